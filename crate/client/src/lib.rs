@@ -1,0 +1,1 @@
+//! Cairn's browser app: the page, the world worker and the render worker.

@@ -1,0 +1,1 @@
+//! Cairn's greedy mesher: voxels in, quads out.

@@ -1,0 +1,1 @@
+//! Cairn's voxels, edits and their merge, free of I/O.

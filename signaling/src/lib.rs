@@ -1,0 +1,1 @@
+//! Cairn's signaling server: introduces peers, and speaks the matchbox protocol.
