@@ -1,1 +1,49 @@
 //! Cairn's voxels, edits and their merge, free of I/O.
+//!
+//! Each voxel keeps the write with the greatest [`Stamp`]. So [`Edit`]s and [`Page`]s may arrive
+//! in any order, any number of times, and still give the same [`World`].
+//!
+//! ```
+//! use cairn_world::{Edit, Ground, Kind, Stamp, Voxel, World, WorldPos, WriterId};
+//!
+//! let at = WorldPos::new(1, 40, 3);
+//! let place = (Stamp::new(1, WriterId(7)), Edit::set(at, Voxel::new(Kind::Glass, 0x88ccff)));
+//! let remove = (Stamp::new(2, WriterId(9)), Edit::set(at, Voxel::AIR));
+//!
+//! let (mut ours, mut theirs) = (World::new(Ground::VOID), World::new(Ground::VOID));
+//! ours.apply(place.0, &place.1);
+//! ours.apply(remove.0, &remove.1);
+//! theirs.apply(remove.0, &remove.1);
+//! theirs.apply(place.0, &place.1);
+//!
+//! assert_eq!(theirs.get(at), Voxel::AIR);
+//! assert_eq!(ours.digest(), theirs.digest());
+//! ```
+
+mod codec;
+mod edit;
+mod error;
+mod ground;
+mod page;
+pub mod physics;
+mod plane;
+mod pos;
+mod quadrant;
+pub mod ray;
+mod region;
+pub mod spawn;
+mod stamp;
+mod voxel;
+mod world;
+mod writes;
+
+pub use codec::decode_exactly;
+pub use edit::{ACTION_VOXELS_MAX, Edit};
+pub use error::Error;
+pub use ground::{Ground, GroundKind};
+pub use page::Page;
+pub use pos::{Bounds, COORDINATE_MAX, QuadrantPos, RegionPos, WorldPos};
+pub use stamp::{Cell, Stamp, WriterId};
+pub use voxel::{Kind, Voxel};
+pub use world::World;
+pub use writes::Writes;

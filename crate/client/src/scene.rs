@@ -1,0 +1,48 @@
+//! What the world worker tells the render worker, as postcard over a `MessageChannel`.
+
+use cairn_mesher::Mesh;
+use cairn_world::physics::Look;
+use cairn_world::{RegionPos, WorldPos};
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+/// One change to what is drawn. A message holds a list of them.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Scene {
+    /// Forget all meshes and avatars: a new world worker has started.
+    Clear,
+    /// A region's new mesh. An empty one removes it.
+    Mesh(RegionPos, Mesh),
+    /// Our own player has moved or turned, or points at something else.
+    View(View),
+    /// Everyone else who is here.
+    Avatars(Vec<Avatar>),
+}
+
+/// What our own player sees from, as of the last physics step.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    /// The camera's place.
+    pub eye: DVec3,
+    /// The camera's direction.
+    pub look: Look,
+    /// The voxel to outline.
+    pub target: Option<WorldPos>,
+    /// How far the world is meshed, in voxels. Fog is whole by then.
+    pub distance: u16,
+}
+
+/// Another player, as last heard of. News comes up to 20 times a second, and unevenly.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Avatar {
+    /// The same for as long as they stay.
+    pub id: u64,
+    /// Shown above their head. Any script, emoji included.
+    pub name: String,
+    /// `0xRRGGBB`.
+    pub colour: u32,
+    /// The middle of their soles.
+    pub feet: DVec3,
+    /// Where they look.
+    pub look: Look,
+}

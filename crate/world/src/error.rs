@@ -1,0 +1,31 @@
+//! Why input was refused.
+
+use crate::{ACTION_VOXELS_MAX, COORDINATE_MAX};
+
+/// Why an edit or a page was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// A coordinate lies outside the world.
+    #[error(
+        "{axis} = {value} is out of range: use a coordinate from -{COORDINATE_MAX} to {COORDINATE_MAX}"
+    )]
+    OutOfRange {
+        /// `x`, `y` or `z`.
+        axis: char,
+        /// The coordinate that was given.
+        value: i64,
+    },
+    /// The top byte of a voxel names no kind.
+    #[error(
+        "{0:#010x} is not a voxel: use 0 for air, or 0xKKRRGGBB with kind 01 (matte), 02 (glass) or 03 (glowing)"
+    )]
+    UnknownKind(u32),
+    /// An action covers more voxels than one may.
+    #[error(
+        "{0} voxels are too many for one action: the limit is {ACTION_VOXELS_MAX} (256³), so do it in parts"
+    )]
+    TooLarge(u64),
+    /// Bytes do not hold what they should.
+    #[error("malformed data: {0}")]
+    Malformed(&'static str),
+}

@@ -1,0 +1,172 @@
+//! Stamped quadrants as they travel in snapshots and rest in storage.
+
+use serde::{Deserialize, Serialize};
+
+use crate::codec::{Numbers, deflate, inflate, slot_in, table};
+use crate::plane::{LEN, Plane};
+use crate::quadrant::Quadrant;
+use crate::{Error, QuadrantPos, Stamp, Voxel, WriterId};
+
+/// Some quadrants of a world, with their stamps. Merging one is like replaying the writes in it.
+#[derive(Clone, Debug)]
+pub struct Page {
+    quadrants: Vec<(QuadrantPos, Quadrant)>,
+}
+
+/// Like goes with like, for deflate. Slot 0 of both tables is left out, and means "unwritten".
+#[derive(Serialize, Deserialize)]
+struct Packed {
+    voxels: Vec<Voxel>,
+    writers: Vec<WriterId>,
+    /// Ascending: the time since the stamp before, and a slot of `writers`.
+    stamps: Vec<(u64, u16)>,
+    /// With the slot of the stamp that all its writes share, or 0 if they are in `stamp_slots`.
+    quadrants: Vec<(QuadrantPos, u16)>,
+    /// 512 for each quadrant.
+    voxel_slots: Numbers,
+    /// One for each written voxel of the quadrants that have several stamps.
+    stamp_slots: Numbers,
+}
+
+impl Page {
+    /// The most quadrants in a page: one full region.
+    pub const QUADRANTS_MAX: usize = 64;
+
+    pub(crate) fn new(quadrants: Vec<(QuadrantPos, Quadrant)>) -> Self {
+        Self { quadrants }
+    }
+
+    pub(crate) fn quadrants(&self) -> impl Iterator<Item = (QuadrantPos, &Quadrant)> {
+        self.quadrants.iter().map(|(at, quadrant)| (*at, quadrant))
+    }
+
+    /// The greatest Lamport time in the page.
+    pub fn time_max(&self) -> u64 {
+        self.stamps().map(|stamp| stamp.time).max().unwrap_or(0)
+    }
+
+    fn stamps(&self) -> impl Iterator<Item = Stamp> {
+        self.quadrants().flat_map(|(_, quadrant)| quadrant.stamps.palette()).copied()
+    }
+
+    /// The page as bytes.
+    pub fn encode(mut self) -> Vec<u8> {
+        for (_, quadrant) in &mut self.quadrants {
+            quadrant.voxels.compact();
+            quadrant.stamps.compact();
+        }
+        let voxels = table(self.quadrants().flat_map(|(_, q)| q.voxels.palette()).copied());
+        let stamps = table(self.stamps().filter(|&stamp| stamp != Stamp::NEVER));
+        let writers = table(stamps.iter().map(|stamp| stamp.writer));
+
+        let mut quadrants = Vec::new();
+        let (mut voxel_slots, mut stamp_slots) = (Numbers::default(), Numbers::default());
+        for (at, quadrant) in self.quadrants() {
+            let voxel_slot_of = page_slots(&quadrant.voxels, &voxels);
+            let stamp_slot_of = page_slots(&quadrant.stamps, &stamps);
+            let shared = match table(stamp_slot_of.iter().filter(|&&slot| slot > 0))[..] {
+                [&only] => only,
+                _ => 0,
+            };
+            quadrants.push((at, shared));
+            for (voxel, stamp) in quadrant.voxels.slots().into_iter().zip(quadrant.stamps.slots()) {
+                let stamp = stamp_slot_of[usize::from(stamp)];
+                voxel_slots.push(if stamp == 0 { 0 } else { voxel_slot_of[usize::from(voxel)] });
+                if stamp > 0 && shared == 0 {
+                    stamp_slots.push(stamp);
+                }
+            }
+        }
+
+        let mut time = 0;
+        let since = |stamp: &Stamp| {
+            (
+                stamp.time - std::mem::replace(&mut time, stamp.time),
+                slot_in(&writers, &stamp.writer),
+            )
+        };
+        let stamps = stamps.iter().map(since).collect();
+        deflate(&Packed { voxels, writers, stamps, quadrants, voxel_slots, stamp_slots })
+    }
+
+    /// Reads and checks a page.
+    pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
+        let packed: Packed = inflate(bytes)?;
+        if packed.quadrants.len() > Self::QUADRANTS_MAX {
+            return Err(Error::Malformed("a page has too many quadrants"));
+        }
+        if packed.voxel_slots.iter().len() != packed.quadrants.len() * LEN {
+            return Err(Error::Malformed("a page's voxels do not fill its quadrants"));
+        }
+        let stamps = packed.stamp_table()?;
+        let voxels = packed.voxel_table()?;
+        // A write of "back to the ground" and an unwritten place hold the same voxel.
+        let ground = voxels.len() as u16 - 1;
+
+        let (mut voxel_slots, mut stamp_slots) =
+            (packed.voxel_slots.iter(), packed.stamp_slots.iter());
+        let mut quadrants = Vec::new();
+        for &(at, shared) in &packed.quadrants {
+            let (mut voxel_at, mut stamp_at) = ([ground; LEN], [0; LEN]);
+            for (index, slot) in (0..LEN).zip(&mut voxel_slots).filter(|&(_, slot)| slot > 0) {
+                voxel_at[index] = slot - 1;
+                stamp_at[index] = match shared {
+                    0 => stamp_slots.next().filter(|&slot| slot > 0).ok_or(BAD_SLOT)?,
+                    shared => shared,
+                };
+            }
+            check_range(at, &stamp_at)?;
+            let voxels = Plane::from_slots(&voxels, &voxel_at).ok_or(BAD_SLOT)?;
+            let stamps = Plane::from_slots(&stamps, &stamp_at).ok_or(BAD_SLOT)?;
+            quadrants.push((at, Quadrant { voxels, stamps }));
+        }
+        Ok(Self { quadrants })
+    }
+}
+
+const BAD_SLOT: Error = Error::Malformed("a page points past its tables");
+const UNSORTED: Error = Error::Malformed("a page's table is out of order, or too long");
+
+/// For each entry of a plane's palette, its slot in the page's `table`, counted from 1, else 0.
+fn page_slots<T: Copy + Ord>(plane: &Plane<T>, table: &[T]) -> Vec<u16> {
+    let slot = |value| table.binary_search(value).map_or(0, |slot| slot as u16 + 1);
+    plane.palette().iter().map(slot).collect()
+}
+
+/// The outermost quadrants reach past the world's edge, so their voxels are checked one by one.
+fn check_range(at: QuadrantPos, stamp_slots: &[u16; LEN]) -> Result<(), Error> {
+    let mut written = (0..LEN).filter(|&index| stamp_slots[index] > 0).peekable();
+    written.peek().ok_or(Error::Malformed("a page has an empty quadrant"))?;
+    if at.validate()?.bounds().validate().is_ok() {
+        return Ok(());
+    }
+    written.try_for_each(|index| at.voxel(index).validate().map(drop))
+}
+
+/// Equal entries would let equal quadrants hash differently.
+fn check_table<T: Ord>(table: Vec<T>) -> Result<Vec<T>, Error> {
+    let fits = table.len() <= Page::QUADRANTS_MAX * LEN + 1;
+    (fits && table.is_sorted_by(|a, b| a < b)).then_some(table).ok_or(UNSORTED)
+}
+
+impl Packed {
+    /// Ends with [`Voxel::GROUND`], the greatest voxel.
+    fn voxel_table(&self) -> Result<Vec<Voxel>, Error> {
+        let mut voxels = self.voxels.clone();
+        if voxels.last() != Some(&Voxel::GROUND) {
+            voxels.push(Voxel::GROUND);
+        }
+        check_table(voxels)
+    }
+
+    /// Starts with [`Stamp::NEVER`].
+    fn stamp_table(&self) -> Result<Vec<Stamp>, Error> {
+        let mut stamps = vec![Stamp::NEVER];
+        let mut time = 0_u64;
+        for &(since, writer) in &self.stamps {
+            time = time.checked_add(since).filter(|&time| time > 0).ok_or(UNSORTED)?;
+            stamps.push(Stamp::new(time, *self.writers.get(usize::from(writer)).ok_or(BAD_SLOT)?));
+        }
+        check_table(stamps)
+    }
+}

@@ -1,0 +1,258 @@
+//! The three coordinate spaces: voxels, quadrants of 8³ voxels, and regions of 4³ quadrants.
+
+use glam::{DVec3, IVec3};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// How far the world reaches from the origin, along each axis and in both directions.
+pub const COORDINATE_MAX: i32 = 1 << 20;
+
+/// Each space is its own type, so that mixing them does not compile.
+macro_rules! position {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize)]
+        pub struct $name {
+            /// East.
+            pub x: i32,
+            /// Up.
+            pub y: i32,
+            /// South.
+            pub z: i32,
+        }
+
+        impl $name {
+            /// A position, not checked against the world's range.
+            pub const fn new(x: i32, y: i32, z: i32) -> Self {
+                Self { x, y, z }
+            }
+
+            /// The position `step` away.
+            pub const fn offset(self, step: IVec3) -> Self {
+                Self::new(self.x + step.x, self.y + step.y, self.z + step.z)
+            }
+
+            /// The coordinates, for arithmetic.
+            pub const fn vector(self) -> IVec3 {
+                IVec3::new(self.x, self.y, self.z)
+            }
+        }
+
+        impl From<IVec3> for $name {
+            fn from(vector: IVec3) -> Self {
+                Self::new(vector.x, vector.y, vector.z)
+            }
+        }
+    };
+}
+
+position! {
+    /// The place of a voxel, which fills the cube from here to one more on each axis.
+    WorldPos
+}
+position! {
+    /// The place of a quadrant, the unit of storage.
+    QuadrantPos
+}
+position! {
+    /// The place of a region, the unit of comparison between peers and of meshing.
+    RegionPos
+}
+
+/// Every point of a box, corners included: x fastest, then z, then y.
+fn points<P: From<IVec3>>(min: IVec3, max: IVec3) -> impl Iterator<Item = P> {
+    (min.y..=max.y).flat_map(move |y| {
+        (min.z..=max.z).flat_map(move |z| (min.x..=max.x).map(move |x| IVec3::new(x, y, z).into()))
+    })
+}
+
+impl WorldPos {
+    /// A position from outside, refused if it is out of range.
+    pub fn checked(x: i64, y: i64, z: i64) -> Result<Self, Error> {
+        let check = |axis, value: i64| match value.unsigned_abs() <= COORDINATE_MAX as u64 {
+            true => Ok(value as i32),
+            false => Err(Error::OutOfRange { axis, value }),
+        };
+        Ok(Self::new(check('x', x)?, check('y', y)?, check('z', z)?))
+    }
+
+    /// Refuses a position that is out of range.
+    pub fn validate(self) -> Result<Self, Error> {
+        Self::checked(self.x.into(), self.y.into(), self.z.into())
+    }
+
+    /// The voxel that a point lies in.
+    pub fn containing(point: DVec3) -> Self {
+        point.floor().as_ivec3().into()
+    }
+
+    /// The quadrant that holds this voxel.
+    pub fn quadrant(self) -> QuadrantPos {
+        (self.vector() >> 3_i32).into()
+    }
+
+    /// The region that holds this voxel.
+    pub fn region(self) -> RegionPos {
+        self.quadrant().region()
+    }
+
+    /// This voxel's number within its quadrant.
+    pub(crate) fn index(self) -> usize {
+        (self.x & 7 | (self.z & 7) << 3 | (self.y & 7) << 6) as usize
+    }
+}
+
+impl QuadrantPos {
+    /// The region that holds this quadrant.
+    pub fn region(self) -> RegionPos {
+        (self.vector() >> 2_i32).into()
+    }
+
+    /// The voxels of this quadrant.
+    pub fn bounds(self) -> Bounds {
+        Bounds::cube(self.vector() * 8, 8)
+    }
+
+    /// Refuses a quadrant that lies wholly out of range, before arithmetic on it can overflow.
+    pub(crate) fn validate(self) -> Result<Self, Error> {
+        WorldPos::checked(i64::from(self.x) * 8, i64::from(self.y) * 8, i64::from(self.z) * 8)?;
+        Ok(self)
+    }
+
+    /// The inverse of [`WorldPos::index`].
+    pub(crate) fn voxel(self, index: usize) -> WorldPos {
+        let index = index as i32;
+        (self.vector() * 8 + IVec3::new(index & 7, index >> 6, index >> 3 & 7)).into()
+    }
+
+    /// This quadrant's number within its region.
+    pub(crate) fn index(self) -> usize {
+        (self.x & 3 | (self.z & 3) << 2 | (self.y & 3) << 4) as usize
+    }
+}
+
+impl RegionPos {
+    /// Voxels along one edge of a region.
+    pub const SIDE: i32 = 32;
+
+    /// The voxels of this region.
+    pub fn bounds(self) -> Bounds {
+        Bounds::cube(self.vector() * Self::SIDE, Self::SIDE)
+    }
+
+    /// The inverse of [`QuadrantPos::index`].
+    pub(crate) fn quadrant(self, index: usize) -> QuadrantPos {
+        let index = index as i32;
+        (self.vector() * 4 + IVec3::new(index & 3, index >> 4, index >> 2 & 3)).into()
+    }
+}
+
+/// A box of voxels, corners included. It is never empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "[WorldPos; 2]", into = "[WorldPos; 2]")]
+pub struct Bounds {
+    min: WorldPos,
+    max: WorldPos,
+}
+
+impl Bounds {
+    /// The box between two opposite corners, in any order.
+    pub fn new(a: WorldPos, b: WorldPos) -> Self {
+        Self { min: a.vector().min(b.vector()).into(), max: a.vector().max(b.vector()).into() }
+    }
+
+    /// The box of one voxel.
+    pub const fn point(at: WorldPos) -> Self {
+        Self { min: at, max: at }
+    }
+
+    fn cube(min: IVec3, side: i32) -> Self {
+        Self { min: min.into(), max: (min + side - 1).into() }
+    }
+
+    /// The lowest corner.
+    pub const fn min(self) -> WorldPos {
+        self.min
+    }
+
+    /// The highest corner.
+    pub const fn max(self) -> WorldPos {
+        self.max
+    }
+
+    /// Voxels along each axis.
+    pub fn size(self) -> IVec3 {
+        self.max.vector() - self.min.vector() + 1
+    }
+
+    /// Voxels inside.
+    pub fn volume(self) -> u64 {
+        self.size().to_array().iter().map(|&side| side as u64).product()
+    }
+
+    /// Refuses a box that reaches out of range.
+    pub fn validate(self) -> Result<Self, Error> {
+        self.min.validate().and(self.max.validate()).map(|_| self)
+    }
+
+    /// Whether `at` is inside.
+    pub fn contains(self, at: WorldPos) -> bool {
+        self.intersect(Self::point(at)).is_some()
+    }
+
+    /// What both boxes cover.
+    pub fn intersect(self, other: Self) -> Option<Self> {
+        let min = self.min.vector().max(other.min.vector());
+        let max = self.max.vector().min(other.max.vector());
+        min.cmple(max).all().then(|| Self { min: min.into(), max: max.into() })
+    }
+
+    /// The smallest box around both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.vector().min(other.min.vector()).into(),
+            max: self.max.vector().max(other.max.vector()).into(),
+        }
+    }
+
+    /// The box with `margin` more voxels on every side.
+    pub fn grow(self, margin: u16) -> Self {
+        let margin = IVec3::splat(margin.into());
+        Self { min: self.min.offset(-margin), max: self.max.offset(margin) }
+    }
+
+    /// Every voxel inside: x fastest, then z, then y.
+    pub fn voxels(self) -> impl Iterator<Item = WorldPos> {
+        points(self.min.vector(), self.max.vector())
+    }
+
+    /// Where `at`, which must be inside, comes in [`Self::voxels`].
+    pub fn index_of(self, at: WorldPos) -> usize {
+        let (local, size) = (at.vector() - self.min.vector(), self.size());
+        ((local.y * size.z + local.z) * size.x + local.x) as usize
+    }
+
+    /// Every quadrant that the box touches.
+    pub fn quadrants(self) -> impl Iterator<Item = QuadrantPos> {
+        points(self.min.quadrant().vector(), self.max.quadrant().vector())
+    }
+
+    /// Every region that the box touches.
+    pub fn regions(self) -> impl Iterator<Item = RegionPos> {
+        points(self.min.region().vector(), self.max.region().vector())
+    }
+}
+
+impl From<[WorldPos; 2]> for Bounds {
+    fn from([a, b]: [WorldPos; 2]) -> Self {
+        Self::new(a, b)
+    }
+}
+
+impl From<Bounds> for [WorldPos; 2] {
+    fn from(bounds: Bounds) -> Self {
+        [bounds.min, bounds.max]
+    }
+}

@@ -1,0 +1,89 @@
+//! 8×8×8 stamped voxels.
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::plane::{LEN, Plane};
+use crate::{Cell, QuadrantPos, Stamp, Voxel};
+
+/// Voxels and stamps are packed apart: a scene has many colours and few stamps, and a fight over
+/// one wall has the opposite.
+#[derive(Clone, Debug)]
+pub(crate) struct Quadrant {
+    pub voxels: Plane<Voxel>,
+    pub stamps: Plane<Stamp>,
+}
+
+/// What a quadrant, or many, add to the world's totals.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub hash: u128,
+    pub built: u64,
+}
+
+impl Tally {
+    /// Swaps one part's share for its new one. A sum allows this without visiting the others.
+    pub fn replace(&mut self, old: Self, new: Self) {
+        self.hash = self.hash.wrapping_sub(old.hash).wrapping_add(new.hash);
+        self.built = self.built - old.built + new.built;
+    }
+}
+
+impl Quadrant {
+    pub fn uniform(cell: Cell) -> Self {
+        Self { voxels: Plane::uniform(cell.voxel), stamps: Plane::uniform(cell.stamp) }
+    }
+
+    pub fn cell(&self, index: usize) -> Cell {
+        Cell { stamp: self.stamps.get(index), voxel: self.voxels.get(index) }
+    }
+
+    /// The merge rule. Returns whether `cell` won.
+    pub fn write(&mut self, index: usize, cell: Cell) -> bool {
+        let wins = cell > self.cell(index);
+        if wins {
+            self.voxels.set(index, cell.voxel);
+            self.stamps.set(index, cell.stamp);
+        }
+        wins
+    }
+
+    /// Writes `cell` to each place. Returns whether it won any.
+    pub fn write_each(&mut self, indices: impl Iterator<Item = usize>, cell: Cell) -> bool {
+        indices.fold(false, |changed, index| self.write(index, cell) | changed)
+    }
+
+    /// Writes `cell` everywhere. Returns whether it won any place.
+    pub fn fill(&mut self, cell: Cell) -> bool {
+        if self.stamps.palette().iter().all(|&stamp| stamp < cell.stamp) {
+            *self = Self::uniform(cell);
+            return true;
+        }
+        self.write_each(0..LEN, cell)
+    }
+
+    /// Takes each of `other`'s cells that wins. Returns whether any did.
+    pub fn merge(&mut self, other: &Self) -> bool {
+        if self.stamps.palette() == [Stamp::NEVER] {
+            self.clone_from(other);
+            return true;
+        }
+        (0..LEN).fold(false, |changed, index| self.write(index, other.cell(index)) | changed)
+    }
+
+    /// Compacts, so that equal quadrants have equal bytes, and then hashes and counts.
+    pub fn settle(&mut self, at: QuadrantPos) -> Tally {
+        self.voxels.compact();
+        self.stamps.compact();
+        let (voxels, stamps) = (&self.voxels, &self.stamps);
+
+        let mut bytes = postcard::to_stdvec(&(at, voxels.palette(), stamps.palette()))
+            .expect("plain data serializes");
+        bytes.extend(voxels.words().iter().chain(stamps.words()).flat_map(|w| w.to_le_bytes()));
+
+        let built = match voxels.palette() {
+            [only] => LEN * usize::from(only.is_solid()),
+            _ => (0..LEN).filter(|&index| voxels.get(index).is_solid()).count(),
+        };
+        Tally { hash: xxh3_128(&bytes), built: built as u64 }
+    }
+}

@@ -1,0 +1,54 @@
+//! Where a player appears.
+
+use glam::DVec3;
+
+use crate::physics::{Body, EYE_HEIGHT, Look, is_blocked, lift_clear};
+use crate::{Ground, World, ray};
+
+/// How far below the wanted place a floor still counts as being there.
+const DROP_MAX: u8 = 3;
+
+/// On top of whatever is at the origin, or flying there if that is nothing.
+pub fn at_origin(world: &World) -> Body {
+    let sky = lift_clear(world, DVec3::new(0.5, Ground::CEILING.into(), 0.5));
+    let floor = floor_under(world, sky, (Ground::CEILING - Ground::FLOOR) as u8);
+    Body::new(floor.unwrap_or(sky), floor.is_none())
+}
+
+/// Next to a friend, a little behind if there is room, seeing both them and what they see.
+/// `crowd` holds the feet of everyone present, so that two newcomers get different places.
+pub fn beside(world: &World, friend: DVec3, their_look: Look, crowd: &[DVec3]) -> (Body, Look) {
+    const PLACES: [(f64, f64); 8] = [
+        (2.0, -3.0),
+        (-2.0, -3.0),
+        (3.5, -1.5),
+        (-3.5, -1.5),
+        (1.5, 0.0),
+        (-1.5, 0.0),
+        (0.0, -1.5),
+        (0.0, 1.5),
+    ];
+    let their_eye = friend + DVec3::Y * EYE_HEIGHT;
+    let is_good = |feet: &DVec3| {
+        let (direction, distance) = (*feet - friend).normalize_and_length();
+        (feet.y - friend.y).abs() <= DROP_MAX.into()
+            && crowd.iter().all(|other| other.distance(*feet) > 1.0)
+            && ray::cast(world, their_eye, direction, distance).is_none()
+    };
+    let places = PLACES.iter().map(|&(right, ahead)| {
+        lift_clear(world, friend + their_look.right() * right + their_look.ahead() * ahead)
+    });
+    // Standing on a floor is better than hovering, and either is better than inside the friend.
+    let standing =
+        places.clone().filter_map(|feet| floor_under(world, feet, DROP_MAX)).find(is_good);
+    let feet = standing.or_else(|| places.clone().find(is_good)).unwrap_or(friend);
+
+    let toward = friend + their_look.ahead() * 3.0 - feet;
+    let look = Look { yaw: f64::atan2(-toward.x, -toward.z) as f32, pitch: -0.15 };
+    (Body::new(feet, floor_under(world, feet, DROP_MAX).is_none()), look)
+}
+
+fn floor_under(world: &World, feet: DVec3, drop_max: u8) -> Option<DVec3> {
+    let mut places = (0..=drop_max).map(|drop| feet.with_y(feet.y.floor() - f64::from(drop)));
+    places.find(|&feet| is_blocked(world, feet - DVec3::Y * 0.5))
+}

@@ -1,0 +1,45 @@
+//! The order of writes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Voxel;
+
+/// One run of one tab or bot: a short hash of its key.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct WriterId(#[serde(with = "postcard::fixint::le")] pub u64);
+
+/// When a write was made, and by whom. Stamps order by time, then by writer.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Stamp {
+    /// Lamport time, from 1.
+    pub time: u64,
+    /// Who wrote.
+    pub writer: WriterId,
+}
+
+impl Stamp {
+    /// The stamp of a place that nobody has written. Every write beats it.
+    pub(crate) const NEVER: Self = Self::new(0, WriterId(0));
+
+    /// A stamp at the Lamport time `time`.
+    pub const fn new(time: u64, writer: WriterId) -> Self {
+        Self { time, writer }
+    }
+}
+
+/// A write as the world keeps it. Of two, the greater wins: by stamp, then by voxel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cell {
+    /// When it was written.
+    pub stamp: Stamp,
+    /// What was written.
+    pub voxel: Voxel,
+}
+
+impl Cell {
+    pub(crate) const UNWRITTEN: Self = Self { stamp: Stamp::NEVER, voxel: Voxel::GROUND };
+}

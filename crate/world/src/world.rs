@@ -1,0 +1,194 @@
+//! The chunk store: every written voxel, over the ground.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::quadrant::{Quadrant, Tally};
+use crate::region::Region;
+use crate::{Bounds, Cell, Edit, Ground, Page, QuadrantPos, RegionPos, Stamp, Voxel, WorldPos};
+
+/// Every written voxel with its stamp, over a [`Ground`].
+///
+/// Hashes are brought up to date when they are asked for, which is why those methods take
+/// `&mut self`: a quadrant written a thousand times between two heartbeats is hashed once.
+#[derive(Clone, Debug)]
+pub struct World {
+    ground: Ground,
+    regions: BTreeMap<RegionPos, Region>,
+    tally: Tally,
+    unsettled: BTreeSet<RegionPos>,
+    changes: BTreeMap<RegionPos, Bounds>,
+    extent: Option<Bounds>,
+}
+
+impl World {
+    /// A world that nobody has written in.
+    pub fn new(ground: Ground) -> Self {
+        Self {
+            ground,
+            regions: BTreeMap::new(),
+            tally: Tally::default(),
+            unsettled: BTreeSet::new(),
+            changes: BTreeMap::new(),
+            extent: None,
+        }
+    }
+
+    /// What lies under the edits.
+    pub fn ground(&self) -> Ground {
+        self.ground
+    }
+
+    /// What a player finds at a place: the winning write, else the ground.
+    pub fn get(&self, at: WorldPos) -> Voxel {
+        let written = self.cell(at).map(|cell| cell.voxel).filter(|&voxel| voxel != Voxel::GROUND);
+        written.unwrap_or_else(|| self.ground.get(at))
+    }
+
+    /// The winning write at a place, if there has been one.
+    pub fn cell(&self, at: WorldPos) -> Option<Cell> {
+        Some(self.quadrant(at.quadrant())?.cell(at.index())).filter(|&cell| cell != Cell::UNWRITTEN)
+    }
+
+    /// [`Self::get`] for a whole box, in the order of [`Bounds::voxels`].
+    pub fn read(&self, bounds: Bounds, voxels: &mut Vec<Voxel>) {
+        voxels.clear();
+        voxels.resize(bounds.volume() as usize, Voxel::AIR);
+        self.ground.read(bounds, voxels);
+        for at in bounds.quadrants() {
+            let (Some(quadrant), Some(part)) = (self.quadrant(at), at.bounds().intersect(bounds))
+            else {
+                continue;
+            };
+            part.voxels().for_each(|at| {
+                let voxel = quadrant.voxels.get(at.index());
+                if voxel != Voxel::GROUND {
+                    voxels[bounds.index_of(at)] = voxel;
+                }
+            });
+        }
+    }
+
+    /// Whether anything has been written in a region.
+    pub fn is_written(&self, at: RegionPos) -> bool {
+        self.regions.contains_key(&at)
+    }
+
+    /// A box around everything written, perhaps with a margin of under one quadrant.
+    pub fn extent(&self) -> Option<Bounds> {
+        self.extent
+    }
+
+    /// Merges an edit. Returns whether it won any voxel.
+    ///
+    /// # Panics
+    /// If the stamp's time is 0, which stands for "never written".
+    pub fn apply(&mut self, stamp: Stamp, edit: &Edit) -> bool {
+        assert!(stamp.time > 0, "Lamport times start at 1");
+        let mut changed = false;
+        match *edit {
+            Edit::Fill(bounds, voxel) => {
+                let cell = Cell { stamp, voxel };
+                for at in bounds.quadrants() {
+                    let part =
+                        at.bounds().intersect(bounds).expect("the box touches its quadrants");
+                    changed |= self.update(at, part, |quadrant| match part == at.bounds() {
+                        true => quadrant.fill(cell),
+                        false => quadrant.write_each(part.voxels().map(WorldPos::index), cell),
+                    });
+                }
+            }
+            Edit::Writes(ref writes) => {
+                for (at, writes) in writes.by_quadrant() {
+                    changed |= self.update(at, at.bounds(), |quadrant| {
+                        writes.iter().fold(false, |changed, &(at, voxel)| {
+                            quadrant.write(at.index(), Cell { stamp, voxel }) | changed
+                        })
+                    });
+                }
+            }
+        }
+        changed
+    }
+
+    /// Merges a page. Returns whether it won any voxel.
+    pub fn merge(&mut self, page: &Page) -> bool {
+        page.quadrants().fold(false, |changed, (at, theirs)| {
+            self.update(at, at.bounds(), |ours| ours.merge(theirs)) | changed
+        })
+    }
+
+    /// Takes whole regions off the end of `regions`, as many as fit a page, and copies them out.
+    /// `None` once no written region is left.
+    pub fn next_page(&self, regions: &mut Vec<RegionPos>) -> Option<Page> {
+        let mut quadrants = Vec::new();
+        while let Some(&at) = regions.last() {
+            if quadrants.len() + self.quadrants_in(at).count() > Page::QUADRANTS_MAX {
+                break;
+            }
+            quadrants.extend(self.quadrants_in(at).map(|(at, quadrant)| (at, quadrant.clone())));
+            regions.pop();
+        }
+        (!quadrants.is_empty()).then(|| Page::new(quadrants))
+    }
+
+    /// Every written region.
+    pub fn regions(&self) -> impl Iterator<Item = RegionPos> {
+        self.regions.keys().copied()
+    }
+
+    /// Every written region with a hash of its stamped voxels.
+    pub fn region_hashes(&mut self) -> impl Iterator<Item = (RegionPos, u64)> {
+        self.settle();
+        self.regions.iter().map(|(&at, region)| (at, region.tally().hash as u64))
+    }
+
+    /// A hash of all stamped voxels. It finds accidents, and is no defence against an editor.
+    pub fn digest(&mut self) -> u128 {
+        self.settle();
+        self.tally.hash
+    }
+
+    /// How many voxels players have built, air aside.
+    pub fn built(&mut self) -> u64 {
+        self.settle();
+        self.tally.built
+    }
+
+    /// Boxes around what has changed since the last call, at most one a region.
+    pub fn take_changes(&mut self) -> Vec<Bounds> {
+        std::mem::take(&mut self.changes).into_values().collect()
+    }
+
+    fn quadrant(&self, at: QuadrantPos) -> Option<&Quadrant> {
+        self.regions.get(&at.region())?.quadrant(at)
+    }
+
+    fn quadrants_in(&self, at: RegionPos) -> impl Iterator<Item = (QuadrantPos, &Quadrant)> {
+        self.regions.get(&at).into_iter().flat_map(move |region| region.quadrants(at))
+    }
+
+    fn update(
+        &mut self,
+        at: QuadrantPos,
+        part: Bounds,
+        write: impl FnOnce(&mut Quadrant) -> bool,
+    ) -> bool {
+        let region = at.region();
+        let changed = self.regions.entry(region).or_default().update(at, write);
+        if changed {
+            self.unsettled.insert(region);
+            self.changes.entry(region).and_modify(|all| *all = all.union(part)).or_insert(part);
+            self.extent = Some(self.extent.map_or(part, |extent| extent.union(part)));
+        }
+        changed
+    }
+
+    fn settle(&mut self) {
+        while let Some(at) = self.unsettled.pop_first() {
+            let region = self.regions.get_mut(&at).expect("regions are never removed");
+            let old = region.tally();
+            region.settle(at);
+            self.tally.replace(old, region.tally());
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Explicit writes: any voxels at any places.
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use crate::codec::{Numbers, deflate, inflate, slot_in, table};
+use crate::edit::QUADRANTS_MAX;
+use crate::plane::LEN;
+use crate::{Error, QuadrantPos, Voxel, WorldPos};
+
+/// A region's worth, so that decoding and applying one edit is a short slice of work.
+const WRITES_MAX: usize = 32 * 32 * 32;
+
+/// One write each to a bounded number of places. [`Edit::writes`](crate::Edit::writes) makes them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "ByteBuf", into = "ByteBuf")]
+pub struct Writes(Vec<(WorldPos, Voxel)>);
+
+#[derive(Serialize, Deserialize)]
+struct Packed {
+    voxels: Vec<Voxel>,
+    /// Ascending, each with its number of writes.
+    quadrants: Vec<(QuadrantPos, u16)>,
+    /// For each write, the places skipped in its quadrant since the write before.
+    gaps: Numbers,
+    voxel_slots: Numbers,
+}
+
+impl Writes {
+    /// Keeps the last write to each place, and splits them into lots within the limits.
+    pub(crate) fn split(mut writes: Vec<(WorldPos, Voxel)>) -> Vec<Self> {
+        writes.reverse();
+        writes.sort_by_key(|(at, _)| (at.quadrant(), at.index()));
+        writes.dedup_by_key(|(at, _)| *at);
+
+        let mut lots = Vec::new();
+        let (mut lot, mut quadrants) = (Vec::new(), 0);
+        for (_, writes) in Self(writes).by_quadrant() {
+            if quadrants == QUADRANTS_MAX || lot.len() + writes.len() > WRITES_MAX {
+                lots.push(Self(std::mem::take(&mut lot)));
+                quadrants = 0;
+            }
+            lot.extend_from_slice(writes);
+            quadrants += 1;
+        }
+        lots.extend((quadrants > 0).then_some(Self(lot)));
+        lots
+    }
+
+    /// Each place with its voxel.
+    pub fn as_slice(&self) -> &[(WorldPos, Voxel)] {
+        &self.0
+    }
+
+    pub(crate) fn by_quadrant(&self) -> impl Iterator<Item = (QuadrantPos, &[(WorldPos, Voxel)])> {
+        let runs = self.0.chunk_by(|(a, _), (b, _)| a.quadrant() == b.quadrant());
+        runs.map(|writes| (writes[0].0.quadrant(), writes))
+    }
+}
+
+impl From<Writes> for ByteBuf {
+    fn from(writes: Writes) -> Self {
+        let voxels = table(writes.0.iter().map(|&(_, voxel)| voxel));
+        let mut quadrants = Vec::new();
+        let (mut gaps, mut voxel_slots) = (Numbers::default(), Numbers::default());
+        for (at, writes) in writes.by_quadrant() {
+            quadrants.push((at, writes.len() as u16));
+            let mut next = 0;
+            for (at, voxel) in writes {
+                gaps.push((at.index() - next) as u16);
+                voxel_slots.push(slot_in(&voxels, voxel));
+                next = at.index() + 1;
+            }
+        }
+        deflate(&Packed { voxels, quadrants, gaps, voxel_slots }).into()
+    }
+}
+
+impl TryFrom<ByteBuf> for Writes {
+    type Error = Error;
+
+    fn try_from(bytes: ByteBuf) -> Result<Self, Error> {
+        const MISFIT: Error = Error::Malformed("writes do not fit their quadrants or tables");
+        let packed: Packed = inflate(&bytes)?;
+        let count = packed.gaps.iter().len();
+        if packed.quadrants.len() > QUADRANTS_MAX || count > WRITES_MAX {
+            return Err(Error::Malformed("an edit has too many writes"));
+        }
+        if !packed.quadrants.is_sorted_by(|(a, _), (b, _)| a < b) {
+            return Err(MISFIT);
+        }
+        let mut steps = packed.gaps.iter().zip(packed.voxel_slots.iter());
+        let mut writes = Vec::with_capacity(count);
+        for &(at, count) in &packed.quadrants {
+            let at = at.validate()?;
+            let mut next = 0;
+            for _ in 0..count {
+                let (gap, slot) = steps.next().ok_or(MISFIT)?;
+                let index =
+                    Some(next + usize::from(gap)).filter(|&index| index < LEN).ok_or(MISFIT)?;
+                let voxel = *packed.voxels.get(usize::from(slot)).ok_or(MISFIT)?;
+                writes.push((at.voxel(index).validate()?, voxel));
+                next = index + 1;
+            }
+        }
+        Ok(Self(writes))
+    }
+}
