@@ -1,1 +1,48 @@
-//! Cairn's signaling server: introduces peers, and speaks the matchbox protocol.
+//! Introduces the peers of a room to each other, and stores nothing.
+//!
+//! A WebSocket at `/signal/ROOM` speaks the [matchbox protocol](matchbox_protocol). One opened
+//! with `?cairn=1` is also told how to reach other peers (the `Welcome` message), and may use the
+//! relay when WebRTC cannot connect. The same port number answers STUN over UDP.
+//! `docs/self-hosting.md` describes the messages and the [`Limits`].
+//!
+//! ```
+//! use cairn_signaling::{Config, Server};
+//!
+//! # #[tokio::main]
+//! # async fn main() -> Result<(), cairn_signaling::Error> {
+//! let server = Server::bind(Config::new(([127, 0, 0, 1], 0).into())).await?;
+//! println!("listening on {}", server.local_url());
+//! // A real program passes a future that ends on Ctrl+C. This one ends at once.
+//! server.serve(axum::Router::new(), async {}).await;
+//! # Ok(())
+//! # }
+//! ```
+
+mod address;
+mod config;
+mod error;
+mod ice;
+mod lan;
+mod limits;
+mod metrics;
+mod options;
+mod outbox;
+mod process;
+mod rate;
+mod rooms;
+mod routes;
+mod server;
+mod socket;
+mod state;
+mod stun;
+mod tls;
+mod welcome;
+
+pub use config::{Config, PublicUrl};
+pub use error::Error;
+pub use ice::{StunUrl, Turn, TurnUrl};
+pub use limits::{Limits, QueueLimit, Rate};
+pub use options::Options;
+pub use process::run;
+pub use server::Server;
+pub use tls::Tls;

@@ -1,0 +1,47 @@
+//! Why the server could not start.
+
+use std::io::{self, ErrorKind};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+/// A failure to start. Each message says what happened, then what to do.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The TCP address, or a STUN address that was asked for, cannot be bound.
+    #[error("cannot listen on {address}: {source}\n{}", listen_advice(source, flag))]
+    Listen {
+        /// What was asked for.
+        address: SocketAddr,
+        /// The flag that sets it.
+        flag: &'static str,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// A file is missing, unreadable or of the wrong kind.
+    #[error("cannot use {path:?}: {cause}\nGive {flag} a readable file that holds {expected}.")]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// The flag that names it.
+        flag: &'static str,
+        /// What is wrong with it.
+        cause: String,
+        /// What it should hold.
+        expected: &'static str,
+    },
+    /// The system refused threads or signal handlers.
+    #[error("cannot start: {0}\nCheck this process's limits on threads and open files.")]
+    System(#[source] io::Error),
+}
+
+fn listen_advice(error: &io::Error, flag: &str) -> String {
+    match error.kind() {
+        ErrorKind::AddrInUse => format!(
+            "That port is in use, perhaps by another Cairn. Stop that program, or choose another \
+             port with {flag} (port 0 picks a free one)."
+        ),
+        ErrorKind::PermissionDenied => format!("Choose a port above 1023 with {flag}."),
+        _ => format!("Give {flag} an address of this machine, or 0.0.0.0:PORT for all of them."),
+    }
+}

@@ -1,0 +1,172 @@
+//! Binding, accepting and shutting down.
+
+use std::io;
+use std::net::{IpAddr, SocketAddr};
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::ConnectInfo;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpListener, TcpStream, UdpSocket};
+use tokio::time::{sleep, timeout};
+
+use crate::state::State;
+use crate::{Config, Error, PublicUrl, address, routes, stun};
+
+/// How many free TCP ports to try, to find one whose UDP twin is free too.
+const FREE_PORT_TRIES_MAX: u32 = 8;
+/// A failed `accept` usually means no file is left, and would fail again at once.
+const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(250);
+
+/// A server that is listening. Clients wait until [`serve`](Self::serve) runs.
+pub struct Server {
+    listener: TcpListener,
+    stun: Option<UdpSocket>,
+    state: Arc<State>,
+}
+
+impl Server {
+    /// Binds the TCP address and, if it can, the same UDP address for STUN.
+    pub async fn bind(config: Config) -> Result<Self, Error> {
+        let refused = |flag, address| move |source| Error::Listen { address, flag, source };
+        let mut tries = 0;
+        let (listener, address, stun) = loop {
+            let (listener, address) =
+                listen(config.listen).await.map_err(refused("--listen", config.listen))?;
+            let stun = UdpSocket::bind(config.stun_listen.unwrap_or(address)).await;
+            tries += 1;
+            match (stun, config.stun_listen) {
+                (Ok(stun), _) => break (listener, address, Some(stun)),
+                (Err(error), Some(asked)) => return Err(refused("--stun-listen", asked)(error)),
+                (Err(_), None) if config.listen.port() == 0 && tries < FREE_PORT_TRIES_MAX => {}
+                (Err(error), None) => {
+                    tracing::warn!(%error, "no STUN: free UDP {address}, or set --stun-listen");
+                    break (listener, address, None);
+                }
+            }
+        };
+        let stun_port = stun.as_ref().and_then(|stun| stun.local_addr().ok()).map(|at| at.port());
+        Ok(Self { listener, stun, state: Arc::new(State::new(config, address, stun_port)) })
+    }
+
+    /// The TCP address, with the port that was really bound.
+    pub fn address(&self) -> SocketAddr {
+        self.state.address
+    }
+
+    /// The address to open on this machine.
+    pub fn local_url(&self) -> String {
+        match self.state.address.ip() {
+            ip if ip.is_unspecified() => self.state.url_at("localhost"),
+            ip => self.state.url_at(&address::host(ip)),
+        }
+    }
+
+    /// The address for others on the same network, if they can reach the listener.
+    pub fn lan_url(&self) -> Option<String> {
+        self.state.lan_url()
+    }
+
+    /// The address for everybody, if one was given.
+    pub fn public_url(&self) -> Option<&str> {
+        self.state.config.public_url.as_ref().map(PublicUrl::as_str)
+    }
+
+    /// Serves until `stop` ends, then closes every socket properly and frees the ports.
+    ///
+    /// `app` answers every path but `/signal/ROOM`, `/healthz` and `/metrics`.
+    pub async fn serve(self, app: Router, stop: impl Future<Output = ()>) {
+        let Self { listener, stun, state } = self;
+        let router = routes::router(state.clone()).fallback_service(app);
+        if let Some(socket) = stun {
+            let answering = stun::answer(socket, state.clone());
+            state.tasks.spawn(state.stopping.clone().run_until_cancelled_owned(answering));
+        }
+        tracing::info!(address = %state.address, "listening");
+        tokio::select! {
+            () = accept(listener, router, &state) => {}
+            () = stop => {}
+        }
+        tracing::info!(sockets = state.sockets.count(), "stopping");
+        state.stopping.cancel();
+        state.tasks.close();
+        let _ = timeout(state.config.limits.close_timeout, state.tasks.wait()).await;
+    }
+}
+
+async fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
+    let listener = TcpListener::bind(address).await?;
+    let bound = listener.local_addr()?;
+    Ok((listener, bound))
+}
+
+async fn accept(listener: TcpListener, router: Router, state: &Arc<State>) {
+    loop {
+        let (stream, peer) = match listener.accept().await {
+            Ok((stream, peer)) => (stream, peer.ip().to_canonical()),
+            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
+            Err(error) => {
+                tracing::warn!(%error, "cannot accept a connection");
+                sleep(ACCEPT_RETRY_DELAY).await;
+                continue;
+            }
+        };
+        let is_proxy = address::is_trusted(peer, &state.config.trusted_proxies);
+        let Ok(pass) = state.http_connections.enter((!is_proxy).then_some(peer)) else {
+            state.counters.refused_connections.add(1);
+            continue;
+        };
+        let serving = serve_connection(stream, peer, router.clone(), state.clone());
+        state.tasks.spawn(async move {
+            serving.await;
+            drop(pass);
+        });
+    }
+}
+
+async fn serve_connection(stream: TcpStream, peer: IpAddr, router: Router, state: Arc<State>) {
+    // Relayed edits are small, and must not wait for a full packet.
+    let _ = stream.set_nodelay(true);
+    let Some(tls) = &state.config.tls else {
+        return serve_http(stream, peer, router, &state).await;
+    };
+    let handshake = timeout(state.config.limits.request_timeout, tls.acceptor.accept(stream));
+    match state.stopping.run_until_cancelled(handshake).await {
+        Some(Ok(Ok(stream))) => serve_http(stream, peer, router, &state).await,
+        _ => tracing::debug!("no TLS handshake"),
+    }
+}
+
+/// Ends when the connection closes or becomes a WebSocket. `axum::serve` would do, if it had a
+/// timeout for clients that never finish a request.
+async fn serve_http<S>(stream: S, peer: IpAddr, router: Router, state: &State)
+where
+    S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
+{
+    let limits = &state.config.limits;
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(move |mut request| {
+        request.extensions_mut().insert(ConnectInfo(peer));
+        router.call(request)
+    });
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(limits.request_timeout)
+        .max_buf_size(limits.request_head_bytes_max as usize)
+        .serve_connection(TokioIo::new(stream), service)
+        .with_upgrades();
+    let mut connection = pin!(connection);
+    tokio::select! {
+        _ = &mut connection => return,
+        () = state.stopping.cancelled() => {}
+        () = sleep(limits.http_connection_age_max) => {}
+    }
+    connection.as_mut().graceful_shutdown();
+    let _ = timeout(limits.http_connection_age_max, connection).await;
+}

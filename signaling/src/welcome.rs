@@ -1,0 +1,34 @@
+//! The first message to a Cairn client: how to reach other peers, and what address to share.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde_json::json;
+use uuid::Uuid;
+
+use crate::state::State;
+
+/// `is_local` says that the page's own address is no use to a friend.
+pub(crate) fn message(state: &State, is_local: bool) -> String {
+    let config = &state.config;
+    let mut ice_servers = Vec::new();
+    if !config.stun.is_empty() {
+        ice_servers.push(json!({ "urls": config.stun }));
+    }
+    if let Some(turn) = &config.turn {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let expiry = (now + config.limits.turn_credential_lifetime).as_secs();
+        // A name of its own, so that the TURN server's quota for a user applies to one socket.
+        let username = format!("{expiry}:{}", Uuid::new_v4().simple());
+        let credential = turn.credential(&username);
+        ice_servers
+            .push(json!({ "urls": turn.urls, "username": username, "credential": credential }));
+    }
+    let welcome = json!({
+        "ice_servers": ice_servers,
+        "stun_port": state.stun_port,
+        "relay": config.relay,
+        "public_url": config.public_url,
+        "lan_url": is_local.then(|| state.lan_url()).flatten(),
+    });
+    json!({ "Welcome": welcome }).to_string()
+}
