@@ -1,1 +1,3 @@
-//! Cairn, a voxel world that friends build together in their browsers, with no host.
+//! Cairn outside the browser.
+
+pub mod app;

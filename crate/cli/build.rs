@@ -1,0 +1,47 @@
+//! Puts the web app inside a release binary. Other builds get none, and so need no WASM target.
+
+#[path = "build/client.rs"]
+mod client;
+#[path = "build/embed.rs"]
+mod embed;
+#[path = "build/toolchain.rs"]
+mod toolchain;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() {
+    if let Err(error) = build() {
+        for line in error.to_string().lines() {
+            println!("cargo::error={line}");
+        }
+    }
+}
+
+fn build() -> Result<()> {
+    println!("cargo::rerun-if-changed=build.rs");
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo did not set OUT_DIR")?);
+    let mut files = Vec::new();
+    if env::var("PROFILE")? == "release" {
+        let package = env::current_dir()?;
+        let workspace = package.ancestors().nth(2).ok_or("this crate is not in its workspace")?;
+        files.extend(client::build(workspace, &out)?);
+        files.extend(web_files(&workspace.join("web"))?);
+    }
+    embed::write_table(&files, &out)
+}
+
+fn web_files(web: &Path) -> Result<Vec<PathBuf>> {
+    println!("cargo::rerun-if-changed={}", web.display());
+    let mut files = Vec::new();
+    for entry in fs::read_dir(web).map_err(|error| format!("{}: {error}", web.display()))? {
+        let path = entry?.path();
+        if path.is_file() && embed::media_type(&path).is_some() {
+            files.push(path);
+        }
+    }
+    files.sort();
+    Ok(files)
+}

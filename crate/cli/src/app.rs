@@ -1,0 +1,92 @@
+//! Serves the web app from memory.
+
+use axum::Router;
+use axum::http::header::{
+    ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, IF_NONE_MATCH, VARY,
+};
+use axum::http::{HeaderMap, HeaderName, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+
+/// One file of the app.
+#[derive(Clone, Copy, Debug)]
+pub struct File {
+    /// Its path, without the leading slash.
+    pub name: &'static str,
+    /// Its `Content-Type`.
+    pub media_type: &'static str,
+    /// Hex digits that change whenever the file does.
+    pub hash: &'static str,
+    /// The file itself.
+    pub plain: &'static [u8],
+    /// The same, compressed.
+    pub gzip: &'static [u8],
+}
+
+/// The app that was built into this crate. Only a release build has one.
+pub static FILES: &[File] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+
+/// What the terminal and the page say when there is no app.
+pub const NO_APP: &str = "This is a debug build of Cairn: it does signaling, but holds no app.\n\
+                          Run `./dev run` to build and serve the whole of it.\n";
+
+const SECURITY_HEADERS: [(&str, &str); 6] = [
+    // Any WebSocket is allowed, because a link may name another signaling server.
+    (
+        "content-security-policy",
+        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
+         img-src 'self' data: blob:; connect-src 'self' ws: wss:; worker-src 'self'; \
+         manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
+    // These two isolate the page, which gives it SharedArrayBuffer.
+    ("cross-origin-opener-policy", "same-origin"),
+    ("cross-origin-embedder-policy", "require-corp"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("referrer-policy", "no-referrer"),
+    ("x-content-type-options", "nosniff"),
+];
+
+/// Serves `files`, with `index.html` at `/`.
+pub fn router(files: &'static [File]) -> Router {
+    Router::new().fallback(get(async move |uri: Uri, headers: HeaderMap| {
+        (SECURITY_HEADERS, respond(files, uri.path(), &headers))
+    }))
+}
+
+fn respond(files: &[File], path: &str, request: &HeaderMap) -> Response {
+    if files.is_empty() {
+        return (StatusCode::SERVICE_UNAVAILABLE, NO_APP).into_response();
+    }
+    let name = if path == "/" { Some("index.html") } else { path.strip_prefix('/') };
+    let Some(file) = files.iter().find(|file| Some(file.name) == name) else {
+        return (StatusCode::NOT_FOUND, "Nothing is here. Cairn is at /.\n").into_response();
+    };
+    // The tag is weak because both encodings share it. File names carry no version, so a browser
+    // must ask every time, or it could mix the files of two releases.
+    let tag = format!("\"{}\"", file.hash);
+    let caching = [
+        (ETAG, format!("W/{tag}")),
+        (CACHE_CONTROL, "no-cache".into()),
+        (VARY, "accept-encoding".into()),
+    ];
+    let content_type = [(CONTENT_TYPE, file.media_type)];
+    if list(request, IF_NONE_MATCH).any(|item| item == "*" || item.trim_start_matches("W/") == tag)
+    {
+        (StatusCode::NOT_MODIFIED, caching).into_response()
+    } else if list(request, ACCEPT_ENCODING).any(allows_gzip) {
+        (caching, content_type, [(CONTENT_ENCODING, "gzip")], file.gzip).into_response()
+    } else {
+        (caching, content_type, file.plain).into_response()
+    }
+}
+
+fn list(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
+    let lines = headers.get_all(name).into_iter().filter_map(|line| line.to_str().ok());
+    lines.flat_map(|line| line.split(',')).map(str::trim)
+}
+
+fn allows_gzip(item: &str) -> bool {
+    let (encoding, weight) = item.split_once(';').unwrap_or((item, "q=1"));
+    let weight = weight.trim().strip_prefix("q=").and_then(|weight| weight.parse::<f32>().ok());
+    encoding.trim().eq_ignore_ascii_case("gzip") && weight.is_some_and(|weight| weight > 0.0)
+}
