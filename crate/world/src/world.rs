@@ -132,7 +132,7 @@ impl World {
     }
 
     /// Every written region.
-    pub fn regions(&self) -> impl Iterator<Item = RegionPos> {
+    pub fn regions(&self) -> impl ExactSizeIterator<Item = RegionPos> {
         self.regions.keys().copied()
     }
 

@@ -1,0 +1,116 @@
+//! Carries out a [`Mesh`]'s actions in a page.
+
+mod socket;
+mod webrtc;
+
+use std::cell::{Ref, RefCell};
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
+
+use wasm_bindgen::prelude::*;
+
+use self::socket::Socket;
+use self::webrtc::Line;
+use crate::{Action, Call, Event, Mesh};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    fn performance_now() -> f64;
+}
+
+/// A [`Mesh`] with real sockets. Dropping it closes them all.
+pub struct Network(Rc<Inner>);
+
+struct Inner {
+    mesh: RefCell<Mesh>,
+    socket: RefCell<Option<Socket>>,
+    lines: RefCell<BTreeMap<Call, Line>>,
+    on_event: Box<dyn Fn(Event)>,
+}
+
+/// How sockets report back, without keeping the network alive.
+#[derive(Clone)]
+struct Handle(Weak<Inner>);
+
+impl Network {
+    /// Starts connecting. `on_event` must not call back into the network.
+    pub fn new(mesh: Mesh, on_event: impl Fn(Event) + 'static) -> Self {
+        let network = Self(Rc::new(Inner {
+            mesh: RefCell::new(mesh),
+            socket: RefCell::default(),
+            lines: RefCell::default(),
+            on_event: Box::new(on_event),
+        }));
+        network.update(Mesh::handle_tick);
+        network
+    }
+
+    /// Gives the mesh an input and the time, and carries out what follows.
+    pub fn update(&self, input: impl FnOnce(&mut Mesh, u64)) {
+        input(&mut self.0.mesh.borrow_mut(), Self::now_ms());
+        // Popped apart from the loop's body, so that the mesh is free while an action runs.
+        let next = || self.0.mesh.borrow_mut().poll_action();
+        while let Some(action) = next() {
+            self.act(action);
+        }
+    }
+
+    /// The mesh, to read.
+    pub fn mesh(&self) -> Ref<'_, Mesh> {
+        self.0.mesh.borrow()
+    }
+
+    /// The time, by the clock that the mesh is given.
+    pub fn now_ms() -> u64 {
+        performance_now() as u64
+    }
+
+    fn act(&self, action: Action) {
+        let Inner { mesh, socket, lines, on_event } = &*self.0;
+        let handle = Handle(Rc::downgrade(&self.0));
+        match action {
+            Action::OpenServer(url) => match Socket::open(&url, handle) {
+                Ok(opened) => drop(socket.replace(Some(opened))),
+                Err(_) => mesh.borrow_mut().handle_server_closed(Self::now_ms()),
+            },
+            Action::CloseServer => drop(socket.take()),
+            Action::SendText(text) => socket.borrow().iter().for_each(|open| open.send_text(&text)),
+            Action::SendBinary(bytes) => {
+                socket.borrow().iter().for_each(|open| open.send_binary(&bytes))
+            }
+            Action::Dial { call, is_caller, ice_servers } => {
+                match Line::dial(call, is_caller, &ice_servers, handle) {
+                    Some(line) => drop(lines.borrow_mut().insert(call, line)),
+                    None => mesh.borrow_mut().handle_call_closed(call, Self::now_ms()),
+                }
+            }
+            Action::Signal(call, signal) => {
+                if let Some(line) = lines.borrow().get(&call) {
+                    line.signal(signal);
+                }
+            }
+            Action::Send { call, is_reliable, frame } => {
+                if let Some(line) = lines.borrow().get(&call) {
+                    line.send(is_reliable, frame);
+                }
+            }
+            Action::HangUp(call) => drop(lines.borrow_mut().remove(&call)),
+            Action::Tell(event) => on_event(event),
+        }
+    }
+}
+
+impl Handle {
+    fn update(&self, input: impl FnOnce(&mut Mesh, u64)) {
+        if let Some(inner) = self.0.upgrade() {
+            Network(inner).update(input);
+        }
+    }
+
+    fn tell(&self, event: Event) {
+        if let Some(inner) = self.0.upgrade() {
+            (inner.on_event)(event);
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Who is in the room, and the best way to reach each of them.
+
+mod remote;
+mod signaling;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use cairn_sync::limits::NEIGHBOURS_MAX;
+use cairn_sync::{Entropy, Link, PeerId, Sealer, Transmit, Via};
+use serde::{Deserialize, Serialize};
+
+use self::remote::Remote;
+use self::signaling::{Address, Note};
+use crate::server::Schedule;
+use crate::{IceServer, ServerState, Welcome};
+
+/// One try at a WebRTC connection. A retry has a new number, so late signals cannot confuse it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Call {
+    /// The other end.
+    pub peer: PeerId,
+    /// Counted by the caller, which is the peer with the lower id.
+    pub number: u64,
+}
+
+/// A step of the WebRTC handshake.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Signal {
+    /// The caller's session description.
+    Offer(String),
+    /// The other side's.
+    Answer(String),
+    /// An ICE candidate, as JSON.
+    Candidate(String),
+}
+
+/// What the owner of a [`Mesh`] must do.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Open a WebSocket to this URL.
+    OpenServer(String),
+    /// Close it, and report nothing more of it.
+    CloseServer,
+    /// Send text on it.
+    SendText(String),
+    /// Send bytes on it.
+    SendBinary(Vec<u8>),
+    /// Start a WebRTC handshake.
+    Dial {
+        /// Its name.
+        call: Call,
+        /// Whether we make the offer.
+        is_caller: bool,
+        /// The STUN and TURN servers to use.
+        ice_servers: Vec<IceServer>,
+    },
+    /// Give the other side's signal to a handshake.
+    Signal(Call, Signal),
+    /// Send a frame on a connected call.
+    Send {
+        /// Which call.
+        call: Call,
+        /// Which of its channels.
+        is_reliable: bool,
+        /// The bytes.
+        frame: Vec<u8>,
+    },
+    /// Close a call, and report nothing more of it.
+    HangUp(Call),
+    /// Pass this on to the app.
+    Tell(Event),
+}
+
+/// What the app hears from the network.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Event {
+    /// How a peer is reached now, if at all.
+    Route(PeerId, Option<Via>),
+    /// A frame has come.
+    Frame(PeerId, Vec<u8>),
+    /// A frame to hand to another tab.
+    ForTab(PeerId, Vec<u8>),
+}
+
+/// How the network is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MeshStatus {
+    /// The signaling server.
+    pub server: ServerState,
+    /// Peers that were just met, and have no route yet.
+    pub connecting: usize,
+    /// Peers that the server knows of, and that no transport reaches.
+    pub unreachable: usize,
+    /// The protocol version of someone in the room who does not speak ours.
+    pub other_version: Option<u8>,
+}
+
+/// Chooses a transport for each peer: a tab, else WebRTC, else the relay.
+///
+/// Pass on what happens with `handle_*`, call [`handle_tick`](Self::handle_tick) a few times a
+/// second, and after each drain [`poll_action`](Self::poll_action).
+pub struct Mesh {
+    id: PeerId,
+    url: String,
+    entropy: Entropy,
+    sealer: Sealer,
+    schedule: Schedule,
+    /// What the server calls us, while we are on it.
+    address: Option<Address>,
+    /// The last one, which outlives the socket: the app's address is still good to share.
+    welcome: Option<Welcome>,
+    remotes: BTreeMap<PeerId, Remote>,
+    /// Who on the server speaks another version of the protocol, and which.
+    other_versions: BTreeMap<Address, u8>,
+    calls_made: u64,
+    actions: VecDeque<Action>,
+}
+
+impl Mesh {
+    /// A mesh for the room of `link`, on the server at `signal_url`, which ends in a slash.
+    /// `seed` must be random.
+    pub fn new(id: PeerId, link: &Link, signal_url: &str, seed: [u8; 32]) -> Self {
+        let mut entropy = Entropy::new(seed);
+        Self {
+            id,
+            url: format!("{signal_url}{}?cairn=1", link.room()),
+            sealer: Sealer::new(link, &mut entropy),
+            entropy,
+            schedule: Schedule::default(),
+            address: None,
+            welcome: None,
+            remotes: BTreeMap::new(),
+            other_versions: BTreeMap::new(),
+            calls_made: 0,
+            actions: VecDeque::new(),
+        }
+    }
+
+    /// Acts on the time that has passed.
+    pub fn handle_tick(&mut self, now_ms: u64) {
+        self.tend_server(now_ms);
+        self.review(now_ms);
+    }
+
+    /// A peer has turned out to be a tab of this browser, or has stopped being heard as one.
+    pub fn handle_tab(&mut self, peer: PeerId, is_present: bool, now_ms: u64) {
+        if let Some(remote) = self.remote(peer, now_ms) {
+            remote.is_tab = is_present;
+        }
+        self.review(now_ms);
+    }
+
+    /// Our side of a handshake has a signal for the other.
+    pub fn handle_call_signal(&mut self, call: Call, signal: Signal) {
+        if let Some(address) = self.on_call(call).and_then(|remote| remote.address) {
+            self.send_note(address, &Note::Signal { call: call.number, signal });
+        }
+    }
+
+    /// A call's data channels are open.
+    pub fn handle_call_open(&mut self, call: Call, now_ms: u64) {
+        if let Some(remote) = self.on_call(call) {
+            remote.handle_open();
+        }
+        self.review(now_ms);
+    }
+
+    /// A call has failed or ended.
+    pub fn handle_call_closed(&mut self, call: Call, now_ms: u64) {
+        if self.on_call(call).is_some() {
+            self.handle_silent(call.peer, now_ms);
+        }
+    }
+
+    /// A peer has stopped answering, so any call with it is taken for dead.
+    pub fn handle_silent(&mut self, peer: PeerId, now_ms: u64) {
+        let call = self.remotes.get_mut(&peer).and_then(|remote| remote.end_call(now_ms));
+        self.actions.extend(call.map(Action::HangUp));
+        self.review(now_ms);
+    }
+
+    /// Sends a frame by the peer's present route. With none it is dropped, and will come again.
+    pub fn send(&mut self, Transmit { to, is_reliable, frame }: Transmit) {
+        let Some(remote) = self.remotes.get(&to) else { return };
+        self.actions.extend(match (remote.route, remote.call(), remote.address) {
+            (Some(Via::Tab), ..) => Some(Action::Tell(Event::ForTab(to, frame))),
+            (Some(Via::WebRtc), Some(call), _) => Some(Action::Send { call, is_reliable, frame }),
+            (Some(Via::Relay), _, Some(address)) => {
+                Some(Action::SendBinary([address.0.as_bytes(), &frame[..]].concat()))
+            }
+            _ => None,
+        });
+    }
+
+    /// The next thing to do.
+    pub fn poll_action(&mut self) -> Option<Action> {
+        self.actions.pop_front()
+    }
+
+    /// Every peer that can be reached, and how.
+    pub fn routes(&self) -> impl Iterator<Item = (PeerId, Via)> {
+        self.remotes.iter().filter_map(|(&peer, remote)| Some((peer, remote.route?)))
+    }
+
+    /// What the server last said that it offers.
+    pub fn welcome(&self) -> Option<&Welcome> {
+        self.welcome.as_ref()
+    }
+
+    /// How the network is doing.
+    pub fn status(&self, now_ms: u64) -> MeshStatus {
+        let waiting = || self.remotes.values().filter(|remote| remote.route.is_none());
+        let unreachable = waiting().filter(|remote| remote.is_overdue(now_ms)).count();
+        MeshStatus {
+            server: self.schedule.state(),
+            connecting: waiting().count() - unreachable,
+            unreachable,
+            other_version: self.other_versions.values().max().copied(),
+        }
+    }
+
+    /// The state for a peer, made if it is new and there is room.
+    fn remote(&mut self, peer: PeerId, now_ms: u64) -> Option<&mut Remote> {
+        let is_welcome = self.remotes.contains_key(&peer) || self.remotes.len() < NEIGHBOURS_MAX;
+        (is_welcome && peer != self.id)
+            .then(|| self.remotes.entry(peer).or_insert_with(|| Remote::new(peer, now_ms)))
+    }
+
+    fn on_call(&mut self, call: Call) -> Option<&mut Remote> {
+        self.remotes.get_mut(&call.peer).filter(|remote| remote.call() == Some(call))
+    }
+
+    fn ice_servers(&self) -> Vec<IceServer> {
+        self.welcome.as_ref().map(|welcome| welcome.ice_servers(&self.url)).unwrap_or_default()
+    }
+
+    /// Starts and ends calls, picks routes, and forgets those who have gone.
+    fn review(&mut self, now_ms: u64) {
+        let has_relay = self.welcome.as_ref().is_some_and(|welcome| welcome.relay);
+        let mut calls = Vec::new();
+        for (&peer, remote) in &mut self.remotes {
+            if remote.should_hang_up(now_ms) {
+                self.actions.extend(remote.end_call(now_ms).map(Action::HangUp));
+            }
+            if self.id < peer && remote.should_call(now_ms) {
+                self.calls_made += 1;
+                calls.push(remote.begin_call(self.calls_made, now_ms));
+            }
+            let route = remote.best_route(has_relay, now_ms);
+            if std::mem::replace(&mut remote.route, route) != route {
+                self.actions.push_back(Action::Tell(Event::Route(peer, route)));
+            }
+        }
+        for call in calls {
+            self.actions.push_back(Action::Dial {
+                call,
+                is_caller: true,
+                ice_servers: self.ice_servers(),
+            });
+        }
+        self.remotes.retain(|_, remote| remote.route.is_some() || remote.address.is_some());
+    }
+}

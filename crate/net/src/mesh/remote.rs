@@ -1,0 +1,111 @@
+//! The ways to one peer.
+
+use cairn_sync::{PeerId, Via};
+
+use super::Call;
+use super::signaling::Address;
+
+/// WebRTC gets this long to connect before the relay steps in.
+const RELAY_AFTER_MS: u64 = 3000;
+/// A failed handshake can hang for ever, so it is given up after this.
+const HANDSHAKE_MS_MAX: u64 = 10_000;
+const REDIAL_MS_MIN: u64 = 500;
+const REDIAL_MS_MAX: u64 = 15_000;
+
+#[derive(Clone, Copy)]
+enum Line {
+    Idle { until_ms: u64 },
+    Ringing { since_ms: u64 },
+    Open,
+}
+
+pub(super) struct Remote {
+    peer: PeerId,
+    pub is_tab: bool,
+    /// What the server calls it, while both of us are on it.
+    pub address: Option<Address>,
+    pub route: Option<Via>,
+    /// When it was met, or last had a route.
+    reached_ms: u64,
+    relay_from_ms: u64,
+    line: Line,
+    /// The number of the present or the last call.
+    pub last_call: u64,
+    failures: u32,
+}
+
+impl Remote {
+    pub fn new(peer: PeerId, now_ms: u64) -> Self {
+        Self {
+            peer,
+            is_tab: false,
+            address: None,
+            route: None,
+            reached_ms: now_ms,
+            relay_from_ms: now_ms + RELAY_AFTER_MS,
+            line: Line::Idle { until_ms: now_ms },
+            last_call: 0,
+            failures: 0,
+        }
+    }
+
+    pub fn call(&self) -> Option<Call> {
+        let call = Call { peer: self.peer, number: self.last_call };
+        (!matches!(self.line, Line::Idle { .. })).then_some(call)
+    }
+
+    pub fn should_call(&self, now_ms: u64) -> bool {
+        let is_rested = matches!(self.line, Line::Idle { until_ms } if now_ms >= until_ms);
+        is_rested && !self.is_tab && self.address.is_some()
+    }
+
+    /// An open call outlives the server; a handshake cannot.
+    pub fn should_hang_up(&self, now_ms: u64) -> bool {
+        match self.line {
+            Line::Idle { .. } => false,
+            Line::Open => self.is_tab,
+            Line::Ringing { since_ms } => {
+                self.is_tab || self.address.is_none() || now_ms - since_ms >= HANDSHAKE_MS_MAX
+            }
+        }
+    }
+
+    pub fn begin_call(&mut self, number: u64, now_ms: u64) -> Call {
+        (self.line, self.last_call) = (Line::Ringing { since_ms: now_ms }, number);
+        Call { peer: self.peer, number }
+    }
+
+    pub fn handle_open(&mut self) {
+        (self.line, self.failures) = (Line::Open, 0);
+    }
+
+    /// Returns the call to hang up, if there was one.
+    pub fn end_call(&mut self, now_ms: u64) -> Option<Call> {
+        let call = self.call()?;
+        let pause_ms = (REDIAL_MS_MIN << self.failures.min(8)).min(REDIAL_MS_MAX);
+        self.line = Line::Idle { until_ms: now_ms + pause_ms };
+        self.failures = self.failures.saturating_add(1);
+        Some(call)
+    }
+
+    /// It has turned to the relay, so we do too.
+    pub fn handle_relayed(&mut self) {
+        self.relay_from_ms = 0;
+    }
+
+    pub fn best_route(&mut self, has_relay: bool, now_ms: u64) -> Option<Via> {
+        let route = match self.line {
+            _ if self.is_tab => Via::Tab,
+            Line::Open => Via::WebRtc,
+            _ if has_relay && self.address.is_some() && now_ms >= self.relay_from_ms => Via::Relay,
+            _ => return None,
+        };
+        self.reached_ms = now_ms;
+        Some(route)
+    }
+
+    /// Whether a whole handshake's time has passed without a route.
+    pub fn is_overdue(&self, now_ms: u64) -> bool {
+        now_ms - self.reached_ms >= HANDSHAKE_MS_MAX
+    }
+}

@@ -1,0 +1,158 @@
+//! The frames between two peers, and how they notice that the other has started over.
+//!
+//! Each side names its present state with a random *session*, and echoes the other's. A frame
+//! counts only if it echoes ours, so none from before a restart or a time-out is taken for new.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use crate::channel::{Lane, Oversized, Receiver, Segment, Sender};
+use crate::limits::{HEARTBEAT_MS, SILENCE_MS_MAX};
+use crate::message::Message;
+use crate::{PeerId, Presence, encode};
+
+/// Sightings that may wait to be sent. Newer ones push out older.
+const SIGHTINGS_QUEUED_MAX: usize = 256;
+
+pub(crate) type Session = [u8; 8];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Frame {
+    from: Session,
+    to: Option<Session>,
+    pub body: FrameBody,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum FrameBody {
+    Hello,
+    /// `expected` acknowledges every segment before it.
+    Data {
+        expected: u64,
+        segment: Option<Segment>,
+    },
+    Sighting(Sighting),
+}
+
+/// A player's presence, from them or passed on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Sighting {
+    pub peer: PeerId,
+    /// Grows with each, so that late and repeated ones are told from news.
+    pub number: u64,
+    pub presence: Presence,
+}
+
+/// How a frame relates to the sessions that we know.
+#[derive(PartialEq, Eq)]
+pub(crate) enum Fit {
+    /// It is not addressed to our session. It gets a greeting, and is otherwise ignored.
+    Stale,
+    /// It completes the handshake.
+    First,
+    Current,
+    /// The other side has started over, and so must we.
+    Restarted,
+}
+
+pub(crate) struct Connection {
+    ours: Session,
+    theirs: Option<Session>,
+    /// The session of a stale frame, to greet.
+    greet: Option<Session>,
+    hello_after_ms: u64,
+    heard_ms: u64,
+    is_ack_due: bool,
+    pub sender: Sender,
+    receiver: Receiver,
+    sightings: VecDeque<Sighting>,
+}
+
+impl Connection {
+    pub fn new(ours: Session, now_ms: u64) -> Self {
+        Self {
+            ours,
+            theirs: None,
+            greet: None,
+            hello_after_ms: now_ms,
+            heard_ms: now_ms,
+            is_ack_due: false,
+            sender: Sender::default(),
+            receiver: Receiver::default(),
+            sightings: VecDeque::new(),
+        }
+    }
+
+    /// Our session and theirs, once the handshake is done.
+    pub fn sessions(&self) -> Option<[Session; 2]> {
+        Some([self.ours, self.theirs?])
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.theirs.is_some()
+    }
+
+    pub fn is_silent(&self, now_ms: u64) -> bool {
+        now_ms - self.heard_ms >= SILENCE_MS_MAX
+    }
+
+    /// For a change of transport: what was in flight on the old one may be lost.
+    pub fn resend(&mut self, now_ms: u64) {
+        self.sender.rewind(now_ms);
+        (self.hello_after_ms, self.heard_ms) = (now_ms, now_ms);
+    }
+
+    /// Checks a frame's sessions, and learns from them.
+    pub fn admit(&mut self, frame: &Frame, now_ms: u64) -> Fit {
+        if frame.to != Some(self.ours) {
+            self.greet = Some(frame.from);
+            return Fit::Stale;
+        }
+        self.heard_ms = now_ms;
+        match self.theirs.replace(frame.from) {
+            None => Fit::First,
+            Some(theirs) if theirs == frame.from => Fit::Current,
+            Some(_) => Fit::Restarted,
+        }
+    }
+
+    pub fn handle_data(&mut self, expected: u64, segment: Option<Segment>, now_ms: u64) {
+        self.sender.handle_ack(expected, now_ms);
+        if let Some(segment) = segment {
+            self.receiver.handle_segment(segment);
+            self.is_ack_due = true;
+        }
+    }
+
+    pub fn poll_message(&mut self) -> Result<Option<Vec<u8>>, Oversized> {
+        self.receiver.poll_message()
+    }
+
+    pub fn send(&mut self, lane: Lane, message: &Message) {
+        self.sender.queue(lane, &encode(message));
+    }
+
+    pub fn send_sighting(&mut self, sighting: Sighting) {
+        if self.sightings.len() == SIGHTINGS_QUEUED_MAX {
+            self.sightings.pop_front();
+        }
+        self.sightings.push_back(sighting);
+    }
+
+    pub fn poll_frame(&mut self, now_ms: u64) -> Option<Frame> {
+        let from = self.ours;
+        if self.greet.is_some() || (self.theirs.is_none() && now_ms >= self.hello_after_ms) {
+            self.hello_after_ms = now_ms + HEARTBEAT_MS;
+            return Some(Frame { from, to: self.greet.take(), body: FrameBody::Hello });
+        }
+        let to = Some(self.theirs?);
+        if let Some(sighting) = self.sightings.pop_front() {
+            return Some(Frame { from, to, body: FrameBody::Sighting(sighting) });
+        }
+        let segment = self.sender.poll_segment(now_ms);
+        let is_due = std::mem::take(&mut self.is_ack_due) || segment.is_some();
+        let body = FrameBody::Data { expected: self.receiver.expected, segment };
+        is_due.then_some(Frame { from, to, body })
+    }
+}

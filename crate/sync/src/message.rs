@@ -1,0 +1,98 @@
+//! What peers say to each other over the reliable channel.
+
+use cairn_world::{RegionPos, WorldPos, WriterId};
+use serde::{Deserialize, Serialize};
+
+use crate::keys::{Certificate, Signature};
+use crate::log::Range;
+use crate::operation::Operation;
+use crate::replica::{Claim, Summary};
+use crate::vector::VersionVector;
+use crate::{PeerId, encode};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Message {
+    /// An editor's first word, signed with the write key together with both sessions.
+    Introduce {
+        writer: WriterId,
+        clock: u64,
+        signature: Signature,
+    },
+    Heartbeat {
+        summary: Summary,
+        neighbours: Vec<PeerId>,
+    },
+
+    /// Comes before the first operation of that writer in a lane.
+    Certificate(Certificate),
+    Operation(Operation),
+
+    /// The hashes of our vector's buckets. The answer is `Differences`.
+    Compare(Vec<[u8; 8]>),
+    Differences {
+        entries: VersionVector,
+        summary: Summary,
+    },
+
+    /// The answer is operations and then `Done`, or `Done` alone if a snapshot would serve better.
+    WantOperations(Vec<Range>),
+    /// For operations whose effect we have. The answer is those that are held, and `HistoryDone`.
+    WantHistory(Vec<Range>),
+    HistoryDone,
+
+    /// The answer is `SnapshotStart`, parts and `SnapshotEnd`, or from a viewer `Done`.
+    WantSnapshot(SnapshotRequest),
+    SnapshotStart {
+        regions: u32,
+    },
+    SnapshotPart {
+        part: Part,
+        signature: Signature,
+    },
+    /// Signed together with the [`Transcript`], so it vouches for this very snapshot.
+    SnapshotEnd {
+        claim: Claim,
+        signature: Signature,
+    },
+
+    Done,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct SnapshotRequest {
+    pub nonce: [u8; 16],
+    /// Pages come nearest to this first.
+    pub near: WorldPos,
+    /// Regions that need not be sent if their hash is the same.
+    pub have: Vec<(RegionPos, [u8; 8])>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Part {
+    Document(#[serde(with = "serde_bytes")] Vec<u8>),
+    Page {
+        /// The cursor: how many of the snapshot's regions have been sent, with this page.
+        regions_sent: u32,
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+    },
+}
+
+/// A running hash of a snapshot's request and parts. Whoever drops or swaps one changes it.
+pub(crate) struct Transcript(blake3::Hasher);
+
+impl Transcript {
+    pub fn new(request: &SnapshotRequest) -> Box<Self> {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(&encode(request));
+        Box::new(Self(hasher))
+    }
+
+    pub fn add(&mut self, part_signature: Signature) {
+        self.0.update(&encode(&part_signature));
+    }
+
+    pub fn hash(&self) -> [u8; 32] {
+        self.0.finalize().into()
+    }
+}

@@ -1,0 +1,78 @@
+//! Our own edits. They take effect at once, and never wait for a peer.
+
+use cairn_world::Edit;
+
+use super::Peer;
+use crate::channel::Lane;
+use crate::limits::{PUSH_BYTES_MAX, SEGMENT_BYTES_MAX};
+use crate::operation::Body;
+use crate::record::{Record, Section};
+use crate::replica::Claim;
+use crate::{Now, clean_name};
+
+/// Why an edit was refused. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EditError {
+    /// The peer came with a view link.
+    #[error("this is a view link, which cannot change the world: ask for an edit link")]
+    ViewOnly,
+    /// The edit itself is not valid.
+    #[error(transparent)]
+    Invalid(#[from] cairn_world::Error),
+}
+
+impl Peer {
+    /// Whether the peer came with an edit link.
+    pub fn can_edit(&self) -> bool {
+        self.editor.is_some()
+    }
+
+    /// Takes one action: edits that share a Lamport time.
+    pub fn edit(&mut self, action: Vec<Edit>, now: Now) -> Result<(), EditError> {
+        action.iter().try_for_each(Edit::validate)?;
+        self.write(action.into_iter().map(Body::Voxels), now)
+    }
+
+    /// Names the world, in the room document.
+    pub fn rename(&mut self, name: &str, now: Now) -> Result<(), EditError> {
+        self.editor.as_ref().ok_or(EditError::ViewOnly)?;
+        let update = self.replica.document.set_name(&clean_name(name));
+        self.write([Body::Document(update)], now)
+    }
+
+    /// Takes what we hold to be the whole world: for a new room, or to start afresh in one whose
+    /// other copies are gone. Should they return, they still merge.
+    pub fn declare_complete(&mut self) {
+        if !self.replica.is_complete {
+            self.adopt(Claim { is_complete: true, ..Claim::default() });
+        }
+    }
+
+    fn write(&mut self, bodies: impl IntoIterator<Item = Body>, now: Now) -> Result<(), EditError> {
+        let writer = &mut self.editor.as_mut().ok_or(EditError::ViewOnly)?.writer;
+        let certificate = writer.certificate.clone();
+        let time = self.replica.clock.saturating_add(1);
+        let signed: Vec<_> =
+            bodies.into_iter().map(|body| (writer.sign(&body, time, now.unix_ms), body)).collect();
+
+        for (operation, body) in signed {
+            self.keep_certificate(&certificate);
+            let lane = if operation.size() > SEGMENT_BYTES_MAX { Lane::Bulk } else { Lane::Live };
+            for neighbour in self.neighbours.values_mut() {
+                let connection = &neighbour.connection;
+                if connection.is_open() && connection.sender.queued_bytes(lane) < PUSH_BYTES_MAX {
+                    neighbour.send_operation(lane, &operation, &certificate);
+                }
+            }
+            self.keep_operation(operation, Some(body));
+        }
+        Ok(())
+    }
+
+    /// Takes over a claim whose data we hold. The journal keeps order, so the store never has the
+    /// claim without the data.
+    pub(super) fn adopt(&mut self, claim: Claim) {
+        self.replica.adopt(&claim);
+        self.journal.add(Section::State, &Record::Claim(claim));
+    }
+}

@@ -1,0 +1,285 @@
+//! Getting what a neighbour has and we lack.
+//!
+//! Authors push to their neighbours; everything else is pulled. When a neighbour's heartbeat
+//! differs from our replica for more than a moment:
+//!
+//! - with different vectors, we compare them and ask for the missing operations;
+//! - if it has too many or no longer has them, we ask for a snapshot;
+//! - with equal vectors, the worlds have diverged, and we ask for a snapshot. So does it.
+//!
+//! We fetch from one neighbour at a time, so that little arrives twice.
+
+use std::collections::BTreeSet;
+
+use cairn_world::{WorldPos, WriterId};
+
+use super::neighbour::{self, Neighbour};
+use super::receive::check_time;
+use super::serve::distance_order;
+use super::{Notice, Peer, Progress};
+use crate::channel::Lane;
+use crate::keys::{Purpose, Signature};
+use crate::limits::{
+    ASK_AGAIN_MS, COMPARE_AGAIN_MS, DIFFERENCE_GRACE_MS, HEARTBEAT_MS, RANGES_MAX,
+    REGION_HASHES_MAX, STALL_MS,
+};
+use crate::log::Range;
+use crate::message::{Message, SnapshotRequest, Transcript};
+use crate::replica::{Claim, Summary};
+use crate::vector::VersionVector;
+use crate::{Now, PeerId};
+
+#[derive(Default)]
+enum Step {
+    #[default]
+    Idle,
+    Comparing,
+    Operations(Vec<Range>),
+    Snapshot {
+        of: Summary,
+        transcript: Box<Transcript>,
+        progress: Option<Progress>,
+    },
+}
+
+/// Where we stand with fetching from one neighbour.
+#[derive(Default)]
+pub(super) struct Fetch {
+    step: Step,
+    /// When the step last moved on.
+    active_ms: u64,
+    /// When to take the next step, once a difference has been seen.
+    due_ms: Option<u64>,
+    /// Whether we have matched or asked it before. A newcomer skips the grace.
+    has_met: bool,
+    /// A summary of its replica whose vector we are known to cover.
+    covered: Option<Summary>,
+    /// A summary of its replica all of whose voxels we are known to have merged.
+    copied: Option<Summary>,
+    /// Operations did not get us there.
+    pub needs_snapshot: bool,
+    history: History,
+}
+
+#[derive(Default)]
+struct History {
+    is_asking: bool,
+    after_ms: u64,
+    /// Requests in a row that brought nothing. Each doubles the wait.
+    fruitless: u32,
+    missing: u64,
+}
+
+impl Fetch {
+    pub fn progress(&self) -> Option<Progress> {
+        match self.step {
+            Step::Snapshot { progress, .. } => progress,
+            _ => None,
+        }
+    }
+
+    pub fn handle_start(&mut self, regions: u32, now: Now) {
+        if let Step::Snapshot { progress, .. } = &mut self.step {
+            (*progress, self.active_ms) = (Some(Progress { done: 0, total: regions }), now.ms);
+        }
+    }
+
+    pub fn handle_part(&mut self, cursor: Option<u32>, signature: Signature, now: Now) {
+        if let Step::Snapshot { transcript, progress: Some(progress), .. } = &mut self.step {
+            transcript.add(signature);
+            progress.done = cursor.unwrap_or(progress.done).min(progress.total);
+            self.active_ms = now.ms;
+        }
+    }
+
+    pub fn handle_history_done(&mut self, now: Now) {
+        self.history.is_asking = false;
+        self.history.after_ms = now.ms + (HEARTBEAT_MS << self.history.fruitless.min(10));
+    }
+
+    /// Whether others should wait for what this neighbour is sending.
+    fn is_receiving(&self, now: Now) -> bool {
+        matches!(self.step, Step::Operations(_) | Step::Snapshot { .. })
+            && now.ms - self.active_ms < STALL_MS
+    }
+
+    fn begin(&mut self, step: Step, now: Now) {
+        (self.step, self.active_ms, self.due_ms, self.has_met) = (step, now.ms, None, true);
+    }
+
+    fn rest(&mut self, for_ms: u64, now: Now) -> Step {
+        self.due_ms = (for_ms > 0).then_some(now.ms + for_ms);
+        std::mem::take(&mut self.step)
+    }
+}
+
+impl Peer {
+    pub(super) fn fetch(&mut self, now: Now) {
+        if self.goal.take_if(|goal| self.replica.vector.covers(goal)).is_some() {
+            self.declare_complete();
+        }
+        let is_idle = |n: &Neighbour| n.summary.is_some() && matches!(n.fetch.step, Step::Idle);
+        let is_due = |n: &Neighbour| n.fetch.due_ms.is_none_or(|due_ms| now.ms >= due_ms);
+        let mut ids = self.neighbour_ids(|neighbour| is_idle(neighbour) && is_due(neighbour));
+        if ids.is_empty() {
+            return;
+        }
+        // Whoever has waited longest goes first, so no neighbour can keep us to itself.
+        ids.sort_by_key(|id| (self.neighbours[id].fetch.active_ms, self.neighbours[id].via));
+        let ours = self.replica.summary();
+        for id in ids {
+            self.fetch_from(id, ours, now);
+        }
+    }
+
+    fn fetch_from(&mut self, id: PeerId, ours: Summary, now: Now) {
+        let is_busy = self.is_receiving(now);
+        let neighbour = neighbour::find(&mut self.neighbours, id);
+        let (fetch, Some(theirs)) = (&mut neighbour.fetch, neighbour.summary) else { return };
+        let is_level = ours.vector_hash == theirs.vector_hash;
+
+        if ours.matches(theirs)
+            || fetch.copied == Some(theirs)
+            || (!is_level && fetch.covered == Some(theirs))
+        {
+            (fetch.due_ms, fetch.has_met, fetch.needs_snapshot) = (None, true, false);
+            if theirs.is_complete {
+                self.declare_complete();
+            }
+            return self.fetch_history(id, now);
+        }
+
+        let grace_ms = match (theirs.is_complete, fetch.has_met) {
+            // A complete neighbour may be about to greet us, and is the better source.
+            (false, _) => HEARTBEAT_MS,
+            (true, true) => DIFFERENCE_GRACE_MS,
+            (true, false) => 0,
+        };
+        if now.ms < *fetch.due_ms.get_or_insert(now.ms + grace_ms) || is_busy {
+            return;
+        }
+        let wants_snapshot = is_level || fetch.needs_snapshot || self.replica.vector.is_empty();
+        if wants_snapshot && neighbour.editor.is_some() {
+            self.ask_for_snapshot(id, theirs, now);
+        } else if is_level {
+            // A viewer cannot sign pages, so it can only wait, as we do, for an editor.
+            fetch.needs_snapshot = true;
+            fetch.rest(ASK_AGAIN_MS, now);
+        } else {
+            neighbour.connection.send(Lane::Live, &Message::Compare(self.replica.vector.buckets()));
+            fetch.begin(Step::Comparing, now);
+        }
+    }
+
+    fn is_receiving(&self, now: Now) -> bool {
+        self.neighbours.values().any(|neighbour| neighbour.fetch.is_receiving(now))
+    }
+
+    pub(super) fn receive_differences(
+        &mut self,
+        id: PeerId,
+        entries: VersionVector,
+        summary: Summary,
+        now: Now,
+    ) {
+        if !matches!(self.neighbours[&id].fetch.step, Step::Comparing) {
+            return;
+        }
+        // A neighbour's own operations are on their way from it, so nobody else is asked for them.
+        let others = self.neighbours.iter().filter(|&(&other, _)| other != id);
+        let pushing: BTreeSet<WriterId> = others.filter_map(|(_, other)| other.editor).collect();
+        let behind = entries.entries().filter(|(writer, _)| !pushing.contains(writer));
+        let ranges = self.missing(behind.map(|(writer, last)| Range {
+            writer,
+            after: self.replica.vector.get(writer),
+            last,
+        }));
+
+        let is_busy = self.is_receiving(now);
+        let neighbour = neighbour::find(&mut self.neighbours, id);
+        neighbour.summary = Some(summary);
+        if self.replica.vector.covers(&entries) {
+            neighbour.fetch.covered = Some(summary);
+        }
+        if summary.is_complete && !self.replica.is_complete {
+            self.goal = Some(entries);
+        }
+        if ranges.is_empty() || is_busy {
+            neighbour.fetch.rest(COMPARE_AGAIN_MS, now);
+        } else {
+            neighbour.connection.send(Lane::Live, &Message::WantOperations(ranges.clone()));
+            neighbour.fetch.begin(Step::Operations(ranges), now);
+        }
+    }
+
+    fn missing(&self, ranges: impl Iterator<Item = Range>) -> Vec<Range> {
+        ranges.flat_map(|range| self.replica.log.gaps(range)).take(RANGES_MAX).collect()
+    }
+
+    pub(super) fn receive_done(&mut self, id: PeerId, now: Now) {
+        let neighbour = neighbour::find(&mut self.neighbours, id);
+        let fetch = &mut neighbour.fetch;
+        let has_arrived = |range: &Range| self.replica.vector.get(range.writer) >= range.last;
+        fetch.needs_snapshot =
+            !matches!(&fetch.step, Step::Operations(ranges) if ranges.iter().all(has_arrived));
+        let is_stuck = fetch.needs_snapshot && neighbour.editor.is_none();
+        fetch.rest(if is_stuck { ASK_AGAIN_MS } else { 0 }, now);
+    }
+
+    fn ask_for_snapshot(&mut self, id: PeerId, of: Summary, now: Now) {
+        let near = self.company.our_place().unwrap_or(WorldPos::new(0, 0, 0));
+        let hashes = self.replica.world.region_hashes();
+        let mut have: Vec<_> = hashes.map(|(at, hash)| (at, hash.to_le_bytes())).collect();
+        if have.len() > REGION_HASHES_MAX {
+            have.sort_by_key(|&(at, _)| distance_order(at, near));
+            have.truncate(REGION_HASHES_MAX);
+        }
+        let request = SnapshotRequest { nonce: self.entropy.bytes(), near, have };
+        let step = Step::Snapshot { of, transcript: Transcript::new(&request), progress: None };
+        let neighbour = neighbour::find(&mut self.neighbours, id);
+        neighbour.connection.send(Lane::Live, &Message::WantSnapshot(request));
+        neighbour.fetch.begin(step, now);
+    }
+
+    /// Only now may the sender's vector become ours: before, we would claim what we lack.
+    pub(super) fn receive_snapshot_end(
+        &mut self,
+        id: PeerId,
+        claim: Claim,
+        signature: Signature,
+        now: Now,
+    ) {
+        let fetch = &mut neighbour::find(&mut self.neighbours, id).fetch;
+        let Step::Snapshot { of, transcript, .. } = fetch.rest(ASK_AGAIN_MS, now) else { return };
+        if !self.write_key.has_signed(Purpose::SnapshotEnd, &(transcript.hash(), &claim), signature)
+        {
+            return;
+        }
+        if check_time(claim.clock, now).is_err() {
+            return self.notice(Notice::FromTheFuture, now);
+        }
+        (fetch.copied, fetch.needs_snapshot, fetch.due_ms) = (Some(of), false, None);
+        self.adopt(claim);
+    }
+
+    /// Once the world is whole, fills in the operations that snapshots skipped over.
+    fn fetch_history(&mut self, id: PeerId, now: Now) {
+        let missing = self.replica.unlogged;
+        let is_asking = self.neighbours.values().any(|neighbour| neighbour.fetch.history.is_asking);
+        if missing == 0
+            || is_asking
+            || !self.replica.is_complete
+            || now.ms < self.neighbours[&id].fetch.history.after_ms
+        {
+            return;
+        }
+        let all =
+            self.replica.vector.entries().map(|(writer, last)| Range { writer, after: 0, last });
+        let request = Message::WantHistory(self.missing(all));
+        let neighbour = neighbour::find(&mut self.neighbours, id);
+        neighbour.connection.send(Lane::Live, &request);
+        let history = &mut neighbour.fetch.history;
+        history.fruitless = if history.missing == missing { history.fruitless + 1 } else { 0 };
+        (history.is_asking, history.missing) = (true, missing);
+    }
+}

@@ -1,0 +1,241 @@
+//! The state machine. Its methods are split by job:
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `author` | our own edits |
+//! | `receive` | frames and messages in, and validation |
+//! | `fetch` | getting what a neighbour has and we lack |
+//! | `serve` | giving a neighbour what it asked for |
+//! | `company` | presence |
+//! | `store` | loading and saving |
+//! | `status` | the truth about all of it |
+
+mod author;
+mod company;
+mod fetch;
+mod neighbour;
+mod receive;
+mod serve;
+mod status;
+mod store;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Bound::{Excluded, Unbounded};
+
+use cairn_world::{Bounds, World};
+
+pub use self::author::EditError;
+use self::company::Company;
+use self::neighbour::Neighbour;
+pub use self::status::{Notice, PeerStatus, Progress, Status, Waiting};
+use crate::channel::Lane;
+use crate::connection::FrameBody;
+use crate::journal::Journal;
+use crate::keys::{PublicKey, SecretKey};
+use crate::limits::{HEARTBEAT_MS, HEARTBEAT_MS_MIN, NEIGHBOURS_MAX};
+use crate::message::Message;
+use crate::operation::Writer;
+use crate::replica::Replica;
+use crate::vector::VersionVector;
+use crate::{Entropy, Link, Now, PeerId, Player, Sealer, Via, encode};
+
+/// A frame to carry to a neighbour.
+#[derive(Debug)]
+pub struct Transmit {
+    /// Who it is for.
+    pub to: PeerId,
+    /// `false` for presence, which is better lost than late.
+    pub is_reliable: bool,
+    /// At most [`FRAME_BYTES_MAX`](crate::limits::FRAME_BYTES_MAX) sealed bytes.
+    pub frame: Vec<u8>,
+}
+
+/// Something that the caller should act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// A neighbour has stopped answering, so its transport is probably dead.
+    Silent(PeerId),
+}
+
+/// The keys of a peer that came with an edit link.
+struct Editor {
+    write_key: SecretKey,
+    writer: Writer,
+}
+
+/// One participant of a room.
+///
+/// 1. [`load`](Self::load) what is stored.
+/// 2. Pass on what happens: `handle_*`, [`edit`](Self::edit), [`set_presence`](Self::set_presence).
+/// 3. After that, and at least every 100 ms: call [`work`](Self::work) until it returns `false`
+///    or time is short, then [`handle_tick`](Self::handle_tick), and then drain each `poll_*`.
+pub struct Peer {
+    id: PeerId,
+    entropy: Entropy,
+    sealer: Sealer,
+    write_key: PublicKey,
+    editor: Option<Editor>,
+    replica: Replica,
+    journal: Journal,
+    neighbours: BTreeMap<PeerId, Neighbour>,
+    /// Whose turn at [`Self::work`] it was last.
+    last_served: PeerId,
+    company: Company,
+    /// Reaching this vector makes us complete: a complete neighbour had no more.
+    goal: Option<VersionVector>,
+    /// Each with when it last came up.
+    notices: BTreeMap<Notice, u64>,
+    events: VecDeque<Event>,
+    operations_received: u64,
+}
+
+impl Peer {
+    /// A peer with an empty replica. `seed` must be random, and new for each run.
+    pub fn new(id: PeerId, link: &Link, player: &Player, seed: [u8; 32]) -> Self {
+        let mut entropy = Entropy::new(seed);
+        let editor = link.write_key().map(|write_key| Editor {
+            writer: Writer::new(entropy.bytes(), player, &write_key),
+            write_key,
+        });
+        Self {
+            id,
+            sealer: Sealer::new(link, &mut entropy),
+            write_key: link.public_write_key(),
+            editor,
+            replica: Replica::new(link.ground(), entropy.number()),
+            journal: Journal::default(),
+            neighbours: BTreeMap::new(),
+            last_served: id,
+            company: Company::default(),
+            goal: None,
+            notices: BTreeMap::new(),
+            events: VecDeque::new(),
+            operations_received: 0,
+            entropy,
+        }
+    }
+
+    /// What neighbours know us by.
+    pub fn id(&self) -> PeerId {
+        self.id
+    }
+
+    /// The voxels.
+    pub fn world(&self) -> &World {
+        &self.replica.world
+    }
+
+    /// Boxes around the voxels that have changed since the last call, from any cause.
+    pub fn take_changes(&mut self) -> Vec<Bounds> {
+        self.replica.world.take_changes()
+    }
+
+    /// A peer can now be reached, or is now reached in another way.
+    pub fn handle_connected(&mut self, peer: PeerId, via: Via, now: Now) {
+        if let Some(neighbour) = self.neighbours.get_mut(&peer) {
+            neighbour.via = via;
+            neighbour.connection.resend(now.ms);
+        } else if peer != self.id && self.neighbours.len() < NEIGHBOURS_MAX {
+            self.neighbours.insert(peer, Neighbour::new(via, self.entropy.bytes(), now));
+        }
+    }
+
+    /// A peer can no longer be reached. Nothing is kept of it.
+    pub fn handle_disconnected(&mut self, peer: PeerId) {
+        self.neighbours.remove(&peer);
+        self.company.forget(peer);
+    }
+
+    /// Queues a frame from a connected peer for [`Self::work`].
+    pub fn handle_frame(&mut self, from: PeerId, frame: Vec<u8>) {
+        if let Some(neighbour) = self.neighbours.get_mut(&from) {
+            neighbour.inbox.push(frame);
+        }
+    }
+
+    /// Does one short piece of work, such as merging or encoding a page. Returns whether there
+    /// was any. Neighbours take turns, so one that floods us cannot starve the others.
+    pub fn work(&mut self, now: Now) -> bool {
+        let after = self.neighbours.range((Excluded(self.last_served), Unbounded));
+        let turns: Vec<PeerId> =
+            after.chain(self.neighbours.range(..=self.last_served)).map(|(&id, _)| id).collect();
+        for id in turns {
+            if self.receive_from(id, now) || self.serve(id) {
+                self.last_served = id;
+                return true;
+            }
+        }
+        self.journal.work(&self.replica, now)
+    }
+
+    /// Acts on the time that has passed, and on what [`Self::work`] has learnt.
+    pub fn handle_tick(&mut self, now: Now) {
+        let is_silent = |n: &Neighbour| n.inbox.is_empty() && n.connection.is_silent(now.ms);
+        for id in self.neighbour_ids(is_silent) {
+            self.restart(id, now);
+            self.events.push_back(Event::Silent(id));
+        }
+        self.fetch(now);
+        self.send_heartbeats(now);
+        self.share_presence(now);
+    }
+
+    /// The next frame to send.
+    pub fn poll_transmit(&mut self, now: Now) -> Option<Transmit> {
+        self.neighbours.iter_mut().find_map(|(&to, neighbour)| {
+            let frame = neighbour.connection.poll_frame(now.ms)?;
+            let is_reliable = !matches!(frame.body, FrameBody::Sighting(_));
+            let frame = self.sealer.seal(&encode(&(self.id, to)), &encode(&frame));
+            neighbour.bytes_sent += frame.len() as u64;
+            Some(Transmit { to, is_reliable, frame })
+        })
+    }
+
+    /// The next thing to act on.
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    fn neighbour_ids(&self, wanted: impl Fn(&Neighbour) -> bool) -> Vec<PeerId> {
+        self.neighbours
+            .iter()
+            .filter(|(_, neighbour)| wanted(neighbour))
+            .map(|(&id, _)| id)
+            .collect()
+    }
+
+    /// Forgets all that was under way with a neighbour, and greets it afresh.
+    fn restart(&mut self, id: PeerId, now: Now) {
+        let neighbour = neighbour::find(&mut self.neighbours, id);
+        let inbox = std::mem::take(&mut neighbour.inbox);
+        *neighbour = Neighbour::new(neighbour.via, self.entropy.bytes(), now);
+        neighbour.inbox = inbox;
+        self.company.forget(id);
+    }
+
+    fn send_heartbeats(&mut self, now: Now) {
+        // One that queued behind a backlog would be stale when it arrived.
+        let may_send = |neighbour: &Neighbour| {
+            neighbour.connection.is_open()
+                && neighbour.connection.sender.queued_bytes(Lane::Live) == 0
+                && neighbour.told.is_none_or(|(_, ms)| now.ms - ms >= HEARTBEAT_MS_MIN)
+        };
+        let listeners = self.neighbour_ids(may_send);
+        if listeners.is_empty() {
+            return;
+        }
+        let summary = self.replica.summary();
+        let neighbours = self.neighbour_ids(|neighbour| neighbour.connection.is_open());
+        let heartbeat = Message::Heartbeat { summary, neighbours };
+        for id in listeners {
+            let neighbour = neighbour::find(&mut self.neighbours, id);
+            if neighbour
+                .told
+                .is_none_or(|(told, ms)| told != summary || now.ms - ms >= HEARTBEAT_MS)
+            {
+                neighbour.connection.send(Lane::Live, &heartbeat);
+                neighbour.told = Some((summary, now.ms));
+            }
+        }
+    }
+}

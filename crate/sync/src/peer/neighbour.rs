@@ -1,0 +1,92 @@
+//! All that is kept for one directly connected peer. It goes when the connection goes.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use cairn_world::WriterId;
+
+use super::fetch::Fetch;
+use super::serve::Jobs;
+use crate::channel::Lane;
+use crate::connection::{Connection, Session};
+use crate::keys::Certificate;
+use crate::limits::{FRAME_BYTES_MAX, INBOX_BYTES_MAX, INBOX_FRAMES_MAX};
+use crate::message::Message;
+use crate::operation::Operation;
+use crate::replica::Summary;
+use crate::{Now, PeerId, Via};
+
+pub(super) struct Neighbour {
+    pub via: Via,
+    pub inbox: Inbox,
+    pub connection: Connection,
+    /// Its writer, if it has proved that it holds the write key.
+    pub editor: Option<WriterId>,
+    /// What it last said of its replica.
+    pub summary: Option<Summary>,
+    /// Whom it last said it is connected to.
+    pub neighbours: Option<Vec<PeerId>>,
+    /// What we last said of our replica, and when.
+    pub told: Option<(Summary, u64)>,
+    pub fetch: Fetch,
+    pub jobs: Jobs,
+    /// The certificates that have gone out, in each lane, since lanes overtake each other.
+    certified: BTreeSet<(Lane, WriterId)>,
+    pub bytes_sent: u64,
+}
+
+impl Neighbour {
+    pub fn new(via: Via, session: Session, now: Now) -> Self {
+        Self {
+            via,
+            inbox: Inbox::default(),
+            connection: Connection::new(session, now.ms),
+            editor: None,
+            summary: None,
+            neighbours: None,
+            told: None,
+            fetch: Fetch::default(),
+            jobs: Jobs::default(),
+            certified: BTreeSet::new(),
+            bytes_sent: 0,
+        }
+    }
+
+    pub fn send_operation(&mut self, lane: Lane, operation: &Operation, certificate: &Certificate) {
+        if self.certified.insert((lane, operation.writer())) {
+            self.connection.send(lane, &Message::Certificate(certificate.clone()));
+        }
+        self.connection.send(lane, &Message::Operation(operation.clone()));
+    }
+}
+
+/// Not a method of `Peer`, so that its other fields stay free to borrow.
+pub(super) fn find(neighbours: &mut BTreeMap<PeerId, Neighbour>, id: PeerId) -> &mut Neighbour {
+    neighbours.get_mut(&id).expect("only the caller removes neighbours, and not during a call")
+}
+
+/// Frames that wait for their turn. What does not fit is not acknowledged, so it comes again.
+#[derive(Default)]
+pub(super) struct Inbox {
+    frames: VecDeque<Vec<u8>>,
+    bytes: usize,
+    pub bytes_received: u64,
+}
+
+impl Inbox {
+    pub fn push(&mut self, frame: Vec<u8>) {
+        self.bytes_received += frame.len() as u64;
+        let has_room = self.frames.len() < INBOX_FRAMES_MAX && self.bytes < INBOX_BYTES_MAX;
+        if has_room && frame.len() <= FRAME_BYTES_MAX {
+            self.bytes += frame.len();
+            self.frames.push_back(frame);
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<Vec<u8>> {
+        self.frames.pop_front().inspect(|frame| self.bytes -= frame.len())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.frames.is_empty()
+    }
+}

@@ -1,0 +1,173 @@
+//! Giving a neighbour what it asked for.
+//!
+//! Answers are made a piece at a time, as the connection takes them. So a slow neighbour costs
+//! no memory, and nobody freezes while a snapshot goes out.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use cairn_world::{RegionPos, WorldPos};
+
+use super::Peer;
+use super::neighbour::{self, Neighbour};
+use crate::PeerId;
+use crate::channel::Lane;
+use crate::keys::{Purpose, SecretKey};
+use crate::limits::{CATCH_UP_BYTES_MAX, RANGES_MAX, SEGMENT_BYTES_MAX};
+use crate::log::{Log, Range};
+use crate::message::{Message, Part, SnapshotRequest, Transcript};
+use crate::replica::{Claim, Replica};
+
+/// What we owe one neighbour. A new request replaces the last of its kind.
+#[derive(Default)]
+pub(super) struct Jobs {
+    differences: Option<Message>,
+    catch_up: Option<Job>,
+    history: Option<Vec<Range>>,
+}
+
+enum Job {
+    Operations(Vec<Range>),
+    Snapshot(Snapshot),
+}
+
+struct Snapshot {
+    /// As it was at the start. Pages are read later, so they hold at least this much.
+    claim: Claim,
+    /// Until it is sent.
+    document: Option<Vec<u8>>,
+    /// Nearest last.
+    regions: Vec<RegionPos>,
+    total: usize,
+    transcript: Box<Transcript>,
+}
+
+impl Jobs {
+    pub fn answer_compare(&mut self, differences: Message) {
+        self.differences = Some(differences);
+    }
+
+    pub fn start_history(&mut self, mut ranges: Vec<Range>) {
+        ranges.truncate(RANGES_MAX);
+        self.history = Some(ranges);
+    }
+}
+
+/// Orders regions by how far they are from a place.
+pub(super) fn distance_order(region: RegionPos, from: WorldPos) -> i64 {
+    let (region, from) = (region.vector().to_array(), from.region().vector().to_array());
+    region.into_iter().zip(from).map(|(a, b)| (i64::from(a) - i64::from(b)).pow(2)).sum()
+}
+
+impl Peer {
+    pub(super) fn start_operations(&mut self, id: PeerId, mut ranges: Vec<Range>) {
+        ranges.truncate(RANGES_MAX);
+        let log = &self.replica.log;
+        let mut bytes = 0;
+        let mut sizes =
+            ranges.iter().flat_map(|&range| log.range(range)).map(|operation| operation.size());
+        let is_small = sizes.all(|size| {
+            bytes += size;
+            bytes <= CATCH_UP_BYTES_MAX
+        });
+        drop(sizes);
+        // A viewer has no snapshot to offer, so it gives whatever it has.
+        if self.editor.is_some()
+            && !(is_small && ranges.iter().all(|&range| log.gaps(range).is_empty()))
+        {
+            ranges.clear();
+        }
+        neighbour::find(&mut self.neighbours, id).jobs.catch_up = Some(Job::Operations(ranges));
+    }
+
+    pub(super) fn start_snapshot(&mut self, id: PeerId, request: &SnapshotRequest) {
+        let theirs: BTreeMap<_, _> = request.have.iter().copied().collect();
+        let hashes = self.replica.world.region_hashes();
+        let differing = hashes.filter(|(at, hash)| theirs.get(at) != Some(&hash.to_le_bytes()));
+        let mut regions: Vec<RegionPos> = differing.map(|(at, _)| at).collect();
+        regions.sort_by_key(|&at| Reverse(distance_order(at, request.near)));
+
+        neighbour::find(&mut self.neighbours, id).jobs.catch_up = Some(Job::Snapshot(Snapshot {
+            claim: self.replica.claim(),
+            document: Some(self.replica.document.to_update()),
+            total: regions.len(),
+            regions,
+            transcript: Transcript::new(request),
+        }));
+    }
+
+    /// Queues the next piece for a neighbour, if it has room. Returns whether it did.
+    pub(super) fn serve(&mut self, id: PeerId) -> bool {
+        let neighbour = neighbour::find(&mut self.neighbours, id);
+        let has_room = |lane| neighbour.connection.sender.queued_bytes(lane) < SEGMENT_BYTES_MAX;
+        let (live_has_room, bulk_has_room) = (has_room(Lane::Live), has_room(Lane::Bulk));
+        if let Some(differences) = neighbour.jobs.differences.take_if(|_| live_has_room) {
+            neighbour.connection.send(Lane::Live, &differences);
+            return true;
+        }
+        if !bulk_has_room {
+            return false;
+        }
+        let log = &self.replica.log;
+        match (neighbour.jobs.catch_up.take(), &self.editor) {
+            (Some(Job::Operations(ranges)), _) => {
+                neighbour.jobs.catch_up =
+                    send_next(neighbour, log, ranges, Message::Done).map(Job::Operations);
+            }
+            (Some(Job::Snapshot(snapshot)), Some(editor)) => {
+                let rest = snapshot.send_next(neighbour, &self.replica, &editor.write_key);
+                neighbour.jobs.catch_up = rest.map(Job::Snapshot);
+            }
+            (Some(Job::Snapshot(_)), None) => neighbour.connection.send(Lane::Bulk, &Message::Done),
+            (None, _) => {
+                let Some(ranges) = neighbour.jobs.history.take() else { return false };
+                neighbour.jobs.history = send_next(neighbour, log, ranges, Message::HistoryDone);
+            }
+        }
+        true
+    }
+}
+
+/// Sends the next operation that we hold of `ranges` and returns what is left, or sends `end`.
+fn send_next(
+    to: &mut Neighbour,
+    log: &Log,
+    mut ranges: Vec<Range>,
+    end: Message,
+) -> Option<Vec<Range>> {
+    while let Some(range) = ranges.last_mut() {
+        if let (Some(operation), Some(certificate)) =
+            (log.range(*range).next(), log.certificate(range.writer))
+        {
+            to.send_operation(Lane::Bulk, operation, certificate);
+            range.after = operation.header.seq;
+            return Some(ranges);
+        }
+        ranges.pop();
+    }
+    to.connection.send(Lane::Bulk, &end);
+    None
+}
+
+impl Snapshot {
+    /// Sends the next part and returns what is left, or sends the end.
+    fn send_next(mut self, to: &mut Neighbour, replica: &Replica, key: &SecretKey) -> Option<Self> {
+        let part = if let Some(document) = self.document.take() {
+            to.connection.send(Lane::Bulk, &Message::SnapshotStart { regions: self.total as u32 });
+            Part::Document(document)
+        } else if let Some(page) = replica.world.next_page(&mut self.regions) {
+            Part::Page {
+                regions_sent: (self.total - self.regions.len()) as u32,
+                bytes: page.encode(),
+            }
+        } else {
+            let signature = key.sign(Purpose::SnapshotEnd, &(self.transcript.hash(), &self.claim));
+            to.connection.send(Lane::Bulk, &Message::SnapshotEnd { claim: self.claim, signature });
+            return None;
+        };
+        let signature = key.sign(Purpose::Page, &part);
+        self.transcript.add(signature);
+        to.connection.send(Lane::Bulk, &Message::SnapshotPart { part, signature });
+        Some(self)
+    }
+}

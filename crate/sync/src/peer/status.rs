@@ -1,0 +1,172 @@
+//! The truth about a peer, for status lines and scripts.
+
+use super::Peer;
+use crate::{Now, PROTOCOL_VERSION, PeerId, Via};
+
+/// A notice stands for this long after its cause was last seen.
+const NOTICE_MS: u64 = 10_000;
+
+/// How a peer is doing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Status {
+    /// A hash of the stamped voxels and the room document.
+    pub digest: u128,
+    /// Voxels that players have built, air aside.
+    pub voxels: u64,
+    /// The world's name, if it has been given one.
+    pub name: Option<String>,
+    /// Whether we created the room, or have caught up with someone who is complete.
+    pub is_complete: bool,
+    /// Complete, and matching every neighbour.
+    pub is_synced: bool,
+    /// Whether the store has committed all that we hold.
+    pub is_saved: bool,
+    /// Whom we need, if nobody here can give us what we lack.
+    pub waiting: Option<Waiting>,
+    /// How far the snapshot that we are getting has come.
+    pub progress: Option<Progress>,
+    /// Everyone else who is here.
+    pub peers: Vec<PeerStatus>,
+    /// What has gone wrong lately.
+    pub notices: Vec<Notice>,
+    /// Stored records that failed their checksum, and were set aside.
+    pub damaged_records: usize,
+    /// Operations whose effect we have, and which have yet to arrive themselves.
+    pub history_missing: u64,
+    /// Operations that came from neighbours, repeats included.
+    pub operations_received: u64,
+}
+
+/// Whom a peer is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Waiting {
+    /// Anyone who has the world.
+    World,
+    /// Someone with an edit link: those here have more than they can prove.
+    Editor,
+}
+
+/// How far a snapshot has come, in regions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// Merged so far.
+    pub done: u32,
+    /// In the whole snapshot.
+    pub total: u32,
+}
+
+/// Another player, and how we reach them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PeerStatus {
+    /// Their peer.
+    pub id: PeerId,
+    /// The name to show.
+    pub name: String,
+    /// `0xRRGGBB`.
+    pub colour: u32,
+    /// The transport.
+    pub via: Via,
+    /// Their digest at their last heartbeat.
+    pub digest: Option<u128>,
+    /// The time that the last timed frame took to be acknowledged.
+    pub round_trip_ms: Option<u64>,
+    /// To them, on this connection.
+    pub bytes_sent: u64,
+    /// From them, on this connection.
+    pub bytes_received: u64,
+}
+
+/// Something that the player should know of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Notice {
+    /// Someone in the room speaks this other version of the protocol.
+    OtherVersion(u8),
+    /// Edits were held back, since their Lamport time is past our wall clock.
+    FromTheFuture,
+    /// A peer sent something unsigned or malformed.
+    Refused,
+}
+
+impl std::fmt::Display for Notice {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::OtherVersion(theirs) => {
+                let (age, who) = match theirs > PROTOCOL_VERSION {
+                    true => ("a newer", "Reload this page"),
+                    false => ("an older", "Ask them to reload their page"),
+                };
+                write!(
+                    f,
+                    "Someone here runs {age} Cairn (protocol version {theirs}; this is {PROTOCOL_VERSION}), \
+                     so you cannot build together yet. {who} from an up-to-date server."
+                )
+            }
+            Self::FromTheFuture => f.write_str(
+                "Some edits are dated after this device's clock, and are held back until it gets \
+                 there. Check the date and time.",
+            ),
+            Self::Refused => f.write_str(
+                "A peer sent data that was damaged or not signed for this room. It was ignored.",
+            ),
+        }
+    }
+}
+
+impl Peer {
+    /// Shows `notice` in the status for a while. Transports use this for what they find.
+    pub fn notice(&mut self, notice: Notice, now: Now) {
+        self.notices
+            .retain(|known, _| std::mem::discriminant(known) != std::mem::discriminant(&notice));
+        self.notices.insert(notice, now.ms);
+    }
+
+    /// How we are doing.
+    pub fn status(&mut self, now: Now) -> Status {
+        self.notices.retain(|_, raised_ms| now.ms - *raised_ms < NOTICE_MS);
+        let ours = self.replica.summary();
+        let open = || self.neighbours.values().filter(|neighbour| neighbour.connection.is_open());
+
+        let knows_source = open().any(|n| n.summary.is_some_and(|theirs| theirs.is_complete));
+        let needs_editor =
+            open().any(|n| n.fetch.needs_snapshot) && open().all(|n| n.editor.is_none());
+        let waiting = match () {
+            () if needs_editor => Some(Waiting::Editor),
+            () if !ours.is_complete && !knows_source => Some(Waiting::World),
+            () => None,
+        };
+        Status {
+            digest: ours.digest,
+            name: self.replica.document.name(),
+            is_complete: ours.is_complete,
+            is_synced: ours.is_complete
+                && open().all(|n| n.summary.is_some_and(|theirs| ours.matches(theirs))),
+            is_saved: self.journal.is_saved(),
+            waiting,
+            progress: open().find_map(|neighbour| neighbour.fetch.progress()),
+            peers: self
+                .others()
+                .map(|(id, name, presence)| self.peer_status(id, name, presence.colour))
+                .collect(),
+            notices: self.notices.keys().copied().collect(),
+            damaged_records: self.journal.damaged(),
+            history_missing: self.replica.unlogged,
+            operations_received: self.operations_received,
+            voxels: self.replica.world.built(),
+        }
+    }
+
+    fn peer_status(&self, id: PeerId, name: String, colour: u32) -> PeerStatus {
+        let neighbour = self.neighbours.get(&id).filter(|neighbour| neighbour.connection.is_open());
+        PeerStatus {
+            id,
+            name,
+            colour,
+            via: neighbour.map_or(Via::Indirect, |neighbour| neighbour.via),
+            digest: neighbour.and_then(|neighbour| neighbour.summary).map(|summary| summary.digest),
+            round_trip_ms: neighbour
+                .and_then(|neighbour| neighbour.connection.sender.round_trip_ms),
+            bytes_sent: neighbour.map_or(0, |neighbour| neighbour.bytes_sent),
+            bytes_received: neighbour.map_or(0, |neighbour| neighbour.inbox.bytes_received),
+        }
+    }
+}

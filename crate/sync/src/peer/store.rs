@@ -1,0 +1,57 @@
+//! Loading and saving. Every change to the replica is put in the journal as it is made.
+
+use super::Peer;
+use crate::keys::Certificate;
+use crate::operation::{Body, Operation};
+use crate::record::{Key, NewerStore, Record, Section};
+use crate::{Batch, Now};
+
+impl Peer {
+    /// Merges a stored record. Load all of [`Section::State`], then all of [`Section::History`].
+    /// A damaged record is set aside and counted in the status; the rest still load.
+    pub fn load(&mut self, key: Key, bytes: &[u8]) -> Result<(), NewerStore> {
+        self.journal.load(key, bytes, &mut self.replica)
+    }
+
+    /// The next changes for the store. There is no other until this one is answered with
+    /// [`Self::handle_saved`] or [`Self::handle_save_failed`].
+    pub fn poll_batch(&mut self, now: Now) -> Option<Batch> {
+        self.journal.poll_batch(now)
+    }
+
+    /// The batch is committed.
+    pub fn handle_saved(&mut self) {
+        self.journal.handle_saved();
+    }
+
+    /// The batch may not have been written. Its changes come again in a later one.
+    pub fn handle_save_failed(&mut self, now: Now) {
+        self.journal.handle_save_failed(now);
+    }
+
+    /// The store has lost its records. This answers any open batch, and writes everything again.
+    pub fn handle_store_wiped(&mut self) {
+        self.journal.handle_wiped(&self.replica);
+    }
+
+    pub(super) fn keep_certificate(&mut self, certificate: &Certificate) {
+        if self.replica.log.certificate(certificate.writer_id()).is_none() {
+            self.journal.add(Section::History, &Record::Certificate(certificate.clone()));
+            self.replica.log.add_certificate(certificate.clone());
+        }
+    }
+
+    /// Applies a checked operation. Its copy in the state goes at the next checkpoint.
+    pub(super) fn keep_operation(&mut self, operation: Operation, body: Option<Body>) {
+        let record = Record::Operation(operation.clone());
+        self.journal.add(Section::State, &record);
+        self.journal.add(Section::History, &record);
+        self.replica.apply(operation, body.as_ref());
+    }
+
+    /// Logs a checked operation whose effect a snapshot has brought already.
+    pub(super) fn keep_history(&mut self, operation: Operation) {
+        self.journal.add(Section::History, &Record::Operation(operation.clone()));
+        self.replica.record(operation);
+    }
+}

@@ -1,0 +1,70 @@
+//! What a store holds: records, each under a hash of its own bytes.
+//!
+//! The key is thus the checksum, and two tabs can only ever write the same bytes to the same key.
+
+use cairn_world::decode_exactly;
+use serde::{Deserialize, Serialize};
+
+use crate::encode;
+use crate::keys::{Certificate, derive};
+use crate::operation::Operation;
+use crate::replica::Claim;
+
+const VERSION: u8 = 1;
+
+/// A store was written by a later version, and is left untouched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "this world was saved by a newer Cairn (storage format {0}): reload the page, or ask whoever runs the server to update it"
+)]
+pub struct NewerStore(pub u8);
+
+/// The parts of a room's store. Load them in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    /// A checkpoint and what came since: all that is needed to play.
+    State = 0,
+    /// The log.
+    History = 1,
+    /// Records that failed their checksum. They are kept, and never loaded.
+    SetAside = 2,
+}
+
+/// Where a record is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    /// Which part of the store.
+    pub section: Section,
+    /// The hash of the record.
+    pub hash: [u8; 16],
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Record {
+    Certificate(Certificate),
+    Operation(Operation),
+    Page(#[serde(with = "serde_bytes")] Vec<u8>),
+    Document(#[serde(with = "serde_bytes")] Vec<u8>),
+    Claim(Claim),
+}
+
+impl Record {
+    pub fn store(&self, section: Section) -> (Key, Vec<u8>) {
+        let bytes = encode(&(VERSION, self));
+        (Key { section, hash: hash(&bytes) }, bytes)
+    }
+
+    /// The record, or `None` if it is damaged.
+    pub fn load(key: Key, bytes: &[u8]) -> Result<Option<Self>, NewerStore> {
+        match bytes {
+            _ if hash(bytes) != key.hash => Ok(None),
+            [VERSION, record @ ..] => Ok(decode_exactly(record).ok()),
+            [version, ..] if *version > VERSION => Err(NewerStore(*version)),
+            _ => Ok(None),
+        }
+    }
+}
+
+fn hash(bytes: &[u8]) -> [u8; 16] {
+    derive("cairn record", bytes)
+}
