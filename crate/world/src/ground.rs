@@ -1,8 +1,17 @@
 //! The land under the edits: an integer function of a kind and a seed, never stored or sent.
+//!
+//! This function is a format. Stored worlds hold only their edits, so any change to it would move
+//! the land under them: a new look needs a new [`GroundKind`].
+
+mod land;
+mod noise;
+mod prop;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bounds, Kind, Voxel, WorldPos};
+use self::land::Column;
+use self::prop::Prop;
+use crate::{Bounds, Voxel, WorldPos};
 
 /// The shape of the land.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,19 +39,52 @@ impl Ground {
     pub const VOID: Self = Self { kind: GroundKind::Void, seed: 0 };
     /// From this height up, all ground is air.
     pub const CEILING: i32 = 32;
-    /// Below this height, all ground is solid, unless it is void.
+    /// At this height and below, all ground is opaque, unless it is void.
     pub const FLOOR: i32 = 0;
 
     /// The ground at one place.
     pub fn get(self, at: WorldPos) -> Voxel {
-        match self.kind {
-            GroundKind::Meadow | GroundKind::Flat if at.y < 8 => Voxel::new(Kind::Matte, 0x6fae4b),
-            _ => Voxel::AIR,
+        if self.kind == GroundKind::Void || at.y >= Self::CEILING {
+            return Voxel::AIR;
         }
+        let props = self.props(Bounds::point(at)).map(|prop| prop.get(at));
+        let mut layers = std::iter::once(self.column(at.x, at.z).get(at.y)).chain(props);
+        layers.find(|voxel| voxel.is_solid()).unwrap_or(Voxel::AIR)
     }
 
     /// [`Self::get`] for a whole box, in the order of [`Bounds::voxels`]. `voxels` starts as air.
     pub(crate) fn read(self, bounds: Bounds, voxels: &mut [Voxel]) {
-        bounds.voxels().zip(voxels).for_each(|(at, voxel)| *voxel = self.get(at));
+        let (min, max) = (bounds.min(), bounds.max());
+        if self.kind == GroundKind::Void || min.y >= Self::CEILING {
+            return;
+        }
+        let layer_len = (bounds.size().x * bounds.size().z) as usize;
+        let places = (min.z..=max.z).flat_map(|z| (min.x..=max.x).map(move |x| (x, z)));
+        for (index, (x, z)) in places.enumerate() {
+            let column = self.column(x, z);
+            let stack = voxels[index..].iter_mut().step_by(layer_len);
+            (min.y..=column.top()).zip(stack).for_each(|(y, voxel)| *voxel = column.get(y));
+        }
+        for prop in self.props(bounds) {
+            for at in prop.bounds().intersect(bounds).into_iter().flat_map(Bounds::voxels) {
+                let voxel = &mut voxels[bounds.index_of(at)];
+                if !voxel.is_solid() {
+                    *voxel = prop.get(at);
+                }
+            }
+        }
+    }
+
+    fn column(self, x: i32, z: i32) -> Column {
+        match self.kind {
+            GroundKind::Meadow => Column::of_meadow(self.seed, x, z),
+            GroundKind::Flat | GroundKind::Void => Column::PLAIN,
+        }
+    }
+
+    /// What stands on the land in a box. Where two overlap, the earlier shows.
+    fn props(self, bounds: Bounds) -> impl Iterator<Item = Prop> {
+        let has_props = self.kind == GroundKind::Meadow && bounds.max().y > Self::FLOOR;
+        has_props.then(|| Prop::all_near(self.seed, bounds)).into_iter().flatten()
     }
 }

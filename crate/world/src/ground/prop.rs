@@ -1,0 +1,179 @@
+//! What stands on the meadow: trees, shrubs, rocks and the cairn.
+
+use glam::IVec3;
+
+use super::land::{Column, PLAIN_Y, distance_16ths};
+use super::noise::{hash, smooth};
+use crate::{Bounds, Kind, Voxel, WorldPos};
+
+/// The meadow is cut into square plots, each with one prop at most.
+const PLOT_SIDE: i32 = 8;
+/// How far a prop reaches sideways from its root.
+const REACH: i32 = 4;
+const HEIGHT_MAX: i32 = 12;
+/// No prop but the cairn has its root this near the origin.
+const CLEARING_RADIUS: i32 = 21;
+
+const BARK: u32 = 0x7a_5538;
+const BIRCH_BARK: u32 = 0xe9_e4d6;
+const OAK_LEAVES: [u32; 4] = [0x4c_9a3f, 0x3f_8c42, 0x5e_a83c, 0x4c_9a3f];
+const BIRCH_LEAVES: [u32; 4] = [0x9c_c548, 0x88_bd4a, 0xec_b63e, 0xe5_8a3a];
+const PINE_LEAVES: [u32; 4] = [0x2c_7450, 0x35_8055, 0x2c_7450, 0x28_6a52];
+const BLOSSOM: [u32; 4] = [0xf4_a9c4, 0xf7_bcd0, 0xf4_a9c4, 0xee_9cbd];
+const FLOWERS: [u32; 4] = [0xf0_6a6a, 0xf7_d354, 0xb4_8ae8, 0xf6_f1e7];
+const STONES: [u32; 4] = [0x9a_9ca3, 0x85_8891, 0xb0_aea8, 0x8f_9198];
+
+const CAIRN: Prop =
+    Prop { shape: Shape::Cairn, root: WorldPos::new(-4, PLAIN_Y + 1, -15), dice: 0 };
+/// Layers from the bottom up, each in rows from north to south: stone, glass and light.
+const CAIRN_LAYERS: [[&[u8; 5]; 5]; 6] = [
+    [b" ### ", b"#####", b"#####", b"#####", b"g### "],
+    [b"  #  ", b" ### ", b"####g", b" ### ", b"  #  "],
+    [b"     ", b" ##  ", b" ### ", b" g## ", b"     "],
+    [b"     ", b"     ", b"  #  ", b"     ", b"     "],
+    [b"     ", b"     ", b"  *  ", b"     ", b"     "],
+    [b"     ", b"     ", b"  g  ", b"     ", b"     "],
+];
+
+#[derive(Clone, Copy)]
+enum Shape {
+    Oak,
+    Cherry,
+    Birch,
+    Pine,
+    Shrub,
+    Rock,
+    Cairn,
+}
+
+#[derive(Clone, Copy)]
+pub struct Prop {
+    shape: Shape,
+    /// The voxel just above the land, at its middle.
+    root: WorldPos,
+    /// Random bits that make it unlike others of its shape.
+    dice: u32,
+}
+
+impl Prop {
+    /// Every prop that may touch a box, in an order that does not depend on the box.
+    pub fn all_near(seed: u32, bounds: Bounds) -> impl Iterator<Item = Self> {
+        let plots = |min: i32, max: i32| {
+            (min - REACH).div_euclid(PLOT_SIDE)..=(max + REACH).div_euclid(PLOT_SIDE)
+        };
+        let (min, max) = (bounds.min(), bounds.max());
+        plots(min.z, max.z)
+            .flat_map(move |z| plots(min.x, max.x).filter_map(move |x| Self::of_plot(seed, x, z)))
+            .chain([CAIRN])
+    }
+
+    fn of_plot(seed: u32, plot_x: i32, plot_z: i32) -> Option<Self> {
+        let [east, south, luck, pick] = hash(seed ^ 3, plot_x, plot_z).to_le_bytes().map(i32::from);
+        let (x, z) = (plot_x * PLOT_SIDE + east % 6, plot_z * PLOT_SIDE + south % 6);
+        let column = Column::of_meadow(seed, x, z);
+        if column.is_sandy || distance_16ths(x, z, (0, 0)) < CLEARING_RADIUS * 16 {
+            return None;
+        }
+        // Trees gather in groves and on hills, which leaves most of the plain to build on.
+        let height = column.surface_y - PLAIN_Y;
+        let tree_odds = (smooth(seed ^ 4, x, z, 5) / 12 + height.min(4) * 22).clamp(14, 170);
+        let shape = match (luck, pick) {
+            (248.., _) => Shape::Rock,
+            (234.., _) => Shape::Shrub,
+            _ if luck >= tree_odds => return None,
+            _ if pick < height * 22 => Shape::Pine,
+            (_, ..150) => Shape::Oak,
+            (_, ..220) => Shape::Birch,
+            _ => Shape::Cherry,
+        };
+        let root = WorldPos::new(x, column.surface_y + 1, z);
+        Some(Self { shape, root, dice: hash(seed ^ 5, x, z) })
+    }
+
+    /// Starts below the root, so that a prop on a slope meets the land.
+    pub fn bounds(self) -> Bounds {
+        Bounds::new(
+            self.root.offset(IVec3::new(-REACH, -1, -REACH)),
+            self.root.offset(IVec3::new(REACH, HEIGHT_MAX - 1, REACH)),
+        )
+    }
+
+    pub fn get(self, at: WorldPos) -> Voxel {
+        if !self.bounds().contains(at) {
+            return Voxel::AIR;
+        }
+        let at = at.vector() - self.root.vector();
+        let tint = |colours: [u32; 4]| colours[self.dice as usize % 4];
+        let growth = (self.dice >> 2) as i32 % 3;
+        let rgb = match self.shape {
+            Shape::Oak => self.broadleaf(at, 5 + growth, tint(OAK_LEAVES)),
+            Shape::Cherry => self.broadleaf(at, 4 + growth, tint(BLOSSOM)),
+            Shape::Birch => {
+                let crown = at - IVec3::Y * (6 + growth);
+                trunk(at, 4 + growth, BIRCH_BARK)
+                    .or_else(|| in_ball(crown, 26, 36).then_some(tint(BIRCH_LEAVES)))
+            }
+            Shape::Pine => pine(at, 10 + growth, tint(PINE_LEAVES)),
+            Shape::Shrub => self.in_heap(at).then(|| match self.speckle(at) % 3 {
+                0 => tint(FLOWERS),
+                _ => OAK_LEAVES[0],
+            }),
+            Shape::Rock => self.in_heap(at).then(|| STONES[self.speckle(at) % 4]),
+            Shape::Cairn => return self.cairn(at),
+        };
+        rgb.map_or(Voxel::AIR, |rgb| Voxel::new(Kind::Matte, rgb))
+    }
+
+    /// A round crown with a lower lobe on each side.
+    fn broadleaf(self, at: IVec3, crown_y: i32, leaves: u32) -> Option<u32> {
+        let crown = at - IVec3::Y * crown_y;
+        let lobe = [IVec3::new(2, 0, 1), IVec3::new(-1, 0, 2)][self.dice as usize >> 8 & 1];
+        let is_leaf = || {
+            in_ball(crown - IVec3::Y, 33, 26)
+                || in_ball(crown - lobe, 25, 18)
+                || in_ball(crown + lobe + IVec3::Y * (self.dice >> 9 & 1) as i32, 25, 18)
+        };
+        trunk(at, crown_y, BARK).or_else(|| is_leaf().then_some(leaves))
+    }
+
+    /// A low, lopsided mound.
+    fn in_heap(self, at: IVec3) -> bool {
+        let lean = [IVec3::X, IVec3::Z, IVec3::NEG_X, IVec3::NEG_Z][self.dice as usize >> 8 & 3];
+        in_ball(at, 15, 12) || in_ball(at - lean, 12, 12)
+    }
+
+    fn cairn(self, at: IVec3) -> Voxel {
+        let mark = || {
+            let row = CAIRN_LAYERS.get(at.y as usize)?.get((at.z + 2) as usize)?;
+            row.get((at.x + 2) as usize)
+        };
+        match mark() {
+            Some(b'#') => Voxel::new(Kind::Matte, STONES[self.speckle(at) % 4]),
+            Some(b'g') => Voxel::new(Kind::Glass, 0x7f_dcf0),
+            Some(b'*') => Voxel::new(Kind::Glowing, 0xff_b43c),
+            _ => Voxel::AIR,
+        }
+    }
+
+    fn speckle(self, at: IVec3) -> usize {
+        hash(self.dice ^ at.y as u32, at.x, at.z) as usize
+    }
+}
+
+fn trunk(at: IVec3, height: i32, bark: u32) -> Option<u32> {
+    (at.x == 0 && at.z == 0 && at.y < height).then_some(bark)
+}
+
+/// Tiers that widen downward, over a bare trunk.
+fn pine(at: IVec3, height: i32, leaves: u32) -> Option<u32> {
+    const RADII_SQUARED: [i32; 9] = [0, 0, 1, 2, 1, 5, 2, 10, 5];
+    let radius_squared = RADII_SQUARED.get((height - 1 - at.y) as usize).filter(|_| at.y >= 2);
+    let is_leaf = radius_squared.is_some_and(|&limit| at.x * at.x + at.z * at.z <= limit);
+    is_leaf.then_some(leaves).or_else(|| trunk(at, 3, BARK))
+}
+
+/// Whether `at` is in an ellipsoid round the origin. Its radii are in tenths of a voxel.
+fn in_ball(at: IVec3, across: i32, up: i32) -> bool {
+    let (level, rise) = ((at.x * at.x + at.z * at.z) * 100, at.y * at.y * 100);
+    level * up * up + rise * across * across <= (across * up).pow(2)
+}
