@@ -1,0 +1,149 @@
+//! The mesher against a model that looks at one face at a time.
+
+use std::collections::BTreeMap;
+
+use cairn_mesher::{Face, Mesh, Mesher, Quad, Quads};
+use cairn_world::{Bounds, Ground, GroundKind, Kind, RegionPos, Voxel, World, WorldPos};
+use glam::IVec3;
+use proptest::prelude::*;
+
+const STONE: Voxel = Voxel::new(Kind::Matte, 0x80_8080);
+const PALETTE: [Voxel; 7] = [
+    Voxel::AIR,
+    STONE,
+    Voxel::new(Kind::Matte, 0xff_ffff),
+    Voxel::new(Kind::Matte, 0),
+    Voxel::new(Kind::Glass, 0x80_8080),
+    Voxel::new(Kind::Glass, 0x12_3456),
+    Voxel::new(Kind::Glowing, 0x80_8080),
+];
+
+/// Each visible face, with its voxel and the shade of its corners.
+type Faces = BTreeMap<(WorldPos, Face), (Voxel, [u8; 4])>;
+
+fn region() -> Bounds {
+    RegionPos::default().bounds()
+}
+
+fn normal(face: Face) -> IVec3 {
+    IVec3::AXES[face.axis()] * if face.is_positive() { 1 } else { -1 }
+}
+
+fn model(voxels: &[Voxel]) -> Faces {
+    let padded = region().grow(1);
+    let get = |at: WorldPos| voxels[padded.index_of(at)];
+    let is_matte = |at| get(at).kind() == Some(Kind::Matte);
+    let mut faces = Faces::new();
+    for at in region().voxels().filter(|&at| get(at).is_solid()) {
+        for face in Face::ALL {
+            let front = at.offset(normal(face));
+            if get(front).is_opaque() || get(front).is_solid() && !get(at).is_opaque() {
+                continue;
+            }
+            let shade = Quad::CORNERS.map(|corner| {
+                let [a, b] = [0, 1].map(|side| {
+                    IVec3::AXES[face.plane()[side]] * (2 * i32::from(corner[side]) - 1)
+                });
+                match [a, b, a + b].map(|step| is_matte(at) && is_matte(front.offset(step))) {
+                    [true, true, _] => 3,
+                    around => around.into_iter().map(u8::from).sum(),
+                }
+            });
+            faces.insert((at, face), (get(at), shade));
+        }
+    }
+    faces
+}
+
+fn point(coordinates: [u8; 3]) -> IVec3 {
+    coordinates.map(i32::from).into()
+}
+
+/// Cuts quads back into faces, checking each quad on the way.
+fn unmerge(quads: &Quads, kind: Kind, faces: &mut Faces) {
+    assert!(quads.iter().is_sorted_by_key(|quad| quad.face));
+    for quad in quads.iter() {
+        let [a, b, c, _] = quad.face.winding().map(|corner| point(quad.corner(corner)));
+        let area = i32::from(quad.size[0]) * i32::from(quad.size[1]);
+        assert_eq!((b - a).cross(c - b), normal(quad.face) * area);
+
+        // Stretching a gradient over several faces would change how they look.
+        let [low_left, low_right, high_left, high_right] = quad.occlusion;
+        assert!(quad.size[0] == 1 || (low_left, high_left) == (low_right, high_right));
+        assert!(quad.size[1] == 1 || (low_left, low_right) == (high_left, high_right));
+
+        let voxel = Voxel::new(if quad.is_glowing { Kind::Glowing } else { kind }, quad.rgb);
+        let last = point(quad.corner(3)) - 1 + normal(quad.face).min(IVec3::ZERO).abs();
+        for at in Bounds::new(point(quad.voxel).into(), last.into()).voxels() {
+            assert_eq!(faces.insert((at, quad.face), (voxel, quad.occlusion)), None, "overlap");
+        }
+    }
+}
+
+fn check(mesher: &mut Mesher, voxels: &[Voxel]) -> Mesh {
+    let mesh = mesher.mesh(voxels);
+    let mut faces = Faces::new();
+    unmerge(&mesh.opaque, Kind::Matte, &mut faces);
+    unmerge(&mesh.glass, Kind::Glass, &mut faces);
+    assert!(faces == model(voxels), "the mesh differs from the model");
+    assert!(mesh.opaque.len() + mesh.glass.len() <= Mesh::QUADS_MAX);
+    mesh
+}
+
+fn fill(voxel_at: impl Fn(WorldPos) -> Voxel) -> Vec<Voxel> {
+    region().grow(1).voxels().map(voxel_at).collect()
+}
+
+/// Boxes of all sizes, laid over each other and across the border.
+fn any_scene() -> impl Strategy<Value = Vec<Voxel>> {
+    let side = || prop_oneof![0..3, 0..40];
+    let any_box = ([-4..33, -4..33, -4..33], [side(), side(), side()]).prop_map(|(low, size)| {
+        Bounds::new(IVec3::from(low).into(), (IVec3::from(low) + IVec3::from(size)).into())
+    });
+    prop::collection::vec((any_box, prop::sample::select(&PALETTE)), 0..60).prop_map(|boxes| {
+        let (padded, mut voxels) = (region().grow(1), fill(|_| Voxel::AIR));
+        for (bounds, voxel) in boxes {
+            let places = bounds.intersect(padded).into_iter().flat_map(Bounds::voxels);
+            places.for_each(|at| voxels[padded.index_of(at)] = voxel);
+        }
+        voxels
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(32))]
+
+    #[test]
+    fn a_reused_mesher_matches_the_model(first in any_scene(), second in any_scene()) {
+        let mut mesher = Mesher::default();
+        check(&mut mesher, &first);
+        check(&mut mesher, &second);
+    }
+
+    #[test]
+    fn meadows_match_the_model(seed: u32, x in -2..2, z in -2..2) {
+        let mut voxels = Vec::new();
+        let world = World::new(Ground { kind: GroundKind::Meadow, seed });
+        world.read(RegionPos::new(x, 0, z).bounds().grow(1), &mut voxels);
+        prop_assert!(!check(&mut Mesher::default(), &voxels).is_empty());
+    }
+}
+
+#[test]
+fn noise_matches_the_model_and_is_sent_in_eight_bytes_a_quad() {
+    let voxels = fill(|at| {
+        let bits = (region().grow(1).index_of(at) as u32).wrapping_mul(0x9e37_79b9);
+        PALETTE[(bits ^ bits >> 13) as usize % PALETTE.len()]
+    });
+    let mesh = check(&mut Mesher::default(), &voxels);
+    let bytes = postcard::to_stdvec(&mesh).unwrap();
+    assert!(bytes.len() <= 8 * (mesh.opaque.len() + mesh.glass.len()) + 6);
+    assert_eq!(postcard::from_bytes(&bytes), Ok(mesh));
+}
+
+#[test]
+fn a_cube_is_six_quads_and_buried_rock_is_none() {
+    let cube = fill(|at| if region().contains(at) { STONE } else { Voxel::AIR });
+    assert_eq!(check(&mut Mesher::default(), &cube).opaque.len(), 6);
+    assert!(check(&mut Mesher::default(), &fill(|_| STONE)).is_empty());
+}
