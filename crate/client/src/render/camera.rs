@@ -1,0 +1,72 @@
+//! From the world to the screen, without ever putting a large coordinate in an `f32`.
+
+use glam::camera::rh::proj::opengl::perspective;
+use glam::{BVec3, DVec3, Mat4, Vec3, Vec4};
+
+use super::gl::{Program, Size};
+use crate::scene::View;
+
+const FIELD_OF_VIEW: f32 = 70_f32.to_radians();
+/// Even on a very wide screen, the near plane's corners stay inside the player's body.
+const NEAR: f32 = 0.08;
+/// Beyond the farthest cloud.
+const FAR: f32 = 6000.0;
+
+/// Toward the sun. Simple ratios keep the edges of shadows straight in the shadow map.
+pub const SUN: Vec3 = Vec3::new(-1.0, 1.0, 0.5);
+
+/// A box that is not on the grid.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub min: DVec3,
+    pub max: DVec3,
+}
+
+/// Sees the world relative to `origin`, which is subtracted in `f64`.
+#[derive(Clone, Copy)]
+pub struct Camera {
+    pub origin: DVec3,
+    /// From relative places to clip space.
+    pub matrix: Mat4,
+}
+
+impl Camera {
+    pub fn of_player(view: &View, canvas: Size) -> Self {
+        let lens = perspective(FIELD_OF_VIEW, canvas.x as f32 / canvas.y as f32, NEAR, FAR);
+        let turn = Mat4::from_rotation_x(-view.look.pitch) * Mat4::from_rotation_y(-view.look.yaw);
+        Self { origin: view.eye, matrix: lens * turn }
+    }
+
+    pub fn relative(&self, point: DVec3) -> Vec3 {
+        (point - self.origin).as_vec3()
+    }
+
+    pub fn to_clip(self, point: DVec3) -> Vec4 {
+        self.matrix * self.relative(point).extend(1.0)
+    }
+
+    /// The corners of a box, in clip space.
+    pub fn corners(&self, extent: Extent) -> [Vec4; 8] {
+        std::array::from_fn(|bits| {
+            let is_high = BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
+            self.to_clip(DVec3::select(is_high, extent.max, extent.min))
+        })
+    }
+
+    /// False if the box is wholly beyond one side of the view.
+    pub fn may_see(&self, extent: Extent) -> bool {
+        let sides_passed = |clip: Vec4| {
+            let edge = Vec4::splat(clip.w);
+            clip.cmpgt(edge).bitmask() & 7 | (clip.cmplt(-edge).bitmask() & 7) << 3
+        };
+        self.corners(extent).into_iter().fold(u32::MAX, |all, clip| all & sides_passed(clip)) == 0
+    }
+
+    /// Binds a program to draw through this camera.
+    pub fn bind<'a>(&self, program: &'a Program) -> &'a Program {
+        program
+            .bind()
+            .set_matrices("u_camera", &[self.matrix])
+            .set("u_sun", SUN.normalize().extend(0.0))
+    }
+}

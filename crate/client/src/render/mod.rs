@@ -1,0 +1,179 @@
+//! The render worker: WebGL2 on an `OffscreenCanvas`, drawing only when something has changed.
+//!
+//! [`screen`] decides when to draw, [`stage`] what a frame shows, and [`painter`] how.
+
+mod avatar;
+mod bloom;
+mod camera;
+mod gl;
+mod glide;
+mod label;
+mod model;
+mod painter;
+mod patch;
+mod quality;
+mod regions;
+mod screen;
+mod shadow;
+mod sky;
+mod stage;
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use cairn_world::physics::Look;
+use glam::DVec2;
+use gloo::events::{EventListener, EventListenerOptions};
+use js_sys::{Object, Reflect};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, OffscreenCanvas, Performance};
+
+use self::screen::Screen;
+use crate::scene::Scene;
+
+/// What the renderer needs from the rest of the worker.
+pub struct Hooks {
+    /// The freshest look direction, which takes the place of the last view's. `None` without
+    /// shared memory.
+    pub look: Box<dyn Fn() -> Option<Look>>,
+    /// Called when a lost context is back, and every mesh must be sent again.
+    pub meshes_lost: Box<dyn Fn()>,
+}
+
+/// What the renderer has done, for the heartbeat.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RenderStats {
+    /// Frames drawn since the start.
+    pub frames: u32,
+    /// This thread's time for the last frame, without the GPU's.
+    pub submit_ms: f32,
+    /// Regions in the last frame, after culling.
+    pub regions_drawn: u32,
+    /// Regions that have a mesh.
+    pub regions_held: u32,
+    /// Quads of voxels in the last frame.
+    pub quads_drawn: u32,
+    /// Other players as of the last frame, in view or not.
+    pub avatars: u32,
+    /// Whether the CPU stands in for a GPU. Known before the first frame.
+    pub is_software: bool,
+    /// Whether all that the renderer was told is on screen.
+    pub is_idle: bool,
+}
+
+/// Draws what it is told of, in animation frames that it asks for itself. Clones share one canvas.
+#[derive(Clone)]
+pub struct Renderer(Rc<Shared>);
+
+struct Shared {
+    screen: RefCell<Screen>,
+    hooks: Hooks,
+    worker: DedicatedWorkerGlobalScope,
+    clock: Performance,
+    on_frame: Closure<dyn Fn()>,
+    /// The animation frame that has been asked for.
+    request: Cell<Option<i32>>,
+    _listeners: [EventListener; 2],
+}
+
+impl Renderer {
+    /// Takes over a canvas, in a dedicated worker. Nothing is drawn before the first view.
+    pub fn new(canvas: OffscreenCanvas, hooks: Hooks) -> Result<Self, String> {
+        let screen = RefCell::new(Screen::new(canvas.clone())?);
+        let worker: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
+        let clock = worker.performance().ok_or("this worker has no clock")?;
+        Ok(Self(Rc::new_cyclic(|shared: &Weak<Shared>| {
+            let callback = |method: fn(&Shared)| {
+                let shared = shared.clone();
+                move || shared.upgrade().iter().for_each(|shared| method(shared))
+            };
+            let listen = |name, method| {
+                let (options, call) =
+                    (EventListenerOptions::enable_prevent_default(), callback(method));
+                EventListener::new_with_options(&canvas, name, options, move |event| {
+                    // Otherwise the browser does not bring a lost context back.
+                    event.prevent_default();
+                    call();
+                })
+            };
+            Shared {
+                screen,
+                hooks,
+                worker,
+                clock,
+                on_frame: Closure::new(callback(Shared::frame)),
+                request: Cell::new(None),
+                _listeners: [
+                    listen("webglcontextlost", |shared| shared.screen.borrow_mut().tear_down()),
+                    listen("webglcontextrestored", Shared::restore),
+                ],
+            }
+        })))
+    }
+
+    /// Follows the canvas's size on the page.
+    pub fn resize(&self, css_width: f64, css_height: f64, pixel_ratio: f64) {
+        self.0.screen.borrow_mut().resize(DVec2::new(css_width, css_height), pixel_ratio);
+        self.0.wake();
+    }
+
+    /// Takes one change to what is drawn.
+    pub fn handle(&self, scene: Scene) {
+        report(self.0.screen.borrow_mut().handle(scene, self.0.clock.now()));
+        self.0.wake();
+    }
+
+    /// What has been drawn so far.
+    pub fn stats(&self) -> RenderStats {
+        let look = (self.0.hooks.look)();
+        self.0.screen.borrow_mut().stats(look, self.0.clock.now())
+    }
+}
+
+impl Shared {
+    fn wake(&self) {
+        if self.request.get().is_none() {
+            let request =
+                self.worker.request_animation_frame(self.on_frame.as_ref().unchecked_ref());
+            self.request.set(request.ok());
+        }
+    }
+
+    fn frame(&self) {
+        self.request.set(None);
+        let look = (self.hooks.look)();
+        if report(self.screen.borrow_mut().tick(look, || self.clock.now())) == Some(true) {
+            self.wake();
+        }
+    }
+
+    fn restore(&self) {
+        report(self.screen.borrow_mut().set_up());
+        (self.hooks.meshes_lost)();
+        self.wake();
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        if let Some(request) = self.request.get() {
+            _ = self.worker.cancel_animation_frame(request);
+        }
+    }
+}
+
+/// Once set up, WebGL fails only as its context goes, and then its return puts things right.
+fn report<T>(result: Result<T, String>) -> Option<T> {
+    result.inspect_err(|error| gloo::console::warn!("rendering:", error)).ok()
+}
+
+/// The settings for a canvas's context.
+fn options(entries: &[(&str, JsValue)]) -> Object {
+    let object = Object::new();
+    for (name, value) in entries {
+        Reflect::set(&object, &(*name).into(), value).expect("a new object takes any property");
+    }
+    object
+}

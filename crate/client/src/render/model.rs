@@ -1,0 +1,63 @@
+//! Shapes made of a few boxes: avatars, clouds and the outline.
+
+use cairn_mesher::{Face, Quad};
+use glam::Vec3;
+
+use super::gl::{Attribute, Geometry, QuadIndices};
+
+/// The colour of a [`Block`].
+#[derive(Clone, Copy)]
+pub enum Paint {
+    /// `0xRRGGBB`.
+    Fixed(u32),
+    /// The player's colour, with this percentage of `0xRRGGBB` mixed in.
+    Player(u8, u32),
+}
+
+/// One box of a model.
+#[derive(Clone, Copy)]
+pub struct Block {
+    pub centre: Vec3,
+    pub size: Vec3,
+    pub paint: Paint,
+    /// Which of the model's matrices moves it.
+    pub joint: u8,
+}
+
+impl Block {
+    pub const fn plain(centre: Vec3, size: Vec3) -> Self {
+        Self { centre, size, paint: Paint::Fixed(0xff_ffff), joint: 0 }
+    }
+}
+
+/// Each vertex is a place; a colour and the percentage of it that counts; a face and a joint.
+pub fn build(
+    indices: &QuadIndices,
+    blocks: impl Iterator<Item = Block>,
+) -> Result<Geometry, String> {
+    let mut bytes = Vec::new();
+    for block in blocks {
+        let (percent, rgb) = match block.paint {
+            Paint::Fixed(rgb) => (100, rgb),
+            Paint::Player(percent, rgb) => (percent, rgb),
+        };
+        let [_, red, green, blue] = rgb.to_be_bytes();
+        for face in Face::ALL {
+            let unit = Quad {
+                voxel: [0; 3],
+                size: [1; 2],
+                face,
+                rgb,
+                is_glowing: false,
+                occlusion: [0; 4],
+            };
+            for corner in face.winding() {
+                let offset = Vec3::from(unit.corner(corner).map(f32::from)) - 0.5;
+                let place = block.centre + block.size * offset;
+                bytes.extend(place.to_array().into_iter().flat_map(f32::to_le_bytes));
+                bytes.extend([red, green, blue, percent, face as u8, block.joint, 0, 0]);
+            }
+        }
+    }
+    Geometry::new(indices, &[Attribute::Point, Attribute::Bytes, Attribute::Bytes], &bytes)
+}

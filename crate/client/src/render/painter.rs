@@ -1,0 +1,190 @@
+//! Everything on the GPU, and the order in which a frame is drawn.
+
+use cairn_mesher::Mesh;
+use cairn_world::RegionPos;
+use glam::{Vec3, Vec4};
+
+use super::avatar::{self, AvatarModel};
+use super::bloom::{Bloom, Film};
+use super::camera::{Camera, Extent, SUN};
+use super::gl::{Geometry, Gl, Layer, Program, QuadIndices, Size};
+use super::label::Labels;
+use super::model::{self, Block};
+use super::patch::Patch;
+use super::quality::Quality;
+use super::regions::{Region, Regions, Surface};
+use super::shadow::ShadowMap;
+use super::sky::Sky;
+use super::stage::{Figure, Shot};
+use crate::scene::View;
+
+/// What went into a frame.
+#[derive(Default)]
+pub struct Drawn {
+    pub regions: u32,
+    pub quads: u32,
+}
+
+struct Programs {
+    opaque: Program,
+    glass: Program,
+    voxel_shadow: Program,
+    avatar: Program,
+    avatar_shadow: Program,
+    outline: Program,
+}
+
+impl Programs {
+    fn new(gl: &Gl, quality: Quality) -> Result<Self, String> {
+        let (voxel, avatar) =
+            (include_str!("shaders/voxel.glsl"), include_str!("shaders/avatar.glsl"));
+        let light = include_str!("shaders/light.glsl");
+        let lit = |pass, source| quality.program(gl, &format!("#define {pass}\n{light}\n{source}"));
+        Ok(Self {
+            opaque: lit("OPAQUE", voxel)?,
+            glass: lit("GLASS", voxel)?,
+            voxel_shadow: lit("SHADOW", voxel)?,
+            avatar: lit("OPAQUE", avatar)?,
+            avatar_shadow: lit("SHADOW", avatar)?,
+            outline: quality.program(gl, include_str!("shaders/outline.glsl"))?,
+        })
+    }
+}
+
+/// Lives as long as one WebGL context.
+pub struct Painter {
+    pub gl: Gl,
+    pub quality: Quality,
+    programs: Programs,
+    indices: QuadIndices,
+    regions: Regions,
+    avatar: AvatarModel,
+    cube: Geometry,
+    sky: Sky,
+    shadows: ShadowMap,
+    /// The avatars as the shadow map has them.
+    shadowed: Vec<Figure>,
+    labels: Labels,
+    bloom: Bloom,
+    film: Film,
+}
+
+impl Painter {
+    pub fn new(gl: Gl) -> Result<Self, String> {
+        let quality = Quality::detect(&gl);
+        let indices = QuadIndices::new(&gl, Mesh::QUADS_MAX)?;
+        Ok(Self {
+            programs: Programs::new(&gl, quality)?,
+            regions: Regions::default(),
+            avatar: AvatarModel::new(&indices)?,
+            cube: model::build(&indices, [Block::plain(Vec3::ZERO, Vec3::ONE)].into_iter())?,
+            sky: Sky::new(&gl, quality, &indices)?,
+            shadows: ShadowMap::new(&gl, quality)?,
+            shadowed: Vec::new(),
+            labels: Labels::new(&gl, quality)?,
+            bloom: Bloom::new(&gl, quality)?,
+            film: Film::new(&gl, quality, Size::ONE)?,
+            indices,
+            quality,
+            gl,
+        })
+    }
+
+    /// Returns whether anything came or went.
+    pub fn set_mesh(&mut self, at: RegionPos, mesh: &Mesh) -> Result<bool, String> {
+        let extents = self.regions.set(&self.indices, at, mesh)?;
+        extents.iter().for_each(|&extent| self.shadows.invalidate(extent));
+        Ok(!extents.is_empty())
+    }
+
+    pub fn clear_meshes(&mut self) {
+        self.regions = Regions::default();
+        self.shadows.invalidate_all();
+    }
+
+    pub fn regions_held(&self) -> usize {
+        self.regions.len()
+    }
+
+    /// Draws on a canvas of `size`, which has `scale` pixels to a CSS pixel.
+    pub fn paint(&mut self, shot: &Shot, size: Size, scale: f64) -> Result<Drawn, String> {
+        if self.film.size() != size {
+            self.film = Film::new(&self.gl, self.quality, size)?;
+        }
+        self.labels.prepare(&self.gl, &shot.figures, scale)?;
+        self.cast_shadows(shot);
+
+        let camera = Camera::of_player(&shot.view, size);
+        let regions = self.regions.seen_by(&camera, shot.view.distance.into());
+        let is_shown = |figure: &&Figure| !avatar::is_in_the_way(figure, camera.origin);
+        let figures: Vec<_> = shot.figures.iter().filter(is_shown).collect();
+        let quads = self.draw_scene(&shot.view, &camera, &regions, &figures);
+
+        let halo = |extent: Extent| Patch::around(&camera, extent, self.film.halo_reach());
+        let glows = regions.iter().filter_map(|region| region.glow);
+        let halos = glows.filter(|&extent| camera.may_see(extent)).filter_map(halo);
+        self.bloom.develop(&self.gl, &self.film, halos.reduce(Patch::union));
+        self.labels.draw(&self.gl, &figures, &camera, size);
+        Ok(Drawn { regions: regions.len() as u32, quads })
+    }
+
+    fn cast_shadows(&mut self, shot: &Shot) {
+        for (these, those) in [(&shot.figures, &self.shadowed), (&self.shadowed, &shot.figures)] {
+            let changed = these.iter().filter(|figure| !those.contains(figure));
+            changed.for_each(|figure| self.shadows.invalidate(avatar::extent(figure)));
+        }
+        self.shadowed.clone_from(&shot.figures);
+
+        self.shadows.refresh(&self.gl, shot.view.eye, |camera, stale| {
+            let (program, sun) = (camera.bind(&self.programs.voxel_shadow), SUN.as_dvec3() * 1e9);
+            for region in self.regions.seen_by(stale, f64::INFINITY) {
+                region.draw(Surface::Opaque, program, camera, sun);
+            }
+            let program = camera.bind(&self.programs.avatar_shadow);
+            let figures =
+                shot.figures.iter().filter(|figure| stale.may_see(avatar::extent(figure)));
+            figures.for_each(|figure| self.avatar.draw(figure, program, camera));
+        });
+    }
+
+    /// Returns how many of the regions' quads were drawn.
+    fn draw_scene(
+        &self,
+        view: &View,
+        camera: &Camera,
+        regions: &[&Region],
+        figures: &[&Figure],
+    ) -> u32 {
+        let (gl, programs, eye) = (&self.gl, &self.programs, camera.origin);
+        let (distance, height) = (f32::from(view.distance.max(1)), self.film.size().y as f32);
+        let lit = |program| {
+            let program = camera.bind(program);
+            self.shadows.share(program, camera);
+            program.set("u_view", Vec4::new(1.0 / distance, 1.0 / height, 0.0, 0.0))
+        };
+        self.film.bind();
+        gl.clear_depth();
+
+        let program = lit(&programs.avatar);
+        let seen = figures.iter().filter(|figure| {
+            figure.avatar.feet.distance(eye) < distance.into()
+                && camera.may_see(avatar::extent(figure))
+        });
+        seen.for_each(|figure| self.avatar.draw(figure, program, camera));
+        let program = lit(&programs.opaque);
+        let opaque: u32 =
+            regions.iter().map(|region| region.draw(Surface::Opaque, program, camera, eye)).sum();
+        self.sky.draw(gl, camera);
+
+        gl.set_layer(Layer::Translucent);
+        let (program, farthest_first) = (lit(&programs.glass), regions.iter().rev());
+        let glass: u32 =
+            farthest_first.map(|region| region.draw(Surface::Glass, program, camera, eye)).sum();
+        if let Some(target) = view.target {
+            let centre = camera.relative(target.vector().as_dvec3() + 0.5);
+            camera.bind(&programs.outline).set("u_centre", centre.extend(height));
+            self.cube.draw();
+        }
+        opaque + glass
+    }
+}

@@ -1,0 +1,165 @@
+//! The canvas, and when it is worth drawing on.
+
+use std::collections::VecDeque;
+
+use cairn_world::physics::Look;
+use glam::DVec2;
+use wasm_bindgen::JsCast;
+use web_sys::{OffscreenCanvas, WebGl2RenderingContext};
+
+use super::RenderStats;
+use super::gl::{Fence, Gl};
+use super::painter::Painter;
+use super::stage::{Shot, Stage};
+use crate::scene::Scene;
+
+/// Without a GPU, new meshes wait until no more have come for this long, or for this long in all.
+const MESH_QUIET_MS: f64 = 40.0;
+const MESH_WAIT_MS_MAX: f64 = 600.0;
+/// The look is watched for this long after a view, since it changes between physics steps.
+const LOOK_WATCH_MS: f64 = 50.0;
+
+/// When the meshes that are not on screen yet came.
+#[derive(Clone, Copy)]
+struct Arrivals {
+    first_ms: f64,
+    last_ms: f64,
+}
+
+pub struct Screen {
+    canvas: OffscreenCanvas,
+    context: WebGl2RenderingContext,
+    /// `None` while the context is lost.
+    painter: Option<Painter>,
+    stage: Stage,
+    css_size: DVec2,
+    pixel_ratio: f64,
+    /// What the canvas shows, unless it must be drawn again in any case.
+    shown: Option<Shot>,
+    arrivals: Option<Arrivals>,
+    last_view_ms: f64,
+    in_flight: VecDeque<Fence>,
+    stats: RenderStats,
+}
+
+impl Screen {
+    pub fn new(canvas: OffscreenCanvas) -> Result<Self, String> {
+        // The picture is made off screen, and only copied here.
+        let options = super::options(&[
+            ("alpha", false.into()),
+            ("antialias", false.into()),
+            ("depth", false.into()),
+        ]);
+        let context = canvas.get_context_with_context_options("webgl2", &options).ok().flatten();
+        let mut screen = Self {
+            context: context.ok_or("this browser offers no WebGL2")?.unchecked_into(),
+            painter: None,
+            stage: Stage::default(),
+            css_size: DVec2::new(canvas.width().into(), canvas.height().into()),
+            pixel_ratio: 1.0,
+            shown: None,
+            arrivals: None,
+            last_view_ms: f64::NEG_INFINITY,
+            in_flight: VecDeque::new(),
+            stats: RenderStats::default(),
+            canvas,
+        };
+        screen.set_up()?;
+        Ok(screen)
+    }
+
+    /// Makes all that lives on the GPU, at first and after a loss. It holds no meshes.
+    pub fn set_up(&mut self) -> Result<(), String> {
+        if !self.context.is_context_lost() {
+            let painter = Painter::new(Gl::new(self.context.clone()))?;
+            self.stats.is_software = painter.quality.is_software;
+            self.painter = Some(painter);
+        }
+        Ok(())
+    }
+
+    /// Lets go of all that lived on a lost context.
+    pub fn tear_down(&mut self) {
+        (self.painter, self.shown) = (None, None);
+        self.in_flight.clear();
+    }
+
+    pub fn resize(&mut self, css_size: DVec2, pixel_ratio: f64) {
+        if (css_size, pixel_ratio) != (self.css_size, self.pixel_ratio) {
+            (self.css_size, self.pixel_ratio, self.shown) = (css_size, pixel_ratio, None);
+        }
+    }
+
+    pub fn handle(&mut self, scene: Scene, now_ms: f64) -> Result<(), String> {
+        match (scene, &mut self.painter) {
+            (Scene::Clear, painter) => {
+                painter.iter_mut().for_each(Painter::clear_meshes);
+                self.stage.set_avatars(Vec::new(), now_ms);
+                self.shown = None;
+            }
+            (Scene::Mesh(at, mesh), Some(painter)) => {
+                if painter.set_mesh(at, &mesh)? {
+                    let first_ms = self.arrivals.map_or(now_ms, |arrivals| arrivals.first_ms);
+                    self.arrivals = Some(Arrivals { first_ms, last_ms: now_ms });
+                }
+            }
+            (Scene::Mesh(..), None) => {}
+            (Scene::View(view), _) => {
+                self.stage.set_view(view, !self.stats.is_software, now_ms);
+                self.last_view_ms = now_ms;
+            }
+            (Scene::Avatars(avatars), _) => self.stage.set_avatars(avatars, now_ms),
+        }
+        Ok(())
+    }
+
+    /// Draws a frame if one is due. Returns whether to come again without being told anything.
+    pub fn tick(&mut self, look: Option<Look>, clock: impl Fn() -> f64) -> Result<bool, String> {
+        let now_ms = clock();
+        let (Some(painter), Some(shot)) = (&mut self.painter, self.stage.shot(look, now_ms)) else {
+            return Ok(false);
+        };
+        self.in_flight.retain(|fence| !fence.is_passed());
+        if self.in_flight.len() >= painter.quality.frames_in_flight_max {
+            return Ok(true);
+        }
+        let are_meshes_due = self.arrivals.is_some_and(|Arrivals { first_ms, last_ms }| {
+            !painter.quality.is_software
+                || now_ms - last_ms >= MESH_QUIET_MS
+                || now_ms - first_ms >= MESH_WAIT_MS_MAX
+        });
+        if are_meshes_due || self.shown.as_ref() != Some(&shot) {
+            let size = painter.quality.canvas_size(self.css_size * self.pixel_ratio);
+            // Resizing blanks the canvas, so it waits for the frame that fills it again.
+            if (self.canvas.width(), self.canvas.height()) != (size.x as u32, size.y as u32) {
+                self.canvas.set_width(size.x as u32);
+                self.canvas.set_height(size.y as u32);
+            }
+            let drawn = painter.paint(&shot, size, f64::from(size.x) / self.css_size.x.max(1.0))?;
+            self.in_flight.push_back(painter.gl.submit()?);
+            self.stats = RenderStats {
+                frames: self.stats.frames.wrapping_add(1),
+                submit_ms: (clock() - now_ms) as f32,
+                regions_drawn: drawn.regions,
+                quads_drawn: drawn.quads,
+                avatars: shot.figures.len() as u32,
+                ..self.stats
+            };
+            (self.shown, self.arrivals) = (Some(shot), None);
+        }
+        Ok(self.is_busy(now_ms) || now_ms - self.last_view_ms < LOOK_WATCH_MS)
+    }
+
+    pub fn stats(&mut self, look: Option<Look>, now_ms: f64) -> RenderStats {
+        let is_current = self.shown.is_some() && self.shown == self.stage.shot(look, now_ms);
+        RenderStats {
+            regions_held: self.painter.as_ref().map_or(0, Painter::regions_held) as u32,
+            is_idle: is_current && !self.is_busy(now_ms),
+            ..self.stats
+        }
+    }
+
+    fn is_busy(&self, now_ms: f64) -> bool {
+        self.arrivals.is_some() || !self.in_flight.is_empty() || self.stage.is_moving(now_ms)
+    }
+}

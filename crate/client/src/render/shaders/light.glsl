@@ -1,0 +1,47 @@
+// Sunlight, skylight, shadows and fog, for voxels and avatars.
+
+// One over the view distance, and one over the canvas's height.
+uniform vec4 u_view;
+uniform mat4 u_to_shadow;
+// A pixel of the shadow map, as a share of it and in voxels, and one over the map's reach.
+uniform vec4 u_shadow_scale;
+
+#ifdef VERTEX
+vec3 sky_light(vec3 normal) {
+    vec3 side = vec3(0.60, 0.64, 0.73) + 0.045 * normal.z * normal.z;
+    return mix(side, normal.y > 0.0 ? vec3(0.58, 0.67, 0.80) : vec3(0.55, 0.57, 0.54), abs(normal.y));
+}
+
+vec3 sun_light(vec3 normal) {
+    float facing = saturate(dot(normal, u_sun.xyz));
+    return vec3(0.74, 0.57, 0.27) * facing * (0.84 + 0.16 * normal.y);
+}
+
+// Looks a little off the surface, which would otherwise shadow itself.
+vec3 shadow_place(vec3 place, vec3 normal, float pixels) {
+    vec3 lift = normal * vec3(pixels * u_shadow_scale.y, 0.03, pixels * u_shadow_scale.y);
+    return (u_to_shadow * vec4(place + lift, 1.0)).xyz;
+}
+#elif !defined(SHADOW)
+uniform highp sampler2DShadow u_shadow;
+
+// From 0 in shadow to 1 in the sun. Shadows fade out toward the edge of the map.
+float sunshine(vec3 in_map, vec3 place) {
+#if FINE
+    vec3 step = vec3(0.5, -0.5, 0.0) * u_shadow_scale.x;
+    float lit = 0.25 * (texture(u_shadow, in_map + step.xxz) + texture(u_shadow, in_map + step.xyz)
+        + texture(u_shadow, in_map + step.yxz) + texture(u_shadow, in_map + step.yyz));
+#else
+    float lit = texture(u_shadow, in_map);
+#endif
+    vec2 aside = abs(place.xz - u_sun.xz / u_sun.y * place.y) * u_shadow_scale.z;
+    return max(lit, saturate(max(aside.x, aside.y) * 5.0 - 4.0));
+}
+
+// A thin haze that gives depth, and then a bank that hides where the meshes end.
+float fog(float away) {
+    float share = away * u_view.x;
+    float bank = smoothstep(0.5, 1.0, share);
+    return mix(0.2 * share * share + 0.06 * share, 1.0, bank * bank);
+}
+#endif

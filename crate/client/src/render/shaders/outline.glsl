@@ -1,0 +1,26 @@
+// The edges of the voxel that is pointed at: light on dark, to show against any colour.
+
+varying vec2 v_surface;
+// The voxel's centre, and the canvas's height.
+uniform vec4 u_centre;
+
+#ifdef VERTEX
+layout(location = 0) in vec3 a_place;
+layout(location = 2) in uvec4 a_form;
+
+void main() {
+    uint axis = a_form.x % 3u;
+    v_surface = axis == 0u ? a_place.yz : axis == 1u ? a_place.xz : a_place.xy;
+    gl_Position = u_camera * vec4(u_centre.xyz + a_place * 1.012, 1.0);
+}
+
+#else
+void main() {
+    vec2 inside = (0.5 - abs(v_surface)) / (fwidth(v_surface) + 1e-6);
+    float pixels = min(inside.x, inside.y);
+    float width = max(1.2, u_centre.w / 420.0);
+    float line = saturate(width - pixels + 0.5);
+    float border = saturate(width * 1.8 - pixels + 0.5);
+    o_colour = mix(mix(vec4(0.09), vec4(0.02, 0.03, 0.05, 0.45), border), vec4(0.95), line);
+}
+#endif

@@ -1,0 +1,138 @@
+// The faces of voxels, in one of three passes: OPAQUE, GLASS or SHADOW.
+
+#ifndef SHADOW
+varying vec3 v_place;
+varying vec3 v_in_shadow_map;
+// In voxels, along the face.
+varying vec2 v_surface;
+varying float v_occlusion;
+flat varying vec4 v_colour;
+flat varying vec3 v_sky_light;
+flat varying vec3 v_sun_light;
+flat varying uint v_layer;
+#endif
+#ifdef GLASS
+flat varying vec3 v_normal;
+#endif
+
+#ifdef VERTEX
+// x, y, z, and three bits of face under two of corner under two of occlusion.
+layout(location = 0) in uvec4 a_form;
+// Red, green, blue, and whether it glows.
+layout(location = 1) in uvec4 a_colour;
+// The region's lowest corner: from the camera, and within the repeat of the patterns.
+uniform vec4 u_origin;
+uniform vec4 u_pattern;
+
+void main() {
+    vec3 place = u_origin.xyz + vec3(a_form.xyz);
+#ifndef SHADOW
+    vec3 normal = face_normal(a_form.w & 7u);
+    vec3 across = normal.x == 0.0 ? vec3(1, 0, 0) : vec3(0, 0, 1);
+    vec3 up = normal.y == 0.0 ? vec3(0, 1, 0) : vec3(0, 0, 1);
+    vec3 pattern = u_pattern.xyz + vec3(a_form.xyz);
+#ifdef OPAQUE
+    // Merged quads meet at T-junctions, where rounding opens pinholes. A slight overlap shuts them.
+    vec2 outward = vec2(a_form.w >> 3 & 1u, a_form.w >> 4 & 1u) * 2.0 - 1.0;
+    vec3 overlap = (across * outward.x + up * outward.y) * length(place) * u_view.y * 0.15;
+    place += overlap;
+    pattern += overlap;
+#else
+    v_normal = normal;
+#endif
+    v_place = place;
+    v_in_shadow_map = shadow_place(place, normal, FINE == 1 ? 1.7 : 1.2);
+    v_surface = vec2(dot(pattern, across), dot(pattern, up));
+    v_layer = uint(dot(pattern - normal * 0.5, abs(normal)));
+    v_occlusion = float(a_form.w >> 5) / 3.0;
+    v_colour = vec4(a_colour) / vec4(255, 255, 255, 1);
+    v_sky_light = sky_light(normal);
+    v_sun_light = sun_light(normal);
+#endif
+    gl_Position = u_camera * vec4(place, 1.0);
+}
+
+#elif defined(SHADOW)
+void main() {}
+
+#else
+// Two numbers from -1 to 1 for a cell of this face's plane.
+vec2 random(vec2 cell) {
+    uvec2 at = uvec2(ivec2(floor(cell)));
+    uint bits = at.x * 0x9e3779b1u ^ at.y * 0x85ebca77u ^ v_layer * 0xc2b2ae3du;
+    bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
+    return vec2(ivec2(bits >> 24, bits >> 16 & 255u)) / 127.5 - 1.0;
+}
+
+// From -1 to 1 and back, once a unit.
+vec2 wave(vec2 phase) {
+    vec2 ramp = abs(fract(phase) * 2.0 - 1.0);
+    return ramp * ramp * (6.0 - 4.0 * ramp) - 1.0;
+}
+
+// 1 within `width` of a voxel's edge. It fades once that is less than a pixel.
+float rim(vec2 pixel, float width) {
+    vec2 inside = 0.5 - abs(fract(v_surface) - 0.5);
+    vec2 cover = clamp((width - inside) / pixel + 0.5, 0.0, 1.0) * min(vec2(1.0), 2.0 * width / pixel);
+    return max(cover.x, cover.y);
+}
+
+#ifdef OPAQUE
+void main() {
+    float away = length(v_place);
+    vec2 pixel = fwidth(v_surface) + 1e-5;
+    // Each pattern fades out before it is fine enough to shimmer.
+    float blur = max(pixel.x, pixel.y);
+    vec2 speck = random(v_surface) * saturate(1.3 - blur);
+    float grain = random(v_surface * 4.0).x * saturate(1.2 - blur * 5.0);
+    vec2 cell = floor(v_surface);
+    vec2 drift = wave(cell / 32.0 + 0.3 * wave(cell.yx * (5.0 / 256.0)));
+    float warmth = 0.018 * speck.y + 0.035 * drift.x * drift.y;
+    float tone = 1.0 + 0.028 * speck.x + 0.018 * grain - 0.055 * rim(pixel, 0.022);
+    vec3 albedo = v_colour.rgb * (tone + warmth * vec3(1.6, 0.6, -0.4));
+
+    float open = 1.0 - v_occlusion * (0.3 + 0.3 * v_occlusion);
+    vec3 sun = v_sun_light * sunshine(v_in_shadow_map, v_place);
+    vec3 lit = albedo * (v_sky_light + sun) * open;
+
+    // A lamp is hottest in the middle of each face.
+    vec2 off_centre = fract(v_surface) - 0.5;
+    float core = mix(0.4, saturate(1.0 - 3.2 * dot(off_centre, off_centre)), saturate(1.5 - blur * 3.0));
+    vec3 lamp = v_colour.rgb * (1.0 + 0.35 * core) + 0.36 * core * core;
+
+    vec4 colour = vec4(mix(lit, min(lamp, 1.0), v_colour.a), v_colour.a);
+    o_colour = mix(colour, vec4(sky_colour(v_place / away), 0.0), fog(away));
+}
+
+#else
+void main() {
+    float away = length(v_place);
+    vec3 ray = v_place / away;
+    vec2 pixel = fwidth(v_surface) + 1e-5;
+    float detail = saturate(1.0 - max(pixel.x, pixel.y));
+    float level = saturate(v_normal.y);
+
+    // Tops ripple, so that a sheet of glass passes for water. Sides have a pane's streaks.
+    vec2 spot = (floor(v_surface * 4.0) + 0.5) / 4.0;
+    vec2 ripple = wave(spot * vec2(0.25, 0.375) + 0.4 * wave(spot.yx * vec2(0.1875, 0.125)));
+    vec3 normal = normalize(v_normal + vec3(ripple.x, 0.0, ripple.y) * 0.045 * level * detail);
+    float slant = fract((v_surface.x - v_surface.y) * 0.5);
+    float streak = saturate((0.045 - abs(slant - 0.1)) / pixel.x) + saturate((0.014 - abs(slant - 0.2)) / pixel.x);
+    float crest = saturate(ripple.x * ripple.y * 4.0 - 2.6);
+    float gleam = mix(0.22 * streak, 0.16 * crest, level) * detail + rim(pixel, 0.04) * mix(0.5, 0.07, level);
+
+    float sun = sunshine(v_in_shadow_map, v_place);
+    vec3 light = v_sky_light + v_sun_light * sun;
+    float grazing = 1.0 - saturate(-dot(ray, normal));
+    grazing *= grazing;
+    vec3 bounce = reflect(ray, normal);
+    float glint = saturate(dot(bounce, u_sun.xyz) * 160.0 - 159.0) * sun;
+
+    vec4 colour = vec4(v_colour.rgb * light, 1.0) * (0.42 + 0.14 * level + 0.34 * grazing);
+    colour = mix(colour, vec4(sky_colour(bounce), 1.0), 0.05 + 0.4 * grazing * grazing);
+    colour = mix(colour, vec4(mix(v_colour.rgb, vec3(1.0), 0.75) * light, 1.0), gleam);
+    colour = mix(colour, vec4(1.0, 0.98, 0.9, 1.0), glint * glint * 0.8);
+    o_colour = mix(colour, vec4(sky_colour(ray), 1.0) * colour.a, fog(away));
+}
+#endif
+#endif
