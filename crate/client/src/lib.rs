@@ -1,1 +1,28 @@
-//! Cairn's browser app: the page, the world worker and the render worker.
+//! Cairn's browser app. One WASM module runs on three threads:
+//!
+//! | Thread | Module | Does |
+//! | --- | --- | --- |
+//! | Main | `page` | input, panels, transports and `window.cairn` |
+//! | World worker | `worker::world` | the [`game`]: replica, physics and meshing; IndexedDB |
+//! | Render worker | `worker::render` | WebGL2 |
+//!
+//! The public modules need no browser, and are tested natively.
+
+pub mod address;
+pub mod game;
+pub mod hotbar;
+pub mod messages;
+pub mod profile;
+pub mod ring;
+pub mod scene;
+pub mod status_line;
+pub mod terrain;
+
+#[cfg(target_arch = "wasm32")]
+mod browser;
+#[cfg(target_arch = "wasm32")]
+mod page;
+#[cfg(target_arch = "wasm32")]
+mod render;
+#[cfg(target_arch = "wasm32")]
+mod worker;

@@ -13,4 +13,4 @@ mod wire;
 pub use browser::Network;
 pub use mesh::{Action, Call, Event, Mesh, MeshStatus, Signal};
 pub use server::ServerState;
-pub use wire::{IceServer, Welcome};
+pub use wire::{IceServer, Welcome, host_of};

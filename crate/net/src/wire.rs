@@ -43,7 +43,8 @@ impl Welcome {
     }
 }
 
-fn host_of(url: &str) -> &str {
+/// The host of a URL, without its port.
+pub fn host_of(url: &str) -> &str {
     let authority = url.split('/').nth(2).unwrap_or_default();
     match authority.rsplit_once(':') {
         Some((host, port)) if !port.ends_with(']') => host,

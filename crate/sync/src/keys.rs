@@ -80,6 +80,13 @@ impl PublicKey {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RoomId(pub(crate) [u8; 16]);
 
+impl RoomId {
+    /// The id as bytes, for keys.
+    pub fn to_bytes(self) -> [u8; 16] {
+        self.0
+    }
+}
+
 impl std::fmt::Display for RoomId {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{:032x}", u128::from_be_bytes(self.0))

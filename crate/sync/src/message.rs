@@ -61,8 +61,8 @@ pub(crate) enum Message {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct SnapshotRequest {
     pub nonce: [u8; 16],
-    /// Pages come nearest to this first.
-    pub near: WorldPos,
+    /// Pages come nearest to this first. A newcomer has no place yet, and will go to the sender.
+    pub near: Option<WorldPos>,
     /// Regions that need not be sent if their hash is the same.
     pub have: Vec<(RegionPos, [u8; 8])>,
 }

@@ -63,7 +63,7 @@ pub struct Controls {
     pub walk: DVec2,
     /// Jump, or rise in flight.
     pub up: bool,
-    /// Sink in flight.
+    /// Sink in flight, or run on foot.
     pub down: bool,
     /// Go faster.
     pub sprint: bool,
@@ -126,7 +126,8 @@ impl Body {
     fn accelerate(&mut self, controls: &Controls) {
         let walk = controls.walk.clamp_length_max(1.0);
         let heading = controls.look.right() * walk.x + controls.look.ahead() * walk.y;
-        let haste = if controls.sprint { SPRINT_FACTOR } else { 1.0 };
+        let is_sprinting = controls.sprint || (controls.down && !self.is_flying);
+        let haste = if is_sprinting { SPRINT_FACTOR } else { 1.0 };
         if self.is_flying {
             let rise = f64::from(i8::from(controls.up) - i8::from(controls.down)) * 0.75;
             self.velocity =

@@ -2,11 +2,11 @@
 
 use cairn_world::Edit;
 
-use super::Peer;
+use super::{Event, Peer};
 use crate::channel::Lane;
 use crate::limits::{PUSH_BYTES_MAX, SEGMENT_BYTES_MAX};
 use crate::operation::Body;
-use crate::record::{Record, Section};
+use crate::record::{self, Record, Section};
 use crate::replica::Claim;
 use crate::{Now, clean_name};
 
@@ -64,6 +64,7 @@ impl Peer {
                     neighbour.send_operation(lane, &operation, &certificate);
                 }
             }
+            self.events.push_back(Event::Authored(record::receipt(&certificate, &operation)));
             self.keep_operation(operation, Some(body));
         }
         Ok(())

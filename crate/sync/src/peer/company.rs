@@ -20,7 +20,8 @@ pub(super) struct Company {
 
 impl Company {
     pub fn our_place(&self) -> Option<WorldPos> {
-        self.ours.as_ref().map(|ours| WorldPos::containing(ours.presence.feet.into()))
+        let settled = self.ours.as_ref().filter(|ours| !ours.presence.is_arriving);
+        settled.map(|ours| WorldPos::containing(ours.presence.feet.into()))
     }
 
     pub fn show_ourselves_to(&self, connection: &mut Connection) {

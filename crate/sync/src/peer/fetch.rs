@@ -11,7 +11,7 @@
 
 use std::collections::BTreeSet;
 
-use cairn_world::{WorldPos, WriterId};
+use cairn_world::WriterId;
 
 use super::neighbour::{self, Neighbour};
 use super::receive::check_time;
@@ -227,11 +227,11 @@ impl Peer {
     }
 
     fn ask_for_snapshot(&mut self, id: PeerId, of: Summary, now: Now) {
-        let near = self.company.our_place().unwrap_or(WorldPos::new(0, 0, 0));
+        let near = self.company.our_place();
         let hashes = self.replica.world.region_hashes();
         let mut have: Vec<_> = hashes.map(|(at, hash)| (at, hash.to_le_bytes())).collect();
         if have.len() > REGION_HASHES_MAX {
-            have.sort_by_key(|&(at, _)| distance_order(at, near));
+            have.sort_by_key(|&(at, _)| distance_order(at, near.unwrap_or_default()));
             have.truncate(REGION_HASHES_MAX);
         }
         let request = SnapshotRequest { nonce: self.entropy.bytes(), near, have };

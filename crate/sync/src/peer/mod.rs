@@ -51,8 +51,11 @@ pub struct Transmit {
 }
 
 /// Something that the caller should act on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
+    /// We have made an operation. Until the next batch is saved, this receipt may be its only
+    /// other copy: keep it somewhere that outlives the peer, for [`Peer::recover`].
+    Authored(Vec<u8>),
     /// A neighbour has stopped answering, so its transport is probably dead.
     Silent(PeerId),
 }
@@ -123,6 +126,11 @@ impl Peer {
     /// The voxels.
     pub fn world(&self) -> &World {
         &self.replica.world
+    }
+
+    /// Whether we created the room, or have caught up with someone who is complete.
+    pub fn is_complete(&self) -> bool {
+        self.replica.is_complete
     }
 
     /// Boxes around the voxels that have changed since the last call, from any cause.

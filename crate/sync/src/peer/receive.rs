@@ -5,11 +5,11 @@ use cairn_world::{Page, decode_exactly};
 use super::{Notice, Peer, neighbour};
 use crate::channel::Lane;
 use crate::connection::{Fit, Frame, FrameBody};
-use crate::keys::{Purpose, Signature};
+use crate::keys::{Certificate, Purpose, Signature};
 use crate::limits::NEIGHBOURS_MAX;
 use crate::message::{Message, Part};
 use crate::operation::Operation;
-use crate::record::{Record, Section};
+use crate::record::{self, Record, Section};
 use crate::{Now, OpenError, PeerId, encode};
 
 impl Peer {
@@ -93,19 +93,10 @@ impl Peer {
                 neighbours.truncate(NEIGHBOURS_MAX);
                 (neighbour.summary, neighbour.neighbours) = (Some(summary), Some(neighbours));
             }
-            Message::Certificate(certificate) => {
-                if self.replica.log.certificate(certificate.writer_id()).is_some() {
-                    return;
-                }
-                match certificate.is_valid(self.write_key) {
-                    true => self.keep_certificate(&certificate),
-                    false => self.notice(Notice::Refused, now),
-                }
-            }
+            Message::Certificate(certificate) => self.receive_certificate(&certificate, now),
             Message::Operation(operation) => {
-                if let Err(notice) = self.receive_operation(operation, now) {
-                    self.notice(notice, now);
-                }
+                self.receive_operation(operation, now)
+                    .unwrap_or_else(|notice| self.notice(notice, now));
             }
             Message::Compare(buckets) => {
                 let entries = self.replica.vector.differing(&buckets);
@@ -133,6 +124,25 @@ impl Peer {
                 self.receive_snapshot_end(id, claim, signature, now)
             }
             Message::Done => self.receive_done(id, now),
+        }
+    }
+
+    /// Takes back an operation from its [`Event::Authored`](super::Event::Authored) receipt, after
+    /// a crash. It is checked like any other, and one that was saved after all does nothing.
+    pub fn recover(&mut self, receipt: &[u8], now: Now) {
+        if let Some((certificate, operation)) = record::read_receipt(receipt) {
+            self.receive_certificate(&certificate, now);
+            self.receive_operation(operation, now)
+                .unwrap_or_else(|notice| self.notice(notice, now));
+        }
+    }
+
+    fn receive_certificate(&mut self, certificate: &Certificate, now: Now) {
+        if self.replica.log.certificate(certificate.writer_id()).is_none() {
+            match certificate.is_valid(self.write_key) {
+                true => self.keep_certificate(certificate),
+                false => self.notice(Notice::Refused, now),
+            }
         }
     }
 

@@ -85,7 +85,8 @@ impl Peer {
         let hashes = self.replica.world.region_hashes();
         let differing = hashes.filter(|(at, hash)| theirs.get(at) != Some(&hash.to_le_bytes()));
         let mut regions: Vec<RegionPos> = differing.map(|(at, _)| at).collect();
-        regions.sort_by_key(|&at| Reverse(distance_order(at, request.near)));
+        let near = request.near.or(self.company.our_place()).unwrap_or_default();
+        regions.sort_by_key(|&at| Reverse(distance_order(at, near)));
 
         neighbour::find(&mut self.neighbours, id).jobs.catch_up = Some(Job::Snapshot(Snapshot {
             claim: self.replica.claim(),

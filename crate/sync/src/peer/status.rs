@@ -1,13 +1,15 @@
 //! The truth about a peer, for status lines and scripts.
 
+use serde::{Deserialize, Serialize};
+
 use super::Peer;
-use crate::{Now, PROTOCOL_VERSION, PeerId, Via};
+use crate::{Now, PROTOCOL_VERSION, PeerId, Presence, Via};
 
 /// A notice stands for this long after its cause was last seen.
 const NOTICE_MS: u64 = 10_000;
 
 /// How a peer is doing.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     /// A hash of the stamped voxels and the room document.
     pub digest: u128,
@@ -38,7 +40,7 @@ pub struct Status {
 }
 
 /// Whom a peer is waiting for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Waiting {
     /// Anyone who has the world.
     World,
@@ -47,7 +49,7 @@ pub enum Waiting {
 }
 
 /// How far a snapshot has come, in regions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Progress {
     /// Merged so far.
     pub done: u32,
@@ -56,7 +58,7 @@ pub struct Progress {
 }
 
 /// Another player, and how we reach them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PeerStatus {
     /// Their peer.
     pub id: PeerId,
@@ -64,6 +66,8 @@ pub struct PeerStatus {
     pub name: String,
     /// `0xRRGGBB`.
     pub colour: u32,
+    /// Where they stand.
+    pub feet: [f64; 3],
     /// The transport.
     pub via: Via,
     /// Their digest at their last heartbeat.
@@ -77,7 +81,7 @@ pub struct PeerStatus {
 }
 
 /// Something that the player should know of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Notice {
     /// Someone in the room speaks this other version of the protocol.
     OtherVersion(u8),
@@ -113,8 +117,8 @@ impl std::fmt::Display for Notice {
 }
 
 impl Peer {
-    /// Shows `notice` in the status for a while. Transports use this for what they find.
-    pub fn notice(&mut self, notice: Notice, now: Now) {
+    /// Shows `notice` in the status for a while.
+    pub(super) fn notice(&mut self, notice: Notice, now: Now) {
         self.notices
             .retain(|known, _| std::mem::discriminant(known) != std::mem::discriminant(&notice));
         self.notices.insert(notice, now.ms);
@@ -145,7 +149,7 @@ impl Peer {
             progress: open().find_map(|neighbour| neighbour.fetch.progress()),
             peers: self
                 .others()
-                .map(|(id, name, presence)| self.peer_status(id, name, presence.colour))
+                .map(|(id, name, presence)| self.peer_status(id, name, presence))
                 .collect(),
             notices: self.notices.keys().copied().collect(),
             damaged_records: self.journal.damaged(),
@@ -155,12 +159,13 @@ impl Peer {
         }
     }
 
-    fn peer_status(&self, id: PeerId, name: String, colour: u32) -> PeerStatus {
+    fn peer_status(&self, id: PeerId, name: String, presence: &Presence) -> PeerStatus {
         let neighbour = self.neighbours.get(&id).filter(|neighbour| neighbour.connection.is_open());
         PeerStatus {
             id,
             name,
-            colour,
+            colour: presence.colour,
+            feet: presence.feet,
             via: neighbour.map_or(Via::Indirect, |neighbour| neighbour.via),
             digest: neighbour.and_then(|neighbour| neighbour.summary).map(|summary| summary.digest),
             round_trip_ms: neighbour

@@ -19,6 +19,11 @@ impl Peer {
         self.journal.poll_batch(now)
     }
 
+    /// Whether the store has committed all that we hold.
+    pub fn is_saved(&self) -> bool {
+        self.journal.is_saved()
+    }
+
     /// The batch is committed.
     pub fn handle_saved(&mut self) {
         self.journal.handle_saved();

@@ -1,0 +1,279 @@
+//! What the world worker does, apart from its clock, its ports and its store.
+
+mod arrival;
+mod hand;
+
+use cairn_sync::{Event, Link, Now, Peer, Player, PlayerId, Presence, Transmit};
+use cairn_world::physics::{Body, Controls, Look, STEP_SECONDS, lift_clear};
+use cairn_world::{Edit, WorldPos};
+use glam::{DVec2, DVec3};
+
+use self::arrival::Arrival;
+use crate::messages::{Answer, Call, Health, Input, Output, Place, Report, Setup, Start};
+use crate::profile::Profile;
+use crate::scene::{Avatar, Scene, View};
+use crate::terrain::Terrain;
+
+const STEP_MS: f64 = STEP_SECONDS * 1000.0;
+/// After a longer stall, the rest of the time is let go.
+const CATCH_UP_MS_MAX: f64 = 250.0;
+/// Between turns when nothing moves. The protocol's timers need no more.
+const IDLE_MS: u64 = 50;
+
+/// One player in one world.
+///
+/// Each turn: [`handle`](Self::handle) the inputs, [`step`](Self::step), let the peer work,
+/// [`publish`](Self::publish), and [`mesh`](Self::mesh) while there is time.
+pub struct Game {
+    /// The replica. Its store is the caller's business.
+    pub peer: Peer,
+    /// For the main thread. The caller takes them.
+    pub outputs: Vec<Output>,
+    /// For the render worker. The caller takes them.
+    pub scenes: Vec<Scene>,
+    player: PlayerId,
+    since_unix_ms: u64,
+    profile: Profile,
+    body: Body,
+    controls: Controls,
+    /// A jump that was pressed and let go between two steps.
+    is_jump_owed: bool,
+    is_moving: bool,
+    stepped_ms: f64,
+    arrival: Arrival,
+    terrain: Terrain,
+    view_distance: Option<u16>,
+    shown: Shown,
+}
+
+/// What the other threads were last told.
+#[derive(Default)]
+struct Shown {
+    place: Option<Place>,
+    view: Option<View>,
+    avatars: Vec<Avatar>,
+}
+
+impl Game {
+    /// The peer for a game, to be loaded before [`Self::new`].
+    pub fn peer(setup: &Setup, link: &Link, seed: [u8; 32]) -> Peer {
+        Peer::new(setup.peer, link, &Player::new(setup.player_seed), seed)
+    }
+
+    /// Puts the player into a loaded world.
+    pub fn new(setup: Setup, mut peer: Peer, now: Now) -> Self {
+        if setup.is_creator {
+            peer.declare_complete();
+        }
+        peer.take_changes();
+        let (body, look) = match setup.start {
+            Start::Newcomer => {
+                (cairn_world::spawn::at_origin(peer.world()), Look { yaw: 0.0, pitch: -0.1 })
+            }
+            Start::Returning(place) | Start::Reloaded(place) => {
+                (Body::new(place.feet, place.is_flying), place.look)
+            }
+        };
+        Self {
+            peer,
+            outputs: vec![Output::Turned(look)],
+            scenes: vec![Scene::Clear],
+            player: Player::new(setup.player_seed).id(),
+            since_unix_ms: setup.since_unix_ms,
+            arrival: Arrival::new(&setup, now),
+            profile: setup.profile,
+            body,
+            controls: Controls { look, ..Controls::default() },
+            is_jump_owed: false,
+            is_moving: true,
+            stepped_ms: now.ms as f64,
+            terrain: Terrain::default(),
+            view_distance: None,
+            shown: Shown::default(),
+        }
+    }
+
+    /// Takes one input.
+    pub fn handle(&mut self, input: Input, health: &Health, now: Now) {
+        match input {
+            Input::Route(peer, Some(via)) => self.peer.handle_connected(peer, via, now),
+            Input::Route(peer, None) => self.peer.handle_disconnected(peer),
+            Input::Frame(peer, frame) => self.peer.handle_frame(peer, frame.into_vec()),
+            Input::Controls(controls) => {
+                // The time up to now belongs to the keys as they were.
+                self.step(now);
+                self.is_jump_owed |= controls.up && !self.controls.up;
+                if controls.walk != DVec2::ZERO || controls.up || controls.down {
+                    (self.arrival, self.is_moving) = (Arrival::Settled, true);
+                }
+                self.controls = controls;
+            }
+            Input::ToggleFlight => self.toggle_flight(),
+            Input::Use(tool) => self.use_tool(tool, now),
+            Input::Profile(profile) => self.profile = profile,
+            Input::ViewDistance(distance) => self.view_distance = Some(distance),
+            Input::Remesh => {
+                (self.terrain, self.shown) = (Terrain::default(), Shown::default());
+                self.scenes.push(Scene::Clear);
+            }
+            Input::StartAfresh => self.peer.declare_complete(),
+            Input::Recover(receipt) => self.peer.recover(&receipt, now),
+            Input::Call(id, call) => {
+                let answer = self.call(call, health, now).map_err(|error| error.to_string());
+                // Receipts and changes go first, so both are in hand when the caller hears "done".
+                self.pass_on_news();
+                self.outputs.push(Output::Reply(id, answer));
+            }
+        }
+    }
+
+    fn toggle_flight(&mut self) {
+        // Flight starts with a small rise, so that it shows.
+        self.body = Body::new(self.body.feet, !self.body.is_flying);
+        (self.arrival, self.is_jump_owed, self.is_moving) =
+            (Arrival::Settled, self.body.is_flying, true);
+    }
+
+    fn call(
+        &mut self,
+        call: Call,
+        health: &Health,
+        now: Now,
+    ) -> Result<Answer, cairn_sync::EditError> {
+        match call {
+            Call::Get(at) => return Ok(Answer::Voxel(self.peer.world().get(at))),
+            Call::Status => return Ok(Answer::Report(self.report(health, now))),
+            Call::Fill(bounds, voxel) => self.peer.edit(Edit::fill(bounds, voxel)?, now)?,
+            Call::SetMany(writes) => self.peer.edit(Edit::writes(writes)?, now)?,
+            Call::Rename(name) => self.peer.rename(&name, now)?,
+            Call::GoTo(feet, look) => {
+                let feet = lift_clear(self.peer.world(), feet);
+                let has_floor =
+                    self.peer.world().get(WorldPos::containing(feet - DVec3::Y * 0.01)).is_solid();
+                self.arrival = Arrival::Settled;
+                self.put(Body::new(feet, !has_floor), look);
+            }
+        }
+        Ok(Answer::Done)
+    }
+
+    fn put(&mut self, body: Body, look: Option<Look>) {
+        (self.body, self.is_moving) = (body, true);
+        if let Some(look) = look {
+            self.controls.look = look;
+            self.outputs.push(Output::Turned(look));
+        }
+    }
+
+    /// Runs the physics steps that are due.
+    pub fn step(&mut self, now: Now) {
+        self.stepped_ms = self.stepped_ms.max(now.ms as f64 - CATCH_UP_MS_MAX);
+        while self.stepped_ms + STEP_MS <= now.ms as f64 {
+            self.stepped_ms += STEP_MS;
+            let up = self.controls.up | std::mem::take(&mut self.is_jump_owed);
+            let before = self.body.feet;
+            self.body.step(self.peer.world(), &Controls { up, ..self.controls });
+            self.is_moving = self.body.feet != before;
+        }
+    }
+
+    /// How long the next turn may wait, if no input comes.
+    pub fn pause_ms(&self, now: Now) -> u64 {
+        let to_next_step = (self.stepped_ms + STEP_MS - now.ms as f64).ceil().max(0.0) as u64;
+        if self.is_moving { to_next_step } else { IDLE_MS }
+    }
+
+    /// Tells the peers, the page and the renderer whatever has changed.
+    pub fn publish(&mut self, now: Now) {
+        self.arrive(now);
+        self.peer.set_presence(self.presence(), now);
+        self.peer.handle_tick(now);
+        while let Some(Transmit { to, is_reliable, frame }) = self.peer.poll_transmit(now) {
+            self.outputs.push(Output::Transmit { to, is_reliable, frame: frame.into() });
+        }
+        self.pass_on_news();
+
+        // A newcomer's place is not remembered: after a reload they still go to their friend.
+        let place = Some(self.place()).filter(|_| !self.arrival.is_newcomer());
+        if std::mem::replace(&mut self.shown.place, place) != place {
+            self.outputs.extend(place.map(Output::Moved));
+        }
+        if let Some(distance) = self.view_distance {
+            self.show(distance);
+        }
+    }
+
+    fn pass_on_news(&mut self) {
+        self.outputs.extend(std::iter::from_fn(|| self.peer.poll_event()).map(
+            |event| match event {
+                Event::Authored(receipt) => Output::Receipt(receipt.into()),
+                Event::Silent(peer) => Output::Silent(peer),
+            },
+        ));
+        let changes = self.peer.take_changes();
+        if !changes.is_empty() {
+            changes.iter().for_each(|&changed| self.terrain.invalidate(changed));
+            self.outputs.push(Output::Changes(changes));
+        }
+    }
+
+    fn show(&mut self, distance: u16) {
+        let (eye, look) = (self.body.eye(), self.controls.look);
+        let view = View { eye, look, target: self.aim().map(|hit| hit.at), distance };
+        if self.shown.view.replace(view) != Some(view) {
+            self.terrain.look_from(eye, distance);
+            self.scenes.push(Scene::View(view));
+        }
+        // Players pass through each other, and the inside of a head would fill the screen.
+        let others = self
+            .peer
+            .others()
+            .filter(|(.., them)| DVec3::from(them.feet).distance(self.body.feet) > 0.4);
+        let avatars = others.map(|(id, name, them)| Avatar {
+            id: id.0,
+            name,
+            colour: them.colour,
+            feet: them.feet.into(),
+            look: them.look,
+        });
+        let avatars: Vec<Avatar> = avatars.collect();
+        if avatars != self.shown.avatars {
+            self.shown.avatars.clone_from(&avatars);
+            self.scenes.push(Scene::Avatars(avatars));
+        }
+    }
+
+    /// Meshes one region. Returns whether there was one to mesh.
+    pub fn mesh(&mut self) -> bool {
+        let scene = self.shown.view.and_then(|_| self.terrain.poll(self.peer.world()));
+        scene.map(|scene| self.scenes.push(scene)).is_some()
+    }
+
+    /// How things stand.
+    pub fn report(&mut self, health: &Health, now: Now) -> Box<Report> {
+        Box::new(Report {
+            sync: self.peer.status(now),
+            label: self.peer.label().unwrap_or_else(|| self.profile.name.clone()),
+            place: self.place(),
+            target: self.aim().map(|hit| hit.at),
+            meshes_pending: self.terrain.pending(),
+            health: health.clone(),
+        })
+    }
+
+    fn place(&self) -> Place {
+        Place { feet: self.body.feet, look: self.controls.look, is_flying: self.body.is_flying }
+    }
+
+    fn presence(&self) -> Presence {
+        Presence {
+            player: self.player,
+            since_unix_ms: self.since_unix_ms,
+            name: self.profile.name.clone(),
+            colour: self.profile.colour,
+            feet: self.body.feet.into(),
+            look: self.controls.look,
+            is_arriving: self.arrival.is_newcomer(),
+        }
+    }
+}

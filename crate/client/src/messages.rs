@@ -1,0 +1,210 @@
+//! What the main thread and the world worker say to each other, as postcard.
+
+use cairn_sync::{PeerId, Status, Via};
+use cairn_world::physics::{Controls, Look};
+use cairn_world::{Bounds, Voxel, WorldPos};
+use glam::DVec3;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use crate::profile::Profile;
+
+/// All that a world worker starts from.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Setup {
+    /// This page's peer. It stays the same if the worker is restarted.
+    pub peer: PeerId,
+    /// The room's link, as a URL.
+    pub link: String,
+    /// The secret of this browser's player.
+    pub player_seed: [u8; 32],
+    /// Whether this browser made the room, and so has all of it.
+    pub is_creator: bool,
+    /// When the page was opened.
+    pub since_unix_ms: u64,
+    /// Name and colour.
+    pub profile: Profile,
+    /// Where to stand.
+    pub start: Start,
+}
+
+/// Where a player stands when the page opens.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Start {
+    /// This browser has not been in the room.
+    Newcomer,
+    /// Where this browser last was, in some other tab.
+    Returning(Place),
+    /// Where this very tab was before it was reloaded.
+    Reloaded(Place),
+}
+
+/// What is remembered of a player's position.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// The middle of the soles.
+    pub feet: DVec3,
+    /// The view's direction.
+    pub look: Look,
+    /// Whether gravity is off.
+    pub is_flying: bool,
+}
+
+/// What a mouse button does to the target.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Tool {
+    /// Removes it.
+    Break,
+    /// Puts this voxel against it.
+    Place(Voxel),
+    /// Copies it to the hotbar.
+    Pick,
+}
+
+/// One record of the ring. Mouse, scripts and remote frames all go this one way, in order.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Input {
+    /// How a peer is reached now, if at all.
+    Route(PeerId, Option<Via>),
+    /// A frame from a peer.
+    Frame(PeerId, ByteBuf),
+    /// The keys held, and the direction of view.
+    Controls(Controls),
+    /// Start or stop flying.
+    ToggleFlight,
+    /// A click, or a repeat of a held button.
+    Use(Tool),
+    /// A new name or colour.
+    Profile(Profile),
+    /// How far to mesh, in voxels. It also says that there is a renderer.
+    ViewDistance(u16),
+    /// The renderer has lost its meshes.
+    Remesh,
+    /// Stop waiting for someone who has the world.
+    StartAfresh,
+    /// The receipt of an edit that an earlier worker may not have saved.
+    Recover(ByteBuf),
+    /// A numbered request, which gets a [`Output::Reply`].
+    Call(u32, Call),
+}
+
+/// A request from a script or a panel.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Call {
+    /// Reads a voxel.
+    Get(WorldPos),
+    /// Fills a box, as one action.
+    Fill(Bounds, Voxel),
+    /// Writes many voxels, as one action.
+    SetMany(Vec<(WorldPos, Voxel)>),
+    /// Moves the player, and perhaps turns them.
+    GoTo(DVec3, Option<Look>),
+    /// Names the world.
+    Rename(String),
+    /// Reports how things stand.
+    Status,
+}
+
+/// The result of a [`Call`].
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Answer {
+    /// It was done.
+    Done,
+    /// For [`Call::Get`].
+    Voxel(Voxel),
+    /// For [`Call::Status`].
+    Report(Box<Report>),
+}
+
+/// From the world worker. A message holds a list of them.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Output {
+    /// A frame for a peer.
+    Transmit {
+        /// Who it is for.
+        to: PeerId,
+        /// `false` for presence.
+        is_reliable: bool,
+        /// The sealed bytes.
+        frame: ByteBuf,
+    },
+    /// A peer has stopped answering.
+    Silent(PeerId),
+    /// An edit of ours that is not yet saved. The page holds on to it until [`Self::Saved`].
+    Receipt(ByteBuf),
+    /// This many of the oldest receipts are now saved.
+    Saved(usize),
+    /// The store had lost everything, and is being written again.
+    StoreWiped,
+    /// The answer to a call, or why it failed.
+    Reply(u32, Result<Answer, String>),
+    /// The worker's heartbeat.
+    Report(Box<Report>),
+    /// Boxes around voxels that have changed.
+    Changes(Vec<Bounds>),
+    /// Where the player is now.
+    Moved(Place),
+    /// The player was put somewhere, and faces this way.
+    Turned(Look),
+    /// What [`Tool::Pick`] found.
+    Picked(Voxel),
+    /// Why a click did nothing.
+    Refused(String),
+    /// The ring has room again.
+    RingDrained,
+    /// The world cannot be opened, for this reason.
+    Fatal(String),
+}
+
+/// How the world worker is doing.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    /// The replica and its peers.
+    pub sync: Status,
+    /// Our name as others see it.
+    pub label: String,
+    /// Where we are.
+    pub place: Place,
+    /// The voxel under the crosshair.
+    pub target: Option<WorldPos>,
+    /// Regions that wait to be meshed.
+    pub meshes_pending: usize,
+    /// What only the worker knows.
+    pub health: Health,
+}
+
+/// The world worker's own state.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Health {
+    /// Why saving fails, while it does.
+    pub store_error: Option<String>,
+    /// Bytes of input taken so far.
+    pub input_bytes: u64,
+    /// The longest that each phase took since the last heartbeat.
+    pub timings: Timings,
+}
+
+/// Milliseconds spent in each phase of one turn of the world worker.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Timings {
+    /// Taking input, scripts' edits included.
+    pub input_ms: f32,
+    /// Moving the player.
+    pub physics_ms: f32,
+    /// The protocol.
+    pub sync_ms: f32,
+    /// Meshing.
+    pub mesh_ms: f32,
+}
+
+/// A message as bytes.
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(message).expect("plain data serializes")
+}
+
+/// A message from another thread of this page.
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {
+    postcard::from_bytes(bytes).expect("all threads run the same module")
+}

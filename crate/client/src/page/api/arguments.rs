@@ -1,0 +1,102 @@
+//! Checks what scripts pass in. Nothing is rounded or coerced: a slip gets an error that names it.
+
+use cairn_world::physics::Look;
+use cairn_world::{ACTION_VOXELS_MAX, Error, Voxel, WorldPos};
+use glam::DVec3;
+use js_sys::{Array, ArrayBuffer, Float64Array, JSON};
+use wasm_bindgen::{JsCast, JsValue};
+
+use crate::browser::field;
+
+/// A value as a script's author would have typed it, cut short.
+fn shown(value: &JsValue) -> String {
+    let text = value
+        .as_f64()
+        .map(|number| number.to_string())
+        .or_else(|| JSON::stringify(value).ok()?.as_string());
+    text.or_else(|| value.js_typeof().as_string()).unwrap_or_default().chars().take(40).collect()
+}
+
+fn number(name: &str, value: &JsValue) -> Result<f64, String> {
+    value
+        .as_f64()
+        .filter(|number| number.is_finite())
+        .ok_or_else(|| format!("{name} must be a number, not {}", shown(value)))
+}
+
+fn whole(name: &str, number: f64) -> Result<i64, String> {
+    match number.fract() == 0.0 {
+        true => Ok(number as i64),
+        false => Err(format!("{name} must be a whole number, not {number}")),
+    }
+}
+
+fn numbers([x, y, z]: [JsValue; 3]) -> Result<[f64; 3], String> {
+    Ok([number("x", &x)?, number("y", &y)?, number("z", &z)?])
+}
+
+fn position_of([x, y, z]: [f64; 3]) -> Result<WorldPos, String> {
+    WorldPos::checked(whole("x", x)?, whole("y", y)?, whole("z", z)?)
+        .map_err(|error| error.to_string())
+}
+
+fn voxel_of(number: f64) -> Result<Voxel, String> {
+    let bits = u32::try_from(whole("a voxel", number)?);
+    let bits =
+        bits.map_err(|_| format!("{number} is not a voxel: use 0 for air, or 0xKKRRGGBB"))?;
+    Voxel::try_from(bits).map_err(|error| error.to_string())
+}
+
+pub fn triple(value: &JsValue) -> Result<[JsValue; 3], String> {
+    let items = value.dyn_ref::<Array>().filter(|array| array.length() == 3);
+    let items = items.ok_or_else(|| format!("a place must be [x, y, z], not {}", shown(value)))?;
+    Ok([0, 1, 2].map(|index| items.get(index)))
+}
+
+pub fn position(coordinates: [JsValue; 3]) -> Result<WorldPos, String> {
+    position_of(numbers(coordinates)?)
+}
+
+/// A place that need not be on the grid.
+pub fn point(value: &JsValue) -> Result<DVec3, String> {
+    let point = numbers(triple(value)?)?;
+    position_of(point.map(f64::floor)).map(|_| point.into())
+}
+
+pub fn look(value: &JsValue) -> Result<Option<Look>, String> {
+    if value.is_undefined() {
+        return Ok(None);
+    }
+    let angle = |name| number(name, &field(value, name));
+    let pitch_max = std::f64::consts::FRAC_PI_2 - 0.001;
+    let (yaw, pitch) =
+        (angle("yaw")? % std::f64::consts::TAU, angle("pitch")?.clamp(-pitch_max, pitch_max));
+    Ok(Some(Look { yaw: yaw as f32, pitch: pitch as f32 }))
+}
+
+pub fn voxel(value: &JsValue) -> Result<Voxel, String> {
+    voxel_of(number("a voxel", value)?)
+}
+
+pub fn writes(value: &JsValue) -> Result<Vec<(WorldPos, Voxel)>, String> {
+    let is_list = value.is_array() || ArrayBuffer::is_view(value);
+    let length = field(value, "length")
+        .as_f64()
+        .map(|length| length as u64)
+        .filter(|length| is_list && length % 4 == 0);
+    let count = length
+        .ok_or("writes must be a flat list of numbers: x, y, z, voxel, x, y, z, voxel, …")?
+        / 4;
+    if count > ACTION_VOXELS_MAX {
+        return Err(Error::TooLarge(count).to_string());
+    }
+    let numbers = match value.dyn_ref::<Array>() {
+        Some(items) => items.iter().map(|item| item.as_f64().unwrap_or(f64::NAN)).collect(),
+        None => Float64Array::new(value).to_vec(),
+    };
+    let write = |&[x, y, z, voxel]: &[f64; 4]| Ok((position_of([x, y, z])?, voxel_of(voxel)?));
+    let writes = numbers.as_chunks().0.iter().map(write).enumerate();
+    writes
+        .map(|(index, write)| write.map_err(|cause: String| format!("write {index}: {cause}")))
+        .collect()
+}

@@ -1,0 +1,62 @@
+//! The object that `cairn.status()` gives.
+
+use cairn_sync::{PeerStatus, Waiting};
+use serde_json::{Value, json};
+
+use crate::messages::Report;
+use crate::page::App;
+use crate::status_line;
+
+fn hex(digest: u128) -> String {
+    format!("{digest:032x}")
+}
+
+fn describe_peer(peer: &PeerStatus) -> Value {
+    json!({
+        "name": peer.name,
+        "via": peer.via,
+        "position": peer.feet,
+        "digest": peer.digest.map(hex),
+        "roundTripMs": peer.round_trip_ms,
+        "bytesSent": peer.bytes_sent,
+        "bytesReceived": peer.bytes_received,
+    })
+}
+
+pub fn describe(app: &App, report: &Report) -> Value {
+    app.workers.handle_report(report);
+    let (sync, mesh, ring) = (&report.sync, app.mesh_status(), app.workers.ring_status());
+    json!({
+        "digest": hex(sync.digest),
+        "voxels": sync.voxels,
+        "name": sync.name,
+        "complete": sync.is_complete,
+        "synced": sync.is_synced,
+        "saved": sync.is_saved && report.health.store_error.is_none(),
+        "waiting": sync.waiting.map(|waiting| if waiting == Waiting::World { "world" } else { "editor" }),
+        "progress": sync.progress,
+        "historyMissing": sync.history_missing,
+        "canEdit": app.visit.link.can_edit(),
+        "server": mesh.server,
+        "peers": sync.peers.iter().map(describe_peer).collect::<Value>(),
+        "warnings": status_line::warnings(report, mesh),
+        "player": {
+            "name": report.label,
+            "position": report.place.feet,
+            "look": report.place.look,
+            "flying": report.place.is_flying,
+            "target": report.target.map(|target| target.vector()),
+            "held": app.panels.hotbar.held(),
+        },
+        "ringLag": ring.lag,
+        "ringOverflows": ring.overflows,
+        "ringShared": ring.is_shared,
+        "diagnostics": {
+            "world": report.health.timings,
+            "meshesPending": report.meshes_pending,
+            "render": app.workers.render_stats.get(),
+            "worldRestarts": app.workers.world_restarts.get(),
+            "renderRestarts": app.workers.render_restarts.get(),
+        },
+    })
+}

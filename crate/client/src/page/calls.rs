@@ -1,0 +1,56 @@
+//! Requests to the world worker that wait for an answer.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+use futures::channel::oneshot;
+
+use super::App;
+use crate::messages::{Answer, Call, Input};
+
+type Reply = Result<Answer, String>;
+
+#[derive(Default)]
+pub struct Calls {
+    last_id: Cell<u32>,
+    open: RefCell<BTreeMap<u32, (Call, oneshot::Sender<Reply>)>>,
+    /// Why no call can be answered any more.
+    failure: RefCell<Option<String>>,
+}
+
+impl Calls {
+    pub fn answer(&self, id: u32, reply: Reply) {
+        if let Some((_, sender)) = self.open.borrow_mut().remove(&id) {
+            sender.send(reply).ok();
+        }
+    }
+
+    /// The calls that a dead worker left unanswered, for its successor.
+    pub fn unanswered(&self) -> Vec<Input> {
+        self.open.borrow().iter().map(|(&id, (call, _))| Input::Call(id, call.clone())).collect()
+    }
+
+    pub fn fail_all(&self, cause: String) {
+        self.failure.replace(Some(cause));
+        self.open.take();
+    }
+}
+
+impl App {
+    /// Sends a call at once, so that calls run in the order made, awaited or not.
+    pub(super) fn call(&'static self, call: Call) -> impl Future<Output = Reply> {
+        let calls = &self.calls;
+        let (sender, receiver) = oneshot::channel();
+        if calls.failure.borrow().is_none() {
+            let id = calls.last_id.get().wrapping_add(1);
+            calls.last_id.set(id);
+            self.workers.send(&Input::Call(id, call.clone()));
+            calls.open.borrow_mut().insert(id, (call, sender));
+        }
+        async {
+            receiver
+                .await
+                .unwrap_or_else(|_| Err(calls.failure.borrow().clone().unwrap_or_default()))
+        }
+    }
+}

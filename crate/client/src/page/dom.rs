@@ -1,0 +1,79 @@
+//! Small helpers over the DOM. Text only ever goes in as text, never as markup.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::utils::{document, window};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Element, Event, EventTarget, HtmlElement};
+
+const WELL_FORMED: &str = "the page's own names are well-formed";
+
+/// An element of `index.html`.
+pub fn by_id<T: JsCast>(id: &str) -> T {
+    document()
+        .get_element_by_id(id)
+        .unwrap_or_else(|| panic!("index.html has no #{id}"))
+        .unchecked_into()
+}
+
+pub fn element(id: &str) -> HtmlElement {
+    by_id(id)
+}
+
+/// Adds a child.
+pub fn append(parent: &Element, tag: &str, class: &str, text: &str) -> HtmlElement {
+    let child: HtmlElement = document().create_element(tag).expect(WELL_FORMED).unchecked_into();
+    child.set_class_name(class);
+    child.set_text_content(Some(text));
+    parent.append_child(&child).expect(WELL_FORMED);
+    child
+}
+
+/// Leaves equal text alone, so that screen readers do not repeat it.
+pub fn set_text(element: &Element, text: &str) {
+    if element.text_content().as_deref() != Some(text) {
+        element.set_text_content(Some(text));
+    }
+}
+
+pub fn set_attribute(element: &Element, name: &str, value: &str) {
+    element.set_attribute(name, value).expect(WELL_FORMED);
+}
+
+pub fn hex(rgb: u32) -> String {
+    format!("#{rgb:06x}")
+}
+
+/// Sets `--colour`, which the style sheet uses.
+pub fn set_colour(element: &HtmlElement, rgb: u32) {
+    element.style().set_property("--colour", &hex(rgb)).expect(WELL_FORMED);
+}
+
+/// Listens for as long as the page lives.
+pub fn on(target: &EventTarget, name: &'static str, listener: impl FnMut(&Event) + 'static) {
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(target, name, options, listener).forget();
+}
+
+pub fn is_focused(element: &Element) -> bool {
+    document().active_element().as_ref() == Some(element)
+}
+
+pub fn url() -> String {
+    window().location().href().unwrap_or_default()
+}
+
+/// The page's address without its query and fragment.
+pub fn page_url() -> String {
+    url().split(['?', '#']).next().unwrap_or_default().to_owned()
+}
+
+pub fn replace_url(url: &str) {
+    window()
+        .history()
+        .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(url)))
+        .ok();
+}
+
+pub fn reload() {
+    window().location().reload().ok();
+}

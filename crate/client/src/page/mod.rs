@@ -1,0 +1,177 @@
+//! The main thread: input, panels and transports, which browsers offer nowhere else.
+
+mod api;
+mod calls;
+mod controls;
+mod dom;
+mod library;
+mod memory;
+mod panels;
+mod receipts;
+mod tabs;
+mod transports;
+mod workers;
+
+use std::cell::{Cell, RefCell};
+
+use cairn_net::Network;
+use cairn_sync::{Link, PeerId, Player, Transmit};
+use gloo::utils::window;
+use wasm_bindgen::prelude::*;
+use web_sys::PageTransitionEvent;
+
+use self::api::Api;
+use self::calls::Calls;
+use self::controls::Controller;
+use self::library::Visit;
+use self::panels::Panels;
+use self::receipts::Receipts;
+use self::tabs::Tabs;
+use self::workers::Workers;
+use crate::browser::{now, random};
+use crate::messages::{Output, Place, Setup, Start};
+use crate::profile::Profile;
+
+#[wasm_bindgen(raw_module = "./problem.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = showProblem)]
+    fn show_problem(title: &str, advice: &str, has_way_out: bool);
+}
+
+/// The whole page. It lives as long as the page does, so listeners hold it as `&'static`.
+struct App {
+    id: PeerId,
+    visit: Visit,
+    since_unix_ms: u64,
+    profile: RefCell<Profile>,
+    /// Where the player is, once they have a place.
+    place: Cell<Option<Place>>,
+    workers: Workers,
+    /// `None` once the page is going away.
+    network: RefCell<Option<Network>>,
+    tabs: Tabs,
+    calls: Calls,
+    receipts: Receipts,
+    controller: Controller,
+    panels: Panels,
+}
+
+/// Opens the room in the address, or else the last one used, or else a new one.
+/// `module` is this `WebAssembly.Module`, for the workers.
+#[wasm_bindgen(js_name = startPage)]
+pub async fn start_page(module: JsValue) -> Result<Api, JsError> {
+    console_error_panic_hook::set_once();
+    let link = Link::from_url(&dom::url()).inspect_err(|error| {
+        show_problem("This link does not open", &error.to_string(), true);
+    });
+    dom::on(&window(), "hashchange", |_| dom::reload());
+    let visit = Visit::begin(link?).await;
+    dom::replace_url(&visit.link.to_url(&dom::page_url()));
+
+    let id = PeerId(u64::from_le_bytes(random()));
+    let profile =
+        memory::profile().unwrap_or_else(|| Profile::of(Player::new(visit.player_seed).id()));
+    let app: &'static App = Box::leak(Box::new(App {
+        id,
+        since_unix_ms: now().unix_ms,
+        profile: RefCell::new(profile),
+        place: Cell::new(None),
+        workers: Workers::new(module),
+        network: RefCell::new(None),
+        tabs: Tabs::new(visit.link.room(), id),
+        calls: Calls::default(),
+        receipts: Receipts::recall(visit.link.room(), id),
+        controller: Controller::default(),
+        panels: Panels::new(),
+        visit,
+    }));
+    app.start_workers();
+    app.start_transports();
+    app.start_controls();
+    app.start_panels();
+    app.watch_lifecycle();
+    Ok(Api::new(app))
+}
+
+impl App {
+    /// What a world worker starts from: the first, or one that takes over from a dead one.
+    fn setup(&self) -> Setup {
+        Setup {
+            peer: self.id,
+            link: self.visit.link.to_url(""),
+            player_seed: self.visit.player_seed,
+            is_creator: self.visit.is_creator,
+            since_unix_ms: self.since_unix_ms,
+            profile: self.profile.borrow().clone(),
+            start: self
+                .place
+                .get()
+                .map_or_else(|| memory::start(self.visit.link.room()), Start::Reloaded),
+        }
+    }
+
+    fn handle_output(&'static self, output: Output) {
+        match output {
+            Output::Transmit { to, is_reliable, frame } => {
+                self.with_mesh(|mesh, _| {
+                    mesh.send(Transmit { to, is_reliable, frame: frame.into_vec() })
+                });
+            }
+            Output::Silent(peer) => self.with_mesh(|mesh, now_ms| mesh.handle_silent(peer, now_ms)),
+            Output::Receipt(receipt) => self.receipts.hold(receipt),
+            Output::Saved(count) => self.receipts.release(count),
+            Output::StoreWiped => {
+                self.panels.warn_of_wipe();
+                wasm_bindgen_futures::spawn_local(self.visit.record_again());
+            }
+            Output::Reply(id, answer) => self.calls.answer(id, answer),
+            Output::Report(report) => {
+                // A hidden tab's own timers nearly stop, and a worker's messages do not.
+                self.tick_transports();
+                self.workers.handle_report(&report);
+                self.show_report(&report);
+            }
+            Output::Changes(boxes) => api::announce_changes(&boxes),
+            Output::Moved(place) => self.place.set(Some(place)),
+            Output::Turned(look) => self.turn_to(look),
+            Output::Picked(voxel) => self.panels.hotbar.change(|hotbar| hotbar.pick(voxel)),
+            Output::Refused(reason) => self.panels.toast(&reason),
+            Output::RingDrained => self.workers.flush_ring(),
+            Output::Fatal(cause) => {
+                show_problem("This world does not open", &cause, false);
+                self.workers.stop();
+                self.calls.fail_all(cause);
+                self.leave_room();
+            }
+        }
+    }
+
+    fn remember_place(&self) {
+        if let Some(place) = self.place.get() {
+            memory::set_place(self.visit.link.room(), place);
+        }
+    }
+
+    fn watch_lifecycle(&'static self) {
+        // Phones kill hidden tabs without a `pagehide`.
+        dom::on(&gloo::utils::document(), "visibilitychange", |_| {
+            self.remember_place();
+            self.receipts.rescue();
+        });
+        dom::on(&window(), "beforeunload", |event| {
+            if !self.receipts.rescue() {
+                event.prevent_default();
+            }
+        });
+        dom::on(&window(), "pagehide", |_| {
+            self.remember_place();
+            self.receipts.rescue();
+            self.leave_room();
+        });
+        dom::on(&window(), "pageshow", |event| {
+            if event.unchecked_ref::<PageTransitionEvent>().persisted() {
+                dom::reload();
+            }
+        });
+    }
+}

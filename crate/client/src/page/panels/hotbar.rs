@@ -1,0 +1,136 @@
+//! The hotbar and its colour picker.
+
+use std::cell::Cell;
+
+use cairn_world::{Kind, Voxel};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlDialogElement, HtmlElement, HtmlInputElement, KeyboardEvent};
+
+use crate::hotbar::{Hotbar, SLOTS};
+use crate::page::{controls, dom, memory};
+
+const KINDS: [(Kind, &str); 3] =
+    [(Kind::Matte, "matte"), (Kind::Glass, "glass"), (Kind::Glowing, "glowing")];
+
+/// Ten hues, from light to dark.
+#[rustfmt::skip]
+const PALETTE: [u32; 40] = [
+    0xffffff, 0xf0e6d2, 0xf7b2a3, 0xffd3a1, 0xfff0a8, 0xc5e8a5, 0xa6e8d8, 0xa8dcf5, 0xcbbcf5, 0xf9c2dd,
+    0xc4c8cf, 0xd4b483, 0xf07860, 0xffa94d, 0xffc866, 0x7fc25a, 0x4cc7b0, 0x5ea8ec, 0x9b82e8, 0xee82b5,
+    0x8d9199, 0x9a6b3f, 0xc8553d, 0xe07b24, 0xf2c14e, 0x3f8f5b, 0x1f948a, 0x3d6fb4, 0x6c4fc0, 0xc2478a,
+    0x2b2e36, 0x5a3d26, 0x7d2a22, 0x94470f, 0x9c7a1e, 0x24573a, 0x125a59, 0x223f73, 0x3e2b78, 0x772553,
+];
+
+pub struct HotbarPanel {
+    hotbar: Cell<Hotbar>,
+    slots: [HtmlElement; SLOTS],
+    swatches: [HtmlElement; PALETTE.len()],
+}
+
+fn kind_input(name: &str) -> HtmlInputElement {
+    dom::by_id(&format!("kind-{name}"))
+}
+
+impl HotbarPanel {
+    pub fn new() -> Self {
+        let slots = std::array::from_fn(|index| {
+            let slot = dom::append(&dom::element("slots"), "button", "slot", "");
+            dom::append(&slot, "span", "key", &(index + 1).to_string());
+            dom::append(&slot, "span", "cube", "");
+            slot
+        });
+        let swatches = PALETTE.map(|rgb| {
+            let swatch = dom::append(&dom::element("swatches"), "button", "swatch", "");
+            dom::set_attribute(&swatch, "type", "button");
+            dom::set_attribute(&swatch, "aria-label", &dom::hex(rgb));
+            dom::set_colour(&swatch, rgb);
+            swatch
+        });
+        Self { hotbar: Cell::new(memory::hotbar()), slots, swatches }
+    }
+
+    pub fn start(&'static self) {
+        for (index, slot) in self.slots.iter().enumerate() {
+            dom::on(slot, "click", move |_| match self.hotbar.get().selected() == index {
+                true => self.open_picker(),
+                false => self.change(|hotbar| hotbar.select(index)),
+            });
+        }
+        for (swatch, rgb) in self.swatches.iter().zip(PALETTE) {
+            dom::on(swatch, "click", move |_| self.recolour(rgb));
+        }
+        for (kind, name) in KINDS {
+            dom::on(&kind_input(name), "change", move |_| {
+                self.change(|hotbar| hotbar.replace(Voxel::new(kind, hotbar.held().rgb())));
+            });
+        }
+        let colour: HtmlInputElement = dom::by_id("colour");
+        dom::on(&colour.clone(), "input", move |_| {
+            if let Ok(rgb) = u32::from_str_radix(colour.value().trim_start_matches('#'), 16) {
+                self.recolour(rgb);
+            }
+        });
+        dom::on(&dom::element("picker-button"), "click", |_| self.open_picker());
+
+        let picker: HtmlDialogElement = dom::by_id("picker");
+        dom::on(&picker, "submit", |_| controls::lock_pointer());
+        dom::on(&picker.clone(), "keydown", move |event| {
+            let key: &KeyboardEvent = event.unchecked_ref();
+            if matches!(key.code().as_str(), "KeyC" | "KeyE") && !key.repeat() {
+                // Or the game would hear it too, and open the picker again.
+                event.stop_propagation();
+                picker.close();
+                controls::lock_pointer();
+            }
+        });
+        self.show();
+    }
+
+    pub fn held(&self) -> Voxel {
+        self.hotbar.get().held()
+    }
+
+    pub fn change(&self, change: impl FnOnce(&mut Hotbar)) {
+        let mut hotbar = self.hotbar.get();
+        change(&mut hotbar);
+        self.hotbar.set(hotbar);
+        memory::set_hotbar(&hotbar);
+        self.show();
+    }
+
+    pub fn open_picker(&self) {
+        super::open_dialog("picker");
+    }
+
+    fn recolour(&self, rgb: u32) {
+        self.change(|hotbar| {
+            hotbar.replace(Voxel::new(hotbar.held().kind().unwrap_or(Kind::Matte), rgb))
+        });
+    }
+
+    fn show(&self) {
+        let hotbar = self.hotbar.get();
+        for (index, (slot, voxel)) in self.slots.iter().zip(hotbar.slots()).enumerate() {
+            let (_, kind) =
+                KINDS.into_iter().find(|&(kind, _)| voxel.kind() == Some(kind)).unwrap_or(KINDS[0]);
+            let is_held = index == hotbar.selected();
+            dom::set_colour(slot, voxel.rgb());
+            dom::set_attribute(slot, "data-kind", kind);
+            dom::set_attribute(slot, "aria-pressed", &is_held.to_string());
+            dom::set_attribute(
+                slot,
+                "aria-label",
+                &format!("Slot {}: {kind} {}", index + 1, dom::hex(voxel.rgb())),
+            );
+            if is_held {
+                kind_input(kind).set_checked(true);
+            }
+        }
+        let rgb = hotbar.held().rgb();
+        for (swatch, own) in self.swatches.iter().zip(PALETTE) {
+            dom::set_attribute(swatch, "aria-pressed", &(own == rgb).to_string());
+        }
+        dom::set_colour(&dom::element("picker"), rgb);
+        dom::by_id::<HtmlInputElement>("colour").set_value(&dom::hex(rgb));
+    }
+}

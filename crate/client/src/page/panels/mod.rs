@@ -1,0 +1,90 @@
+//! Everything on the page besides the view. The markup is in `web/index.html`.
+
+mod hotbar;
+mod room;
+mod share;
+
+use std::cell::{Cell, RefCell};
+
+use gloo::timers::callback::Timeout;
+use gloo::utils::{body, document};
+use web_sys::HtmlDialogElement;
+
+use self::hotbar::HotbarPanel;
+use self::room::RoomPanel;
+use super::{App, dom};
+
+const TOAST_MS: u32 = 4000;
+
+pub struct Panels {
+    pub hotbar: HotbarPanel,
+    room: RoomPanel,
+    toast_timer: RefCell<Option<Timeout>>,
+    /// Help is up until the player first takes the mouse.
+    has_played: Cell<bool>,
+}
+
+impl Panels {
+    pub fn new() -> Self {
+        Self {
+            hotbar: HotbarPanel::new(),
+            room: RoomPanel::default(),
+            toast_timer: RefCell::default(),
+            has_played: Cell::new(false),
+        }
+    }
+
+    /// Shows a short message for a moment.
+    pub fn toast(&self, text: &str) {
+        let toast = dom::element("toast");
+        dom::set_text(&toast, text);
+        toast.set_hidden(false);
+        self.toast_timer.replace(Some(Timeout::new(TOAST_MS, move || toast.set_hidden(true))));
+    }
+
+    pub fn warn_of_wipe(&self) {
+        self.room.was_wiped.set(true);
+    }
+
+    pub fn toggle_help(&self) {
+        let help = dom::element("help");
+        help.set_hidden(!help.hidden());
+    }
+
+    /// The game has taken the mouse, or given it back.
+    pub fn handle_playing(&self, is_playing: bool) {
+        body().class_list().toggle_with_force("playing", is_playing).ok();
+        if is_playing && !self.has_played.replace(true) {
+            dom::element("help").set_hidden(true);
+        }
+    }
+
+    /// Whether a dialog has the keyboard.
+    pub fn is_modal(&self) -> bool {
+        document().query_selector("dialog[open]").is_ok_and(|dialog| dialog.is_some())
+    }
+}
+
+fn open_dialog(id: &str) {
+    document().exit_pointer_lock();
+    dom::by_id::<HtmlDialogElement>(id).show_modal().ok();
+}
+
+impl App {
+    pub(super) fn start_panels(&'static self) {
+        self.panels.hotbar.start();
+        self.start_room_panel();
+        self.start_share_panel();
+        dom::on(&dom::element("help-button"), "click", |_| self.panels.toggle_help());
+        for id in ["picker", "share"] {
+            let dialog: HtmlDialogElement = dom::by_id(id);
+            // Its form fills it, so only a press on the backdrop lands on the dialog itself.
+            dom::on(&dialog.clone(), "mousedown", move |event| {
+                if event.target().as_ref() == Some(&dialog) {
+                    dialog.close();
+                }
+            });
+        }
+        body().class_list().toggle_with_force("viewer", !self.visit.link.can_edit()).ok();
+    }
+}

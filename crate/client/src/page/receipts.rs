@@ -1,0 +1,85 @@
+//! A second copy of our edits, for the moments between making and saving them.
+//!
+//! If the world worker dies, its successor gets them. If the page closes, they go into
+//! `localStorage`, the only store that can be written in time, and the next visit gets them.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use cairn_sync::{PeerId, RoomId};
+use gloo::utils::window;
+use serde_bytes::ByteBuf;
+
+use super::memory::{self, PREFIX};
+use crate::browser::field;
+
+pub struct Receipts {
+    unsaved: RefCell<VecDeque<ByteBuf>>,
+    own_key: String,
+    /// Keys of `localStorage` whose receipts we hold, to remove once all is saved.
+    rescued_keys: RefCell<Vec<String>>,
+    has_built: Cell<bool>,
+}
+
+impl Receipts {
+    /// Starts with whatever earlier pages left for this room.
+    pub fn recall(room: RoomId, id: PeerId) -> Self {
+        let prefix = format!("{PREFIX}unsaved/{room}/");
+        let (mut unsaved, mut keys) = (VecDeque::new(), Vec::new());
+        if let Some(storage) = memory::lasting() {
+            keys.extend(
+                (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?),
+            );
+            keys.retain(|key| key.starts_with(&prefix));
+            for text in keys.iter().filter_map(|key| storage.get_item(key).ok()?) {
+                unsaved.extend(
+                    text.split(' ')
+                        .flat_map(|word| STANDARD_NO_PAD.decode(word))
+                        .map(ByteBuf::from),
+                );
+            }
+        }
+        Self {
+            unsaved: unsaved.into(),
+            own_key: format!("{prefix}{:x}", id.0),
+            rescued_keys: keys.into(),
+            has_built: Cell::new(false),
+        }
+    }
+
+    /// Oldest first.
+    pub fn unsaved(&self) -> Vec<ByteBuf> {
+        self.unsaved.borrow().iter().cloned().collect()
+    }
+
+    pub fn hold(&self, receipt: ByteBuf) {
+        self.unsaved.borrow_mut().push_back(receipt);
+        // Now there is something to lose, ask the browser not to evict it. Plain HTTP cannot ask.
+        let navigator = window().navigator();
+        if !self.has_built.replace(true) && field(&navigator, "storage").is_object() {
+            navigator.storage().persist().ok();
+        }
+    }
+
+    pub fn release(&self, count: usize) {
+        let mut unsaved = self.unsaved.borrow_mut();
+        unsaved.drain(..count);
+        if let Some(storage) = unsaved.is_empty().then(memory::lasting).flatten() {
+            self.rescued_keys.take().iter().for_each(|key| drop(storage.remove_item(key)));
+        }
+    }
+
+    /// Writes what is unsaved to `localStorage`. Returns whether nothing would be lost now.
+    pub fn rescue(&self) -> bool {
+        let words: Vec<String> =
+            self.unsaved.borrow().iter().map(|receipt| STANDARD_NO_PAD.encode(receipt)).collect();
+        if words.is_empty() {
+            return true;
+        }
+        self.rescued_keys.borrow_mut().push(self.own_key.clone());
+        memory::lasting()
+            .is_some_and(|storage| storage.set_item(&self.own_key, &words.join(" ")).is_ok())
+    }
+}

@@ -1,0 +1,86 @@
+//! The words of the status line and the warnings under it.
+
+use cairn_net::{MeshStatus, ServerState};
+use cairn_sync::{Notice, Via, Waiting};
+
+use crate::messages::Report;
+
+/// How a phrase is coloured. Its words say the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    /// All is well.
+    Good,
+    /// Something is under way.
+    Busy,
+    /// The player should know.
+    Bad,
+}
+
+/// Where the world stands with the others, with the server, and with storage.
+pub fn phrases(report: &Report, mesh: MeshStatus) -> Vec<(Tone, &'static str)> {
+    let sync = &report.sync;
+    let world = match sync.waiting {
+        Some(Waiting::World) => (Tone::Busy, "Waiting for someone who has this world"),
+        Some(Waiting::Editor) => (Tone::Busy, "Waiting for an editor"),
+        None if !sync.is_synced => (Tone::Busy, "Syncing"),
+        None if sync.peers.is_empty() => (Tone::Good, "Only you here"),
+        None => (Tone::Good, "In sync"),
+    };
+    let has_remote_peers = sync.peers.iter().any(|peer| peer.via != Via::Tab);
+    let network = match mesh.server {
+        ServerState::Unreachable if has_remote_peers => {
+            Some((Tone::Bad, "No server: nobody new can join"))
+        }
+        ServerState::Unreachable => Some((Tone::Bad, "Local only")),
+        ServerState::Connecting => Some((Tone::Busy, "Connecting")),
+        ServerState::Online if mesh.connecting > 0 => Some((Tone::Busy, "Connecting to a friend")),
+        ServerState::Online => None,
+    };
+    let store = match report.health.store_error {
+        Some(_) => (Tone::Bad, "Not saved"),
+        None if sync.is_saved => (Tone::Good, "Saved"),
+        None => (Tone::Busy, "Saving"),
+    };
+    [Some(world), network, Some(store)].into_iter().flatten().collect()
+}
+
+/// What is wrong and what to do about it, for as long as it lasts.
+pub fn warnings(report: &Report, mesh: MeshStatus) -> Vec<String> {
+    let mut notices = report.sync.notices.clone();
+    notices.extend(
+        mesh.other_version.map(Notice::OtherVersion).filter(|other| !notices.contains(other)),
+    );
+    let mut warnings: Vec<String> = notices.iter().map(Notice::to_string).collect();
+
+    if let Some(cause) = &report.health.store_error {
+        warnings.push(format!(
+            "This browser cannot save the world: {cause}. Keep this tab open until it can, or \
+             until a friend is in sync."
+        ));
+    }
+    if report.sync.damaged_records > 0 {
+        warnings.push(format!(
+            "Damaged records in this browser's copy were set aside: {}. The rest has loaded, and \
+             anything missing comes back from friends who have it.",
+            report.sync.damaged_records
+        ));
+    }
+    if mesh.unreachable > 0 && !report.sync.peers.iter().any(|peer| peer.via == Via::Indirect) {
+        warnings.push(
+            "Someone is in the room but cannot be reached: a firewall blocks WebRTC, and the \
+             server has no relay. Ask whoever runs it to turn the relay on, or to add TURN."
+                .into(),
+        );
+    }
+    warnings
+}
+
+/// A transport's name in the list of players.
+pub fn transport(via: Via) -> &'static str {
+    match via {
+        Via::Tab => "tab",
+        Via::WebRtc => "WebRTC",
+        Via::Relay => "relay",
+        Via::Indirect => "through a friend",
+    }
+}

@@ -1,0 +1,245 @@
+//! The world worker: it gives a [`Game`] its inputs, its time and its store.
+
+use std::collections::VecDeque;
+
+use cairn_sync::{Batch, Link};
+use futures::StreamExt;
+use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{MessageChannel, MessagePort};
+
+use super::store::{Outcome, Store};
+use super::{scope, tell_page};
+use crate::browser::database::StoreError;
+use crate::browser::shared::RingMemory;
+use crate::browser::{bytes_of, data_of, elapsed_ms, field, js_bytes, now, random};
+use crate::game::Game;
+use crate::messages::{Health, Input, Output, Setup, Timings, decode, encode};
+use crate::ring::Consumer;
+
+/// The time for each of input, protocol and meshing in one turn. Together they fit a physics step.
+const SLICE_MS: f64 = 4.0;
+const HEARTBEAT_MS: u64 = 200;
+
+/// Why the worker wakes.
+enum Wake {
+    /// A timer, the ring's doorbell, or work left over.
+    Turn,
+    /// A record, where there is no ring.
+    Record(Vec<u8>),
+    /// A port to a new render worker.
+    Renderer(MessagePort),
+    Saved(Store, Result<Outcome, StoreError>),
+}
+
+struct WorldWorker {
+    game: Game,
+    health: Health,
+    reported_ms: Option<u64>,
+    wakes: UnboundedSender<Wake>,
+    ring: Option<Consumer<RingMemory>>,
+    posted: VecDeque<Vec<u8>>,
+    renderer: Option<MessagePort>,
+    /// `None` while it is saving.
+    store: Option<Store>,
+    /// Receipts that the page holds: since the last batch began, and from before it.
+    receipts_new: usize,
+    receipts_saving: usize,
+}
+
+pub(super) fn start(message: &JsValue) {
+    let (wakes, woken) = unbounded();
+    let from_page = wakes.clone();
+    EventListener::new(&scope(), "message", move |event| {
+        let wake = match data_of(event).dyn_into() {
+            Ok(port) => Wake::Renderer(port),
+            Err(data) => bytes_of(&data).map_or(Wake::Turn, Wake::Record),
+        };
+        from_page.unbounded_send(wake).ok();
+    })
+    .forget();
+
+    let setup = decode(&bytes_of(&field(message, "setup")).unwrap_or_default());
+    let ring = RingMemory::of(&field(message, "ring")).map(Consumer::new);
+    spawn_local(async move {
+        match WorldWorker::load(setup, ring, wakes).await {
+            Ok(worker) => worker.run(woken).await,
+            Err(cause) => tell_page(&vec![Output::Fatal(cause)]),
+        }
+    });
+}
+
+/// Repeats `work` until it has no more or the slice is used up. Returns whether there is more.
+fn slice(longest_ms: &mut f32, mut work: impl FnMut() -> bool) -> bool {
+    let start_ms = elapsed_ms();
+    let mut has_more = work();
+    while has_more && elapsed_ms() - start_ms < SLICE_MS {
+        has_more = work();
+    }
+    *longest_ms = longest_ms.max((elapsed_ms() - start_ms) as f32);
+    has_more
+}
+
+impl WorldWorker {
+    async fn load(
+        setup: Setup,
+        ring: Option<Consumer<RingMemory>>,
+        wakes: UnboundedSender<Wake>,
+    ) -> Result<Self, String> {
+        let link = Link::from_url(&setup.link).ok().flatten().expect("the page made this link");
+        let mut peer = Game::peer(&setup, &link, random());
+        let mut store = Store::new(link.room());
+        let mut health = Health::default();
+        match store.load().await {
+            Ok(records) => {
+                let load = |(key, bytes): (_, Vec<u8>)| peer.load(key, &bytes);
+                records.into_iter().try_for_each(load).map_err(|newer| newer.to_string())?;
+            }
+            // Saves only ever add to what they have not read, so playing on is safe.
+            Err(StoreError(cause)) => health.store_error = Some(cause),
+        }
+        Ok(Self {
+            game: Game::new(setup, peer, now()),
+            health,
+            reported_ms: None,
+            wakes,
+            ring,
+            posted: VecDeque::new(),
+            renderer: None,
+            store: Some(store),
+            receipts_new: 0,
+            receipts_saving: 0,
+        })
+    }
+
+    async fn run(mut self, mut woken: UnboundedReceiver<Wake>) {
+        // A message to ourselves lets other tasks in, without the 4 ms that a timer would add.
+        let again = MessageChannel::new().expect("workers have message channels");
+        let wakes = self.wakes.clone();
+        let _listener = EventListener::new(&again.port1(), "message", move |_| {
+            drop(wakes.unbounded_send(Wake::Turn))
+        });
+        again.port1().start();
+
+        let mut is_turn_booked = false;
+        loop {
+            while let Ok(wake) = woken.try_recv() {
+                self.handle(wake);
+            }
+            let has_more = self.turn();
+            if has_more && !std::mem::replace(&mut is_turn_booked, true) {
+                again.port2().post_message(&JsValue::NULL).ok();
+            }
+            let wakes = self.wakes.clone();
+            let pause_ms = self.game.pause_ms(now()) as u32;
+            let _timer = Timeout::new(pause_ms, move || drop(wakes.unbounded_send(Wake::Turn)));
+            let wake = woken.next().await.expect("we hold a sender");
+            is_turn_booked &= !matches!(wake, Wake::Turn);
+            self.handle(wake);
+        }
+    }
+
+    fn handle(&mut self, wake: Wake) {
+        match wake {
+            Wake::Turn => {}
+            Wake::Record(record) => self.posted.push_back(record),
+            Wake::Renderer(port) => {
+                self.renderer = Some(port);
+                self.game.handle(Input::Remesh, &self.health, now());
+            }
+            Wake::Saved(store, outcome) => {
+                self.store = Some(store);
+                self.health.store_error =
+                    outcome.as_ref().err().map(|StoreError(cause)| cause.clone());
+                match outcome {
+                    Ok(Outcome::Saved) => {
+                        self.game.peer.handle_saved();
+                        self.game
+                            .outputs
+                            .push(Output::Saved(std::mem::take(&mut self.receipts_saving)));
+                    }
+                    Ok(Outcome::Wiped) => {
+                        self.game.peer.handle_store_wiped();
+                        self.game.outputs.push(Output::StoreWiped);
+                    }
+                    Err(_) => self.game.peer.handle_save_failed(now()),
+                }
+            }
+        }
+    }
+
+    /// Does a slice of everything. Returns whether any work is left.
+    fn turn(&mut self) -> bool {
+        let mut timings = self.health.timings;
+        let has_input = slice(&mut timings.input_ms, || self.take_input());
+        slice(&mut timings.physics_ms, || {
+            self.game.step(now());
+            false
+        });
+        let has_sync = slice(&mut timings.sync_ms, || self.game.peer.work(now()));
+        self.game.publish(now());
+        // Frames leave before meshing, which a peer need not wait for.
+        self.flush_outputs();
+        self.save();
+
+        let has_meshes = slice(&mut timings.mesh_ms, || self.game.mesh());
+        let scenes = std::mem::take(&mut self.game.scenes);
+        if let Some(renderer) = self.renderer.as_ref().filter(|_| !scenes.is_empty()) {
+            renderer.post_message(&js_bytes(&encode(&scenes))).expect("bytes can be posted");
+        }
+        self.health.timings = timings;
+        if self.reported_ms.is_none_or(|ms| now().ms - ms >= HEARTBEAT_MS) {
+            tell_page(&vec![Output::Report(self.game.report(&self.health, now()))]);
+            (self.reported_ms, self.health.timings) = (Some(now().ms), Timings::default());
+        }
+        has_input
+            || has_sync
+            || has_meshes
+            || self.ring.as_ref().is_some_and(|ring| !ring.try_sleep())
+    }
+
+    fn take_input(&mut self) -> bool {
+        let record = self.ring.as_mut().map_or_else(|| self.posted.pop_front(), Consumer::pop);
+        let Some(record) = record else { return false };
+        self.health.input_bytes += record.len() as u64;
+        let input = decode(&record);
+        self.receipts_new += usize::from(matches!(input, Input::Recover(_)));
+        self.game.handle(input, &self.health, now());
+        true
+    }
+
+    fn flush_outputs(&mut self) {
+        let mut outputs = std::mem::take(&mut self.game.outputs);
+        self.receipts_new +=
+            outputs.iter().filter(|output| matches!(output, Output::Receipt(_))).count();
+        if self.ring.as_ref().is_some_and(Consumer::must_wake_producer) {
+            outputs.push(Output::RingDrained);
+        }
+        if !outputs.is_empty() {
+            tell_page(&outputs);
+        }
+    }
+
+    fn save(&mut self) {
+        let Some(mut store) = self.store.take() else { return };
+        // An empty batch notices a wipe, and settles receipts that turned out to be stored.
+        let must_check = store.was_closed() || (self.receipts_new > 0 && self.game.peer.is_saved());
+        let Some(batch) =
+            self.game.peer.poll_batch(now()).or_else(|| must_check.then(Batch::default))
+        else {
+            self.store = Some(store);
+            return;
+        };
+        if self.game.peer.is_saved() || !batch.put.is_empty() {
+            self.receipts_saving += std::mem::take(&mut self.receipts_new);
+        }
+        let wakes = self.wakes.clone();
+        spawn_local(async move {
+            let outcome = store.save(&batch).await;
+            wakes.unbounded_send(Wake::Saved(store, outcome)).ok();
+        });
+    }
+}

@@ -1,0 +1,86 @@
+// Waiting for, reading and playing a page.
+
+import assert from "node:assert/strict";
+import { setTimeout as pause } from "node:timers/promises";
+
+export const AIR = 0;
+export const RED = 0x01ff0000;
+export const BLUE = 0x010000ff;
+export const GREY = 0x01808080;
+export const GLASS = 0x0288ccff;
+export const LAMP = 0x03ffcc66;
+
+/** Generous: it is here to end a hang, not to measure speed. */
+const PATIENCE_MS = 90_000;
+
+/** Reads until `isDone` holds, and returns what it read. A time-out shows the last reading. */
+export async function until(read, isDone = Boolean) {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    const value = await read();
+    if (isDone(value)) return value;
+    assert.ok(Date.now() < deadline, `never true: ${isDone}\nof ${JSON.stringify(value)}`);
+    await pause(40);
+  }
+}
+
+export const status = (page) => page.evaluate(() => cairn.status());
+export const link = (page, options) => page.evaluate((given) => cairn.link(given), options);
+export const get = (page, at) => page.evaluate((given) => cairn.get(...given), at);
+export const set = (page, at, voxel) => page.evaluate((all) => cairn.set(...all), [...at, voxel]);
+export const fill = (page, ...args) => page.evaluate((given) => cairn.fill(...given), args);
+export const goTo = (page, ...args) => page.evaluate((given) => cairn.goTo(...given), args);
+
+export const untilStatus = (page, isDone) => until(() => status(page), isDone);
+export const untilSaved = (page) => untilStatus(page, (now) => now.saved);
+
+export function untilVoxel(page, at, voxel) {
+  return until(
+    () => get(page, at),
+    (found) => found === voxel,
+  );
+}
+
+export function untilText(page, selector, pattern) {
+  return until(
+    () => page.locator(selector).innerText(),
+    (text) => pattern.test(text),
+  );
+}
+
+/** Waits until every page has the others as peers, by `via` if given, and the same world. */
+export function untilTogether(pages, via) {
+  const isReached = (peer) => !via || peer.via === via;
+  return until(
+    () => Promise.all(pages.map(status)),
+    (all) =>
+      all.every(
+        ({ synced, digest, peers }) =>
+          synced &&
+          digest === all[0].digest &&
+          peers.length === pages.length - 1 &&
+          peers.every(isReached),
+      ),
+  );
+}
+
+/** Takes the mouse with a real click. Returns it, held at one spot of the page. */
+export async function play(page) {
+  const { width, height } = page.viewportSize();
+  const spot = { x: width / 2, y: height / 2 };
+  await page.bringToFront();
+  await page.mouse.click(spot.x, spot.y);
+  await until(() => page.evaluate(() => document.pointerLockElement !== null));
+  return {
+    // Both halves are sent at once, or a busy machine would make a long press of it.
+    click: (button) => Promise.all([page.mouse.down({ button }), page.mouse.up({ button })]),
+    move(right, down) {
+      spot.x += right;
+      spot.y += down;
+      return page.mouse.move(spot.x, spot.y);
+    },
+  };
+}
+
+/** A grey floor in the sky, clear of any ground, whose top is at y = 50. */
+export const buildFloor = (page) => fill(page, [-12, 49, -12], [12, 49, 12], GREY);

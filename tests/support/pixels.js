@@ -1,0 +1,36 @@
+// What is really on the screen.
+
+import { mkdir, writeFile } from "node:fs/promises";
+import { PNG } from "pngjs";
+import { untilStatus } from "./game.js";
+
+const output = new URL("../output/", import.meta.url);
+
+/** A screenshot as `{ width, height, data }`. With a name, it is kept in tests/output. */
+export async function screenshot(target, name) {
+  const bytes = await target.screenshot();
+  if (name) {
+    await mkdir(output, { recursive: true });
+    await writeFile(new URL(`${name}.png`, output), bytes);
+  }
+  return PNG.sync.read(bytes);
+}
+
+/** How many pixels of a screenshot `isWanted(red, green, blue)` holds for. */
+export async function countPixels(page, isWanted, name) {
+  const { data } = await screenshot(page, name);
+  let count = 0;
+  for (let at = 0; at < data.length; at += 4) {
+    if (isWanted(data[at], data[at + 1], data[at + 2])) count += 1;
+  }
+  return count;
+}
+
+/** Waits until the whole view has been meshed and drawn. */
+export function untilDrawn(page) {
+  return untilStatus(
+    page,
+    ({ diagnostics: { meshesPending, render } }) =>
+      meshesPending === 0 && render?.regionsDrawn > 0 && render.isIdle,
+  );
+}

@@ -1,0 +1,45 @@
+// Starts the real `cairn serve`.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+/** This machine's address in the private network. Browsers treat it as a friend's LAN. */
+export const LAN_HOST = "10.77.0.1";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+export const BINARY = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "release/cairn");
+
+/** Starts a server that ends with the test. */
+export async function serve(t, { listen = "0.0.0.0:0", flags = [] } = {}) {
+  const child = spawn(BINARY, ["serve", "--listen", listen, ...flags], {
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  const exited = once(child, "exit");
+  let log = "";
+  child.stderr.on("data", (data) => {
+    log += data;
+  });
+  const stop = async () => {
+    child.kill("SIGKILL");
+    await exited;
+  };
+  t.after(stop);
+
+  const [line] = await Promise.race([
+    once(createInterface(child.stdout), "line"),
+    exited.then(() => Promise.reject(new Error(`cairn serve ended: ${log}`))),
+  ]);
+  const port = Number(line.match(/:(\d+)\//)[1]);
+  return {
+    port,
+    url: `http://localhost:${port}/`,
+    lanUrl: `http://${LAN_HOST}:${port}/`,
+    stop,
+    log: () => log,
+    /** Starts another on the same port, once this one has stopped. */
+    restart: () => serve(t, { listen: listen.replace(/\d+$/, port), flags }),
+  };
+}

@@ -1,0 +1,98 @@
+// The page's scripting API, `window.cairn`.
+
+/** 0 for air, or `0xKKRRGGBB`: a kind (1 matte, 2 glass, 3 glowing) and a colour. */
+export type Voxel = number;
+
+/** Y is up. Each coordinate is within ±1,048,576. */
+export type Point = [x: number, y: number, z: number];
+
+/** In radians. Yaw 0 faces -z and grows to the left. Pitch 0 is level and grows upward. */
+export interface Look {
+  yaw: number;
+  pitch: number;
+}
+
+/** Calls run in the order made, awaited or not. They reject with a message that names the cause. */
+export interface Cairn {
+  /** Writes one voxel. `0xff000000` gives the place back to the ground. */
+  set(x: number, y: number, z: number, voxel: Voxel): Promise<void>;
+  /** What is at a place: the last voxel written there, or else the ground. */
+  get(x: number, y: number, z: number): Promise<Voxel>;
+  /** Fills a box of at most 256³ voxels. Corners are included, and may come in any order. */
+  fill(from: Point, to: Point, voxel: Voxel): Promise<void>;
+  /** Writes a flat list of `x, y, z, voxel` as one action. Of two to one place, the later counts. */
+  setMany(writes: ArrayLike<number>): Promise<void>;
+  /** Puts the player's feet at a place, flying if there is no floor. */
+  goTo(position: Point, look?: Look): Promise<void>;
+  /** The link that Share shows. A view link can look but not build. */
+  link(options?: { view?: boolean }): Promise<string>;
+  status(): Promise<Status>;
+  /** Calls back when voxels change, from any cause. Gives a function that stops it. */
+  on(event: "change", callback: (change: Change) => void): Promise<() => void>;
+}
+
+export interface Change {
+  /** Every changed voxel is in one of these. They may hold unchanged ones too. */
+  boxes: { from: Point; to: Point }[];
+}
+
+export interface Status {
+  /** Equal on peers that hold the same world. */
+  digest: string;
+  /** Voxels that players have built, air and ground aside. */
+  voxels: number;
+  /** The world's name, once it has one. */
+  name: string | null;
+  /** This browser made the room, or has caught up with someone who had all of it. */
+  complete: boolean;
+  /** Complete, and matching every connected peer. */
+  synced: boolean;
+  /** Storage has committed everything. */
+  saved: boolean;
+  /** Whom we need, if nobody here can give us what we lack. */
+  waiting: "world" | "editor" | null;
+  /** The snapshot that is arriving, counted in regions of 32³. */
+  progress: { done: number; total: number } | null;
+  /** Past operations that have yet to follow a snapshot. */
+  historyMissing: number;
+  /** False with a view link. */
+  canEdit: boolean;
+  server: "connecting" | "online" | "unreachable";
+  peers: Peer[];
+  /** The warnings on the page. */
+  warnings: string[];
+  player: {
+    name: string;
+    position: Point;
+    look: Look;
+    flying: boolean;
+    /** The voxel under the crosshair. */
+    target: Point | null;
+    held: Voxel;
+  };
+  /** Bytes of input that the world worker has yet to take. */
+  ringLag: number;
+  /** Records that found the ring full, and waited. */
+  ringOverflows: number;
+  /** False without cross-origin isolation, where records go by `postMessage`. */
+  ringShared: boolean;
+  /** Timings and counts of the workers. Its fields may change between releases. */
+  diagnostics: Record<string, unknown>;
+}
+
+export interface Peer {
+  name: string;
+  via: "tab" | "webrtc" | "relay" | "indirect";
+  position: Point;
+  /** As of their last heartbeat. Null for an indirect peer, as is the round trip. */
+  digest: string | null;
+  roundTripMs: number | null;
+  bytesSent: number;
+  bytesReceived: number;
+}
+
+declare global {
+  interface Window {
+    cairn: Cairn;
+  }
+}
