@@ -72,7 +72,8 @@ proptest! {
         let bounds = around(0, 0, 12);
         let pairs = read(meadow(seed), bounds).into_iter().zip(read(plain, bounds));
         for (at, (voxel, level)) in bounds.voxels().zip(pairs) {
-            prop_assert!(at.x * at.x + at.z * at.z > 12 * 12 || voxel == level, "{at:?}");
+            let is_outside = at.x * at.x + at.z * at.z > 12 * 12;
+            prop_assert!(is_outside || voxel.kind() == level.kind(), "{at:?}");
         }
     }
 
@@ -117,5 +118,5 @@ fn the_land_never_changes() {
         hash(meadow(u32::MAX), around(COORDINATE_MAX, -COORDINATE_MAX, 100)),
         hash(Ground { kind: GroundKind::Flat, seed: 1 }, around(0, 0, 20)),
     ];
-    assert_eq!(hashes, [14244188992618025729, 11636037936700237468, 1480542116399087377]);
+    assert_eq!(hashes, [9209166036802013727, 16380539843510454081, 1614569715412837701]);
 }

@@ -17,15 +17,16 @@ const SHORE_RELIEF: i32 = -900;
 const RELIEF_PER_VOXEL: i32 = 170;
 
 const DIRT: Voxel = Voxel::new(Kind::Matte, 0x96_6c48);
-const SAND: Voxel = Voxel::new(Kind::Matte, 0xe6_d49c);
+const SAND: Voxel = Voxel::new(Kind::Matte, 0xd9_c596);
 const STONE: Voxel = Voxel::new(Kind::Matte, 0x8c_8f96);
-const WATER: Voxel = Voxel::new(Kind::Glass, 0x2f_9fd8);
+const WATER: Voxel = Voxel::new(Kind::Glass, 0x1c_98d8);
 
 /// The land at one x and z.
 #[derive(Clone, Copy)]
 pub struct Column {
     /// The height of the highest opaque voxel.
     pub surface_y: i32,
+    /// Whether it is shore, pond or trail, where nothing grows.
     pub is_sandy: bool,
 }
 
@@ -39,7 +40,7 @@ impl Column {
             SHORE_RELIEF.. => 0,
             _ => ((relief - SHORE_RELIEF) / RELIEF_PER_VOXEL).max(-1 - POND_DEPTH_MAX),
         };
-        Self { surface_y: PLAIN_Y + rise, is_sandy: relief < SHORE_RELIEF }
+        Self { surface_y: PLAIN_Y + rise, is_sandy: relief < SHORE_RELIEF || is_trail(x, z) }
     }
 
     /// The height above which there is only air.
@@ -53,11 +54,19 @@ impl Column {
             ..0 => Voxel::AIR,
             0..=1 if self.is_sandy => SAND,
             // Drier with height. Terraces never share a quad, so this costs the mesher nothing.
-            0 => Voxel::new(Kind::Matte, 0x6f_b04a + 0x03_0100 * (y - PLAIN_Y) as u32),
-            ..=3 => DIRT,
-            _ => STONE,
+            0 => Voxel::new(Kind::Matte, 0x72_b14e + 0x04_0100 * (y - PLAIN_Y) as u32),
+            4.. => STONE,
+            _ => DIRT,
         }
     }
+}
+
+/// A worn way that winds from the origin, past the cairn, to the pond.
+fn is_trail(x: i32, z: i32) -> bool {
+    const WEST_EDGES: [i32; 22] =
+        [0, 0, 0, 0, 1, 1, 1, 1, 1, 0, 0, -1, -1, -1, -1, -1, 0, 0, 1, 2, 3, 4];
+    let west_edge = WEST_EDGES.get((-1 - z) as usize);
+    west_edge.is_some_and(|&west| (west..west + 2).contains(&x))
 }
 
 /// How far a place is from a centre, in sixteenths of a voxel. It stops growing a long way off.
@@ -83,7 +92,7 @@ fn relief(seed: u32, x: i32, z: i32) -> i32 {
     let hills =
         blend(1900, 0, outside((-30, -56), 0, 46)) + blend(1500, 0, outside((38, -66), 0, 40));
     let home = blend(hills + rolling / 5 + ragged / 40, wild, outside((0, -24), 40, 100));
-    let pond = outside((14, -22), 0, 21);
-    let home = blend(-2000 + ragged / 12, home, pond);
-    blend(0, home, outside((0, 0), 11, 17))
+    let pond = blend(0, outside((12, -23), 0, 24), outside((25, -15), 0, 17));
+    let home = blend(-1750, home, pond) + ragged / 20;
+    blend(0, home, outside((0, 0), 11, 16))
 }

@@ -11,28 +11,28 @@ const PLOT_SIDE: i32 = 8;
 /// How far a prop reaches sideways from its root.
 const REACH: i32 = 4;
 const HEIGHT_MAX: i32 = 12;
-/// No prop but the cairn has its root this near the origin.
-const CLEARING_RADIUS: i32 = 21;
+/// Circles where only the cairn stands: round the origin, and behind the cairn to set it off.
+const CLEARINGS: [((i32, i32), i32); 2] = [((0, 0), 19), ((-2, -22), 19)];
 
-const BARK: u32 = 0x7a_5538;
+const BARK: u32 = 0x86_5e3e;
 const BIRCH_BARK: u32 = 0xe9_e4d6;
 const OAK_LEAVES: [u32; 4] = [0x4c_9a3f, 0x3f_8c42, 0x5e_a83c, 0x4c_9a3f];
 const BIRCH_LEAVES: [u32; 4] = [0x9c_c548, 0x88_bd4a, 0xec_b63e, 0xe5_8a3a];
 const PINE_LEAVES: [u32; 4] = [0x2c_7450, 0x35_8055, 0x2c_7450, 0x28_6a52];
 const BLOSSOM: [u32; 4] = [0xf4_a9c4, 0xf7_bcd0, 0xf4_a9c4, 0xee_9cbd];
 const FLOWERS: [u32; 4] = [0xf0_6a6a, 0xf7_d354, 0xb4_8ae8, 0xf6_f1e7];
-const STONES: [u32; 4] = [0x9a_9ca3, 0x85_8891, 0xb0_aea8, 0x8f_9198];
+const STONES: [u32; 4] = [0xa8_a8aa, 0x90_939b, 0xbd_b8ae, 0x9d_9c9c];
 
 const CAIRN: Prop =
-    Prop { shape: Shape::Cairn, root: WorldPos::new(-4, PLAIN_Y + 1, -15), dice: 0 };
+    Prop { shape: Shape::Cairn, root: WorldPos::new(-5, PLAIN_Y + 1, -14), dice: 0 };
 /// Layers from the bottom up, each in rows from north to south: stone, glass and light.
 const CAIRN_LAYERS: [[&[u8; 5]; 5]; 6] = [
-    [b" ### ", b"#####", b"#####", b"#####", b"g### "],
-    [b"  #  ", b" ### ", b"####g", b" ### ", b"  #  "],
-    [b"     ", b" ##  ", b" ### ", b" g## ", b"     "],
+    [b" ### ", b"#####", b"#####", b"#####", b" ###g"],
+    [b"     ", b" ### ", b"#### ", b" ###g", b" g#  "],
+    [b"     ", b"  #  ", b" ### ", b" ##  ", b"     "],
     [b"     ", b"     ", b"  #  ", b"     ", b"     "],
-    [b"     ", b"     ", b"  *  ", b"     ", b"     "],
     [b"     ", b"     ", b"  g  ", b"     ", b"     "],
+    [b"     ", b"     ", b"  *  ", b"     ", b"     "],
 ];
 
 #[derive(Clone, Copy)]
@@ -71,12 +71,13 @@ impl Prop {
         let [east, south, luck, pick] = hash(seed ^ 3, plot_x, plot_z).to_le_bytes().map(i32::from);
         let (x, z) = (plot_x * PLOT_SIDE + east % 6, plot_z * PLOT_SIDE + south % 6);
         let column = Column::of_meadow(seed, x, z);
-        if column.is_sandy || distance_16ths(x, z, (0, 0)) < CLEARING_RADIUS * 16 {
+        let is_in = |(centre, radius)| distance_16ths(x, z, centre) < radius * 16;
+        if column.is_sandy || CLEARINGS.into_iter().any(is_in) {
             return None;
         }
         // Trees gather in groves and on hills, which leaves most of the plain to build on.
         let height = column.surface_y - PLAIN_Y;
-        let tree_odds = (smooth(seed ^ 4, x, z, 5) / 12 + height.min(4) * 22).clamp(14, 170);
+        let tree_odds = (smooth(seed ^ 4, x, z, 5) / 12 + height.min(4) * 18).clamp(14, 150);
         let shape = match (luck, pick) {
             (248.., _) => Shape::Rock,
             (234.., _) => Shape::Shrub,
@@ -114,7 +115,7 @@ impl Prop {
                     .or_else(|| in_ball(crown, 26, 36).then_some(tint(BIRCH_LEAVES)))
             }
             Shape::Pine => pine(at, 10 + growth, tint(PINE_LEAVES)),
-            Shape::Shrub => self.in_heap(at).then(|| match self.speckle(at) % 3 {
+            Shape::Shrub => self.in_heap(at).then(|| match self.speckle(at) % 4 {
                 0 => tint(FLOWERS),
                 _ => OAK_LEAVES[0],
             }),
@@ -139,7 +140,7 @@ impl Prop {
     /// A low, lopsided mound.
     fn in_heap(self, at: IVec3) -> bool {
         let lean = [IVec3::X, IVec3::Z, IVec3::NEG_X, IVec3::NEG_Z][self.dice as usize >> 8 & 3];
-        in_ball(at, 15, 12) || in_ball(at - lean, 12, 12)
+        in_ball(at, 19, 17) || in_ball(at - lean, 15, 12)
     }
 
     fn cairn(self, at: IVec3) -> Voxel {
@@ -149,7 +150,7 @@ impl Prop {
         };
         match mark() {
             Some(b'#') => Voxel::new(Kind::Matte, STONES[self.speckle(at) % 4]),
-            Some(b'g') => Voxel::new(Kind::Glass, 0x7f_dcf0),
+            Some(b'g') => Voxel::new(Kind::Glass, 0x55_ccf5),
             Some(b'*') => Voxel::new(Kind::Glowing, 0xff_b43c),
             _ => Voxel::AIR,
         }
