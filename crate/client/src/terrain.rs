@@ -104,9 +104,9 @@ impl Terrain {
     }
 }
 
-/// Between the nearest points of the two.
+/// Between the nearest voxels of the two, so only the eye's own region is at 0.
 fn distance_squared(centre: QuadrantPos, region: RegionPos) -> i64 {
-    let gap = |low: Bounds, high: Bounds| high.min().vector() - low.max().vector() - 1;
+    let gap = |low: Bounds, high: Bounds| high.min().vector() - low.max().vector();
     let (centre, region) = (centre.bounds(), region.bounds());
     let gaps = gap(centre, region).max(gap(region, centre)).max(IVec3::ZERO);
     gaps.to_array().iter().map(|&gap| i64::from(gap).pow(2)).sum()
