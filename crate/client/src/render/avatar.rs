@@ -12,13 +12,15 @@ const UNIT: f32 = 1.0 / 32.0;
 /// To the top of the bobble.
 pub const HEIGHT: f64 = 2.05;
 
-const SKIN: Paint = Paint::Fixed(0xf8_dcb8);
+const SKIN: Paint = Paint::Fixed(0xf5_d2aa);
+const HAIR: Paint = Paint::Fixed(0x6b_4530);
 const INK: Paint = Paint::Fixed(0x2b_2438);
 const WHITE: Paint = Paint::Fixed(0xff_ffff);
 const LEATHER: Paint = Paint::Fixed(0x8a_5a36);
 const CANVAS: Paint = Paint::Fixed(0xd9_b47c);
 const COAT: Paint = Paint::Player(0, 0);
-const TRIM: Paint = Paint::Player(72, 0xff_ffff);
+const TRIM: Paint = Paint::Player(34, 0x24_2a44);
+const WOOL: Paint = Paint::Fixed(0xf6_efdd);
 const TROUSERS: Paint = Paint::Player(72, 0x24_2a44);
 
 /// A centre and a size. One that is off the middle is mirrored too.
@@ -35,11 +37,12 @@ const BODY: &[Piece] = &[
 ];
 const HEAD: &[Piece] = &[
     ([0.0, 44.0, 0.0], [22.0, 19.0, 20.0], SKIN),
-    ([0.0, 46.0, 6.0], [22.8, 12.0, 9.0], Paint::Fixed(0x6b_4530)),
+    ([0.0, 46.0, 6.0], [22.8, 12.0, 9.0], HAIR),
+    ([0.0, 50.4, -5.0], [22.6, 1.6, 10.8], HAIR),
     ([0.0, 53.0, 0.0], [24.0, 4.0, 22.0], TRIM),
     ([0.0, 57.0, 0.0], [21.0, 4.0, 19.0], COAT),
     ([0.0, 60.0, 0.0], [15.0, 2.0, 13.0], COAT),
-    ([0.0, 63.0, 0.0], [5.0, 4.0, 5.0], TRIM),
+    ([0.0, 63.0, 0.0], [5.0, 4.0, 5.0], WOOL),
     ([5.0, 44.5, -10.0], [3.4, 5.4, 0.6], INK),
     ([4.4, 45.9, -10.2], [1.4, 1.6, 0.8], WHITE),
     ([8.0, 40.2, -10.0], [3.6, 2.0, 0.6], Paint::Fixed(0xf7_a39a)),

@@ -84,20 +84,19 @@ impl Bloom {
             film.picture.target.bind();
             multisampled.copy_out();
         }
-        if let Some(halos) = halos {
+        if halos.is_some() {
             self.spread(gl, film);
-            gl.draw_to_canvas(film.size());
-            film.picture.target.copy_out();
+        }
+        gl.draw_to_canvas(film.size());
+        film.picture.target.copy_out();
+        if let Some(halos) = halos {
             halos.clip(gl, film.size());
             gl.set_layer(Layer::Wash(1.0));
             self.finish.bind();
             film.picture.texture.bind(Sampler::Image);
             film.copies[0].texture.bind(Sampler::Glow);
             gl.draw_rectangle();
-            gl.draw_to_canvas(film.size());
-        } else {
-            gl.draw_to_canvas(film.size());
-            film.picture.target.copy_out();
+            gl.clip(Size::ZERO, film.size());
         }
     }
 

@@ -1,6 +1,7 @@
 //! Names over heads, drawn pixel for pixel so that they are crisp at any distance.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use glam::{DVec2, DVec3, Vec4, Vec4Swizzles};
 use wasm_bindgen::{JsCast, JsValue};
@@ -42,10 +43,11 @@ impl Labels {
         for key in figures.iter().map(key) {
             if let Some(image) = old.remove(&key) {
                 self.images.insert(key, image);
-            } else if !self.images.contains_key(&key) {
-                let (size, pixels) = letter(&key.0, key.1, scale)
+            } else if let Entry::Vacant(entry) = self.images.entry(key) {
+                let (name, colour) = entry.key();
+                let (size, pixels) = letter(name, *colour, scale)
                     .map_err(|error| format!("a name could not be drawn: {error:?}"))?;
-                self.images.insert(key, (Texture::from_rgba(gl, size, &pixels)?, size));
+                entry.insert((Texture::from_rgba(gl, size, &pixels)?, size));
             }
         }
         Ok(())

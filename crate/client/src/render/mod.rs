@@ -1,6 +1,6 @@
 //! The render worker: WebGL2 on an `OffscreenCanvas`, drawing only when something has changed.
 //!
-//! [`screen`] decides when to draw, [`stage`] what a frame shows, and [`painter`] how.
+//! [`pacer`] decides when to draw, [`stage`] what a frame shows, and [`painter`] how.
 
 mod avatar;
 mod bloom;
@@ -9,6 +9,7 @@ mod gl;
 mod glide;
 mod label;
 mod model;
+mod pacer;
 mod painter;
 mod patch;
 mod quality;

@@ -30,7 +30,7 @@ impl Block {
     }
 }
 
-/// Each vertex is a place; a colour and the percentage of it that counts; a face and a joint.
+/// In the layout that `shaders/avatar.glsl` reads.
 pub fn build(
     indices: &QuadIndices,
     blocks: impl Iterator<Item = Block>,
@@ -53,9 +53,10 @@ pub fn build(
             };
             for corner in face.winding() {
                 let offset = Vec3::from(unit.corner(corner).map(f32::from)) - 0.5;
+                let is_top = u8::from(offset.y > 0.0);
                 let place = block.centre + block.size * offset;
                 bytes.extend(place.to_array().into_iter().flat_map(f32::to_le_bytes));
-                bytes.extend([red, green, blue, percent, face as u8, block.joint, 0, 0]);
+                bytes.extend([red, green, blue, percent, face as u8, block.joint, is_top, 0]);
             }
         }
     }

@@ -17,8 +17,6 @@ pub struct Quality {
     pub shadow_side: i32,
     /// Even, so that the edges of shadows fall between pixels of the map.
     pub shadow_pixels_per_voxel: i32,
-    /// A browser reports a finished frame late, so a GPU needs some slack to keep its rate.
-    pub frames_in_flight_max: usize,
     pixels_max: f64,
     side_max: i32,
 }
@@ -33,7 +31,6 @@ impl Quality {
                 samples: 0,
                 shadow_side: 1280,
                 shadow_pixels_per_voxel: 8,
-                frames_in_flight_max: 1,
                 pixels_max: 1280.0 * 800.0,
                 side_max,
             },
@@ -42,7 +39,6 @@ impl Quality {
                 samples: gl.limit(glow::MAX_SAMPLES).min(4),
                 shadow_side: side_max.min(4096),
                 shadow_pixels_per_voxel: 12,
-                frames_in_flight_max: 3,
                 pixels_max: 3072.0 * 1920.0,
                 side_max,
             },

@@ -1,6 +1,4 @@
-//! The canvas, and when it is worth drawing on.
-
-use std::collections::VecDeque;
+//! The canvas and its context, kept showing the last news.
 
 use cairn_world::physics::Look;
 use glam::DVec2;
@@ -8,23 +6,14 @@ use wasm_bindgen::JsCast;
 use web_sys::{OffscreenCanvas, WebGl2RenderingContext};
 
 use super::RenderStats;
-use super::gl::{Fence, Gl};
+use super::gl::Gl;
+use super::pacer::{Change, Pacer};
 use super::painter::Painter;
 use super::stage::{Shot, Stage};
 use crate::scene::Scene;
 
-/// Without a GPU, new meshes wait until no more have come for this long, or for this long in all.
-const MESH_QUIET_MS: f64 = 40.0;
-const MESH_WAIT_MS_MAX: f64 = 600.0;
 /// The look is watched for this long after a view, since it changes between physics steps.
 const LOOK_WATCH_MS: f64 = 50.0;
-
-/// When the meshes that are not on screen yet came.
-#[derive(Clone, Copy)]
-struct Arrivals {
-    first_ms: f64,
-    last_ms: f64,
-}
 
 pub struct Screen {
     canvas: OffscreenCanvas,
@@ -36,9 +25,8 @@ pub struct Screen {
     pixel_ratio: f64,
     /// What the canvas shows, unless it must be drawn again in any case.
     shown: Option<Shot>,
-    arrivals: Option<Arrivals>,
     last_view_ms: f64,
-    in_flight: VecDeque<Fence>,
+    pacer: Pacer,
     stats: RenderStats,
 }
 
@@ -58,9 +46,8 @@ impl Screen {
             css_size: DVec2::new(canvas.width().into(), canvas.height().into()),
             pixel_ratio: 1.0,
             shown: None,
-            arrivals: None,
             last_view_ms: f64::NEG_INFINITY,
-            in_flight: VecDeque::new(),
+            pacer: Pacer::default(),
             stats: RenderStats::default(),
             canvas,
         };
@@ -80,8 +67,7 @@ impl Screen {
 
     /// Lets go of all that lived on a lost context.
     pub fn tear_down(&mut self) {
-        (self.painter, self.shown) = (None, None);
-        self.in_flight.clear();
+        (self.painter, self.shown, self.pacer) = (None, None, Pacer::default());
     }
 
     pub fn resize(&mut self, css_size: DVec2, pixel_ratio: f64) {
@@ -99,8 +85,7 @@ impl Screen {
             }
             (Scene::Mesh(at, mesh), Some(painter)) => {
                 if painter.set_mesh(at, &mesh)? {
-                    let first_ms = self.arrivals.map_or(now_ms, |arrivals| arrivals.first_ms);
-                    self.arrivals = Some(Arrivals { first_ms, last_ms: now_ms });
+                    self.pacer.handle_mesh(now_ms);
                 }
             }
             (Scene::Mesh(..), None) => {}
@@ -119,16 +104,12 @@ impl Screen {
         let (Some(painter), Some(shot)) = (&mut self.painter, self.stage.shot(look, now_ms)) else {
             return Ok(false);
         };
-        self.in_flight.retain(|fence| !fence.is_passed());
-        if self.in_flight.len() >= painter.quality.frames_in_flight_max {
-            return Ok(true);
-        }
-        let are_meshes_due = self.arrivals.is_some_and(|Arrivals { first_ms, last_ms }| {
-            !painter.quality.is_software
-                || now_ms - last_ms >= MESH_QUIET_MS
-                || now_ms - first_ms >= MESH_WAIT_MS_MAX
-        });
-        if are_meshes_due || self.shown.as_ref() != Some(&shot) {
+        let change = match &self.shown {
+            Some(shown) if *shown == shot => None,
+            Some(shown) if shown.view == shot.view => Some(Change::Avatars),
+            _ => Some(Change::View),
+        };
+        if self.pacer.is_due(change, painter.quality.is_software, now_ms) {
             let size = painter.quality.canvas_size(self.css_size * self.pixel_ratio);
             // Resizing blanks the canvas, so it waits for the frame that fills it again.
             if (self.canvas.width(), self.canvas.height()) != (size.x as u32, size.y as u32) {
@@ -136,7 +117,7 @@ impl Screen {
                 self.canvas.set_height(size.y as u32);
             }
             let drawn = painter.paint(&shot, size, f64::from(size.x) / self.css_size.x.max(1.0))?;
-            self.in_flight.push_back(painter.gl.submit()?);
+            self.pacer.handle_frame(painter.gl.submit()?, now_ms);
             self.stats = RenderStats {
                 frames: self.stats.frames.wrapping_add(1),
                 submit_ms: (clock() - now_ms) as f32,
@@ -145,9 +126,9 @@ impl Screen {
                 avatars: shot.figures.len() as u32,
                 ..self.stats
             };
-            (self.shown, self.arrivals) = (Some(shot), None);
+            self.shown = Some(shot);
         }
-        Ok(self.is_busy(now_ms) || now_ms - self.last_view_ms < LOOK_WATCH_MS)
+        Ok(change.is_some() || self.is_busy(now_ms) || now_ms - self.last_view_ms < LOOK_WATCH_MS)
     }
 
     pub fn stats(&mut self, look: Option<Look>, now_ms: f64) -> RenderStats {
@@ -160,6 +141,6 @@ impl Screen {
     }
 
     fn is_busy(&self, now_ms: f64) -> bool {
-        self.arrivals.is_some() || !self.in_flight.is_empty() || self.stage.is_moving(now_ms)
+        self.pacer.is_busy() || self.stage.is_moving(now_ms)
     }
 }

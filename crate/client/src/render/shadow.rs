@@ -11,7 +11,7 @@ use super::patch::Patch;
 use super::quality::Quality;
 
 /// The map's centre follows the eye in steps of this many voxels.
-const STEP: f64 = 8.0;
+const STEP: f64 = 16.0;
 /// How far above and below its centre the map reaches.
 const HALF_HEIGHT: f32 = 256.0;
 

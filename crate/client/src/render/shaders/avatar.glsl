@@ -2,14 +2,14 @@
 
 varying vec3 v_place;
 varying vec3 v_in_shadow_map;
-flat varying vec3 v_in_shade;
+varying vec3 v_in_shade;
 flat varying vec3 v_from_sun;
 
 #ifdef VERTEX
 layout(location = 0) in vec3 a_place;
 // Red, green, blue, and the percentage of them that is mixed into the player's colour.
 layout(location = 1) in uvec4 a_paint;
-// Face and joint.
+// Face, joint, and whether this is a top corner.
 layout(location = 2) in uvec4 a_form;
 uniform mat4 u_joints[6];
 uniform vec4 u_colour;
@@ -21,9 +21,10 @@ void main() {
     v_place = (joint * vec4(a_place, 1.0)).xyz;
     // The map is too coarse for an avatar to shade itself, so look from outside it.
     v_in_shadow_map = shadow_place(v_place + u_sun.xyz * 1.1, normal, 0.0);
-    // Lighter in the shade than the land is, so that a face can always be read.
-    v_in_shade = albedo * (sky_light(normal) + vec3(0.2, 0.14, 0.05));
-    v_from_sun = albedo * sun_light(normal) * 0.6;
+    // Each block darkens toward its foot, which rounds it and parts it from the next.
+    float rounding = a_form.z == 1u ? 1.04 : 0.9;
+    v_in_shade = albedo * (sky_light(normal) + vec3(0.12, 0.08, 0.02)) * rounding;
+    v_from_sun = albedo * sun_light(normal) * 0.8;
     gl_Position = u_camera * vec4(v_place, 1.0);
 }
 

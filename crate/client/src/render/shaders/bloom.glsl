@@ -17,9 +17,9 @@ void main() {
     vec4 glow = texture(u_glow, v_in_image);
     // Adding light to a bright day only gives white, so the halo also tints. It levels off, so that
     // one lamp has a halo and a wall of them does not blind.
-    vec3 light = glow.rgb * (1.0 - picture.a) * 4.0 / (1.0 + 4.0 * glow.a);
+    vec3 light = glow.rgb * (1.0 - picture.a) * 5.0 / (1.0 + 8.0 * glow.a);
     float strength = max(light.r, max(light.g, light.b));
-    o_colour = vec4(picture.rgb * (1.0 - 0.7 * strength) + light * 1.1, 1.0);
+    o_colour = vec4(picture.rgb * (1.0 - 0.8 * strength) + light * 1.1, 1.0);
 }
 
 #else
@@ -28,7 +28,7 @@ uniform sampler2D u_image;
 uniform vec4 u_pixel;
 
 vec4 tap(float x, float y) {
-    vec4 colour = texture(u_image, v_in_image + vec2(x, y) * u_pixel.xy);
+    vec4 colour = texture(u_image, v_in_image + vec2(x, y) * 0.85 * u_pixel.xy);
 #ifdef GATHER
     // Squaring wins back the hue that a lamp's white core has lost.
     return vec4(colour.rgb * colour.rgb, 1.0) * colour.a;
@@ -38,7 +38,6 @@ vec4 tap(float x, float y) {
 }
 
 void main() {
-    const float REACH = 0.85;
-    o_colour = (tap(-REACH, -REACH) + tap(REACH, -REACH) + tap(-REACH, REACH) + tap(REACH, REACH)) / 4.0;
+    o_colour = (tap(-1.0, -1.0) + tap(1.0, -1.0) + tap(-1.0, 1.0) + tap(1.0, 1.0)) / 4.0;
 }
 #endif

@@ -8,13 +8,14 @@ uniform vec4 u_shadow_scale;
 
 #ifdef VERTEX
 vec3 sky_light(vec3 normal) {
-    vec3 side = vec3(0.60, 0.64, 0.73) + 0.045 * normal.z * normal.z;
-    return mix(side, normal.y > 0.0 ? vec3(0.58, 0.67, 0.80) : vec3(0.55, 0.57, 0.54), abs(normal.y));
+    vec3 side = vec3(0.68, 0.71, 0.79) + 0.05 * normal.z * normal.z;
+    vec3 level = normal.y > 0.0 ? vec3(0.61, 0.69, 0.84) : vec3(0.60, 0.63, 0.60);
+    return mix(side, level, abs(normal.y));
 }
 
 vec3 sun_light(vec3 normal) {
     float facing = saturate(dot(normal, u_sun.xyz));
-    return vec3(0.74, 0.57, 0.27) * facing * (0.84 + 0.16 * normal.y);
+    return vec3(0.64, 0.50, 0.23) * facing * (0.7 + 0.3 * normal.y);
 }
 
 // Looks a little off the surface, which would otherwise shadow itself.
@@ -42,6 +43,6 @@ float sunshine(vec3 in_map, vec3 place) {
 float fog(float away) {
     float share = away * u_view.x;
     float bank = smoothstep(0.5, 1.0, share);
-    return mix(0.2 * share * share + 0.06 * share, 1.0, bank * bank);
+    return mix(0.16 * share * share + 0.16 * share, 1.0, bank * bank);
 }
 #endif

@@ -73,7 +73,8 @@ vec2 wave(vec2 phase) {
 // 1 within `width` of a voxel's edge. It fades once that is less than a pixel.
 float rim(vec2 pixel, float width) {
     vec2 inside = 0.5 - abs(fract(v_surface) - 0.5);
-    vec2 cover = clamp((width - inside) / pixel + 0.5, 0.0, 1.0) * min(vec2(1.0), 2.0 * width / pixel);
+    vec2 cover = clamp((width - inside) / pixel + 0.5, 0.0, 1.0);
+    cover *= min(vec2(1.0), 2.0 * width / pixel);
     return max(cover.x, cover.y);
 }
 
@@ -87,18 +88,21 @@ void main() {
     float grain = random(v_surface * 4.0).x * saturate(1.2 - blur * 5.0);
     vec2 cell = floor(v_surface);
     vec2 drift = wave(cell / 32.0 + 0.3 * wave(cell.yx * (5.0 / 256.0)));
-    float warmth = 0.018 * speck.y + 0.035 * drift.x * drift.y;
-    float tone = 1.0 + 0.028 * speck.x + 0.018 * grain - 0.055 * rim(pixel, 0.022);
-    vec3 albedo = v_colour.rgb * (tone + warmth * vec3(1.6, 0.6, -0.4));
+    // Mottling that livens up grass would look like dirt on a white wall.
+    float mottle = 1.2 - 0.85 * v_colour.b;
+    float warmth = (0.02 * speck.y + 0.05 * drift.x * drift.y) * mottle * mottle;
+    float tone = 1.0 + (0.03 * speck.x + 0.028 * grain) * mottle - 0.07 * rim(pixel, 0.016);
+    vec3 finish = tone + warmth * vec3(1.6, 0.6, -0.4);
 
     float open = 1.0 - v_occlusion * (0.3 + 0.3 * v_occlusion);
     vec3 sun = v_sun_light * sunshine(v_in_shadow_map, v_place);
-    vec3 lit = albedo * (v_sky_light + sun) * open;
+    vec3 lit = min(v_colour.rgb * (v_sky_light + sun), 0.98) * finish * open;
 
     // A lamp is hottest in the middle of each face.
     vec2 off_centre = fract(v_surface) - 0.5;
-    float core = mix(0.4, saturate(1.0 - 3.2 * dot(off_centre, off_centre)), saturate(1.5 - blur * 3.0));
-    vec3 lamp = v_colour.rgb * (1.0 + 0.35 * core) + 0.36 * core * core;
+    vec2 heat = 1.0 - 4.0 * off_centre * off_centre;
+    float core = mix(0.4, heat.x * heat.y, saturate(1.5 - blur * 3.0));
+    vec3 lamp = v_colour.rgb * (0.94 + 0.25 * core) + 0.36 * core * core;
 
     vec4 colour = vec4(mix(lit, min(lamp, 1.0), v_colour.a), v_colour.a);
     o_colour = mix(colour, vec4(sky_colour(v_place / away), 0.0), fog(away));
@@ -117,9 +121,10 @@ void main() {
     vec2 ripple = wave(spot * vec2(0.25, 0.375) + 0.4 * wave(spot.yx * vec2(0.1875, 0.125)));
     vec3 normal = normalize(v_normal + vec3(ripple.x, 0.0, ripple.y) * 0.045 * level * detail);
     float slant = fract((v_surface.x - v_surface.y) * 0.5);
-    float streak = saturate((0.045 - abs(slant - 0.1)) / pixel.x) + saturate((0.014 - abs(slant - 0.2)) / pixel.x);
+    vec2 streaks = clamp((vec2(0.045, 0.014) - abs(slant - vec2(0.1, 0.2))) / pixel.x, 0.0, 1.0);
     float crest = saturate(ripple.x * ripple.y * 4.0 - 2.6);
-    float gleam = mix(0.22 * streak, 0.16 * crest, level) * detail + rim(pixel, 0.04) * mix(0.5, 0.07, level);
+    float gleam = mix(0.3 * (streaks.x + streaks.y), 0.2 * crest, level) * detail;
+    gleam += rim(pixel, 0.04) * mix(0.6, 0.07, level);
 
     float sun = sunshine(v_in_shadow_map, v_place);
     vec3 light = v_sky_light + v_sun_light * sun;
@@ -128,8 +133,8 @@ void main() {
     vec3 bounce = reflect(ray, normal);
     float glint = saturate(dot(bounce, u_sun.xyz) * 160.0 - 159.0) * sun;
 
-    vec4 colour = vec4(v_colour.rgb * light, 1.0) * (0.42 + 0.14 * level + 0.34 * grazing);
-    colour = mix(colour, vec4(sky_colour(bounce), 1.0), 0.05 + 0.4 * grazing * grazing);
+    vec4 colour = vec4(v_colour.rgb * light, 1.0) * (0.52 + 0.08 * level + 0.32 * grazing);
+    colour = mix(colour, vec4(sky_colour(bounce), 1.0), 0.04 + 0.32 * grazing * grazing);
     colour = mix(colour, vec4(mix(v_colour.rgb, vec3(1.0), 0.75) * light, 1.0), gleam);
     colour = mix(colour, vec4(1.0, 0.98, 0.9, 1.0), glint * glint * 0.8);
     o_colour = mix(colour, vec4(sky_colour(ray), 1.0) * colour.a, fog(away));
