@@ -4,6 +4,8 @@
 mod client;
 #[path = "build/embed.rs"]
 mod embed;
+#[path = "build/guide.rs"]
+mod guide;
 #[path = "build/toolchain.rs"]
 mod toolchain;
 
@@ -28,6 +30,7 @@ fn build() -> Result<()> {
         let package = env::current_dir()?;
         let workspace = package.ancestors().nth(2).ok_or("this crate is not in its workspace")?;
         files.extend(client::build(workspace, &out)?);
+        files.push(guide::build(workspace, &out)?);
         files.extend(web_files(&workspace.join("web"))?);
     }
     embed::write_table(&files, &out)

@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 /** Small, because every pixel is drawn in software. */
@@ -12,11 +13,25 @@ export const SMALL = { width: 320, height: 200 };
 /** Large enough for the panels to leave the middle free. */
 export const DESKTOP = { width: 900, height: 560 };
 
-function launchOptions(args = []) {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+/** For tests of the network alone. The app says that it cannot draw, and does all the rest. */
+export const NO_DRAWING = ["--disable-3d-apis"];
+export const CHROMIUM_ARGS = ["--enable-unsafe-swiftshader", "--disable-background-networking"];
+
+/** The program that an environment variable names, or else the first of `names` on the path. */
+export function program(variable, ...names) {
+  const folders = process.env.PATH.split(delimiter);
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return process.env[variable] ?? paths.find(existsSync);
+}
+
+function launchOptions(args = [], host = undefined) {
+  const executablePath = program("CHROMIUM", "chromium");
+  const options = { executablePath, args: [...CHROMIUM_ARGS, ...args] };
+  if (!host) return options;
   return {
-    executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
-    args: ["--enable-unsafe-swiftshader", "--disable-background-networking", ...args],
+    ...options,
+    executablePath: fileURLToPath(new URL("in-namespace", import.meta.url)),
+    env: { ...process.env, NAMESPACE_PID: host.pid, BROWSER_PROGRAM: executablePath },
   };
 }
 
@@ -47,9 +62,9 @@ function watch(context, faults) {
   };
 }
 
-/** Starts a browser that ends with the test. */
-export async function launch(t, { args, allowedFaults = /^$/ } = {}) {
-  const browser = await chromium.launch(launchOptions(args));
+/** Starts a browser that ends with the test, here or on a `host` of network.js. */
+export async function launch(t, { args, host, allowedFaults = /^$/ } = {}) {
+  const browser = await chromium.launch(launchOptions(args, host));
   const faults = [];
   t.after(async () => {
     await browser.close();
@@ -66,8 +81,10 @@ export async function launch(t, { args, allowedFaults = /^$/ } = {}) {
 }
 
 /** A browser profile on disk. Each `start()` is a new browser process. */
-export async function profile(t) {
+export async function profile(t, preferences = {}) {
   const folder = await mkdtemp(join(tmpdir(), "cairn-profile-"));
+  await mkdir(join(folder, "Default"));
+  await writeFile(join(folder, "Default/Preferences"), JSON.stringify(preferences));
   const faults = [];
   let context;
   t.after(async () => {

@@ -11,7 +11,7 @@ export const GLASS = 0x0288ccff;
 export const LAMP = 0x03ffcc66;
 
 /** Generous: it is here to end a hang, not to measure speed. */
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 60_000;
 
 /** Reads until `isDone` holds, and returns what it read. A time-out shows the last reading. */
 export async function until(read, isDone = Boolean) {
@@ -84,3 +84,21 @@ export async function play(page) {
 
 /** A grey floor in the sky, clear of any ground, whose top is at y = 50. */
 export const buildFloor = (page) => fill(page, [-12, 49, -12], [12, 49, 12], GREY);
+
+export const distance = (a, b) => Math.hypot(...a.map((value, axis) => value - b[axis]));
+
+/** Reloads a page to learn its room's id, which only the signaling socket shows. */
+export async function roomOf(page) {
+  const [socket] = await Promise.all([page.waitForEvent("websocket"), page.reload()]);
+  return socket.url().match(/signal\/(\w+)/)[1];
+}
+
+/** Has each page build a voxel, and waits until all hold the same world with all of those. */
+export async function buildTogether(pages, via) {
+  const z = Math.floor(Math.random() * 2 ** 20);
+  await Promise.all(pages.map((page, x) => set(page, [x, 90, z], RED + x)));
+  for (const page of pages) {
+    for (const x of pages.keys()) await untilVoxel(page, [x, 90, z], RED + x);
+  }
+  return untilTogether(pages, via);
+}

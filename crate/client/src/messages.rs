@@ -129,8 +129,7 @@ pub enum Output {
         /// The sealed bytes.
         frame: ByteBuf,
     },
-    /// A peer has stopped answering.
-    Silent(PeerId),
+
     /// An edit of ours that is not yet saved. The page holds on to it until [`Self::Saved`].
     Receipt(ByteBuf),
     /// This many of the oldest receipts are now saved.
@@ -181,6 +180,8 @@ pub struct Health {
     pub store_error: Option<String>,
     /// Bytes of input taken so far.
     pub input_bytes: u64,
+    /// The size of its WASM memory.
+    pub memory_bytes: usize,
     /// The longest that each phase took since the last heartbeat.
     pub timings: Timings,
 }

@@ -107,17 +107,19 @@ impl Body {
         self.accelerate(controls);
         self.is_standing = false;
         // Height first, so that a jump onto a ledge clears it before moving over it.
-        for axis in [1, 0, 2] {
-            self.slide(world, axis);
+        self.slide(world, 1);
+        self.is_flying &= !self.is_standing;
+        // Noted before the step sideways, which may be the one over the edge.
+        if self.is_standing || self.is_flying {
+            self.refuge = self.feet;
         }
+        self.slide(world, 0);
+        self.slide(world, 2);
         let edge = f64::from(COORDINATE_MAX);
         self.feet =
             self.feet.clamp(DVec3::splat(-edge - 2.0 * ABYSS_DEPTH), DVec3::splat(edge + 2.0));
 
-        self.is_flying &= !self.is_standing;
-        if self.is_standing || self.is_flying {
-            self.refuge = self.feet;
-        } else if self.feet.y < bottom(world) - ABYSS_DEPTH {
+        if !self.is_flying && self.feet.y < bottom(world) - ABYSS_DEPTH {
             let has_footing = is_blocked(world, self.refuge - DVec3::Y * 0.5);
             *self = Self::new(self.refuge, !has_footing);
         }

@@ -29,6 +29,11 @@ pub fn random<const N: usize>() -> [u8; N] {
     bytes
 }
 
+/// The size of this thread's WASM memory, which never shrinks.
+pub fn memory_bytes() -> usize {
+    core::arch::wasm32::memory_size::<0>() * 65_536
+}
+
 /// A property, or `undefined`.
 pub fn field(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or_default()

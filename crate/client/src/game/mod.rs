@@ -204,12 +204,11 @@ impl Game {
     }
 
     fn pass_on_news(&mut self) {
-        self.outputs.extend(std::iter::from_fn(|| self.peer.poll_event()).map(
-            |event| match event {
-                Event::Authored(receipt) => Output::Receipt(receipt.into()),
-                Event::Silent(peer) => Output::Silent(peer),
-            },
-        ));
+        while let Some(event) = self.peer.poll_event() {
+            if let Event::Authored(receipt) = event {
+                self.outputs.push(Output::Receipt(receipt.into()));
+            }
+        }
         let changes = self.peer.take_changes();
         if !changes.is_empty() {
             changes.iter().for_each(|&changed| self.terrain.invalidate(changed));

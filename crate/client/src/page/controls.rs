@@ -192,6 +192,7 @@ impl App {
             }
             (.., "KeyF") => self.workers.send(&Input::ToggleFlight),
             (.., "KeyC" | "KeyE") => self.panels.hotbar.open_picker(),
+            (.., "F3") => self.panels.diagnostics.toggle(),
             (.., "KeyH") => self.panels.toggle_help(),
             _ => return,
         }

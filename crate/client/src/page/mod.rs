@@ -117,7 +117,6 @@ impl App {
                     mesh.send(Transmit { to, is_reliable, frame: frame.into_vec() })
                 });
             }
-            Output::Silent(peer) => self.with_mesh(|mesh, now_ms| mesh.handle_silent(peer, now_ms)),
             Output::Receipt(receipt) => self.receipts.hold(receipt),
             Output::Saved(count) => self.receipts.release(count),
             Output::StoreWiped => {
@@ -130,6 +129,7 @@ impl App {
                 self.tick_transports();
                 self.workers.handle_report(&report);
                 self.show_report(&report);
+                self.show_diagnostics(&report);
             }
             Output::Changes(boxes) => api::announce_changes(&boxes),
             Output::Moved(place) => self.place.set(Some(place)),

@@ -1,10 +1,13 @@
 //! The render worker: it feeds the renderer from its two ports.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use gloo::events::EventListener;
-use gloo::timers::callback::Interval;
+use gloo::timers::callback::{Interval, Timeout};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::MessagePort;
+use web_sys::{MessagePort, OffscreenCanvas};
 
 use super::{scope, tell_page};
 use crate::browser::shared::SharedLook;
@@ -14,6 +17,8 @@ use crate::render::{Hooks, RenderStats, Renderer};
 use crate::scene::Scene;
 
 const HEARTBEAT_MS: u32 = 200;
+/// A browser may never give a lost context back, and yet give a new canvas a new one.
+const CONTEXT_PATIENCE_MS: u32 = 3000;
 
 /// The canvas's size on the page, which is all that the page has to say.
 #[derive(Serialize, Deserialize)]
@@ -27,6 +32,8 @@ pub struct Size {
 pub enum RenderNews {
     Heartbeat(RenderStats),
     MeshesLost,
+    /// The context was lost and has not come back: only a new worker can draw.
+    ContextGone,
     /// There is no WebGL2, for this reason.
     Failed(String),
 }
@@ -37,7 +44,9 @@ pub(super) fn start(message: &JsValue) {
         look: Box::new(move || look.as_ref().map(SharedLook::get)),
         meshes_lost: Box::new(|| tell_page(&RenderNews::MeshesLost)),
     };
-    let renderer = match Renderer::new(field(message, "canvas").unchecked_into(), hooks) {
+    let canvas: OffscreenCanvas = field(message, "canvas").unchecked_into();
+    watch_context(&canvas);
+    let renderer = match Renderer::new(canvas, hooks) {
         Ok(renderer) => renderer,
         Err(cause) => return tell_page(&RenderNews::Failed(cause)),
     };
@@ -58,6 +67,15 @@ pub(super) fn start(message: &JsValue) {
         }
     })
     .forget();
+}
+
+fn watch_context(canvas: &OffscreenCanvas) {
+    let timer = Rc::new(Cell::new(None));
+    for (event, is_lost) in [("webglcontextlost", true), ("webglcontextrestored", false)] {
+        let timer = timer.clone();
+        let give_up = || Timeout::new(CONTEXT_PATIENCE_MS, || tell_page(&RenderNews::ContextGone));
+        EventListener::new(canvas, event, move |_| timer.set(is_lost.then(give_up))).forget();
+    }
 }
 
 fn listen_to_world(port: &MessagePort, renderer: Renderer) -> EventListener {

@@ -15,7 +15,7 @@ use super::store::{Outcome, Store};
 use super::{scope, tell_page};
 use crate::browser::database::StoreError;
 use crate::browser::shared::RingMemory;
-use crate::browser::{bytes_of, data_of, elapsed_ms, field, js_bytes, now, random};
+use crate::browser::{bytes_of, data_of, elapsed_ms, field, js_bytes, memory_bytes, now, random};
 use crate::game::Game;
 use crate::messages::{Health, Input, Output, Setup, Timings, decode, encode};
 use crate::ring::Consumer;
@@ -190,7 +190,7 @@ impl WorldWorker {
         if let Some(renderer) = self.renderer.as_ref().filter(|_| !scenes.is_empty()) {
             renderer.post_message(&js_bytes(&encode(&scenes))).expect("bytes can be posted");
         }
-        self.health.timings = timings;
+        (self.health.timings, self.health.memory_bytes) = (timings, memory_bytes());
         if self.reported_ms.is_none_or(|ms| now().ms - ms >= HEARTBEAT_MS) {
             tell_page(&vec![Output::Report(self.game.report(&self.health, now()))]);
             (self.reported_ms, self.health.timings) = (Some(now().ms), Timings::default());

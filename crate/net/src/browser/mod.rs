@@ -107,10 +107,4 @@ impl Handle {
             Network(inner).update(input);
         }
     }
-
-    fn tell(&self, event: Event) {
-        if let Some(inner) = self.0.upgrade() {
-            (inner.on_event)(event);
-        }
-    }
 }

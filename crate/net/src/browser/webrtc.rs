@@ -18,7 +18,7 @@ use uuid::Uuid;
 use wasm_bindgen::prelude::*;
 
 use super::Handle;
-use crate::{Call, Event, IceServer, Signal};
+use crate::{Call, IceServer, Signal};
 
 /// What the two ends are called within one matchbox socket.
 const US: matchbox_socket::PeerId = matchbox_socket::PeerId(Uuid::from_u128(1));
@@ -128,17 +128,13 @@ impl Drop for Line {
 }
 
 async fn report(call: Call, mut news: LocalBoxStream<'static, News>, handle: Handle) {
-    // The first frame can overtake the news that the call is open.
-    let mut is_open = false;
     while let Some(news) = news.next().await {
-        if !is_open && matches!(news, News::Open | News::Frame(_)) {
-            is_open = true;
-            handle.update(|mesh, now_ms| mesh.handle_call_open(call, now_ms));
-        }
         match news {
             News::Signal(signal) => handle.update(|mesh, _| mesh.handle_call_signal(call, signal)),
-            News::Open => {}
-            News::Frame(frame) => handle.tell(Event::Frame(call.peer, frame.into())),
+            News::Open => handle.update(|mesh, now_ms| mesh.handle_call_open(call, now_ms)),
+            News::Frame(frame) => {
+                handle.update(|mesh, now_ms| mesh.handle_call_frame(call, frame.into(), now_ms))
+            }
             News::Closed => break,
         }
     }

@@ -160,21 +160,20 @@ impl Mesh {
     /// A call's data channels are open.
     pub fn handle_call_open(&mut self, call: Call, now_ms: u64) {
         if let Some(remote) = self.on_call(call) {
-            remote.handle_open();
+            remote.handle_heard(now_ms);
         }
         self.review(now_ms);
     }
 
-    /// A call has failed or ended.
-    pub fn handle_call_closed(&mut self, call: Call, now_ms: u64) {
-        if self.on_call(call).is_some() {
-            self.handle_silent(call.peer, now_ms);
-        }
+    /// A frame has come on a call. It may overtake the news that the call is open.
+    pub fn handle_call_frame(&mut self, call: Call, frame: Vec<u8>, now_ms: u64) {
+        self.handle_call_open(call, now_ms);
+        self.actions.push_back(Action::Tell(Event::Frame(call.peer, frame)));
     }
 
-    /// A peer has stopped answering, so any call with it is taken for dead.
-    pub fn handle_silent(&mut self, peer: PeerId, now_ms: u64) {
-        let call = self.remotes.get_mut(&peer).and_then(|remote| remote.end_call(now_ms));
+    /// A call has failed or ended.
+    pub fn handle_call_closed(&mut self, call: Call, now_ms: u64) {
+        let call = self.on_call(call).and_then(|remote| remote.end_call(now_ms));
         self.actions.extend(call.map(Action::HangUp));
         self.review(now_ms);
     }
@@ -182,7 +181,13 @@ impl Mesh {
     /// Sends a frame by the peer's present route. With none it is dropped, and will come again.
     pub fn send(&mut self, Transmit { to, is_reliable, frame }: Transmit) {
         let Some(remote) = self.remotes.get(&to) else { return };
-        self.actions.extend(match (remote.route, remote.call(), remote.address) {
+        // A quiet call still gets a copy of presence, so that both sides notice if it comes back.
+        if let (Some(Via::Relay), Some(call), false) =
+            (remote.route, remote.open_call(), is_reliable)
+        {
+            self.actions.push_back(Action::Send { call, is_reliable, frame: frame.clone() });
+        }
+        self.actions.extend(match (remote.route, remote.open_call(), remote.address) {
             (Some(Via::Tab), ..) => Some(Action::Tell(Event::ForTab(to, frame))),
             (Some(Via::WebRtc), Some(call), _) => Some(Action::Send { call, is_reliable, frame }),
             (Some(Via::Relay), _, Some(address)) => {

@@ -1,22 +1,25 @@
 //! The ways to one peer.
 
+use cairn_sync::limits::SILENCE_MS_MAX;
 use cairn_sync::{PeerId, Via};
 
 use super::Call;
 use super::signaling::Address;
 
 /// WebRTC gets this long to connect before the relay steps in.
-const RELAY_AFTER_MS: u64 = 3000;
+const RELAY_AFTER_MS: u64 = 2000;
+/// A live call carries several frames a second. After this long without one, the relay takes over.
+const QUIET_MS_MAX: u64 = 2500;
 /// A failed handshake can hang for ever, so it is given up after this.
 const HANDSHAKE_MS_MAX: u64 = 10_000;
 const REDIAL_MS_MIN: u64 = 500;
-const REDIAL_MS_MAX: u64 = 15_000;
+const REDIAL_MS_MAX: u64 = 8000;
 
 #[derive(Clone, Copy)]
 enum Line {
     Idle { until_ms: u64 },
     Ringing { since_ms: u64 },
-    Open,
+    Open { heard_ms: u64 },
 }
 
 pub(super) struct Remote {
@@ -63,7 +66,7 @@ impl Remote {
     pub fn should_hang_up(&self, now_ms: u64) -> bool {
         match self.line {
             Line::Idle { .. } => false,
-            Line::Open => self.is_tab,
+            Line::Open { heard_ms } => self.is_tab || now_ms - heard_ms >= SILENCE_MS_MAX,
             Line::Ringing { since_ms } => {
                 self.is_tab || self.address.is_none() || now_ms - since_ms >= HANDSHAKE_MS_MAX
             }
@@ -75,8 +78,13 @@ impl Remote {
         Call { peer: self.peer, number }
     }
 
-    pub fn handle_open(&mut self) {
-        (self.line, self.failures) = (Line::Open, 0);
+    /// The call has opened, or has carried a frame.
+    pub fn handle_heard(&mut self, now_ms: u64) {
+        (self.line, self.failures) = (Line::Open { heard_ms: now_ms }, 0);
+    }
+
+    pub fn open_call(&self) -> Option<Call> {
+        self.call().filter(|_| matches!(self.line, Line::Open { .. }))
     }
 
     /// Returns the call to hang up, if there was one.
@@ -96,8 +104,9 @@ impl Remote {
     pub fn best_route(&mut self, has_relay: bool, now_ms: u64) -> Option<Via> {
         let route = match self.line {
             _ if self.is_tab => Via::Tab,
-            Line::Open => Via::WebRtc,
+            Line::Open { heard_ms } if now_ms - heard_ms < QUIET_MS_MAX => Via::WebRtc,
             _ if has_relay && self.address.is_some() && now_ms >= self.relay_from_ms => Via::Relay,
+            Line::Open { .. } => Via::WebRtc,
             _ => return None,
         };
         self.reached_ms = now_ms;

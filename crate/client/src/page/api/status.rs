@@ -3,6 +3,7 @@
 use cairn_sync::{PeerStatus, Waiting};
 use serde_json::{Value, json};
 
+use crate::browser::memory_bytes;
 use crate::messages::Report;
 use crate::page::App;
 use crate::status_line;
@@ -53,6 +54,8 @@ pub fn describe(app: &App, report: &Report) -> Value {
         "ringShared": ring.is_shared,
         "diagnostics": {
             "world": report.health.timings,
+            "worldMemoryBytes": report.health.memory_bytes,
+            "pageMemoryBytes": memory_bytes(),
             "meshesPending": report.meshes_pending,
             "render": app.workers.render_stats.get(),
             "worldRestarts": app.workers.world_restarts.get(),

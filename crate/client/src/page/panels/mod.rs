@@ -1,5 +1,6 @@
 //! Everything on the page besides the view. The markup is in `web/index.html`.
 
+mod diagnostics;
 mod hotbar;
 mod room;
 mod share;
@@ -10,6 +11,7 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::{body, document};
 use web_sys::HtmlDialogElement;
 
+use self::diagnostics::DiagnosticsPanel;
 use self::hotbar::HotbarPanel;
 use self::room::RoomPanel;
 use super::{App, dom};
@@ -18,6 +20,7 @@ const TOAST_MS: u32 = 4000;
 
 pub struct Panels {
     pub hotbar: HotbarPanel,
+    pub diagnostics: DiagnosticsPanel,
     room: RoomPanel,
     toast_timer: RefCell<Option<Timeout>>,
     /// Help is up until the player first takes the mouse.
@@ -28,6 +31,7 @@ impl Panels {
     pub fn new() -> Self {
         Self {
             hotbar: HotbarPanel::new(),
+            diagnostics: DiagnosticsPanel::default(),
             room: RoomPanel::default(),
             toast_timer: RefCell::default(),
             has_played: Cell::new(false),
@@ -76,6 +80,7 @@ impl App {
         self.start_room_panel();
         self.start_share_panel();
         dom::on(&dom::element("help-button"), "click", |_| self.panels.toggle_help());
+        dom::on(&dom::element("diagnostics-button"), "click", |_| self.panels.diagnostics.toggle());
         for id in ["picker", "share"] {
             let dialog: HtmlDialogElement = dom::by_id(id);
             // Its form fills it, so only a press on the backdrop lands on the dialog itself.

@@ -6,7 +6,7 @@ mod thread;
 use std::cell::{Cell, RefCell};
 
 use gloo::timers::callback::Interval;
-use gloo::utils::window;
+use gloo::utils::{document, window};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{HtmlCanvasElement, MessageChannel};
 
@@ -72,6 +72,12 @@ impl Workers {
         self.world.borrow().as_ref().map(|(_, inlet)| inlet.status()).unwrap_or_default()
     }
 
+    /// Whether each of the world and the render worker has been heard from lately.
+    pub fn are_lively(&self) -> [bool; 2] {
+        let world = self.world.borrow().as_ref().is_some_and(|(thread, _)| thread.is_lively());
+        [world, self.render.borrow().as_ref().is_some_and(Thread::is_lively)]
+    }
+
     pub fn stop(&self) {
         self.world.take();
         self.render.take();
@@ -113,6 +119,7 @@ impl Workers {
                 }
             }
             RenderNews::MeshesLost => self.send(&Input::Remesh),
+            RenderNews::ContextGone => self.render.borrow().iter().for_each(Thread::give_up),
             RenderNews::Failed(cause) => self.give_up_drawing(&cause),
         }
     }
@@ -129,10 +136,24 @@ impl Workers {
     }
 }
 
+/// Asked here because a worker's canvas can get past the setting that turns WebGL off.
+fn is_webgl2_allowed() -> bool {
+    let probe = || {
+        let canvas: HtmlCanvasElement = document().create_element("canvas").ok()?.unchecked_into();
+        canvas.set_width(1);
+        canvas.set_height(1);
+        canvas.get_context("webgl2").ok()?
+    };
+    probe().is_some()
+}
+
 impl App {
     pub(super) fn start_workers(&'static self) {
         self.start_world_worker();
-        self.start_render_worker();
+        match is_webgl2_allowed() {
+            true => self.start_render_worker(),
+            false => self.workers.give_up_drawing("it is missing or turned off"),
+        }
         dom::on(&window(), "resize", |_| self.workers.resize());
         Interval::new(CHECK_MS, || self.check_workers()).forget();
     }

@@ -56,6 +56,15 @@ impl Thread {
             .expect("it can be transferred");
     }
 
+    /// Has the next check find it dead.
+    pub fn give_up(&self) {
+        self.checks_left.set(0);
+    }
+
+    pub fn is_lively(&self) -> bool {
+        (SILENT_CHECKS_MAX - 1..=SILENT_CHECKS_MAX).contains(&self.checks_left.get())
+    }
+
     /// Call this once a second. Returns whether the worker has died.
     pub fn check(&self) -> bool {
         self.checks_left.set(self.checks_left.get().saturating_sub(1));

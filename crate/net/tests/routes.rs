@@ -1,0 +1,196 @@
+//! Two meshes, a model of the server, and calls that connect or not, in virtual time.
+
+use cairn_net::{Action, Call, Event, Mesh, ServerState, Signal};
+use cairn_sync::{Link, PeerId, Transmit, Via};
+use cairn_world::Ground;
+use serde_json::{Value, json};
+
+const IDS: [PeerId; 2] = [PeerId(1), PeerId(2)];
+const TICK_MS: u64 = 100;
+
+struct Pair {
+    meshes: [Mesh; 2],
+    now_ms: u64,
+    has_server: bool,
+    has_relay: bool,
+    has_udp: bool,
+    addresses: [Option<uuid::Uuid>; 2],
+    sockets_tried: u128,
+    calls: [Option<Call>; 2],
+    dials: usize,
+    frames: usize,
+}
+
+impl Pair {
+    fn new() -> Self {
+        let link = Link::new([7; 16], Ground::VOID);
+        Self {
+            meshes: IDS.map(|id| Mesh::new(id, &link, "ws://server/signal/", [id.0 as u8; 32])),
+            now_ms: 0,
+            has_server: true,
+            has_relay: true,
+            has_udp: true,
+            addresses: [None; 2],
+            sockets_tried: 0,
+            calls: [None; 2],
+            dials: 0,
+            frames: 0,
+        }
+    }
+
+    /// Both peers send presence on every tick, as a connected peer does now and then.
+    fn run(&mut self, for_ms: u64) -> [Option<Via>; 2] {
+        for _ in 0..for_ms / TICK_MS {
+            self.now_ms += TICK_MS;
+            for (us, mesh) in self.meshes.iter_mut().enumerate() {
+                mesh.handle_tick(self.now_ms);
+                mesh.send(Transmit { to: IDS[1 - us], is_reliable: false, frame: vec![1] });
+            }
+            while let Some((us, action)) =
+                (0..2).find_map(|us| Some((us, self.meshes[us].poll_action()?)))
+            {
+                self.act(us, 1 - us, action);
+            }
+        }
+        self.meshes.each_ref().map(|mesh| mesh.routes().next().map(|(_, via)| via))
+    }
+
+    fn tell(&mut self, who: usize, message: Value) {
+        if self.addresses[who].is_some() && self.has_server {
+            self.meshes[who].handle_server_text(&message.to_string(), self.now_ms);
+        }
+    }
+
+    fn act(&mut self, us: usize, them: usize, action: Action) {
+        let (now_ms, our_address) = (self.now_ms, self.addresses[us]);
+        match action {
+            Action::OpenServer(_) => {
+                self.sockets_tried += 1;
+                if !self.has_server {
+                    return self.meshes[us].handle_server_closed(now_ms);
+                }
+                let address = uuid::Uuid::from_u128(self.sockets_tried);
+                self.addresses[us] = Some(address);
+                self.tell(us, json!({ "Welcome": { "relay": self.has_relay } }));
+                self.tell(us, json!({ "IdAssigned": address }));
+                self.tell(them, json!({ "NewPeer": address }));
+            }
+            Action::CloseServer => self.addresses[us] = None,
+            Action::SendText(text) => {
+                match &serde_json::from_str::<Value>(&text).unwrap()["Signal"] {
+                    Value::Null => self.tell(us, json!("Alive")),
+                    signal => self.tell(
+                        them,
+                        json!({ "Signal": { "sender": our_address, "data": signal["data"] } }),
+                    ),
+                }
+            }
+            Action::SendBinary(bytes) => {
+                let relayed = [our_address.unwrap().as_bytes(), &bytes[16..]].concat();
+                self.meshes[them].handle_server_binary(&relayed, now_ms);
+            }
+            Action::Dial { call, is_caller, .. } => {
+                assert_eq!(self.calls[us].replace(call), None, "the last call was not hung up");
+                if is_caller {
+                    self.dials += 1;
+                    self.meshes[us].handle_call_signal(call, Signal::Offer("offer".into()));
+                }
+            }
+            Action::Signal(call, Signal::Offer(_)) => {
+                self.meshes[us].handle_call_signal(call, Signal::Answer("answer".into()));
+            }
+            Action::Signal(..) if self.has_udp => {
+                (0..2).for_each(|who| {
+                    self.meshes[who].handle_call_open(self.calls[who].unwrap(), now_ms)
+                });
+            }
+            Action::Send { frame, .. } if self.has_udp => {
+                if let Some(call) = self.calls[them] {
+                    self.meshes[them].handle_call_frame(call, frame, now_ms);
+                }
+            }
+            Action::HangUp(call) => assert_eq!(self.calls[us].take(), Some(call)),
+            Action::Tell(Event::Frame(..)) => self.frames += 1,
+            Action::Signal(..) | Action::Send { .. } | Action::Tell(_) => {}
+        }
+    }
+}
+
+const WEBRTC: [Option<Via>; 2] = [Some(Via::WebRtc); 2];
+const RELAY: [Option<Via>; 2] = [Some(Via::Relay); 2];
+
+#[test]
+fn one_call_is_made_and_kept() {
+    let mut pair = Pair::new();
+    assert_eq!(pair.run(TICK_MS), WEBRTC);
+    assert_eq!((pair.run(60_000), pair.dials, pair.sockets_tried), (WEBRTC, 1, 2));
+}
+
+#[test]
+fn the_relay_steps_in_and_webrtc_is_tried_until_it_works() {
+    let mut pair = Pair { has_udp: false, ..Pair::new() };
+    assert_eq!(pair.run(1000), [None; 2]);
+    assert_eq!(pair.run(2000), RELAY);
+    assert_eq!(pair.run(120_000), RELAY);
+    assert!(pair.frames > 2000 && (5..12).contains(&pair.dials), "{} dials", pair.dials);
+    pair.has_udp = true;
+    assert_eq!(pair.run(20_000), WEBRTC);
+}
+
+#[test]
+fn a_call_that_goes_quiet_gives_way_to_the_relay_and_comes_back() {
+    let mut pair = Pair::new();
+    pair.run(1000);
+    pair.has_udp = false;
+    assert_eq!(pair.run(3000), RELAY);
+    pair.has_udp = true;
+    assert_eq!((pair.run(200), pair.dials), (WEBRTC, 1));
+}
+
+#[test]
+fn with_no_way_through_a_peer_is_reported_unreachable() {
+    let mut pair = Pair { has_udp: false, has_relay: false, ..Pair::new() };
+    let counts = |pair: &Pair| {
+        pair.meshes
+            .each_ref()
+            .map(|mesh| mesh.status(pair.now_ms))
+            .map(|status| (status.connecting, status.unreachable))
+    };
+    pair.run(5000);
+    assert_eq!(counts(&pair), [(1, 0); 2]);
+    pair.run(6000);
+    assert_eq!(counts(&pair), [(0, 1); 2]);
+}
+
+#[test]
+fn a_call_outlives_a_server_that_goes_silent_and_retries_back_off() {
+    let mut pair = Pair::new();
+    pair.run(1000);
+    pair.has_server = false;
+    assert_eq!(pair.run(80_000), WEBRTC);
+    assert_eq!(pair.meshes[0].status(pair.now_ms).server, ServerState::Unreachable);
+    assert!((20..60).contains(&pair.sockets_tried), "{} tries", pair.sockets_tried);
+
+    pair.has_server = true;
+    assert_eq!((pair.run(6000), pair.dials), (WEBRTC, 1));
+    assert_eq!(pair.meshes[0].status(pair.now_ms).server, ServerState::Online);
+}
+
+#[test]
+fn tabs_need_no_call() {
+    let mut pair = Pair::new();
+    pair.run(1000);
+    (0..2).for_each(|us| pair.meshes[us].handle_tab(IDS[1 - us], true, pair.now_ms));
+    assert_eq!((pair.run(30_000), pair.calls, pair.dials), ([Some(Via::Tab); 2], [None; 2], 1));
+}
+
+#[test]
+fn nothing_is_kept_of_a_peer_that_has_left() {
+    let mut pair = Pair::new();
+    pair.run(1000);
+    pair.meshes[0].handle_call_closed(pair.calls[0].unwrap(), pair.now_ms);
+    pair.tell(0, json!({ "PeerLeft": pair.addresses[1] }));
+    assert_eq!((pair.run(30_000)[0], pair.calls[0], pair.dials), (None, None, 1));
+    let status = pair.meshes[0].status(pair.now_ms);
+    assert_eq!((status.connecting, status.unreachable), (0, 0));
+}
