@@ -42,13 +42,18 @@ pub struct StoreError(pub String);
 
 impl From<JsValue> for StoreError {
     fn from(error: JsValue) -> Self {
+        // Chromium has no name of its own for storage that the user has blocked.
+        let is_denied =
+            field(&error, "message").as_string().is_some_and(|text| text.contains("denied"));
         Self(match field(&error, "name").as_string().as_deref() {
             Some("QuotaExceededError") => "its storage is full".into(),
             Some("VersionError") => {
                 "a newer Cairn has taken over its storage, so reload the page".into()
             }
-            Some("SecurityError") | None => "its storage is blocked".into(),
-            Some(name) => format!("its storage failed with {name}"),
+            Some(name) if name != "SecurityError" && !is_denied => {
+                format!("its storage failed with {name}")
+            }
+            _ => "its storage is blocked".into(),
         })
     }
 }

@@ -98,7 +98,7 @@ impl Visit {
             Entry { link: self.link.clone(), is_creator: false }.write(&transaction)?;
             transaction.commit().await
         };
-        // If this fails so do the world worker's saves, and those are reported.
+        // If this fails, so do the world worker's saves, and those are reported.
         record.await.ok();
     }
 }

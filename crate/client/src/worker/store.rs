@@ -13,6 +13,7 @@ pub struct Store {
     database: Option<Database>,
     /// A random mark made with the database. Finding another one means that it was wiped.
     mark: Option<[u8; 16]>,
+    is_loaded: bool,
 }
 
 /// How a save ended, short of an error.
@@ -20,11 +21,15 @@ pub enum Outcome {
     Saved,
     /// Nothing was written: the store has lost what it held, and needs all of it again.
     Wiped,
+    /// Nothing was written: the store could not be read before, and now gives these records.
+    Loaded(Records),
 }
+
+pub type Records = Vec<(Key, Vec<u8>)>;
 
 impl Store {
     pub fn new(room: RoomId) -> Self {
-        Self { room, database: None, mark: None }
+        Self { room, database: None, mark: None, is_loaded: false }
     }
 
     /// Whether the browser has closed the database under us. The next save finds out why.
@@ -33,7 +38,7 @@ impl Store {
     }
 
     /// The state and then the history, read in one transaction so that they belong together.
-    pub async fn load(&mut self) -> Result<Vec<(Key, Vec<u8>)>, StoreError> {
+    pub async fn load(&mut self) -> Result<Records, StoreError> {
         let (database, _) = self.connect().await?;
         let transaction = database.read(&[RECORDS])?;
         let records = transaction.store(RECORDS)?;
@@ -43,7 +48,7 @@ impl Store {
         let keys = records.get_all_keys(Some(range.clone().into()), None)?.await?;
         let values = records.get_all(Some(range.into()), None)?.await?;
         transaction.commit().await?;
-        self.database = Some(database);
+        (self.database, self.is_loaded) = (Some(database), true);
 
         // A value that is not even bytes fails its checksum like any other damage.
         let record = |(key, value)| Some((decode_key(key)?, bytes_of(value).unwrap_or_default()));
@@ -51,6 +56,9 @@ impl Store {
     }
 
     pub async fn save(&mut self, batch: &Batch) -> Result<Outcome, StoreError> {
+        if !self.is_loaded {
+            return self.load().await.map(Outcome::Loaded);
+        }
         let (database, is_wiped) = self.connect().await?;
         if !is_wiped {
             let transaction = database.write(&[RECORDS])?;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use cairn_sync::{Batch, Link};
+use cairn_sync::{Batch, Link, Peer};
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use gloo::events::EventListener;
@@ -11,7 +11,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{MessageChannel, MessagePort};
 
-use super::store::{Outcome, Store};
+use super::store::{Outcome, Records, Store};
 use super::{scope, tell_page};
 use crate::browser::database::StoreError;
 use crate::browser::shared::RingMemory;
@@ -23,6 +23,8 @@ use crate::ring::Consumer;
 /// The time for each of input, protocol and meshing in one turn. Together they fit a physics step.
 const SLICE_MS: f64 = 4.0;
 const HEARTBEAT_MS: u64 = 200;
+/// Between checks of a store that has failed.
+const STORE_CHECK_MS: u64 = 1000;
 
 /// Why the worker wakes.
 enum Wake {
@@ -45,6 +47,8 @@ struct WorldWorker {
     renderer: Option<MessagePort>,
     /// `None` while it is saving.
     store: Option<Store>,
+    /// When the store last answered.
+    stored_ms: u64,
     /// Receipts that the page holds: since the last batch began, and from before it.
     receipts_new: usize,
     receipts_saving: usize,
@@ -83,6 +87,11 @@ fn slice(longest_ms: &mut f32, mut work: impl FnMut() -> bool) -> bool {
     has_more
 }
 
+fn load(peer: &mut Peer, records: Records) -> Result<(), String> {
+    let load = |(key, bytes): (_, Vec<u8>)| peer.load(key, &bytes);
+    records.into_iter().try_for_each(load).map_err(|newer| newer.to_string())
+}
+
 impl WorldWorker {
     async fn load(
         setup: Setup,
@@ -94,11 +103,8 @@ impl WorldWorker {
         let mut store = Store::new(link.room());
         let mut health = Health::default();
         match store.load().await {
-            Ok(records) => {
-                let load = |(key, bytes): (_, Vec<u8>)| peer.load(key, &bytes);
-                records.into_iter().try_for_each(load).map_err(|newer| newer.to_string())?;
-            }
-            // Saves only ever add to what they have not read, so playing on is safe.
+            Ok(records) => load(&mut peer, records)?,
+            // It is tried again with each save, and whatever is built meanwhile merges.
             Err(StoreError(cause)) => health.store_error = Some(cause),
         }
         Ok(Self {
@@ -110,6 +116,7 @@ impl WorldWorker {
             posted: VecDeque::new(),
             renderer: None,
             store: Some(store),
+            stored_ms: 0,
             receipts_new: 0,
             receipts_saving: 0,
         })
@@ -151,7 +158,7 @@ impl WorldWorker {
                 self.game.handle(Input::Remesh, &self.health, now());
             }
             Wake::Saved(store, outcome) => {
-                self.store = Some(store);
+                (self.store, self.stored_ms) = (Some(store), now().ms);
                 self.health.store_error =
                     outcome.as_ref().err().map(|StoreError(cause)| cause.clone());
                 match outcome {
@@ -164,6 +171,12 @@ impl WorldWorker {
                     Ok(Outcome::Wiped) => {
                         self.game.peer.handle_store_wiped();
                         self.game.outputs.push(Output::StoreWiped);
+                    }
+                    Ok(Outcome::Loaded(records)) => {
+                        self.game.peer.handle_save_failed(now());
+                        self.game
+                            .outputs
+                            .extend(load(&mut self.game.peer, records).err().map(Output::Fatal));
                     }
                     Err(_) => self.game.peer.handle_save_failed(now()),
                 }
@@ -225,8 +238,12 @@ impl WorldWorker {
 
     fn save(&mut self) {
         let Some(mut store) = self.store.take() else { return };
-        // An empty batch notices a wipe, and settles receipts that turned out to be stored.
-        let must_check = store.was_closed() || (self.receipts_new > 0 && self.game.peer.is_saved());
+        // An empty batch finds out whether the store was wiped or works again, and settles
+        // receipts that turned out to be stored.
+        let must_check = match self.health.store_error {
+            Some(_) => now().ms - self.stored_ms >= STORE_CHECK_MS,
+            None => store.was_closed() || (self.receipts_new > 0 && self.game.peer.is_saved()),
+        };
         let Some(batch) =
             self.game.peer.poll_batch(now()).or_else(|| must_check.then(Batch::default))
         else {

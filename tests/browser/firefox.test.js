@@ -1,0 +1,36 @@
+// Firefox and Chromium in one room.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { launch } from "../support/browser.js";
+import * as game from "../support/game.js";
+import { countPixels, untilDrawn } from "../support/pixels.js";
+import { launchFirefox } from "../support/puppeteer.js";
+import { serve } from "../support/server.js";
+
+test("Firefox and Chromium build together, whichever comes first", async (t) => {
+  const [server, firefox, chromium] = await Promise.all([
+    serve(t, { flags: ["--no-relay"] }),
+    launchFirefox(t),
+    launch(t).then((browser) => browser.machine()),
+  ]);
+  for (const [first, second] of [
+    [firefox, chromium],
+    [chromium, firefox],
+  ]) {
+    const creator = await first.open(server.url);
+    await game.fill(creator, [-3, 9, -9], [3, 12, -9], 0x01ff00ff);
+    const joiner = await second.open(await game.link(creator));
+    const [{ voxels }] = await game.buildTogether([creator, joiner], "webrtc");
+    assert.equal(voxels, 7 * 4 + 2);
+
+    const inFirefox = first === firefox ? creator : joiner;
+    await untilDrawn(inFirefox);
+    await game.until(
+      () => countPixels(inFirefox, (r, g, b) => r > 110 && b > 110 && g < 50, "firefox"),
+      (count) => count > 1000,
+    );
+    await game.untilSaved(inFirefox);
+    await Promise.all([creator.close(), joiner.close()]);
+  }
+});

@@ -1,0 +1,111 @@
+// Storage that is full, blocked, wiped or damaged.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { DESKTOP, launch, profile } from "../support/browser.js";
+import * as game from "../support/game.js";
+import { screenshot } from "../support/pixels.js";
+import { serve } from "../support/server.js";
+import { countRecords, damageRecords, HISTORY, SET_ASIDE, STATE } from "../support/store.js";
+
+const { BLUE, RED, get, set, status, untilSaved, untilText } = game;
+
+/** A slab that no coding can shrink: about 100 KB. */
+function buildNoise(page, y) {
+  return page.evaluate((height) => {
+    const writes = [];
+    for (let n = 0; n < 20_000; n++) {
+      writes.push(
+        500 + (n % 200),
+        height,
+        Math.floor(n / 200),
+        2 ** 24 + ((Math.random() * 2 ** 24) >>> 0),
+      );
+    }
+    return cairn.setMany(writes);
+  }, y);
+}
+
+test("full storage gives a lasting warning, play goes on, and saving resumes", async (t) => {
+  const [server, folder, browser] = await Promise.all([serve(t), profile(t), launch(t)]);
+  const machine = await folder.start();
+  const page = await machine.context.newPage();
+  const devtools = await machine.context.newCDPSession(page);
+  const origin = new URL(server.url).origin;
+  await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 150_000 });
+  await page.goto(server.url);
+  for (const y of [60, 61, 62]) await buildNoise(page, y);
+  await untilText(page, "#warnings", /cannot save the world: its storage is full/);
+  await untilText(page, "#status", /Not saved/);
+
+  const friend = await (await browser.machine()).open(await game.link(page));
+  const [{ saved, warnings, digest }] = await game.buildTogether([page, friend], "webrtc");
+  assert.deepEqual([saved, /storage is full/.test(warnings)], [false, true]);
+  await friend.close();
+
+  await devtools.send("Storage.overrideQuotaForOrigin", { origin });
+  assert.doesNotMatch(`${(await untilSaved(page)).warnings}`, /cannot save/);
+  await page.reload();
+  assert.equal((await status(page)).digest, digest);
+});
+
+test("blocked storage gives a lasting warning, and play goes on", async (t) => {
+  const blocked = { profile: { default_content_setting_values: { cookies: 2 } } };
+  const [server, folder, browser] = await Promise.all([serve(t), profile(t, blocked), launch(t)]);
+  const page = await (await folder.start()).open(server.url);
+  await page.setViewportSize(DESKTOP);
+  await untilText(page, "#warnings", /cannot save the world: its storage is blocked/);
+  const friend = await (await browser.machine()).open(await game.link(page));
+  const [{ saved, warnings }] = await game.buildTogether([page, friend], "webrtc");
+  assert.deepEqual([saved, /blocked/.test(warnings)], [false, true]);
+  await screenshot(page, "blocked-storage");
+});
+
+test("wiped storage gives a lasting warning, and the open world is put back", async (t) => {
+  const [server, folder] = await Promise.all([serve(t), profile(t)]);
+  const machine = await folder.start();
+  const page = await machine.open(server.url);
+  await set(page, [0, 60, 0], RED);
+  await untilSaved(page);
+
+  const devtools = await machine.context.newCDPSession(page);
+  const origin = new URL(server.url).origin;
+  await devtools.send("Storage.clearDataForOrigin", { origin, storageTypes: "all" });
+  await untilText(page, "#warnings", /storage was cleared/);
+  await set(page, [1, 60, 0], BLUE);
+  const { digest, player, warnings } = await untilSaved(page);
+  assert.match(`${warnings}`, /storage was cleared/);
+  await page.close();
+
+  const after = await status(await machine.open(server.url));
+  assert.deepEqual([after.digest, after.complete, after.player.name], [digest, true, player.name]);
+});
+
+test("a corrupt record is set aside, the rest loads, and a friend heals it", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const [home, away] = await Promise.all([browser.machine(), browser.machine()]);
+  const page = await home.open(server.lanUrl);
+  const friend = await away.open(page.url());
+  await set(page, [0, 60, 0], RED);
+  await buildNoise(page, 61);
+  await set(page, [1, 60, 0], BLUE);
+  const [{ digest }] = await game.untilTogether([page, friend], "webrtc");
+  await Promise.all([page, friend].map(untilSaved));
+  await friend.close();
+
+  assert.equal(await damageRecords(page, STATE, 10_000), 1);
+  assert.equal(await damageRecords(page, HISTORY, 10_000), 1);
+  await page.reload();
+  await untilText(page, "#warnings", /Damaged records .* set aside/);
+  assert.deepEqual([await get(page, [0, 60, 0]), await get(page, [1, 60, 0])], [RED, BLUE]);
+  assert.equal((await untilSaved(page)).voxels, 2);
+  assert.ok((await countRecords(page, SET_ASIDE)) > 0);
+
+  const healer = await away.open(page.url());
+  await game.untilTogether([page, healer], "webrtc");
+  await untilSaved(page);
+  await healer.close();
+  await page.reload();
+  const healed = await status(page);
+  assert.deepEqual([healed.digest, healed.warnings], [digest, []]);
+});

@@ -1,0 +1,130 @@
+// Workers die, the WebGL context is lost, and the diagnostics panel shows it.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { DESKTOP, launch } from "../support/browser.js";
+import * as game from "../support/game.js";
+import { countPixels, screenshot, untilDrawn } from "../support/pixels.js";
+import { serve } from "../support/server.js";
+import { holdUpSaves } from "../support/store.js";
+
+const { RED, status, until, untilStatus } = game;
+const MAGENTA = 0x01ff00ff;
+
+async function start(t, viewport = { width: 640, height: 440 }) {
+  const [server, browser] = await Promise.all([
+    serve(t),
+    launch(t, { allowedFaults: /on purpose/ }),
+  ]);
+  const page = await (await browser.machine({ viewport })).open(server.url);
+  await untilDrawn(page);
+  return { browser, page };
+}
+
+async function worker(page, name) {
+  for (const candidate of page.workers()) {
+    if ((await candidate.evaluate(() => self.name)) === name) return candidate;
+  }
+  assert.fail(`there is no ${name} worker`);
+}
+
+const buildWall = (page) => game.fill(page, [-3, 8, -6], [3, 11, -6], MAGENTA);
+
+function untilWallShows(page) {
+  return until(
+    () => countPixels(page, (red, green, blue) => red > 110 && blue > 110 && green < 50),
+    (count) => count > 5000,
+  );
+}
+
+const deaths = {
+  "stops without a word": () => void setTimeout(() => self.close()),
+  throws: () => {
+    setTimeout(() => {
+      throw new Error("on purpose");
+    });
+  },
+};
+
+for (const [how, die] of Object.entries(deaths)) {
+  test(`a world worker that ${how} is restarted, with no edit lost`, async (t) => {
+    const { browser, page } = await start(t);
+    await game.set(page, [0, 60, 0], RED);
+    await game.goTo(page, [0.5, 9.5, 1.5]);
+    await game.untilSaved(page);
+    const release = await holdUpSaves(page);
+    await buildWall(page);
+    assert.equal((await status(page)).saved, false);
+
+    const dying = await worker(page, "world");
+    await Promise.all([dying.waitForEvent("close"), dying.evaluate(die)]);
+    const meanwhile = game.set(page, [1, 60, 0], RED);
+    await release();
+    await meanwhile;
+
+    const { voxels, player, diagnostics } = await game.untilSaved(page);
+    assert.deepEqual([voxels, player.position], [30, [0.5, 9.5, 1.5]]);
+    assert.equal(diagnostics.worldRestarts, 1);
+    await untilWallShows(page);
+    const friend = await (await browser.machine()).open(await game.link(page));
+    await game.buildTogether([page, friend], "webrtc");
+  });
+}
+
+test("a restarted world worker keeps its friends", async (t) => {
+  const { browser, page } = await start(t);
+  const friend = await (await browser.machine()).open(await game.link(page));
+  await game.buildTogether([page, friend], "webrtc");
+  await (await worker(page, "world")).evaluate(deaths.throws);
+  await untilStatus(page, ({ diagnostics }) => diagnostics.worldRestarts === 1);
+  await game.buildTogether([page, friend], "webrtc");
+});
+
+test("a dead render worker is restarted", async (t) => {
+  const { page } = await start(t);
+  await (await worker(page, "render")).evaluate(deaths["stops without a word"]);
+  await buildWall(page);
+  await untilStatus(page, ({ diagnostics }) => diagnostics.renderRestarts === 1);
+  await untilWallShows(page);
+});
+
+for (const comesBack of [true, false]) {
+  test(`a lost WebGL context that ${comesBack ? "comes" : "never comes"} back recovers`, async (t) => {
+    const { page } = await start(t);
+    const renderer = await worker(page, "render");
+    await renderer.evaluate(() => {
+      const { viewport } = WebGL2RenderingContext.prototype;
+      WebGL2RenderingContext.prototype.viewport = function (...args) {
+        self.context = this;
+        viewport.apply(this, args);
+      };
+    });
+    await game.set(page, [0, 9, -3], RED);
+    await until(() => renderer.evaluate(() => Boolean(self.context)));
+    await renderer.evaluate(async () => {
+      self.breaker = self.context.getExtension("WEBGL_lose_context");
+      const lost = new Promise((done) =>
+        self.context.canvas.addEventListener("webglcontextlost", done),
+      );
+      self.breaker.loseContext();
+      await lost;
+    });
+    await buildWall(page);
+    if (comesBack) await renderer.evaluate(() => self.breaker.restoreContext());
+    await untilWallShows(page);
+  });
+}
+
+test("the diagnostics panel shows the heartbeat and each peer", async (t) => {
+  const { browser, page } = await start(t, DESKTOP);
+  const friend = await (await browser.machine()).open(await game.link(page));
+  await page.keyboard.press("F3");
+  const [, { player, digest }] = await game.buildTogether([page, friend], "webrtc");
+  const rows = `Input Physics Sync Meshing Render Lag Overflows World.alive,.0 Renderer.alive,.0
+    ${player.name} Transport.WebRTC ${digest.slice(0, 8)},.same Round.trip.\\d+.ms Sent.\\d+ Received`;
+  await game.untilText(page, "#diagnostics", new RegExp(rows.split(/\s+/).join(".*"), "s"));
+  await until(() =>
+    page.evaluate(() => document.querySelector("#diagnostics polyline").points.length > 5),
+  );
+  await screenshot(page, "diagnostics");
+});

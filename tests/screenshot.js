@@ -1,0 +1,75 @@
+// Takes docs/screenshot.png: three browsers in one room, seen from the first.
+//
+//   ./dev build && ./dev isolated node tests/screenshot.js
+
+import { test } from "node:test";
+import { launch, NO_DRAWING } from "./support/browser.js";
+import * as game from "./support/game.js";
+import { untilDrawn } from "./support/pixels.js";
+import { serve } from "./support/server.js";
+
+async function buildCottage() {
+  const [stone, plaster, timber, tile] = [0x018d9199, 0x01f0e6d2, 0x015a3d26, 0x01c8553d];
+  const [glass, lamp] = [0x02a8dcf5, 0x03ffc866];
+  const box = (x, y, z, toX, toY, toZ, voxel) => cairn.fill([x, y, z], [toX, toY, toZ], voxel);
+  await box(2, 8, -12, 12, 22, -1, 0);
+  await box(3, 4, -11, 11, 8, -4, stone);
+  await box(3, 9, -11, 11, 12, -4, plaster);
+  await box(4, 8, -10, 10, 12, -5, 0);
+  for (const x of [3, 11]) for (const z of [-11, -4]) await box(x, 8, z, x, 12, z, timber);
+  for (let step = 0; step < 6; step++) {
+    await box(2 + step, 12 + step, -12, 2 + step, 12 + step, -3, tile);
+    await box(12 - step, 12 + step, -12, 12 - step, 12 + step, -3, tile);
+    if (step > 0 && step < 5)
+      await box(3 + step, 12 + step, -11, 11 - step, 12 + step, -4, plaster);
+  }
+  await box(7, 8, -4, 7, 10, -4, 0);
+  for (const x of [4, 9]) await box(x, 9, -4, x + 1, 10, -4, glass);
+  await box(3, 9, -9, 3, 10, -6, glass);
+  await box(7, 13, -4, 7, 14, -4, glass);
+  await box(4, 14, -9, 4, 17, -9, stone);
+  for (const at of [
+    [7, 11, -4],
+    [5, 10, -7],
+    [9, 10, -7],
+  ])
+    await cairn.set(...at, lamp);
+}
+
+test("the README's screenshot", async (t) => {
+  const [server, ours, theirs] = await Promise.all([
+    serve(t),
+    launch(t),
+    launch(t, { args: NO_DRAWING }),
+  ]);
+  const machine = await ours.machine({ viewport: { width: 1280, height: 720 } });
+  // The app turns its quality down for a software renderer. This shows what a GPU gets.
+  await machine.context.route("**/worker.js", async (route) => {
+    const response = await route.fetch();
+    const asGpu = `const { getParameter } = WebGL2RenderingContext.prototype;
+      WebGL2RenderingContext.prototype.getParameter = function (name) {
+        return name === 0x9246 ? "GPU" : getParameter.call(this, name);
+      };`;
+    await route.fulfill({ response, body: asGpu + (await response.text()) });
+  });
+  const page = await machine.open(server.url);
+  await page.evaluate(buildCottage);
+  await page.getByLabel("The world's name").fill("Lantern Hill");
+  await page.keyboard.press("Enter");
+
+  const pages = [page];
+  for (const [feet, yaw] of [
+    [[4.2, 8, 1.5], 2.1],
+    [[-1.6, 8, -0.6], 3.4],
+  ]) {
+    pages.push(await (await theirs.machine()).open(await game.link(page)));
+    await game.goTo(pages.at(-1), feet, { yaw, pitch: 0.1 });
+  }
+  await game.play(page);
+  await game.goTo(page, [-1.5, 9.2, 7.5], { yaw: -0.27, pitch: 0.03 });
+  await game.untilTogether(pages, "webrtc");
+  await game.untilStatus(page, ({ diagnostics }) => diagnostics.render.avatars === 2);
+  await untilDrawn(page);
+  await game.untilText(page, "#status", /In sync\s+Saved/);
+  await page.screenshot({ path: new URL("../docs/screenshot.png", import.meta.url).pathname });
+});
