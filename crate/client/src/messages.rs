@@ -178,6 +178,8 @@ pub struct Report {
 pub struct Health {
     /// Why saving fails, while it does.
     pub store_error: Option<String>,
+    /// Whether the store has lost everything since the worker began.
+    pub was_wiped: bool,
     /// Bytes of input taken so far.
     pub input_bytes: u64,
     /// The size of its WASM memory.

@@ -58,6 +58,13 @@ pub fn warnings(report: &Report, mesh: MeshStatus) -> Vec<String> {
              until a friend is in sync."
         ));
     }
+    if report.health.was_wiped {
+        warnings.push(
+            "This browser's storage was cleared. The open world is saved again from this tab, but \
+             any others are gone from here: open their links while a friend is in them."
+                .into(),
+        );
+    }
     if report.sync.damaged_records > 0 {
         warnings.push(format!(
             "Damaged records in this browser's copy were set aside: {}. The rest has loaded, and \

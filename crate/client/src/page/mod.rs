@@ -119,10 +119,7 @@ impl App {
             }
             Output::Receipt(receipt) => self.receipts.hold(receipt),
             Output::Saved(count) => self.receipts.release(count),
-            Output::StoreWiped => {
-                self.panels.warn_of_wipe();
-                wasm_bindgen_futures::spawn_local(self.visit.record_again());
-            }
+            Output::StoreWiped => wasm_bindgen_futures::spawn_local(self.visit.record_again()),
             Output::Reply(id, answer) => self.calls.answer(id, answer),
             Output::Report(report) => {
                 // A hidden tab's own timers nearly stop, and a worker's messages do not.

@@ -169,6 +169,7 @@ impl WorldWorker {
                             .push(Output::Saved(std::mem::take(&mut self.receipts_saving)));
                     }
                     Ok(Outcome::Wiped) => {
+                        self.health.was_wiped = true;
                         self.game.peer.handle_store_wiped();
                         self.game.outputs.push(Output::StoreWiped);
                     }

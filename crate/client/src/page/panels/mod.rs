@@ -46,10 +46,6 @@ impl Panels {
         self.toast_timer.replace(Some(Timeout::new(TOAST_MS, move || toast.set_hidden(true))));
     }
 
-    pub fn warn_of_wipe(&self) {
-        self.room.was_wiped.set(true);
-    }
-
     pub fn toggle_help(&self) {
         let help = dom::element("help");
         help.set_hidden(!help.hidden());

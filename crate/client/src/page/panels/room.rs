@@ -1,6 +1,6 @@
 //! The world's name, the status line, who is here, the progress bar and the warnings.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use cairn_sync::{Player, Waiting, clean_name};
 use gloo::utils::{body, document};
@@ -13,12 +13,8 @@ use crate::page::{App, dom, memory};
 use crate::profile::Profile;
 use crate::status_line::{self, Tone};
 
-const WIPED: &str = "This browser's storage was cleared. The open world has been put back, but \
-    any others are gone from here: open their links while a friend is in them.";
-
 #[derive(Default)]
 pub struct RoomPanel {
-    pub was_wiped: Cell<bool>,
     phrases: List<(Tone, &'static str)>,
     players: List<(String, u32, &'static str)>,
     warnings: List<String>,
@@ -114,8 +110,8 @@ impl App {
             dom::append(&row, "bdi", "name", name);
             dom::append(&row, "span", "via", transport);
         });
-        let mut warnings = status_line::warnings(report, mesh);
-        warnings.extend(panel.was_wiped.get().then(|| WIPED.into()));
+        let warnings = status_line::warnings(report, mesh);
+
         panel.warnings.show("warnings", warnings, |list, warning| {
             drop(dom::append(list, "p", "card", warning))
         });
