@@ -239,21 +239,20 @@ impl WorldWorker {
 
     fn save(&mut self) {
         let Some(mut store) = self.store.take() else { return };
-        // An empty batch finds out whether the store was wiped or works again, and settles
-        // receipts that turned out to be stored.
-        let must_check = match self.health.store_error {
-            Some(_) => now().ms - self.stored_ms >= STORE_CHECK_MS,
-            None => store.was_closed() || (self.receipts_new > 0 && self.game.peer.is_saved()),
-        };
+        // With nothing to save, an empty batch finds out whether the store was wiped or works
+        // again, and settles receipts that turned out to be stored.
+        let must_check = self.game.peer.is_saved()
+            && match self.health.store_error {
+                Some(_) => now().ms - self.stored_ms >= STORE_CHECK_MS,
+                None => store.was_closed() || self.receipts_new > 0,
+            };
         let Some(batch) =
             self.game.peer.poll_batch(now()).or_else(|| must_check.then(Batch::default))
         else {
             self.store = Some(store);
             return;
         };
-        if self.game.peer.is_saved() || !batch.put.is_empty() {
-            self.receipts_saving += std::mem::take(&mut self.receipts_new);
-        }
+        self.receipts_saving += std::mem::take(&mut self.receipts_new);
         let wakes = self.wakes.clone();
         spawn_local(async move {
             let outcome = store.save(&batch).await;
