@@ -120,7 +120,10 @@ pub(crate) struct Receiver {
 
 impl Receiver {
     pub fn handle_segment(&mut self, segment: Segment) {
-        if (self.expected..self.expected + WINDOW_FRAMES_MAX as u64).contains(&segment.number) {
+        let window = self.expected..self.expected + WINDOW_FRAMES_MAX as u64;
+        let early_bytes: usize = self.early.values().map(|early| early.bytes.len()).sum();
+        let fits = window.contains(&segment.number) && early_bytes < WINDOW_BYTES_MAX;
+        if fits || segment.number == self.expected {
             self.early.insert(segment.number, segment);
         }
         while let Some(segment) = self.early.remove(&self.expected) {
@@ -190,6 +193,16 @@ mod tests {
         assert_eq!(receiver.poll_message(), Ok(Some(message)));
         assert_eq!(receiver.poll_message(), Ok(None));
         assert!(sender.unacknowledged.is_empty() && receiver.early.is_empty());
+    }
+
+    #[test]
+    fn a_sender_that_ignores_the_window_cannot_fill_our_memory() {
+        let mut receiver = Receiver::default();
+        for number in 1..1000 {
+            let bytes = vec![0; SEGMENT_BYTES_MAX];
+            receiver.handle_segment(Segment { number, lane: Lane::Bulk, bytes });
+        }
+        assert_eq!(receiver.early.len(), WINDOW_BYTES_MAX.div_ceil(SEGMENT_BYTES_MAX));
     }
 
     #[test]

@@ -2,18 +2,17 @@
 //!
 //! Each side names its present state with a random *session*, and echoes the other's. A frame
 //! counts only if it echoes ours, so none from before a restart or a time-out is taken for new.
+//! Whoever hears of a new session starts over too, but keeps its own: taking a new one would make
+//! the other side start over again, and so on for ever.
 
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
 use crate::channel::{Lane, Oversized, Receiver, Segment, Sender};
-use crate::limits::{HEARTBEAT_MS, SILENCE_MS_MAX};
+use crate::limits::{HEARTBEAT_MS, RETIRED_SESSIONS_MAX, SIGHTINGS_QUEUED_MAX, SILENCE_MS_MAX};
 use crate::message::Message;
 use crate::{PeerId, Presence, encode};
-
-/// Sightings that may wait to be sent. Newer ones push out older.
-const SIGHTINGS_QUEUED_MAX: usize = 256;
 
 pub(crate) type Session = [u8; 8];
 
@@ -47,7 +46,7 @@ pub(crate) struct Sighting {
 /// How a frame relates to the sessions that we know.
 #[derive(PartialEq, Eq)]
 pub(crate) enum Fit {
-    /// It is not addressed to our session. It gets a greeting, and is otherwise ignored.
+    /// It is from or to a session that is over, and is ignored but for a greeting.
     Stale,
     /// It completes the handshake.
     First,
@@ -59,6 +58,8 @@ pub(crate) enum Fit {
 pub(crate) struct Connection {
     ours: Session,
     theirs: Option<Session>,
+    /// Their earlier sessions, whose late frames must not look like another restart.
+    retired: Vec<Session>,
     /// The session of a stale frame, to greet.
     greet: Option<Session>,
     hello_after_ms: u64,
@@ -74,6 +75,7 @@ impl Connection {
         Self {
             ours,
             theirs: None,
+            retired: Vec::new(),
             greet: None,
             hello_after_ms: now_ms,
             heard_ms: now_ms,
@@ -82,6 +84,13 @@ impl Connection {
             receiver: Receiver::default(),
             sightings: VecDeque::new(),
         }
+    }
+
+    /// A connection for the other side's next session, unless it has had too many.
+    pub fn successor(&self, now_ms: u64) -> Option<Self> {
+        let retired = self.retired.iter().copied().chain(self.theirs).collect();
+        (self.retired.len() < RETIRED_SESSIONS_MAX)
+            .then(|| Self { retired, ..Self::new(self.ours, now_ms) })
     }
 
     /// Our session and theirs, once the handshake is done.
@@ -109,12 +118,14 @@ impl Connection {
             self.greet = Some(frame.from);
             return Fit::Stale;
         }
-        self.heard_ms = now_ms;
-        match self.theirs.replace(frame.from) {
+        let fit = match self.theirs {
+            _ if self.retired.contains(&frame.from) => return Fit::Stale,
+            Some(theirs) if theirs != frame.from => return Fit::Restarted,
+            Some(_) => Fit::Current,
             None => Fit::First,
-            Some(theirs) if theirs == frame.from => Fit::Current,
-            Some(_) => Fit::Restarted,
-        }
+        };
+        (self.theirs, self.heard_ms) = (Some(frame.from), now_ms);
+        fit
     }
 
     pub fn handle_data(&mut self, expected: u64, segment: Option<Segment>, now_ms: u64) {

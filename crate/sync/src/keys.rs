@@ -71,6 +71,10 @@ impl PublicKey {
             .is_ok_and(|key| key.verify_strict(&bytes, &signature).is_ok())
     }
 
+    pub fn writer_id(self) -> WriterId {
+        WriterId(self.short_hash())
+    }
+
     fn short_hash(self) -> u64 {
         u64::from_le_bytes(derive("cairn 1 id", &self.0))
     }
@@ -133,7 +137,7 @@ impl Certificate {
     }
 
     pub fn writer_id(&self) -> WriterId {
-        WriterId(self.writer.short_hash())
+        self.writer.writer_id()
     }
 
     pub fn is_valid(&self, room: PublicKey) -> bool {

@@ -37,6 +37,7 @@
 
 mod channel;
 mod connection;
+mod contents;
 mod document;
 mod entropy;
 mod journal;
@@ -59,7 +60,10 @@ pub use entropy::Entropy;
 pub use journal::Batch;
 pub use keys::{Player, PlayerId, RoomId};
 pub use link::{Link, LinkError};
-pub use peer::{EditError, Event, Notice, Peer, PeerStatus, Progress, Status, Transmit, Waiting};
+pub use peer::{
+    Budgets, EditError, Event, Notice, PastEdit, Peer, PeerStatus, Progress, Status, Transmit,
+    Waiting,
+};
 pub use presence::{Presence, clean_name};
 pub use record::{Key, NewerStore, Section};
 pub use seal::{OpenError, PROTOCOL_VERSION, Sealer};

@@ -26,6 +26,17 @@ pub(crate) const CATCH_UP_BYTES_MAX: usize = 128 * 1024;
 pub(crate) const REGION_HASHES_MAX: usize = 50_000;
 /// Ranges of operations in one request. The rest are asked for next time.
 pub(crate) const RANGES_MAX: usize = 4096;
+/// Writers in a room. Their vector must fit a message, at 18 bytes each at worst.
+pub const WRITERS_MAX: usize = 50_000;
+/// One update of the room document. The longest name fits.
+pub const DOCUMENT_UPDATE_BYTES_MAX: usize = 256;
+/// Updates in the room document. All of them fit one message, and yrs merges them quickly even
+/// if all are concurrent, which takes it quadratic time.
+pub const DOCUMENT_UPDATES_MAX: usize = 2048;
+/// A neighbour's past sessions that are remembered. Past this, we take a new one ourselves.
+pub(crate) const RETIRED_SESSIONS_MAX: usize = 16;
+/// Sightings that may wait to be sent. Newer ones push out older.
+pub(crate) const SIGHTINGS_QUEUED_MAX: usize = 256;
 /// Peers connected to one peer.
 pub const NEIGHBOURS_MAX: usize = 128;
 /// Players whose presence one peer keeps.
@@ -56,11 +67,28 @@ pub(crate) const COMPARE_AGAIN_MS: u64 = 500;
 pub(crate) const STALL_MS: u64 = 3000;
 /// Before asking again for what a neighbour could not give, or we could not take.
 pub(crate) const ASK_AGAIN_MS: u64 = 3000;
+/// Where the pause between fruitless requests for history stops doubling.
+pub(crate) const HISTORY_PAUSE_MS_MAX: u64 = 16_000;
+/// A notice stands for this long after its cause was last seen.
+pub(crate) const NOTICE_MS: u64 = 10_000;
+
+/// Operations kept as history: some half a million single voxels.
+pub const HISTORY_BYTES_MAX: usize = 64 * 1024 * 1024;
+/// Operations this recent fold only when the store is full, so there is a week to revert them.
+pub const HISTORY_KEPT_MS: u64 = 7 * 24 * 60 * 60 * 1000;
+/// Between rounds of folding. A log of recent operations stays over its budget.
+pub(crate) const FOLD_AGAIN_MS: u64 = 5000;
+/// The replica, as estimated. A WASM memory ends at 4 GiB, and the estimate can be low.
+pub const MEMORY_BYTES_MAX: usize = 768 * 1024 * 1024;
+/// What a region counts as in that estimate: 64 quadrants of one colour each.
+pub(crate) const REGION_BYTES_ESTIMATE: usize = 16 * 1024;
 
 /// Operations that a reload may have to replay before the store gets a new checkpoint.
 pub(crate) const REPLAY_OPERATIONS_MAX: usize = 512;
 /// The same, in bytes.
 pub(crate) const REPLAY_BYTES_MAX: usize = 1024 * 1024;
+/// Pages and claims in a section, beyond two a region, before it gets a new checkpoint.
+pub(crate) const OUTDATED_RECORDS_MAX: usize = 64;
 /// Between checkpoints, each of which writes the whole world.
 pub(crate) const CHECKPOINT_MS_MIN: u64 = 10_000;
 /// Before a failed save is tried again.

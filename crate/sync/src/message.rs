@@ -1,25 +1,28 @@
 //! What peers say to each other over the reliable channel.
 
-use cairn_world::{RegionPos, WorldPos, WriterId};
+use cairn_world::{RegionPos, WorldPos};
 use serde::{Deserialize, Serialize};
 
-use crate::keys::{Certificate, Signature};
+use crate::keys::{Certificate, PublicKey, Signature};
 use crate::log::Range;
 use crate::operation::Operation;
-use crate::replica::{Claim, Summary};
+use crate::record::Section;
+use crate::replica::{Claim, HistoryMark, Summary};
 use crate::vector::VersionVector;
 use crate::{PeerId, encode};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Message {
-    /// An editor's first word, signed with the write key together with both sessions.
+    /// An editor's first word. Both keys sign it together with both sessions.
     Introduce {
-        writer: WriterId,
+        writer: PublicKey,
         clock: u64,
-        signature: Signature,
+        by_room: Signature,
+        by_writer: Signature,
     },
     Heartbeat {
         summary: Summary,
+        history: HistoryMark,
         neighbours: Vec<PeerId>,
     },
 
@@ -38,7 +41,8 @@ pub(crate) enum Message {
     WantOperations(Vec<Range>),
     /// For operations whose effect we have. The answer is those that are held, and `HistoryDone`.
     WantHistory(Vec<Range>),
-    HistoryDone,
+    /// With how far the writers that were asked about are folded.
+    HistoryDone(VersionVector),
 
     /// The answer is `SnapshotStart`, parts and `SnapshotEnd`, or from a viewer `Done`.
     WantSnapshot(SnapshotRequest),
@@ -61,10 +65,18 @@ pub(crate) enum Message {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct SnapshotRequest {
     pub nonce: [u8; 16],
+    /// Whether it is for the history checkpoint, and not the world.
+    pub is_of_history: bool,
     /// Pages come nearest to this first. A newcomer has no place yet, and will go to the sender.
     pub near: Option<WorldPos>,
     /// Regions that need not be sent if their hash is the same.
     pub have: Vec<(RegionPos, [u8; 8])>,
+}
+
+impl SnapshotRequest {
+    pub fn section(&self) -> Section {
+        if self.is_of_history { Section::History } else { Section::State }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]

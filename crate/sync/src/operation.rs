@@ -66,7 +66,7 @@ impl Operation {
 
 /// This run's key and count. Neither is ever stored, so a crash cannot fork a sequence.
 pub(crate) struct Writer {
-    key: SecretKey,
+    pub key: SecretKey,
     pub certificate: Certificate,
     pub id: WriterId,
     seq: u64,

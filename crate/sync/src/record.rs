@@ -1,10 +1,13 @@
 //! What a store holds: records, each under a hash of its own bytes.
 //!
 //! The key is thus the checksum, and two tabs can only ever write the same bytes to the same key.
+//! Its first byte is the record's kind, so that one can tell what a damaged record was.
 
-use cairn_world::decode_exactly;
+use cairn_world::{Page, decode_exactly};
 use serde::{Deserialize, Serialize};
 
+use crate::contents::Piece;
+use crate::document::Updates;
 use crate::encode;
 use crate::keys::{Certificate, derive};
 use crate::operation::Operation;
@@ -24,7 +27,7 @@ pub struct NewerStore(pub u8);
 pub enum Section {
     /// A checkpoint and what came since: all that is needed to play.
     State = 0,
-    /// The log.
+    /// The log, and the checkpoint into which its oldest operations have been folded.
     History = 1,
     /// Records that failed their checksum. They are kept, and never loaded.
     SetAside = 2,
@@ -35,10 +38,22 @@ pub enum Section {
 pub struct Key {
     /// Which part of the store.
     pub section: Section,
-    /// The hash of the record.
+    /// The record's kind, and 15 bytes of its hash.
     pub hash: [u8; 16],
 }
 
+impl Key {
+    pub(crate) fn is_of_operation(self) -> bool {
+        self.hash[0] == 1
+    }
+
+    /// Whether its record is a page, a document or a claim.
+    pub(crate) fn is_of_checkpoint(self) -> bool {
+        self.hash[0] >= 2
+    }
+}
+
+/// The order gives the kinds their numbers.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Record {
     Certificate(Certificate),
@@ -52,6 +67,15 @@ impl Record {
     pub fn store(&self, section: Section) -> (Key, Vec<u8>) {
         let bytes = encode(&(VERSION, self));
         (Key { section, hash: hash(&bytes) }, bytes)
+    }
+
+    /// What a page or a document holds, if that is valid.
+    pub fn piece(&self) -> Option<Piece> {
+        match self {
+            Self::Page(bytes) => Page::decode(bytes).ok().map(Piece::Page),
+            Self::Document(bytes) => Updates::decode(bytes).map(Piece::Document),
+            _ => None,
+        }
     }
 
     /// The record, or `None` if it is damaged.
@@ -74,6 +98,8 @@ pub(crate) fn read_receipt(bytes: &[u8]) -> Option<(Certificate, Operation)> {
     decode_exactly(bytes.strip_prefix(&[VERSION])?).ok()
 }
 
-fn hash(bytes: &[u8]) -> [u8; 16] {
-    derive("cairn record", bytes)
+pub(crate) fn hash(bytes: &[u8]) -> [u8; 16] {
+    let mut hash: [u8; 16] = derive("cairn record", bytes);
+    hash[0] = bytes.get(1).copied().unwrap_or(0);
+    hash
 }

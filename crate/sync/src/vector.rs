@@ -6,8 +6,6 @@ use cairn_world::WriterId;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::encode;
-
 /// About as many entries share a bucket. Fewer would spend more on hashes than they save.
 const BUCKET_ENTRIES: usize = 8;
 
@@ -15,13 +13,17 @@ const BUCKET_ENTRIES: usize = 8;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct VersionVector(BTreeMap<WriterId, u64>);
 
-fn entry_hash(entry: (WriterId, u64)) -> u64 {
-    xxh3_64(&encode(&entry))
+fn entry_hash((writer, seq): (WriterId, u64)) -> u64 {
+    xxh3_64(&(u128::from(writer.0) << 64 | u128::from(seq)).to_le_bytes())
 }
 
 impl VersionVector {
     pub fn get(&self, writer: WriterId) -> u64 {
         self.0.get(&writer).copied().unwrap_or(0)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub fn is_empty(&self) -> bool {

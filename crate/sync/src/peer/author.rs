@@ -4,9 +4,9 @@ use cairn_world::Edit;
 
 use super::{Event, Peer};
 use crate::channel::Lane;
-use crate::limits::{PUSH_BYTES_MAX, SEGMENT_BYTES_MAX};
+use crate::limits::{DOCUMENT_UPDATES_MAX, PUSH_BYTES_MAX, SEGMENT_BYTES_MAX};
 use crate::operation::Body;
-use crate::record::{self, Record, Section};
+use crate::record::{self, Section};
 use crate::replica::Claim;
 use crate::{Now, clean_name};
 
@@ -16,6 +16,11 @@ pub enum EditError {
     /// The peer came with a view link.
     #[error("this is a view link, which cannot change the world: ask for an edit link")]
     ViewOnly,
+    /// The room document has had all the updates that it can hold.
+    #[error(
+        "this world's details have been changed {DOCUMENT_UPDATES_MAX} times, which is the limit"
+    )]
+    DocumentFull,
     /// The edit itself is not valid.
     #[error(transparent)]
     Invalid(#[from] cairn_world::Error),
@@ -36,15 +41,15 @@ impl Peer {
     /// Names the world, in the room document.
     pub fn rename(&mut self, name: &str, now: Now) -> Result<(), EditError> {
         self.editor.as_ref().ok_or(EditError::ViewOnly)?;
-        let update = self.replica.document.set_name(&clean_name(name));
-        self.write([Body::Document(update)], now)
+        let update = self.replica.present.document.naming(&clean_name(name));
+        self.write([Body::Document(update.ok_or(EditError::DocumentFull)?)], now)
     }
 
     /// Takes what we hold to be the whole world: for a new room, or to start afresh in one whose
     /// other copies are gone. Should they return, they still merge.
     pub fn declare_complete(&mut self) {
         if !self.replica.is_complete {
-            self.adopt(Claim { is_complete: true, ..Claim::default() });
+            self.adopt(Section::State, Claim { is_complete: true, ..Claim::default() });
         }
     }
 
@@ -68,12 +73,5 @@ impl Peer {
             self.keep_operation(operation, Some(body));
         }
         Ok(())
-    }
-
-    /// Takes over a claim whose data we hold. The journal keeps order, so the store never has the
-    /// claim without the data.
-    pub(super) fn adopt(&mut self, claim: Claim) {
-        self.replica.adopt(&claim);
-        self.journal.add(Section::State, &Record::Claim(claim));
     }
 }

@@ -14,17 +14,17 @@ use std::collections::BTreeSet;
 use cairn_world::WriterId;
 
 use super::neighbour::{self, Neighbour};
-use super::receive::check_time;
 use super::serve::distance_order;
 use super::{Notice, Peer, Progress};
 use crate::channel::Lane;
 use crate::keys::{Purpose, Signature};
 use crate::limits::{
     ASK_AGAIN_MS, COMPARE_AGAIN_MS, DIFFERENCE_GRACE_MS, HEARTBEAT_MS, RANGES_MAX,
-    REGION_HASHES_MAX, STALL_MS,
+    REGION_HASHES_MAX, STALL_MS, WRITERS_MAX,
 };
 use crate::log::Range;
 use crate::message::{Message, SnapshotRequest, Transcript};
+use crate::record::Section;
 use crate::replica::{Claim, Summary};
 use crate::vector::VersionVector;
 use crate::{Now, PeerId};
@@ -36,7 +36,9 @@ enum Step {
     Comparing,
     Operations(Vec<Range>),
     Snapshot {
-        of: Summary,
+        section: Section,
+        /// What the sender last said of its replica when we asked.
+        of: Option<Summary>,
         transcript: Box<Transcript>,
         progress: Option<Progress>,
     },
@@ -46,7 +48,7 @@ enum Step {
 #[derive(Default)]
 pub(super) struct Fetch {
     step: Step,
-    /// When the step last moved on.
+    /// When the step began, or last brought news.
     active_ms: u64,
     /// When to take the next step, once a difference has been seen.
     due_ms: Option<u64>,
@@ -58,49 +60,47 @@ pub(super) struct Fetch {
     copied: Option<Summary>,
     /// Operations did not get us there.
     pub needs_snapshot: bool,
-    history: History,
-}
-
-#[derive(Default)]
-struct History {
-    is_asking: bool,
-    after_ms: u64,
-    /// Requests in a row that brought nothing. Each doubles the wait.
-    fruitless: u32,
-    missing: u64,
 }
 
 impl Fetch {
+    pub fn is_idle(&self) -> bool {
+        matches!(self.step, Step::Idle)
+    }
+
+    /// What the snapshot that we are getting is of.
+    pub fn section(&self) -> Option<Section> {
+        if let Step::Snapshot { section, .. } = self.step { Some(section) } else { None }
+    }
+
     pub fn progress(&self) -> Option<Progress> {
         match self.step {
-            Step::Snapshot { progress, .. } => progress,
+            Step::Snapshot { section: Section::State, progress, .. } => progress,
             _ => None,
         }
     }
 
-    pub fn handle_start(&mut self, regions: u32, now: Now) {
+    pub fn handle_start(&mut self, regions: u32) {
         if let Step::Snapshot { progress, .. } = &mut self.step {
-            (*progress, self.active_ms) = (Some(Progress { done: 0, total: regions }), now.ms);
+            progress.get_or_insert(Progress { done: 0, total: regions });
         }
     }
 
-    pub fn handle_part(&mut self, cursor: Option<u32>, signature: Signature, now: Now) {
+    pub fn handle_part(&mut self, cursor: Option<u32>, signature: Signature) {
         if let Step::Snapshot { transcript, progress: Some(progress), .. } = &mut self.step {
             transcript.add(signature);
             progress.done = cursor.unwrap_or(progress.done).min(progress.total);
-            self.active_ms = now.ms;
         }
     }
 
-    pub fn handle_history_done(&mut self, now: Now) {
-        self.history.is_asking = false;
-        self.history.after_ms = now.ms + (HEARTBEAT_MS << self.history.fruitless.min(10));
+    /// Only a part that was news keeps the others waiting, or a sender could do so for ever.
+    pub fn handle_news(&mut self, now: Now) {
+        self.active_ms = now.ms;
     }
 
     /// Whether others should wait for what this neighbour is sending.
-    fn is_receiving(&self, now: Now) -> bool {
-        matches!(self.step, Step::Operations(_) | Step::Snapshot { .. })
-            && now.ms - self.active_ms < STALL_MS
+    pub fn is_getting(&self, section: Section, now: Now) -> bool {
+        let is_operations = section == Section::State && matches!(self.step, Step::Operations(_));
+        (is_operations || self.section() == Some(section)) && now.ms - self.active_ms < STALL_MS
     }
 
     fn begin(&mut self, step: Step, now: Now) {
@@ -118,7 +118,8 @@ impl Peer {
         if self.goal.take_if(|goal| self.replica.vector.covers(goal)).is_some() {
             self.declare_complete();
         }
-        let is_idle = |n: &Neighbour| n.summary.is_some() && matches!(n.fetch.step, Step::Idle);
+        let is_idle =
+            |n: &Neighbour| n.summary.is_some() && n.fetch.is_idle() && n.has_room(Lane::Live);
         let is_due = |n: &Neighbour| n.fetch.due_ms.is_none_or(|due_ms| now.ms >= due_ms);
         let mut ids = self.neighbour_ids(|neighbour| is_idle(neighbour) && is_due(neighbour));
         if ids.is_empty() {
@@ -133,7 +134,7 @@ impl Peer {
     }
 
     fn fetch_from(&mut self, id: PeerId, ours: Summary, now: Now) {
-        let is_busy = self.is_receiving(now);
+        let (is_busy, memory) = (self.is_receiving(now), self.check_memory());
         let neighbour = neighbour::find(&mut self.neighbours, id);
         let (fetch, Some(theirs)) = (&mut neighbour.fetch, neighbour.summary) else { return };
         let is_level = ours.vector_hash == theirs.vector_hash;
@@ -146,7 +147,10 @@ impl Peer {
             if theirs.is_complete {
                 self.declare_complete();
             }
-            return self.fetch_history(id, now);
+            return;
+        }
+        if let Err(notice) = memory {
+            return self.notice(notice, now);
         }
 
         let grace_ms = match (theirs.is_complete, fetch.has_met) {
@@ -160,7 +164,7 @@ impl Peer {
         }
         let wants_snapshot = is_level || fetch.needs_snapshot || self.replica.vector.is_empty();
         if wants_snapshot && neighbour.editor.is_some() {
-            self.ask_for_snapshot(id, theirs, now);
+            self.ask_for_snapshot(id, Section::State, now);
         } else if is_level {
             // A viewer cannot sign pages, so it can only wait, as we do, for an editor.
             fetch.needs_snapshot = true;
@@ -171,8 +175,8 @@ impl Peer {
         }
     }
 
-    fn is_receiving(&self, now: Now) -> bool {
-        self.neighbours.values().any(|neighbour| neighbour.fetch.is_receiving(now))
+    pub(super) fn is_receiving(&self, now: Now) -> bool {
+        self.neighbours.values().any(|neighbour| neighbour.fetch.is_getting(Section::State, now))
     }
 
     pub(super) fn receive_differences(
@@ -226,17 +230,19 @@ impl Peer {
         fetch.rest(if is_stuck { ASK_AGAIN_MS } else { 0 }, now);
     }
 
-    fn ask_for_snapshot(&mut self, id: PeerId, of: Summary, now: Now) {
+    pub(super) fn ask_for_snapshot(&mut self, id: PeerId, section: Section, now: Now) {
         let near = self.company.our_place();
-        let hashes = self.replica.world.region_hashes();
+        let hashes = self.replica.contents_mut(section).world.region_hashes();
         let mut have: Vec<_> = hashes.map(|(at, hash)| (at, hash.to_le_bytes())).collect();
         if have.len() > REGION_HASHES_MAX {
             have.sort_by_key(|&(at, _)| distance_order(at, near.unwrap_or_default()));
             have.truncate(REGION_HASHES_MAX);
         }
-        let request = SnapshotRequest { nonce: self.entropy.bytes(), near, have };
-        let step = Step::Snapshot { of, transcript: Transcript::new(&request), progress: None };
+        let is_of_history = section == Section::History;
+        let request = SnapshotRequest { nonce: self.entropy.bytes(), is_of_history, near, have };
         let neighbour = neighbour::find(&mut self.neighbours, id);
+        let (of, transcript) = (neighbour.summary, Transcript::new(&request));
+        let step = Step::Snapshot { section, of, transcript, progress: None };
         neighbour.connection.send(Lane::Live, &Message::WantSnapshot(request));
         neighbour.fetch.begin(step, now);
     }
@@ -250,36 +256,25 @@ impl Peer {
         now: Now,
     ) {
         let fetch = &mut neighbour::find(&mut self.neighbours, id).fetch;
-        let Step::Snapshot { of, transcript, .. } = fetch.rest(ASK_AGAIN_MS, now) else { return };
+        let Step::Snapshot { section, of, transcript, .. } = fetch.rest(ASK_AGAIN_MS, now) else {
+            return;
+        };
         if !self.write_key.has_signed(Purpose::SnapshotEnd, &(transcript.hash(), &claim), signature)
         {
             return;
         }
-        if check_time(claim.clock, now).is_err() {
+        let vector = &self.replica.vector;
+        let strangers = claim.vector.entries().filter(|&(writer, _)| vector.get(writer) == 0);
+        if vector.len() + strangers.count() > WRITERS_MAX {
+            return self.notice(Notice::MemoryFull, now);
+        }
+        if claim.clock > now.lamport_time_max() {
             return self.notice(Notice::FromTheFuture, now);
         }
-        (fetch.copied, fetch.needs_snapshot, fetch.due_ms) = (Some(of), false, None);
-        self.adopt(claim);
-    }
-
-    /// Once the world is whole, fills in the operations that snapshots skipped over.
-    fn fetch_history(&mut self, id: PeerId, now: Now) {
-        let missing = self.replica.unlogged;
-        let is_asking = self.neighbours.values().any(|neighbour| neighbour.fetch.history.is_asking);
-        if missing == 0
-            || is_asking
-            || !self.replica.is_complete
-            || now.ms < self.neighbours[&id].fetch.history.after_ms
-        {
-            return;
+        fetch.due_ms = None;
+        if section == Section::State {
+            (fetch.copied, fetch.needs_snapshot) = (of, false);
         }
-        let all =
-            self.replica.vector.entries().map(|(writer, last)| Range { writer, after: 0, last });
-        let request = Message::WantHistory(self.missing(all));
-        let neighbour = neighbour::find(&mut self.neighbours, id);
-        neighbour.connection.send(Lane::Live, &request);
-        let history = &mut neighbour.fetch.history;
-        history.fruitless = if history.missing == missing { history.fruitless + 1 } else { 0 };
-        (history.is_asking, history.missing) = (true, missing);
+        self.adopt(section, claim);
     }
 }

@@ -5,14 +5,18 @@
 //! | `author` | our own edits |
 //! | `receive` | frames and messages in, and validation |
 //! | `fetch` | getting what a neighbour has and we lack |
+//! | `history` | getting the operations that snapshots skipped over |
 //! | `serve` | giving a neighbour what it asked for |
 //! | `company` | presence |
 //! | `store` | loading and saving |
+//! | `budget` | folding old history, and holding back what would not fit |
 //! | `status` | the truth about all of it |
 
 mod author;
+mod budget;
 mod company;
 mod fetch;
+mod history;
 mod neighbour;
 mod receive;
 mod serve;
@@ -20,16 +24,19 @@ mod status;
 mod store;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::ops::Bound::{Excluded, Unbounded};
+use std::ops::BitOr;
 
-use cairn_world::{Bounds, World};
+use cairn_world::{Bounds, World, WriterId};
 
 pub use self::author::EditError;
+pub use self::budget::Budgets;
+use self::budget::Folding;
 use self::company::Company;
+pub use self::history::PastEdit;
 use self::neighbour::Neighbour;
 pub use self::status::{Notice, PeerStatus, Progress, Status, Waiting};
 use crate::channel::Lane;
-use crate::connection::FrameBody;
+use crate::connection::{Connection, FrameBody};
 use crate::journal::Journal;
 use crate::keys::{PublicKey, SecretKey};
 use crate::limits::{HEARTBEAT_MS, HEARTBEAT_MS_MIN, NEIGHBOURS_MAX};
@@ -80,8 +87,10 @@ pub struct Peer {
     editor: Option<Editor>,
     replica: Replica,
     journal: Journal,
+    budgets: Budgets,
+    folding: Folding,
     neighbours: BTreeMap<PeerId, Neighbour>,
-    /// Whose turn at [`Self::work`] it was last.
+    /// Whose turn at [`Self::work`] it was last. Our own id stands for the store.
     last_served: PeerId,
     company: Company,
     /// Reaching this vector makes us complete: a complete neighbour had no more.
@@ -106,7 +115,9 @@ impl Peer {
             write_key: link.public_write_key(),
             editor,
             replica: Replica::new(link.ground(), entropy.number()),
-            journal: Journal::default(),
+            journal: Journal::new(),
+            budgets: Budgets::default(),
+            folding: Folding::default(),
             neighbours: BTreeMap::new(),
             last_served: id,
             company: Company::default(),
@@ -125,7 +136,7 @@ impl Peer {
 
     /// The voxels.
     pub fn world(&self) -> &World {
-        &self.replica.world
+        &self.replica.present.world
     }
 
     /// Whether we created the room, or have caught up with someone who is complete.
@@ -133,9 +144,14 @@ impl Peer {
         self.replica.is_complete
     }
 
+    /// The `seq` up to which all of a writer's operations have taken effect here.
+    pub fn seq_reached(&self, writer: WriterId) -> u64 {
+        self.replica.vector.get(writer)
+    }
+
     /// Boxes around the voxels that have changed since the last call, from any cause.
     pub fn take_changes(&mut self) -> Vec<Bounds> {
-        self.replica.world.take_changes()
+        self.replica.present.world.take_changes()
     }
 
     /// A peer can now be reached, or is now reached in another way.
@@ -143,8 +159,11 @@ impl Peer {
         if let Some(neighbour) = self.neighbours.get_mut(&peer) {
             neighbour.via = via;
             neighbour.connection.resend(now.ms);
-        } else if peer != self.id && self.neighbours.len() < NEIGHBOURS_MAX {
-            self.neighbours.insert(peer, Neighbour::new(via, self.entropy.bytes(), now));
+        } else if self.neighbours.len() >= NEIGHBOURS_MAX {
+            self.notice(Notice::Crowded, now);
+        } else if peer != self.id {
+            let connection = Connection::new(self.entropy.bytes(), now.ms);
+            self.neighbours.insert(peer, Neighbour::new(via, connection));
         }
     }
 
@@ -162,28 +181,35 @@ impl Peer {
     }
 
     /// Does one short piece of work, such as merging or encoding a page. Returns whether there
-    /// was any. Neighbours take turns, so one that floods us cannot starve the others.
+    /// was any. Neighbours and the store take turns, so a flood cannot starve the others.
     pub fn work(&mut self, now: Now) -> bool {
-        let after = self.neighbours.range((Excluded(self.last_served), Unbounded));
-        let turns: Vec<PeerId> =
-            after.chain(self.neighbours.range(..=self.last_served)).map(|(&id, _)| id).collect();
-        for id in turns {
-            if self.receive_from(id, now) || self.serve(id) {
-                self.last_served = id;
-                return true;
+        let mut turns: Vec<PeerId> = self.neighbours.keys().copied().collect();
+        turns.insert(turns.partition_point(|&id| id < self.id), self.id);
+        let next = turns.partition_point(|&id| id <= self.last_served);
+        turns.rotate_left(next);
+        let served = turns.into_iter().find(|&id| match id == self.id {
+            true => {
+                self.fold(now)
+                    || self.journal.work(&self.replica, self.budgets.slack_bytes() / 2, now)
             }
-        }
-        self.journal.work(&self.replica, now)
+            false => self.receive_from(id, now) || self.serve(id),
+        });
+        served.inspect(|&id| self.last_served = id).is_some()
     }
 
     /// Acts on the time that has passed, and on what [`Self::work`] has learnt.
     pub fn handle_tick(&mut self, now: Now) {
         let is_silent = |n: &Neighbour| n.inbox.is_empty() && n.connection.is_silent(now.ms);
         for id in self.neighbour_ids(is_silent) {
-            self.restart(id, now);
+            self.restart(id, None, now);
             self.events.push_back(Event::Silent(id));
         }
+        let take_overflow = |n: &mut Neighbour| std::mem::take(&mut n.inbox.has_overflowed);
+        if self.neighbours.values_mut().map(take_overflow).fold(false, BitOr::bitor) {
+            self.notice(Notice::Flooded, now);
+        }
         self.fetch(now);
+        self.fetch_history(now);
         self.send_heartbeats(now);
         self.share_presence(now);
     }
@@ -212,11 +238,14 @@ impl Peer {
             .collect()
     }
 
-    /// Forgets all that was under way with a neighbour, and greets it afresh.
-    fn restart(&mut self, id: PeerId, now: Now) {
+    /// Forgets all that was under way with a neighbour, and goes on with `connection`, or else
+    /// greets it afresh.
+    fn restart(&mut self, id: PeerId, connection: Option<Connection>, now: Now) {
+        let connection =
+            connection.unwrap_or_else(|| Connection::new(self.entropy.bytes(), now.ms));
         let neighbour = neighbour::find(&mut self.neighbours, id);
         let inbox = std::mem::take(&mut neighbour.inbox);
-        *neighbour = Neighbour::new(neighbour.via, self.entropy.bytes(), now);
+        *neighbour = Neighbour::new(neighbour.via, connection);
         neighbour.inbox = inbox;
         self.company.forget(id);
     }
@@ -234,7 +263,8 @@ impl Peer {
         }
         let summary = self.replica.summary();
         let neighbours = self.neighbour_ids(|neighbour| neighbour.connection.is_open());
-        let heartbeat = Message::Heartbeat { summary, neighbours };
+        let heartbeat =
+            Message::Heartbeat { summary, history: self.replica.history_mark(), neighbours };
         for id in listeners {
             let neighbour = neighbour::find(&mut self.neighbours, id);
             if neighbour

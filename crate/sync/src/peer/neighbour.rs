@@ -5,15 +5,16 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use cairn_world::WriterId;
 
 use super::fetch::Fetch;
+use super::history::Backfill;
 use super::serve::Jobs;
 use crate::channel::Lane;
-use crate::connection::{Connection, Session};
+use crate::connection::Connection;
 use crate::keys::Certificate;
-use crate::limits::{FRAME_BYTES_MAX, INBOX_BYTES_MAX, INBOX_FRAMES_MAX};
+use crate::limits::{FRAME_BYTES_MAX, INBOX_BYTES_MAX, INBOX_FRAMES_MAX, SEGMENT_BYTES_MAX};
 use crate::message::Message;
 use crate::operation::Operation;
 use crate::replica::Summary;
-use crate::{Now, PeerId, Via};
+use crate::{PeerId, Via};
 
 pub(super) struct Neighbour {
     pub via: Via,
@@ -28,6 +29,7 @@ pub(super) struct Neighbour {
     /// What we last said of our replica, and when.
     pub told: Option<(Summary, u64)>,
     pub fetch: Fetch,
+    pub backfill: Backfill,
     pub jobs: Jobs,
     /// The certificates that have gone out, in each lane, since lanes overtake each other.
     certified: BTreeSet<(Lane, WriterId)>,
@@ -35,26 +37,44 @@ pub(super) struct Neighbour {
 }
 
 impl Neighbour {
-    pub fn new(via: Via, session: Session, now: Now) -> Self {
+    pub fn new(via: Via, connection: Connection) -> Self {
         Self {
             via,
             inbox: Inbox::default(),
-            connection: Connection::new(session, now.ms),
+            connection,
             editor: None,
             summary: None,
             neighbours: None,
             told: None,
             fetch: Fetch::default(),
+            backfill: Backfill::default(),
             jobs: Jobs::default(),
             certified: BTreeSet::new(),
             bytes_sent: 0,
         }
     }
 
-    pub fn send_operation(&mut self, lane: Lane, operation: &Operation, certificate: &Certificate) {
-        if self.certified.insert((lane, operation.writer())) {
+    /// Nothing is asked or answered without room, so one that never acknowledges costs no memory.
+    pub fn has_room(&self, lane: Lane) -> bool {
+        self.connection.sender.queued_bytes(lane) < SEGMENT_BYTES_MAX
+    }
+
+    /// Returns whether it had yet to be sent.
+    pub fn send_certificate(
+        &mut self,
+        lane: Lane,
+        writer: WriterId,
+        certificate: &Certificate,
+    ) -> bool {
+        let is_new = self.certified.insert((lane, writer));
+        if is_new {
             self.connection.send(lane, &Message::Certificate(certificate.clone()));
         }
+        is_new
+    }
+
+    pub fn send_operation(&mut self, lane: Lane, operation: &Operation, certificate: &Certificate) {
+        self.send_certificate(lane, operation.writer(), certificate);
         self.connection.send(lane, &Message::Operation(operation.clone()));
     }
 }
@@ -70,12 +90,14 @@ pub(super) struct Inbox {
     frames: VecDeque<Vec<u8>>,
     bytes: usize,
     pub bytes_received: u64,
+    pub has_overflowed: bool,
 }
 
 impl Inbox {
     pub fn push(&mut self, frame: Vec<u8>) {
         self.bytes_received += frame.len() as u64;
         let has_room = self.frames.len() < INBOX_FRAMES_MAX && self.bytes < INBOX_BYTES_MAX;
+        self.has_overflowed |= !has_room;
         if has_room && frame.len() <= FRAME_BYTES_MAX {
             self.bytes += frame.len();
             self.frames.push_back(frame);

@@ -1,12 +1,12 @@
 //! Frames and messages in. Whatever they would change is checked here first.
 
-use cairn_world::{Page, decode_exactly};
+use cairn_world::decode_exactly;
 
 use super::{Notice, Peer, neighbour};
 use crate::channel::Lane;
 use crate::connection::{Fit, Frame, FrameBody};
 use crate::keys::{Certificate, Purpose, Signature};
-use crate::limits::NEIGHBOURS_MAX;
+use crate::limits::{NEIGHBOURS_MAX, WRITERS_MAX};
 use crate::message::{Message, Part};
 use crate::operation::Operation;
 use crate::record::{self, Record, Section};
@@ -21,7 +21,7 @@ impl Peer {
             Ok(Some(Ok(message))) => self.receive_message(id, message, now),
             Ok(Some(Err(_))) | Err(_) => {
                 self.notice(Notice::Refused, now);
-                self.restart(id, now);
+                self.restart(id, None, now);
             }
             Ok(None) => match neighbour.inbox.pop() {
                 Some(envelope) => self.receive_envelope(id, &envelope, now),
@@ -44,9 +44,14 @@ impl Peer {
     }
 
     fn receive_frame(&mut self, id: PeerId, frame: Frame, now: Now) {
-        match neighbour::find(&mut self.neighbours, id).connection.admit(&frame, now.ms) {
+        let connection = &mut neighbour::find(&mut self.neighbours, id).connection;
+        match connection.admit(&frame, now.ms) {
             Fit::Stale => return,
-            Fit::Restarted => return self.restart(id, now),
+            Fit::Restarted => {
+                let successor = connection.successor(now.ms);
+                self.restart(id, successor, now);
+                return self.receive_frame(id, frame, now);
+            }
             Fit::First => self.introduce(id),
             Fit::Current => {}
         }
@@ -65,39 +70,41 @@ impl Peer {
     fn introduce(&mut self, id: PeerId) {
         let connection = &mut neighbour::find(&mut self.neighbours, id).connection;
         if let (Some(editor), Some(sessions)) = (&self.editor, connection.sessions()) {
-            let (writer, clock) = (editor.writer.id, self.replica.clock);
-            let signature = editor.write_key.sign(Purpose::Introduce, &(sessions, writer, clock));
-            connection.send(Lane::Live, &Message::Introduce { writer, clock, signature });
+            let (writer, clock) = (editor.writer.certificate.writer, self.replica.clock);
+            let [by_room, by_writer] = [&editor.write_key, &editor.writer.key]
+                .map(|key| key.sign(Purpose::Introduce, &(sessions, writer, clock)));
+            connection.send(Lane::Live, &Message::Introduce { writer, clock, by_room, by_writer });
         }
         self.company.show_ourselves_to(connection);
+        // What others have said of it must not outlast its own word.
+        self.company.forget(id);
     }
 
     fn receive_message(&mut self, id: PeerId, message: Message, now: Now) {
         let neighbour = neighbour::find(&mut self.neighbours, id);
         match message {
-            Message::Introduce { writer, clock, signature } => {
+            Message::Introduce { writer, clock, by_room, by_writer } => {
                 let Some([ours, theirs]) = neighbour.connection.sessions() else { return };
-                if !self.write_key.has_signed(
-                    Purpose::Introduce,
-                    &([theirs, ours], writer, clock),
-                    signature,
-                ) {
+                let signed = ([theirs, ours], writer, clock);
+                // We ask nobody else for its writer's operations, so it must prove the writer too.
+                if !self.write_key.has_signed(Purpose::Introduce, &signed, by_room)
+                    || !writer.has_signed(Purpose::Introduce, &signed, by_writer)
+                {
                     return self.notice(Notice::Refused, now);
                 }
-                neighbour.editor = Some(writer);
+                neighbour.editor = Some(writer.writer_id());
                 if clock <= now.lamport_time_max() {
                     self.replica.clock = self.replica.clock.max(clock);
                 }
             }
-            Message::Heartbeat { summary, mut neighbours } => {
+            Message::Heartbeat { summary, history, mut neighbours } => {
+                neighbour.backfill.theirs = Some(history);
                 neighbours.truncate(NEIGHBOURS_MAX);
+                neighbours.shrink_to_fit();
                 (neighbour.summary, neighbour.neighbours) = (Some(summary), Some(neighbours));
             }
             Message::Certificate(certificate) => self.receive_certificate(&certificate, now),
-            Message::Operation(operation) => {
-                self.receive_operation(operation, now)
-                    .unwrap_or_else(|notice| self.notice(notice, now));
-            }
+            Message::Operation(operation) => self.receive_operation(id, operation, now),
             Message::Compare(buckets) => {
                 let entries = self.replica.vector.differing(&buckets);
                 let answer = Message::Differences { entries, summary: self.replica.summary() };
@@ -108,16 +115,13 @@ impl Peer {
             }
             Message::WantOperations(ranges) => self.start_operations(id, ranges),
             Message::WantHistory(ranges) => neighbour.jobs.start_history(ranges),
-            Message::HistoryDone => neighbour.fetch.handle_history_done(now),
+            Message::HistoryDone(folded) => neighbour.backfill.handle_done(folded, now),
             Message::WantSnapshot(request) => self.start_snapshot(id, &request),
-            Message::SnapshotStart { regions } => neighbour.fetch.handle_start(regions, now),
+            Message::SnapshotStart { regions } => neighbour.fetch.handle_start(regions),
             Message::SnapshotPart { part, signature } => {
-                match self.receive_part(part, signature, now) {
-                    Ok(cursor) => neighbour::find(&mut self.neighbours, id)
-                        .fetch
-                        .handle_part(cursor, signature, now),
-                    // Left out of the transcript, it keeps the snapshot's claim from being adopted.
-                    Err(notice) => self.notice(notice, now),
+                // Left out of the transcript, a part keeps the snapshot's claim from being adopted.
+                if let Err(notice) = self.receive_part(id, part, signature, now) {
+                    self.notice(notice, now);
                 }
             }
             Message::SnapshotEnd { claim, signature } => {
@@ -128,76 +132,100 @@ impl Peer {
     }
 
     /// Takes back an operation from its [`Event::Authored`](super::Event::Authored) receipt, after
-    /// a crash. It is checked like any other, and one that was saved after all does nothing.
+    /// a crash. It is checked like any other, but never held back, since nobody else may have it.
+    /// One that was saved after all does nothing.
     pub fn recover(&mut self, receipt: &[u8], now: Now) {
-        if let Some((certificate, operation)) = record::read_receipt(receipt) {
-            self.receive_certificate(&certificate, now);
-            self.receive_operation(operation, now)
-                .unwrap_or_else(|notice| self.notice(notice, now));
+        let Some((certificate, operation)) = record::read_receipt(receipt) else { return };
+        self.receive_certificate(&certificate, now);
+        match self.check_operation(&operation) {
+            Ok(true) => self.take_operation(operation),
+            Ok(false) => {}
+            Err(notice) => self.notice(notice, now),
         }
     }
 
     fn receive_certificate(&mut self, certificate: &Certificate, now: Now) {
-        if self.replica.log.certificate(certificate.writer_id()).is_none() {
-            match certificate.is_valid(self.write_key) {
-                true => self.keep_certificate(certificate),
-                false => self.notice(Notice::Refused, now),
+        let log = &self.replica.log;
+        if log.certificate(certificate.writer_id()).is_some() {
+            return;
+        }
+        if !certificate.is_valid(self.write_key) {
+            self.notice(Notice::Refused, now);
+        } else if log.certificates().len() >= WRITERS_MAX {
+            self.notice(Notice::MemoryFull, now);
+        } else {
+            self.keep_certificate(certificate);
+        }
+    }
+
+    fn receive_operation(&mut self, id: PeerId, operation: Operation, now: Now) {
+        self.operations_received += 1;
+        let verdict = self.check_operation(&operation).and_then(|is_new| match is_new {
+            true => self.check_room(operation.header.stamp.time, now).map(|()| true),
+            false => Ok(false),
+        });
+        let backfill = &mut neighbour::find(&mut self.neighbours, id).backfill;
+        match verdict {
+            Ok(true) => {
+                if self.replica.covers(&operation) {
+                    backfill.handle_operation(now);
+                }
+                self.take_operation(operation);
+            }
+            Ok(false) => {}
+            Err(notice) => {
+                backfill.ask_again();
+                self.notice(notice, now);
             }
         }
     }
 
-    fn receive_operation(&mut self, operation: Operation, now: Now) -> Result<(), Notice> {
-        self.operations_received += 1;
+    /// Refuses an operation that no certified writer has signed. Returns whether it is new to us.
+    fn check_operation(&self, operation: &Operation) -> Result<bool, Notice> {
         let log = &self.replica.log;
         if log.contains(operation.writer(), operation.header.seq) {
-            return Ok(());
+            return Ok(false);
         }
         let certificate = log.certificate(operation.writer());
-        if !certificate.is_some_and(|certificate| operation.is_signed_by(certificate.writer)) {
-            return Err(Notice::Refused);
-        }
-        check_time(operation.header.stamp.time, now)?;
+        let is_signed = certificate.is_some_and(|known| operation.is_signed_by(known.writer));
+        if is_signed { Ok(true) } else { Err(Notice::Refused) }
+    }
+
+    fn take_operation(&mut self, operation: Operation) {
         if self.replica.covers(&operation) {
             self.keep_history(operation);
         } else {
             let body = operation.body();
             self.keep_operation(operation, body);
         }
-        Ok(())
     }
 
-    /// Merges a part of a snapshot, and returns its cursor if it has one.
     fn receive_part(
         &mut self,
+        id: PeerId,
         part: Part,
         signature: Signature,
         now: Now,
-    ) -> Result<Option<u32>, Notice> {
+    ) -> Result<(), Notice> {
         if !self.write_key.has_signed(Purpose::Page, &part, signature) {
             return Err(Notice::Refused);
         }
-        match part {
-            Part::Document(update) => {
-                let before = self.replica.document.to_update();
-                self.replica.document.apply(&update);
-                if self.replica.document.to_update() != before {
-                    self.journal.add(Section::State, &Record::Document(update));
-                }
-                Ok(None)
-            }
-            Part::Page { regions_sent, bytes } => {
-                let page = Page::decode(&bytes).map_err(|_| Notice::Refused)?;
-                check_time(page.time_max(), now)?;
-                if self.replica.merge(&page) {
-                    self.journal.add(Section::State, &Record::Page(bytes));
-                }
-                Ok(Some(regions_sent))
-            }
+        let (record, cursor) = match part {
+            Part::Document(bytes) => (Record::Document(bytes), None),
+            Part::Page { regions_sent, bytes } => (Record::Page(bytes), Some(regions_sent)),
+        };
+        let piece = record.piece().ok_or(Notice::Refused)?;
+        self.check_room(piece.time_max(), now)?;
+        // The past is a part of the present, so its pages go into both.
+        let mut is_news = self.keep_piece(Section::State, &piece, &record);
+        if self.neighbours[&id].fetch.section() == Some(Section::History) {
+            is_news |= self.keep_piece(Section::History, &piece, &record);
         }
+        let fetch = &mut neighbour::find(&mut self.neighbours, id).fetch;
+        fetch.handle_part(cursor, signature);
+        if is_news {
+            fetch.handle_news(now);
+        }
+        Ok(())
     }
-}
-
-/// What fails this is not lost: our vector stays behind, so it is asked for again.
-pub(super) fn check_time(time: u64, now: Now) -> Result<(), Notice> {
-    if time > now.lamport_time_max() { Err(Notice::FromTheFuture) } else { Ok(()) }
 }

@@ -6,24 +6,27 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use cairn_world::{RegionPos, WorldPos};
+use cairn_world::{RegionPos, WorldPos, WriterId};
 
 use super::Peer;
 use super::neighbour::{self, Neighbour};
 use crate::PeerId;
 use crate::channel::Lane;
 use crate::keys::{Purpose, SecretKey};
-use crate::limits::{CATCH_UP_BYTES_MAX, RANGES_MAX, SEGMENT_BYTES_MAX};
+use crate::limits::{CATCH_UP_BYTES_MAX, RANGES_MAX};
 use crate::log::{Log, Range};
 use crate::message::{Message, Part, SnapshotRequest, Transcript};
+use crate::record::Section;
 use crate::replica::{Claim, Replica};
+use crate::vector::VersionVector;
 
 /// What we owe one neighbour. A new request replaces the last of its kind.
 #[derive(Default)]
 pub(super) struct Jobs {
     differences: Option<Message>,
     catch_up: Option<Job>,
-    history: Option<Vec<Range>>,
+    /// With the writers that were asked about.
+    history: Option<(Vec<Range>, Vec<WriterId>)>,
 }
 
 enum Job {
@@ -32,6 +35,7 @@ enum Job {
 }
 
 struct Snapshot {
+    section: Section,
     /// As it was at the start. Pages are read later, so they hold at least this much.
     claim: Claim,
     /// Until it is sent.
@@ -49,7 +53,8 @@ impl Jobs {
 
     pub fn start_history(&mut self, mut ranges: Vec<Range>) {
         ranges.truncate(RANGES_MAX);
-        self.history = Some(ranges);
+        let writers = ranges.iter().map(|range| range.writer).collect();
+        self.history = Some((ranges, writers));
     }
 }
 
@@ -72,9 +77,7 @@ impl Peer {
         });
         drop(sizes);
         // A viewer has no snapshot to offer, so it gives whatever it has.
-        if self.editor.is_some()
-            && !(is_small && ranges.iter().all(|&range| log.gaps(range).is_empty()))
-        {
+        if self.editor.is_some() && !(is_small && ranges.iter().all(|&range| log.holds(range))) {
             ranges.clear();
         }
         neighbour::find(&mut self.neighbours, id).jobs.catch_up = Some(Job::Operations(ranges));
@@ -82,15 +85,17 @@ impl Peer {
 
     pub(super) fn start_snapshot(&mut self, id: PeerId, request: &SnapshotRequest) {
         let theirs: BTreeMap<_, _> = request.have.iter().copied().collect();
-        let hashes = self.replica.world.region_hashes();
+        let section = request.section();
+        let hashes = self.replica.contents_mut(section).world.region_hashes();
         let differing = hashes.filter(|(at, hash)| theirs.get(at) != Some(&hash.to_le_bytes()));
         let mut regions: Vec<RegionPos> = differing.map(|(at, _)| at).collect();
         let near = request.near.or(self.company.our_place()).unwrap_or_default();
         regions.sort_by_key(|&at| Reverse(distance_order(at, near)));
 
         neighbour::find(&mut self.neighbours, id).jobs.catch_up = Some(Job::Snapshot(Snapshot {
-            claim: self.replica.claim(),
-            document: Some(self.replica.document.to_update()),
+            section,
+            claim: self.replica.claim(section),
+            document: Some(self.replica.contents(section).document.encode()),
             total: regions.len(),
             regions,
             transcript: Transcript::new(request),
@@ -100,20 +105,21 @@ impl Peer {
     /// Queues the next piece for a neighbour, if it has room. Returns whether it did.
     pub(super) fn serve(&mut self, id: PeerId) -> bool {
         let neighbour = neighbour::find(&mut self.neighbours, id);
-        let has_room = |lane| neighbour.connection.sender.queued_bytes(lane) < SEGMENT_BYTES_MAX;
-        let (live_has_room, bulk_has_room) = (has_room(Lane::Live), has_room(Lane::Bulk));
+        let live_has_room = neighbour.has_room(Lane::Live);
         if let Some(differences) = neighbour.jobs.differences.take_if(|_| live_has_room) {
             neighbour.connection.send(Lane::Live, &differences);
             return true;
         }
-        if !bulk_has_room {
+        if !neighbour.has_room(Lane::Bulk) {
             return false;
         }
         let log = &self.replica.log;
         match (neighbour.jobs.catch_up.take(), &self.editor) {
-            (Some(Job::Operations(ranges)), _) => {
-                neighbour.jobs.catch_up =
-                    send_next(neighbour, log, ranges, Message::Done).map(Job::Operations);
+            (Some(Job::Operations(mut ranges)), _) => {
+                match send_next(neighbour, log, &mut ranges) {
+                    true => neighbour.jobs.catch_up = Some(Job::Operations(ranges)),
+                    false => neighbour.connection.send(Lane::Bulk, &Message::Done),
+                }
             }
             (Some(Job::Snapshot(snapshot)), Some(editor)) => {
                 let rest = snapshot.send_next(neighbour, &self.replica, &editor.write_key);
@@ -121,33 +127,38 @@ impl Peer {
             }
             (Some(Job::Snapshot(_)), None) => neighbour.connection.send(Lane::Bulk, &Message::Done),
             (None, _) => {
-                let Some(ranges) = neighbour.jobs.history.take() else { return false };
-                neighbour.jobs.history = send_next(neighbour, log, ranges, Message::HistoryDone);
+                let Some((mut ranges, writers)) = neighbour.jobs.history.take() else {
+                    return false;
+                };
+                if send_next(neighbour, log, &mut ranges) {
+                    neighbour.jobs.history = Some((ranges, writers));
+                } else {
+                    let mut folded = VersionVector::default();
+                    writers.into_iter().for_each(|of| folded.raise(of, log.folded.get(of)));
+                    neighbour.connection.send(Lane::Bulk, &Message::HistoryDone(folded));
+                }
             }
         }
         true
     }
 }
 
-/// Sends the next operation that we hold of `ranges` and returns what is left, or sends `end`.
-fn send_next(
-    to: &mut Neighbour,
-    log: &Log,
-    mut ranges: Vec<Range>,
-    end: Message,
-) -> Option<Vec<Range>> {
+/// Sends the next certificate or operation that we hold of `ranges`. Returns whether there was one.
+fn send_next(to: &mut Neighbour, log: &Log, ranges: &mut Vec<Range>) -> bool {
     while let Some(range) = ranges.last_mut() {
-        if let (Some(operation), Some(certificate)) =
-            (log.range(*range).next(), log.certificate(range.writer))
-        {
-            to.send_operation(Lane::Bulk, operation, certificate);
-            range.after = operation.header.seq;
-            return Some(ranges);
+        if let Some(certificate) = log.certificate(range.writer) {
+            if to.send_certificate(Lane::Bulk, range.writer, certificate) {
+                return true;
+            }
+            if let Some(operation) = log.range(*range).next() {
+                to.send_operation(Lane::Bulk, operation, certificate);
+                range.after = operation.header.seq;
+                return true;
+            }
         }
         ranges.pop();
     }
-    to.connection.send(Lane::Bulk, &end);
-    None
+    false
 }
 
 impl Snapshot {
@@ -156,7 +167,8 @@ impl Snapshot {
         let part = if let Some(document) = self.document.take() {
             to.connection.send(Lane::Bulk, &Message::SnapshotStart { regions: self.total as u32 });
             Part::Document(document)
-        } else if let Some(page) = replica.world.next_page(&mut self.regions) {
+        } else if let Some(page) = replica.contents(self.section).world.next_page(&mut self.regions)
+        {
             Part::Page {
                 regions_sent: (self.total - self.regions.len()) as u32,
                 bytes: page.encode(),

@@ -3,10 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Peer;
+use crate::limits::{NEIGHBOURS_MAX, NOTICE_MS};
 use crate::{Now, PROTOCOL_VERSION, PeerId, Presence, Via};
-
-/// A notice stands for this long after its cause was last seen.
-const NOTICE_MS: u64 = 10_000;
 
 /// How a peer is doing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +31,7 @@ pub struct Status {
     pub notices: Vec<Notice>,
     /// Stored records that failed their checksum, and were set aside.
     pub damaged_records: usize,
-    /// Operations whose effect we have, and which have yet to arrive themselves.
+    /// Operations whose effect we have, and which have neither arrived nor been folded.
     pub history_missing: u64,
     /// Operations that came from neighbours, repeats included.
     pub operations_received: u64,
@@ -89,6 +87,14 @@ pub enum Notice {
     FromTheFuture,
     /// A peer sent something unsigned or malformed.
     Refused,
+    /// Others' edits are held back, since the replica has reached its memory budget.
+    MemoryFull,
+    /// A neighbour sent frames faster than we could read them, and must send some again.
+    Flooded,
+    /// A connection was not taken up, since there are too many.
+    Crowded,
+    /// Operations of the last seven days were folded, since the store is full.
+    HistoryShortened,
 }
 
 impl std::fmt::Display for Notice {
@@ -111,6 +117,21 @@ impl std::fmt::Display for Notice {
             ),
             Self::Refused => f.write_str(
                 "A peer sent data that was damaged or not signed for this room. It was ignored.",
+            ),
+            Self::MemoryFull => f.write_str(
+                "This world has grown too large for this device, so other people's edits are held \
+                 back. They are still on the devices that made them.",
+            ),
+            Self::Flooded => f.write_str(
+                "A peer is sending faster than this device can read, so some of its edits are late.",
+            ),
+            Self::Crowded => write!(
+                f,
+                "More than {NEIGHBOURS_MAX} peers are here, so some are reached only through others."
+            ),
+            Self::HistoryShortened => f.write_str(
+                "Storage is full, so some history of the last seven days was given up to make \
+                 room. No voxels were lost. Free some space to keep the rest.",
             ),
         }
     }
@@ -140,7 +161,7 @@ impl Peer {
         };
         Status {
             digest: ours.digest,
-            name: self.replica.document.name(),
+            name: self.replica.present.document.name(),
             is_complete: ours.is_complete,
             is_synced: ours.is_complete
                 && open().all(|n| n.summary.is_some_and(|theirs| ours.matches(theirs))),
@@ -155,7 +176,7 @@ impl Peer {
             damaged_records: self.journal.damaged(),
             history_missing: self.replica.unlogged,
             operations_received: self.operations_received,
-            voxels: self.replica.world.built(),
+            voxels: self.replica.present.world.built(),
         }
     }
 

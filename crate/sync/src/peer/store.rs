@@ -1,9 +1,11 @@
 //! Loading and saving. Every change to the replica is put in the journal as it is made.
 
 use super::Peer;
+use crate::contents::Piece;
 use crate::keys::Certificate;
 use crate::operation::{Body, Operation};
 use crate::record::{Key, NewerStore, Record, Section};
+use crate::replica::Claim;
 use crate::{Batch, Now};
 
 impl Peer {
@@ -14,7 +16,7 @@ impl Peer {
     }
 
     /// The next changes for the store. There is no other until this one is answered with
-    /// [`Self::handle_saved`] or [`Self::handle_save_failed`].
+    /// [`Self::handle_saved`], [`Self::handle_save_failed`] or [`Self::handle_store_full`].
     pub fn poll_batch(&mut self, now: Now) -> Option<Batch> {
         self.journal.poll_batch(now)
     }
@@ -52,6 +54,22 @@ impl Peer {
         self.journal.add(Section::State, &record);
         self.journal.add(Section::History, &record);
         self.replica.apply(operation, body.as_ref());
+    }
+
+    /// Merges a checked page or document, and stores it if it is news. Returns whether it was.
+    pub(super) fn keep_piece(&mut self, section: Section, piece: &Piece, record: &Record) -> bool {
+        let is_news = self.replica.merge(section, piece);
+        if is_news {
+            self.journal.add(section, record);
+        }
+        is_news
+    }
+
+    /// Takes over a claim whose data we hold. The journal keeps order, so the store never has the
+    /// claim without the data.
+    pub(super) fn adopt(&mut self, section: Section, claim: Claim) {
+        self.replica.adopt(section, &claim);
+        self.journal.add(section, &Record::Claim(claim));
     }
 
     /// Logs a checked operation whose effect a snapshot has brought already.

@@ -1,0 +1,54 @@
+//! Voxels and a room document: a room as it is now, or as its history checkpoint has it.
+
+use cairn_world::{Ground, Page, World};
+
+use crate::document::{Document, Updates};
+use crate::operation::{Body, Header};
+
+/// A part of some contents, read and checked. Snapshots and checkpoints are made of these.
+pub(crate) enum Piece {
+    Page(Page),
+    Document(Updates),
+}
+
+impl Piece {
+    /// The greatest Lamport time in it.
+    pub fn time_max(&self) -> u64 {
+        match self {
+            Self::Page(page) => page.time_max(),
+            Self::Document(updates) => updates.time_max(),
+        }
+    }
+}
+
+pub(crate) struct Contents {
+    pub world: World,
+    pub document: Document,
+}
+
+impl Contents {
+    pub fn new(ground: Ground, document_client: u64) -> Self {
+        Self { world: World::new(ground), document: Document::new(document_client) }
+    }
+
+    pub fn digest(&mut self) -> u128 {
+        self.world.digest() ^ self.document.digest()
+    }
+
+    /// An invalid operation has no body, and does nothing.
+    pub fn apply(&mut self, header: Header, body: Option<&Body>) {
+        match body {
+            Some(Body::Voxels(edit)) => drop(self.world.apply(header.stamp, edit)),
+            Some(Body::Document(update)) => self.document.apply(header.stamp.time, update),
+            None => {}
+        }
+    }
+
+    /// Returns whether anything changed.
+    pub fn merge(&mut self, piece: &Piece) -> bool {
+        match piece {
+            Piece::Page(page) => self.world.merge(page),
+            Piece::Document(updates) => self.document.merge(updates),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Tabs, their stores and the network between them.
+
+use std::collections::BTreeSet;
+
+use cairn_sync::{Budgets, Link, Now, Peer, PeerId, Player, Presence, Status, Via};
+use cairn_world::physics::Look;
+use cairn_world::{Edit, Ground, GroundKind, Voxel, WorldPos};
+
+use super::network::{Network, tab_of};
+use super::{Access, Random, Store, Tab};
+
+pub const STEP_MS: u64 = 20;
+const PATIENCE_MS: u64 = 60_000;
+
+pub struct Room {
+    pub link: Link,
+    /// For the peers that start from now on.
+    pub budgets: Budgets,
+    pub ms: u64,
+    pub random: Random,
+    pub network: Network,
+    pub stores: Vec<Store>,
+    pub tabs: Vec<Tab>,
+    /// The pairs of tabs that connect whenever both are open, the lower first.
+    pub edges: BTreeSet<(usize, usize)>,
+}
+
+impl Room {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            link: Link::new([7; 16], Ground { kind: GroundKind::Flat, seed: 0 }),
+            budgets: Budgets::default(),
+            ms: 0,
+            random: Random(seed),
+            network: Network::new(),
+            stores: Vec::new(),
+            tabs: Vec::new(),
+            edges: BTreeSet::new(),
+        }
+    }
+
+    /// Unconnected editors, each in a browser of its own. The first has created the room.
+    pub fn of_editors(count: usize) -> Self {
+        let mut room = Self::new(0);
+        for _ in 0..count {
+            room.add(Access::Edit);
+        }
+        room.peer(0).declare_complete();
+        room
+    }
+
+    /// Opens a tab in a new browser.
+    pub fn add(&mut self, access: Access) -> usize {
+        self.stores.push(Store::default());
+        self.add_on(self.stores.len() - 1, access)
+    }
+
+    /// Opens a tab on a store that is there already.
+    pub fn add_on(&mut self, store: usize, access: Access) -> usize {
+        let tab = self.tabs.len();
+        self.tabs.push(Tab::new(PeerId(tab as u64), access, store));
+        self.open(tab);
+        tab
+    }
+
+    /// A new peer with all that a tab's store holds.
+    pub fn load(&mut self, tab: usize) -> Peer {
+        let Tab { id, access, store, .. } = self.tabs[tab];
+        let link = if access == Access::Edit { self.link.clone() } else { self.link.to_view() };
+        let mut peer = Peer::new(id, &link, &Player::new([store as u8; 32]), self.random.seed());
+        peer.set_budgets(self.budgets);
+        self.stores[store].load_into(&mut peer);
+        peer
+    }
+
+    /// Starts a peer from the store and any receipts. One that was running is lost.
+    pub fn open(&mut self, tab: usize) {
+        let (mut peer, now) = (self.load(tab), self.now(tab));
+        let opened = &mut self.tabs[tab];
+        opened.receipts.iter().for_each(|receipt| peer.recover(receipt, now));
+        (opened.peer, opened.saving) = (Some(peer), None);
+        opened.known_wipes = self.stores[opened.store].wipes;
+        for other in self.neighbours(tab) {
+            self.connect(tab, other);
+        }
+    }
+
+    /// The page goes, and its neighbours are told. It comes back under another id.
+    pub fn close(&mut self, tab: usize) {
+        for other in self.neighbours(tab) {
+            self.tell_gone(other, tab);
+        }
+        let closed = &mut self.tabs[tab];
+        (closed.peer, closed.saving) = (None, None);
+        closed.id.0 += 1 << 16;
+    }
+
+    pub fn neighbours(&self, tab: usize) -> Vec<usize> {
+        let ends = self.edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+        ends.filter(|&(end, _)| end == tab).map(|(_, other)| other).collect()
+    }
+
+    pub fn connect(&mut self, a: usize, b: usize) {
+        self.edges.insert((a.min(b), a.max(b)));
+        if self.is_open(a) && self.is_open(b) {
+            for (tab, other) in [(a, b), (b, a)] {
+                let (id, now) = (self.tabs[other].id, self.now(tab));
+                self.peer(tab).handle_connected(id, Via::WebRtc, now);
+            }
+        }
+    }
+
+    pub fn disconnect(&mut self, a: usize, b: usize) {
+        self.edges.remove(&(a.min(b), a.max(b)));
+        self.tell_gone(a, b);
+        self.tell_gone(b, a);
+    }
+
+    /// Tells one side only that the other has gone.
+    pub fn tell_gone(&mut self, tab: usize, gone: usize) {
+        let id = self.tabs[gone].id;
+        if let Some(peer) = &mut self.tabs[tab].peer {
+            peer.handle_disconnected(id);
+        }
+    }
+
+    pub fn is_open(&self, tab: usize) -> bool {
+        self.tabs[tab].peer.is_some()
+    }
+
+    pub fn now(&self, tab: usize) -> Now {
+        self.tabs[tab].now(self.ms)
+    }
+
+    pub fn peer(&mut self, tab: usize) -> &mut Peer {
+        self.tabs[tab].peer.as_mut().expect("the tab is open")
+    }
+
+    pub fn status(&mut self, tab: usize) -> Status {
+        let now = self.now(tab);
+        self.peer(tab).status(now)
+    }
+
+    pub fn get(&mut self, tab: usize, at: WorldPos) -> Voxel {
+        self.peer(tab).world().get(at)
+    }
+
+    pub fn edit(&mut self, tab: usize, action: Vec<Edit>) {
+        let now = self.now(tab);
+        self.peer(tab).edit(action, now).unwrap();
+        self.tabs[tab].take_receipts();
+        self.tabs[tab].next_turn_ms = 0;
+    }
+
+    pub fn set(&mut self, tab: usize, at: WorldPos, voxel: Voxel) {
+        self.edit(tab, vec![Edit::set(at, voxel)]);
+    }
+
+    pub fn rename(&mut self, tab: usize, name: &str) {
+        let now = self.now(tab);
+        self.peer(tab).rename(name, now).unwrap();
+        self.tabs[tab].take_receipts();
+    }
+
+    /// Fills each of these regions with [`noise`](super::noise).
+    pub fn build(&mut self, tab: usize, regions: std::ops::Range<i32>) {
+        for region in regions {
+            let action = super::noise(region, &mut self.random);
+            self.edit(tab, action);
+        }
+    }
+
+    /// Gives a tab's player a place, and so a presence.
+    pub fn stand(&mut self, tab: usize, at: WorldPos) {
+        let presence = Presence {
+            player: Player::new([self.tabs[tab].store as u8; 32]).id(),
+            since_unix_ms: tab as u64,
+            name: format!("Player {tab}"),
+            colour: 0x336699,
+            feet: [at.x, at.y, at.z].map(f64::from),
+            look: Look::default(),
+            is_arriving: false,
+        };
+        let now = self.now(tab);
+        self.peer(tab).set_presence(presence, now);
+    }
+
+    /// Moves every wall clock on.
+    pub fn age(&mut self, by_ms: u64) {
+        self.tabs.iter_mut().for_each(|tab| tab.unix_ms_at_start += by_ms);
+    }
+
+    pub fn step(&mut self) {
+        self.ms += STEP_MS;
+        while let Some(flight) = self.network.arrival(self.ms) {
+            let tab = &mut self.tabs[tab_of(flight.to)];
+            if let Some(peer) = tab.peer.as_mut().filter(|peer| peer.id() == flight.to) {
+                peer.handle_frame(flight.from, flight.frame);
+                tab.next_turn_ms = 0;
+            }
+        }
+        for tab in &mut self.tabs {
+            tab.turn(self.ms, &mut self.network, &mut self.stores[tab.store], &mut self.random);
+        }
+    }
+
+    pub fn run(&mut self, for_ms: u64) {
+        (0..for_ms / STEP_MS).for_each(|_| self.step());
+    }
+
+    /// Returns how long it took.
+    #[track_caller]
+    pub fn run_until(&mut self, mut is_done: impl FnMut(&mut Self) -> bool) -> u64 {
+        let start_ms = self.ms;
+        while !is_done(self) {
+            assert!(self.ms - start_ms < PATIENCE_MS, "it did not happen within a minute");
+            self.step();
+        }
+        self.ms - start_ms
+    }
+
+    /// Runs until these tabs hold one world and all of its history, and have saved both.
+    #[track_caller]
+    pub fn settle(&mut self, tabs: &[usize]) -> u64 {
+        self.run_until(|room| {
+            let digest = room.status(tabs[0]).digest;
+            tabs.iter().map(|&tab| room.status(tab)).all(|status| {
+                status.digest == digest
+                    && status.is_synced
+                    && status.is_saved
+                    && status.history_missing == 0
+            })
+        })
+    }
+}

@@ -1,0 +1,113 @@
+//! Drives one peer as the world worker does: slices of work, and saves that take time.
+
+use cairn_sync::{Batch, Event, Now, Peer, PeerId};
+
+use super::network::Network;
+use super::{Random, Store};
+
+/// The longest that a caller may leave a peer alone.
+const TURN_MS_MAX: u64 = 100;
+const UNIX_MS_AT_START: u64 = 1_800_000_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Edit,
+    View,
+}
+
+pub struct Tab {
+    pub id: PeerId,
+    pub access: Access,
+    pub store: usize,
+    /// `None` while it is closed.
+    pub peer: Option<Peer>,
+    /// What its wall clock said when virtual time began.
+    pub unix_ms_at_start: u64,
+    pub frozen_until_ms: u64,
+    /// Pieces of work in one turn.
+    pub slice: usize,
+    /// The batch that the store is writing, and when it will be done.
+    pub saving: Option<(Batch, u64)>,
+    /// Of operations that are not known to be saved.
+    pub receipts: Vec<Vec<u8>>,
+    pub known_wipes: u32,
+    pub next_turn_ms: u64,
+}
+
+impl Tab {
+    pub fn new(id: PeerId, access: Access, store: usize) -> Self {
+        Self {
+            id,
+            access,
+            store,
+            peer: None,
+            unix_ms_at_start: UNIX_MS_AT_START,
+            frozen_until_ms: 0,
+            slice: 64,
+            saving: None,
+            receipts: Vec::new(),
+            known_wipes: 0,
+            next_turn_ms: 0,
+        }
+    }
+
+    pub fn now(&self, ms: u64) -> Now {
+        Now { ms, unix_ms: self.unix_ms_at_start + ms }
+    }
+
+    pub fn correct_clock(&mut self) {
+        self.unix_ms_at_start = UNIX_MS_AT_START;
+    }
+
+    pub fn take_receipts(&mut self) {
+        while let Some(event) = self.peer.as_mut().and_then(Peer::poll_event) {
+            if let Event::Authored(receipt) = event {
+                self.receipts.push(receipt);
+            }
+        }
+    }
+
+    pub fn turn(&mut self, ms: u64, network: &mut Network, store: &mut Store, random: &mut Random) {
+        if ms < self.next_turn_ms.max(self.frozen_until_ms) {
+            return;
+        }
+        let now = self.now(ms);
+        let Some(peer) = &mut self.peer else { return };
+        let has_more = (0..self.slice).all(|_| peer.work(now));
+        self.next_turn_ms = if has_more { ms } else { ms + TURN_MS_MAX };
+        peer.handle_tick(now);
+        while let Some(transmit) = peer.poll_transmit(now) {
+            network.send(self.id, transmit, ms, random);
+        }
+        peer.take_changes();
+        self.take_receipts();
+        self.save(now, store, random);
+    }
+
+    fn save(&mut self, now: Now, store: &mut Store, random: &mut Random) {
+        let Some(peer) = &mut self.peer else { return };
+        if std::mem::replace(&mut self.known_wipes, store.wipes) != store.wipes {
+            self.saving = None;
+            peer.handle_store_wiped();
+        }
+        if let Some((batch, _)) = self.saving.take_if(|(_, done_ms)| now.ms >= *done_ms) {
+            if random.percent(store.failure_percent) {
+                // A save that reports failure may have been written all the same.
+                if random.percent(20) {
+                    store.commit(&batch);
+                }
+                peer.handle_save_failed(now);
+            } else if store.commit(&batch) {
+                peer.handle_saved();
+            } else {
+                peer.handle_store_full(now);
+            }
+        }
+        if self.saving.is_none() {
+            self.saving = peer.poll_batch(now).map(|batch| (batch, now.ms + random.within(1..300)));
+        }
+        if peer.is_saved() {
+            self.receipts.clear();
+        }
+    }
+}
