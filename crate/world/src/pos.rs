@@ -61,6 +61,24 @@ position! {
     RegionPos
 }
 
+/// One of the three directions of space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Axis {
+    /// East.
+    X,
+    /// Up.
+    Y,
+    /// South.
+    Z,
+}
+
+impl Axis {
+    /// One step along the axis.
+    pub const fn unit(self) -> IVec3 {
+        IVec3::AXES[self as usize]
+    }
+}
+
 /// Every point of a box, corners included: x fastest, then z, then y.
 fn points<P: From<IVec3>>(min: IVec3, max: IVec3) -> impl Iterator<Item = P> {
     (min.y..=max.y).flat_map(move |y| {
@@ -242,6 +260,11 @@ impl Bounds {
     /// Every region that the box touches.
     pub fn regions(self) -> impl Iterator<Item = RegionPos> {
         points(self.min.region().vector(), self.max.region().vector())
+    }
+
+    /// The box, cut wherever it passes from one region to the next.
+    pub(crate) fn by_region(self) -> impl Iterator<Item = Self> {
+        self.regions().filter_map(move |at| at.bounds().intersect(self))
     }
 }
 

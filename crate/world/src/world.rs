@@ -159,6 +159,18 @@ impl World {
         std::mem::take(&mut self.changes).into_values().collect()
     }
 
+    /// Every written quadrant that a box touches, however large the box.
+    pub(crate) fn quadrants_within(
+        &self,
+        bounds: Bounds,
+    ) -> impl Iterator<Item = (QuadrantPos, &Quadrant)> {
+        let regions = self.regions.range(bounds.min().region()..=bounds.max().region());
+        let parts =
+            regions.filter_map(move |(at, all)| Some((at.bounds().intersect(bounds)?, all)));
+        parts
+            .flat_map(|(part, all)| part.quadrants().filter_map(|at| Some((at, all.quadrant(at)?))))
+    }
+
     fn quadrant(&self, at: QuadrantPos) -> Option<&Quadrant> {
         self.regions.get(&at.region())?.quadrant(at)
     }

@@ -1,0 +1,179 @@
+//! Loose voxels that are not in a world: a clipboard, or an imported file.
+
+mod builder;
+mod transform;
+
+use std::sync::Arc;
+
+use glam::IVec3;
+
+pub(crate) use self::builder::Builder;
+pub(crate) use self::transform::Transform;
+use crate::codec::table;
+use crate::plane::{LEN, Plane};
+use crate::tools::{Job, check_size};
+use crate::{Axis, Bounds, Edit, Error, QuadrantPos, Voxel, World, WorldPos};
+
+/// Solid voxels, in the smallest box around them, whose lowest corner is the origin.
+///
+/// Voxels stay packed where they were found, and are turned as they are read. So cloning,
+/// rotating and flipping cost the same for a model of any size.
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// Region by region. Each is compact, and holds a solid voxel.
+    quadrants: Arc<[(QuadrantPos, Plane<Voxel>)]>,
+    source: Option<Bounds>,
+    /// From where a voxel was found to where it is in the model.
+    transform: Transform,
+    len: u64,
+}
+
+impl Model {
+    fn new(mut quadrants: Vec<(QuadrantPos, Plane<Voxel>)>) -> Self {
+        quadrants.retain_mut(|(_, plane)| {
+            plane.compact();
+            plane.palette().iter().any(|voxel| voxel.is_solid())
+        });
+        quadrants.sort_unstable_by_key(|(at, _)| (at.region(), at.index()));
+
+        let (mut source, mut len) = (None::<Bounds>, 0);
+        let mut count = |part: Bounds| {
+            source = Some(source.map_or(part, |all| all.union(part)));
+            len += part.volume();
+        };
+        for (at, plane) in &quadrants {
+            match plane.palette().iter().all(|voxel| voxel.is_solid()) {
+                true => count(at.bounds()),
+                false => solids(*at, plane).for_each(|(at, _)| count(Bounds::point(at))),
+            }
+        }
+        let mut model =
+            Self { quadrants: quadrants.into(), source, transform: Transform::IDENTITY, len };
+        model.turn(Transform::IDENTITY);
+        model
+    }
+
+    /// The solid ones of these voxels. Of several at one place, the last counts.
+    pub fn from_voxels(voxels: impl IntoIterator<Item = (WorldPos, Voxel)>) -> Result<Self, Error> {
+        let mut builder = Builder::default();
+        for (at, voxel) in voxels {
+            builder.set(at.validate()?, voxel);
+        }
+        Ok(builder.finish())
+    }
+
+    /// What players have built, in a box or anywhere. The cost follows what is written there.
+    pub fn built(world: &World, within: Option<Bounds>) -> Self {
+        let mut quadrants = Vec::new();
+        if let Some(bounds) = within.or(world.extent()) {
+            for (at, quadrant) in world.quadrants_within(bounds) {
+                let mut plane = quadrant.voxels.clone();
+                if at.bounds().union(bounds) != bounds {
+                    let outside = (0..LEN).filter(|&index| !bounds.contains(at.voxel(index)));
+                    outside.for_each(|index| plane.set(index, Voxel::AIR));
+                }
+                quadrants.push((at, plane));
+            }
+        }
+        Self::new(quadrants)
+    }
+
+    /// All that a player finds in a box, ground included. The box is limited as an action is.
+    pub fn copy(world: &World, bounds: Bounds) -> Result<Self, Error> {
+        check_size(bounds.validate()?.volume())?;
+        let (mut builder, mut voxels) = (Builder::default(), Vec::new());
+        for part in bounds.by_region() {
+            world.read(part, &mut voxels);
+            let found = part.voxels().zip(&voxels).filter(|(_, voxel)| voxel.is_solid());
+            found.for_each(|(at, &voxel)| builder.set(at, voxel));
+        }
+        Ok(builder.finish())
+    }
+
+    /// The box in which the voxels were found, before any turn. `None` if there are none.
+    pub fn source(&self) -> Option<Bounds> {
+        self.source
+    }
+
+    /// Voxels along each axis: zero for an empty model.
+    pub fn size(&self) -> IVec3 {
+        self.source.map_or(IVec3::ZERO, |source| self.transform.bounds(source).size())
+    }
+
+    /// How many voxels it has.
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// Whether it has no voxels.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// How many different colours it has, whatever their kinds.
+    pub fn colours(&self) -> usize {
+        table(self.palettes().map(Voxel::rgb)).len()
+    }
+
+    /// Every voxel in use, once for each quadrant that has it.
+    pub(crate) fn palettes(&self) -> impl Iterator<Item = Voxel> {
+        let all = self.quadrants.iter().flat_map(|(_, plane)| plane.palette());
+        all.copied().filter(|voxel| voxel.is_solid())
+    }
+
+    /// Each voxel with its place, which is from zero to under [`Self::size`], in no set order.
+    pub fn voxels(&self) -> impl Iterator<Item = (IVec3, Voxel)> {
+        let found = self.quadrants.iter().flat_map(|(at, plane)| solids(*at, plane));
+        found.map(|(at, voxel)| (self.transform.apply(at.vector()), voxel))
+    }
+
+    /// Makes a quarter turn, clockwise as seen from above: what pointed east points south.
+    pub fn rotate(&mut self) {
+        self.turn(Transform::turn([2, 1, 0], IVec3::new(-1, 1, 1)));
+    }
+
+    /// Reverses the model along an axis.
+    pub fn flip(&mut self, axis: Axis) {
+        self.turn(Transform::flip(axis));
+    }
+
+    fn turn(&mut self, turn: Transform) {
+        if let Some(source) = self.source {
+            let turned = self.transform.then(turn);
+            self.transform = turned.moved(-turned.bounds(source).min().vector());
+        }
+    }
+
+    /// The action that puts the model in a world. The gaps between its voxels stay as they are.
+    ///
+    /// The edits may take 16 bytes a voxel, so give a large model to [`Self::placing`].
+    pub fn place(&self, lowest_corner: WorldPos) -> Result<Vec<Edit>, Error> {
+        // Placing reads nothing, so any world will do.
+        Ok(self.placing(lowest_corner)?.finish(&World::new(crate::Ground::VOID)))
+    }
+
+    /// [`Self::place`], a slice at a time.
+    pub fn placing(&self, lowest_corner: WorldPos) -> Result<Job, Error> {
+        check_size(self.len)?;
+        let transform = self.transform.moved(lowest_corner.validate()?.vector());
+        self.source.map(|source| transform.bounds(source).validate()).transpose()?;
+
+        let quadrants = Arc::clone(&self.quadrants);
+        let mut regions: Vec<_> = quadrants.iter().map(|(at, _)| at.region().bounds()).collect();
+        regions.dedup();
+        Ok(Job::new(regions, move |_, part, writes| {
+            let region = part.min().region();
+            let rest = &quadrants[quadrants.partition_point(|(at, _)| at.region() < region)..];
+            let within = &rest[..rest.partition_point(|(at, _)| at.region() == region)];
+            for (at, plane) in within {
+                writes.extend(solids(*at, plane).map(|(at, voxel)| (transform.place(at), voxel)));
+            }
+            within.len() * LEN
+        }))
+    }
+}
+
+fn solids(at: QuadrantPos, plane: &Plane<Voxel>) -> impl Iterator<Item = (WorldPos, Voxel)> {
+    let all = (0..LEN).map(|index| (index, plane.get(index)));
+    all.filter(|(_, voxel)| voxel.is_solid()).map(move |(index, voxel)| (at.voxel(index), voxel))
+}

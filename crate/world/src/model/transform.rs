@@ -1,0 +1,58 @@
+//! Quarter turns, mirrors and moves: the maps that take whole voxels to whole voxels.
+
+use glam::IVec3;
+
+use crate::{Axis, Bounds, WorldPos};
+
+/// Axis `n` of the result is axis `axes[n]` of the input, times `signs[n]`, plus `shift[n]`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transform {
+    axes: [usize; 3],
+    signs: IVec3,
+    pub shift: IVec3,
+}
+
+impl Transform {
+    pub const IDENTITY: Self = Self { axes: [0, 1, 2], signs: IVec3::ONE, shift: IVec3::ZERO };
+
+    /// A turn about the origin, which is a corner of voxel 0: a negated axis takes `c` to `-c - 1`.
+    pub fn turn(axes: [usize; 3], signs: IVec3) -> Self {
+        Self { axes, signs, shift: signs.min(IVec3::ZERO) }
+    }
+
+    /// Reverses one axis, about the origin.
+    pub fn flip(axis: Axis) -> Self {
+        Self::turn(Self::IDENTITY.axes, 1 - 2 * axis.unit())
+    }
+
+    /// This, and then a move.
+    pub fn moved(self, step: IVec3) -> Self {
+        Self { shift: self.shift + step, ..self }
+    }
+
+    /// This, and then `next`.
+    pub fn then(self, next: Self) -> Self {
+        Self {
+            axes: next.axes.map(|axis| self.axes[axis]),
+            signs: next.pick(self.signs) * next.signs,
+            shift: next.apply(self.shift),
+        }
+    }
+
+    pub fn apply(self, at: IVec3) -> IVec3 {
+        self.pick(at) * self.signs + self.shift
+    }
+
+    pub fn place(self, at: WorldPos) -> WorldPos {
+        self.apply(at.vector()).into()
+    }
+
+    pub fn bounds(self, bounds: Bounds) -> Bounds {
+        Bounds::new(self.place(bounds.min()), self.place(bounds.max()))
+    }
+
+    fn pick(self, vector: IVec3) -> IVec3 {
+        let (from, [x, y, z]) = (vector.to_array(), self.axes);
+        IVec3::new(from[x], from[y], from[z])
+    }
+}

@@ -1,0 +1,54 @@
+//! Gathers writes into few edits, and into fills where they make a box.
+
+use crate::plane::LEN;
+use crate::{Bounds, Edit, Voxel, WorldPos, Writes};
+
+/// Every edit is signed and logged, which costs more than the writes of a smaller box do.
+const FILL_VOXELS_MIN: usize = LEN;
+
+/// A slice ends once it has looked at four regions' worth of voxels, or written half of one.
+const SLICE_VISITS_MAX: usize = 4 * 64 * LEN;
+const SLICE_WRITES_MAX: usize = 32 * LEN;
+
+/// A place, and what to write there.
+pub(crate) type Write = (WorldPos, Voxel);
+
+#[derive(Default)]
+pub(super) struct Batch {
+    fills: Vec<Edit>,
+    writes: Vec<Write>,
+    visits: usize,
+    written: usize,
+}
+
+impl Batch {
+    /// Lets `write` add the writes for up to a region's worth of places, all in range and each
+    /// new to this batch. It returns how many places it looked at.
+    pub fn add(&mut self, write: impl FnOnce(&mut Vec<Write>) -> usize) {
+        let start = self.writes.len();
+        self.visits += write(&mut self.writes);
+        self.written += self.writes.len() - start;
+        if let Some(fill) = as_fill(&self.writes[start..]) {
+            self.fills.push(fill);
+            self.writes.truncate(start);
+        }
+    }
+
+    /// Whether this is as much work as one slice should be.
+    pub fn is_full(&self) -> bool {
+        self.visits >= SLICE_VISITS_MAX || self.written >= SLICE_WRITES_MAX
+    }
+
+    pub fn finish(mut self) -> Vec<Edit> {
+        self.fills.extend(Writes::split(self.writes).into_iter().map(Edit::Writes));
+        self.fills
+    }
+}
+
+fn as_fill(writes: &[Write]) -> Option<Edit> {
+    let &(first, voxel) = writes.first().filter(|_| writes.len() >= FILL_VOXELS_MIN)?;
+    let bounds = writes.iter().try_fold(Bounds::point(first), |bounds, &(at, other)| {
+        (other == voxel).then(|| bounds.union(Bounds::point(at)))
+    })?;
+    (bounds.volume() == writes.len() as u64).then_some(Edit::Fill(bounds, voxel))
+}
