@@ -12,7 +12,7 @@ pub(crate) use self::transform::Transform;
 use crate::codec::table;
 use crate::plane::{LEN, Plane};
 use crate::tools::{Job, check_size};
-use crate::{Axis, Bounds, Edit, Error, QuadrantPos, Voxel, World, WorldPos};
+use crate::{Axis, Bounds, Edit, Error, Ground, QuadrantPos, Voxel, World, WorldPos};
 
 /// Solid voxels, in the smallest box around them, whose lowest corner is the origin.
 ///
@@ -84,8 +84,12 @@ impl Model {
         let (mut builder, mut voxels) = (Builder::default(), Vec::new());
         for part in bounds.by_region() {
             world.read(part, &mut voxels);
-            let found = part.voxels().zip(&voxels).filter(|(_, voxel)| voxel.is_solid());
-            found.for_each(|(at, &voxel)| builder.set(at, voxel));
+            // The builder is quickest when it gets one quadrant at a time.
+            let pieces = part.quadrants().filter_map(|at| at.bounds().intersect(part));
+            let found = pieces.flat_map(Bounds::voxels).map(|at| (at, voxels[part.index_of(at)]));
+            found
+                .filter(|(_, voxel)| voxel.is_solid())
+                .for_each(|(at, voxel)| builder.set(at, voxel));
         }
         Ok(builder.finish())
     }
@@ -149,7 +153,7 @@ impl Model {
     /// The edits may take 16 bytes a voxel, so give a large model to [`Self::placing`].
     pub fn place(&self, lowest_corner: WorldPos) -> Result<Vec<Edit>, Error> {
         // Placing reads nothing, so any world will do.
-        Ok(self.placing(lowest_corner)?.finish(&World::new(crate::Ground::VOID)))
+        Ok(self.placing(lowest_corner)?.finish(&World::new(Ground::VOID)))
     }
 
     /// [`Self::place`], a slice at a time.
