@@ -39,6 +39,13 @@ impl Batch {
         self.visits >= SLICE_VISITS_MAX || self.written >= SLICE_WRITES_MAX
     }
 
+    /// Moves a full batch's edits to `edits`, since many short sorts beat one long one.
+    pub fn drain_if_full(&mut self, edits: &mut Vec<Edit>) {
+        if self.is_full() {
+            edits.extend(std::mem::take(self).finish());
+        }
+    }
+
     pub fn finish(mut self) -> Vec<Edit> {
         self.fills.extend(Writes::split(self.writes).into_iter().map(Edit::Writes));
         self.fills

@@ -1,0 +1,64 @@
+//! Which places an edit writes, quadrant by quadrant.
+
+use crate::plane::LEN;
+use crate::{Bounds, Edit, QuadrantPos};
+
+/// Some of a quadrant's places: a word for each layer, and a bit for each place in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Places([u64; LEN / 64]);
+
+impl Places {
+    pub const ALL: Self = Self([u64::MAX; LEN / 64]);
+
+    /// Those inside a box.
+    pub fn within(at: QuadrantPos, bounds: Bounds) -> Self {
+        let mut places = Self::default();
+        if let Some(part) = at.bounds().intersect(bounds) {
+            let (min, size) = (part.min().vector() & 7, part.size());
+            let row = ((1_u64 << size.x) - 1) << min.x;
+            let layer = (min.z..min.z + size.z).map(|z| row << (8 * z)).sum();
+            places.0[min.y as usize..][..size.y as usize].fill(layer);
+        }
+        places
+    }
+
+    /// Calls `visit` once for each quadrant that an edit touches.
+    pub fn of(edit: &Edit, mut visit: impl FnMut(QuadrantPos, Self)) {
+        match *edit {
+            Edit::Fill(bounds, _) => {
+                bounds.quadrants().for_each(|at| visit(at, Self::within(at, bounds)));
+            }
+            Edit::Writes(ref writes) => {
+                for (at, writes) in writes.by_quadrant() {
+                    let mut places = Self::default();
+                    writes.iter().for_each(|(at, _)| places.insert(at.index()));
+                    visit(at, places);
+                }
+            }
+        }
+    }
+
+    pub fn insert(&mut self, index: usize) {
+        self.0[index / 64] |= 1 << (index % 64);
+    }
+
+    pub fn contains(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    pub fn len(self) -> u64 {
+        self.0.iter().map(|layer| u64::from(layer.count_ones())).sum()
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(std::array::from_fn(|y| self.0[y] | other.0[y]))
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(std::array::from_fn(|y| self.0[y] & !other.0[y]))
+    }
+
+    pub fn indices(self) -> impl Iterator<Item = usize> {
+        (0..LEN).filter(move |&index| self.contains(index))
+    }
+}

@@ -1,0 +1,97 @@
+//! The tools that read the world: replace, paint and stack.
+
+use super::batch::Write;
+use super::shapes::Ball;
+use super::{Job, check_size, moved};
+use crate::{Axis, Bounds, Edit, Error, Voxel, World, WorldPos};
+
+/// Writes `to` wherever a box shows `from`, be that ground or air.
+pub fn replace(world: &World, bounds: Bounds, from: Voxel, to: Voxel) -> Result<Vec<Edit>, Error> {
+    Ok(Job::replace(bounds, from, to)?.finish(world))
+}
+
+/// Writes `voxel` over all that is solid within a [`sphere`](super::sphere).
+pub fn paint(
+    world: &World,
+    centre: WorldPos,
+    radius: u16,
+    voxel: Voxel,
+) -> Result<Vec<Edit>, Error> {
+    Ok(Job::paint(centre, radius, voxel)?.finish(world))
+}
+
+/// Repeats what a box shows, air included, `times` along an axis, or against it if negative.
+pub fn stack(world: &World, bounds: Bounds, axis: Axis, times: i32) -> Result<Vec<Edit>, Error> {
+    Ok(Job::stack(bounds, axis, times)?.finish(world))
+}
+
+impl Job {
+    /// [`replace`], a slice at a time.
+    pub fn replace(bounds: Bounds, from: Voxel, to: Voxel) -> Result<Self, Error> {
+        check_size(bounds.validate()?.volume())?;
+        Ok(Self::overwrite(bounds, to, move |_, found| found == from))
+    }
+
+    /// [`paint`], a slice at a time.
+    pub fn paint(centre: WorldPos, radius: u16, voxel: Voxel) -> Result<Self, Error> {
+        let ball = Ball::new(centre, radius)?;
+        Ok(Self::overwrite(ball.bounds, voxel, move |at, found| {
+            found.is_solid() && ball.contains(at)
+        }))
+    }
+
+    /// [`stack`], a slice at a time. Each slice copies the box as it is by then.
+    pub fn stack(bounds: Bounds, axis: Axis, times: i32) -> Result<Self, Error> {
+        check_size(bounds.validate()?.volume().saturating_mul(times.unsigned_abs().into()))?;
+        let period = bounds.size().dot(axis.unit());
+        let copy = |number: i32| {
+            let step = i64::from(period) * i64::from(number);
+            Ok(Bounds::new(moved(bounds.min(), axis, step)?, moved(bounds.max(), axis, step)?))
+        };
+        let copies = copy(times)?.union(copy(times.signum())?);
+        let parts = if times == 0 { Vec::new() } else { copies.by_region().collect() };
+        Ok(Self::new(parts, move |world, part, writes| {
+            repeat(world, bounds, axis, part, writes);
+            2 * part.volume() as usize
+        }))
+    }
+
+    fn overwrite(
+        bounds: Bounds,
+        voxel: Voxel,
+        is_chosen: impl Fn(WorldPos, Voxel) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(bounds.by_region().collect(), move |world, part, writes| {
+            let mut found = Vec::new();
+            world.read(part, &mut found);
+            for (at, &found) in part.voxels().zip(&found) {
+                if found != voxel && is_chosen(at, found) {
+                    writes.push((at, voxel));
+                }
+            }
+            found.len()
+        })
+    }
+}
+
+/// The writes that make `part` continue the pattern of `source`.
+fn repeat(world: &World, source: Bounds, axis: Axis, part: Bounds, writes: &mut Vec<Write>) {
+    let along = axis.unit();
+    let (period, depth) = (source.size().dot(along), part.size().dot(along));
+    let (mut wanted, mut found) = (Vec::new(), Vec::new());
+    let mut done = 0;
+    while done < depth {
+        let min = part.min().offset(along * done);
+        let distance = (min.vector() - source.min().vector()).dot(along);
+        let phase = distance.rem_euclid(period);
+        done = depth.min(done + period - phase);
+        let piece = Bounds::new(min, part.max().offset(along * (done - depth)));
+        let back = along * (phase - distance);
+        world.read(Bounds::new(min.offset(back), piece.max().offset(back)), &mut wanted);
+        world.read(piece, &mut found);
+        // Air over air would only be more to store and send.
+        let pairs = piece.voxels().zip(&wanted).zip(&found);
+        let needed = pairs.filter(|((_, wanted), found)| wanted.is_solid() || found.is_solid());
+        writes.extend(needed.map(|((at, &wanted), _)| (at, wanted)));
+    }
+}
