@@ -44,7 +44,7 @@ test("the README's screenshot", async (t) => {
   ]);
   const machine = await ours.machine({ viewport: { width: 1280, height: 720 } });
   // The app turns its quality down for a software renderer. This shows what a GPU gets.
-  await machine.context.route("**/worker.js", async (route) => {
+  await machine.context.route("**/worker.js*", async (route) => {
     const response = await route.fetch();
     const asGpu = `const { getParameter } = WebGL2RenderingContext.prototype;
       WebGL2RenderingContext.prototype.getParameter = function (name) {

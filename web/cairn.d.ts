@@ -57,7 +57,7 @@ export interface Status {
   historyMissing: number;
   /** False with a view link. */
   canEdit: boolean;
-  server: "connecting" | "online" | "unreachable";
+  server: "connecting" | "online" | "full" | "unreachable";
   peers: Peer[];
   /** The warnings on the page. */
   warnings: string[];

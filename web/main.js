@@ -5,7 +5,7 @@ import { listen } from "./events.js";
 import { showProblem } from "./problem.js";
 
 async function start() {
-  const response = await fetch(new URL("client_bg.wasm", import.meta.url));
+  const response = await fetch(new URL("./client_bg.wasm", import.meta.url));
   if (!response.ok) throw new Error(`the server answered ${response.status} for the app`);
   // Streaming needs the right type, which not every static host sends.
   const module =
@@ -13,7 +13,7 @@ async function start() {
       ? await WebAssembly.compileStreaming(response)
       : await WebAssembly.compile(await response.arrayBuffer());
   await init({ module_or_path: module });
-  return startPage(module);
+  return startPage(module, new URL("./worker.js", import.meta.url).href);
 }
 
 const page = start();

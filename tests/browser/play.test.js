@@ -44,6 +44,8 @@ test("keys walk, a wall stops, a jump climbs and F flies", async (t) => {
   await game.fill(page, [-12, 50, -12], [12, 50, -3], BLUE);
   await game.fill(page, [-12, 51, -6], [12, 54, -6], BLUE);
 
+  // Tab is next to W, and must not move the focus into a field.
+  await page.keyboard.press("Tab");
   await page.keyboard.down("KeyW");
   await untilPlayer(page, ({ position }) => position[2] === -1.7 && position[1] === 50);
   await page.keyboard.press("Space");
@@ -81,6 +83,7 @@ test("the mouse turns, places, picks, breaks and repeats", async (t) => {
   await page.mouse.down({ button: "right" });
   await untilVoxel(page, [0, 51, -1], LAMP);
   await page.mouse.up({ button: "right" });
+  assert.deepEqual((await status(page)).player.target, [0, 51, -1]);
   await mouse.click("right");
   assert.equal(await game.get(page, [0, 51, 0]), AIR, "nothing is placed inside the player");
   await page.mouse.down({ button: "left" });
@@ -113,6 +116,9 @@ test("a reload keeps the position, and typing a name does not move the player", 
   await page.keyboard.press("Enter");
   const before = await untilStatus(page, ({ name }) => name === "sad wolf 2");
   assert.deepEqual(before.player.position, [7.25, 70.5, -3.75]);
+  await page.getByLabel("The world's name").pressSequentially("second thoughts");
+  await page.keyboard.press("Escape");
+  assert.equal((await status(page)).digest, before.digest);
   await page.reload();
   assert.deepEqual((await status(page)).player, before.player);
 });

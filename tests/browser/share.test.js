@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import readQrCode from "jsqr";
-import { DESKTOP, launch } from "../support/browser.js";
+import { DESKTOP, launch, NO_DRAWING } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { screenshot } from "../support/pixels.js";
 import { serve } from "../support/server.js";
@@ -101,6 +101,7 @@ test("with nobody there, a friend waits, may build, and merges later", async (t)
   await game.set(friend, [1, 60, 0], RED);
   const waiting = await status(friend);
   assert.deepEqual([waiting.synced, waiting.waiting], [false, "world"]);
+  await friend.waitForSelector("#waiting");
   await screenshot(friend, "waiting");
 
   await page.goto(server.url);
@@ -117,4 +118,38 @@ test("an editor who waits may start afresh", async (t) => {
   await untilStatus(friend, ({ synced, saved }) => synced && saved);
   await friend.reload();
   assert.ok((await status(friend)).complete);
+});
+
+test("friends who come at once get places of their own, and no offer to start afresh", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t, { args: NO_DRAWING })]);
+  const host = await (await browser.machine()).open(server.url);
+  const link = await game.link(host);
+  const arrive = async () => {
+    const machine = await browser.machine();
+    await machine.context.addInitScript(() => {
+      const note = () => {
+        window.wasOffered ||= document.getElementById("waiting")?.hidden === false;
+      };
+      new MutationObserver(note).observe(document, { attributes: true, subtree: true });
+    });
+    return machine.open(link);
+  };
+  const friends = await Promise.all([0, 1, 2, 3].map(arrive));
+  await untilTogether([host, ...friends]);
+  await untilStatus(host, ({ peers, player }) => {
+    const places = [player, ...peers].map(({ position }) => position);
+    return places.every((a) => places.every((b) => a === b || game.distance(a, b) > 0.9));
+  });
+  for (const friend of friends) assert.equal(await friend.evaluate(() => window.wasOffered), false);
+});
+
+test("a friend is told that the room is full, and gets in when there is a place", async (t) => {
+  const { browser, page, link } = await share(t, { flags: ["--room-size-max", "2"] });
+  const second = await (await browser.machine()).open(link);
+  await untilTogether([page, second]);
+  const third = await (await browser.machine()).open(link);
+  await untilText(third, "#status", /Room is full/);
+  await untilText(third, "#warnings", /as soon as someone leaves/);
+  await second.close();
+  await untilTogether([page, third]);
 });

@@ -6,7 +6,14 @@ import { DESKTOP, launch, profile } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { screenshot } from "../support/pixels.js";
 import { serve } from "../support/server.js";
-import { countRecords, damageRecords, HISTORY, SET_ASIDE, STATE } from "../support/store.js";
+import {
+  countRecords,
+  damageRecords,
+  HISTORY,
+  listedLinks,
+  SET_ASIDE,
+  STATE,
+} from "../support/store.js";
 
 const { BLUE, RED, get, set, status, untilSaved, untilText } = game;
 
@@ -49,6 +56,23 @@ test("full storage gives a lasting warning, play goes on, and saving resumes", a
   assert.equal((await status(page)).digest, digest);
 });
 
+test("with storage full, the address still opens the last world", async (t) => {
+  const [server, folder] = await Promise.all([serve(t), profile(t)]);
+  const before = await folder.start();
+  const page = await before.open(server.url);
+  await buildNoise(page, 60);
+  const [{ digest, player }, url] = [await untilSaved(page), page.url()];
+  await before.close();
+
+  const again = await (await folder.start()).visit("about:blank");
+  const devtools = await again.context().newCDPSession(again);
+  const origin = new URL(server.url).origin;
+  await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+  await again.goto(server.url);
+  const after = await status(again);
+  assert.deepEqual([again.url(), after.digest, after.player.name], [url, digest, player.name]);
+});
+
 test("blocked storage gives a lasting warning, and play goes on", async (t) => {
   const blocked = { profile: { default_content_setting_values: { cookies: 2 } } };
   const [server, folder, browser] = await Promise.all([serve(t), profile(t, blocked), launch(t)]);
@@ -67,6 +91,8 @@ test("wiped storage gives a lasting warning, and the open world is put back", as
   const page = await machine.open(server.url);
   await set(page, [0, 60, 0], RED);
   await untilSaved(page);
+  const viewLink = await game.link(page, { view: true });
+  const viewer = await machine.open(viewLink.replace(server.lanUrl, server.url));
 
   const devtools = await machine.context.newCDPSession(page);
   const origin = new URL(server.url).origin;
@@ -75,9 +101,15 @@ test("wiped storage gives a lasting warning, and the open world is put back", as
   await set(page, [1, 60, 0], BLUE);
   const { digest, player, warnings } = await untilSaved(page);
   assert.match(`${warnings}`, /storage was cleared/);
-  await page.close();
+  await game.untilStatus(viewer, (now) => now.saved && /cleared/.test(now.warnings));
+  await game.until(
+    () => listedLinks(page),
+    (links) => `${links}` === page.url().replace(server.url, ""),
+  );
+  await Promise.all([page.close(), viewer.close()]);
 
   const after = await status(await machine.open(server.url));
+  assert.ok(after.canEdit, "the viewer's tab did not take the edit link's place");
   assert.deepEqual([after.digest, after.complete, after.player.name], [digest, true, player.name]);
 });
 

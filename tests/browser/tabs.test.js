@@ -6,6 +6,7 @@ import { launch } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { countPixels, untilDrawn } from "../support/pixels.js";
 import { serve } from "../support/server.js";
+import { listedLinks } from "../support/store.js";
 
 const { status, until, untilText, untilTogether } = game;
 const isMagenta = (red, green, blue) => red > 110 && blue > 110 && green < 50;
@@ -67,4 +68,26 @@ test("two tabs opened at once in a new browser make one world", async (t) => {
     () => Promise.all(tabs.map(status)),
     ([one, two]) => game.distance(one.player.position, two.player.position) > 1,
   );
+});
+
+test("tabs share a name, and the address opens the world that was last built in", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const machine = await browser.machine({ viewport: { width: 640, height: 440 } });
+  const [first, second] = [await machine.open(server.url), await machine.open(server.url)];
+  await second.getByLabel("Your name").fill("Mason");
+  await second.keyboard.press("Enter");
+  await game.untilStatus(
+    first,
+    (now) => `${now.player.name},${now.peers[0]?.name}` === "Mason,Mason 2",
+  );
+  assert.equal(await second.getByLabel("Your name").inputValue(), "Mason");
+
+  const elsewhere = await (await browser.machine()).open(server.url);
+  await (await machine.open(elsewhere.url())).close();
+  await game.set(first, [0, 60, 0], game.RED);
+  await until(
+    () => listedLinks(first),
+    ([last]) => first.url().endsWith(last),
+  );
+  assert.equal((await machine.open(server.url)).url(), first.url());
 });

@@ -18,7 +18,7 @@ async function start(t, viewport = { width: 640, height: 440 }) {
   ]);
   const page = await (await browser.machine({ viewport })).open(server.url);
   await untilDrawn(page);
-  return { browser, page };
+  return { server, browser, page };
 }
 
 async function worker(page, name) {
@@ -78,6 +78,44 @@ test("a restarted world worker keeps its friends", async (t) => {
   await (await worker(page, "world")).evaluate(deaths.throws);
   await untilStatus(page, ({ diagnostics }) => diagnostics.worldRestarts === 1);
   await game.buildTogether([page, friend], "webrtc");
+});
+
+test("clicks made while the world worker is dead still build, and the status says so", async (t) => {
+  const { page } = await start(t);
+  await game.set(page, [0, 9, -6], RED);
+  await game.goTo(page, [0.5, 8, 0.5], { yaw: 0, pitch: 0 });
+  const mouse = await game.play(page);
+  const dying = await worker(page, "world");
+  await Promise.all([dying.waitForEvent("close"), dying.evaluate(deaths["stops without a word"])]);
+  await mouse.click("right");
+  await mouse.click("right");
+  await game.untilText(page, "#status", /^Not responding$/);
+  assert.equal((await status(page)).voxels, 3);
+  await game.untilText(page, "#status", /Saved/);
+});
+
+test("both workers restart with the server stopped", async (t) => {
+  const { server, page } = await start(t);
+  await server.stop();
+  const both = [await worker(page, "world"), await worker(page, "render")];
+  for (const dying of both) await dying.evaluate(deaths.throws);
+  await untilStatus(page, ({ diagnostics: now }) => now.worldRestarts && now.renderRestarts);
+  await buildWall(page);
+  await untilWallShows(page);
+});
+
+test("a worker that cannot be restarted is reported, until it can", async (t) => {
+  const { page } = await start(t);
+  const [world, render] = [await worker(page, "world"), await worker(page, "render")];
+  await page.context().route("**/worker.js*", (route) => route.abort());
+  await render.evaluate(deaths.throws);
+  await game.untilText(page, "#warnings", /Drawing stopped/);
+  await world.evaluate(deaths.throws);
+  await game.untilText(page, "#warnings", /The world stopped running/);
+  await page.context().unrouteAll();
+  await buildWall(page);
+  await untilWallShows(page);
+  await game.untilText(page, "#warnings", /^$/);
 });
 
 test("a dead render worker is restarted", async (t) => {

@@ -39,3 +39,15 @@ export async function holdUpSaves(page) {
   });
   return () => page.evaluate(() => Object.assign(window, { isReleased: true }).isReleased);
 }
+
+/** The links of the rooms that the browser knows, the last used first, without the address. */
+export function listedLinks(page) {
+  return page.evaluate(async () => {
+    const result = (request) =>
+      new Promise((done) => request.addEventListener("success", () => done(request.result)));
+    const database = await result(indexedDB.open("cairn"));
+    const rooms = await result(database.transaction("rooms").objectStore("rooms").getAll());
+    database.close();
+    return rooms.sort((a, b) => b.usedAt - a.usedAt).map(({ link }) => link);
+  });
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::Result;
 
@@ -26,11 +26,21 @@ pub fn media_type(file: &Path) -> Option<&'static str> {
 pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
     let folder = out.join("files");
     fs::create_dir_all(&folder)?;
-    let mut table = String::from("&[\n");
+    let (mut bodies, mut hash) = (Vec::new(), Xxh3::new());
     for file in files {
         let name = file.file_name().and_then(|name| name.to_str()).ok_or("a name is not UTF-8")?;
-        let media_type = media_type(file).ok_or("a file has no media type")?;
         let body = fs::read(file)?;
+        hash.update(&body);
+        bodies.push((name, media_type(file).ok_or("a file has no media type")?, body));
+    }
+    let version = format!("{:016x}", hash.digest());
+    let names: Vec<&str> = bodies.iter().map(|&(name, ..)| name).collect();
+
+    let mut table = String::from("&[\n");
+    for (name, media_type, mut body) in bodies {
+        if media_type.starts_with("text/") {
+            body = pin_references(String::from_utf8(body)?, &names, &version).into();
+        }
         let (plain, gzip) = (folder.join(name), folder.join(format!("{name}.gz")));
         // The plain copy is written last, so a match proves that the compressed one is current.
         if !fs::read(&plain).is_ok_and(|known| known == body) {
@@ -40,10 +50,20 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
             fs::write(&plain, &body)?;
         }
         table += &format!(
-            "File {{ name: {name:?}, media_type: {media_type:?}, hash: \"{:032x}\", \
+            "File {{ name: {name:?}, media_type: {media_type:?}, version: {version:?}, \
              plain: include_bytes!({plain:?}), gzip: include_bytes!({gzip:?}) }},\n",
-            xxh3_128(&body),
         );
     }
     Ok(fs::write(out.join("files.rs"), table + "]\n")?)
+}
+
+/// Adds `?v=VERSION` wherever a page or a script names another file. Then a browser never mixes two
+/// releases, and can keep the files, which restarting a worker without the server needs.
+fn pin_references(mut text: String, names: &[&str], version: &str) -> String {
+    for name in names.iter().filter(|name| !name.ends_with(".html")) {
+        for before in ["from \"./", "from './", "URL(\"./", "src=\"", "href=\""] {
+            text = text.replace(&format!("{before}{name}"), &format!("{before}{name}?v={version}"));
+        }
+    }
+    text
 }

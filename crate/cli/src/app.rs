@@ -15,8 +15,8 @@ pub struct File {
     pub name: &'static str,
     /// Its `Content-Type`.
     pub media_type: &'static str,
-    /// Hex digits that change whenever the file does.
-    pub hash: &'static str,
+    /// Hex digits that change whenever any file of the app does.
+    pub version: &'static str,
     /// The file itself.
     pub plain: &'static [u8],
     /// The same, compressed.
@@ -49,24 +49,34 @@ const SECURITY_HEADERS: [(&str, &str); 6] = [
 /// Serves `files`, with `index.html` at `/`.
 pub fn router(files: &'static [File]) -> Router {
     Router::new().fallback(get(async move |uri: Uri, headers: HeaderMap| {
-        (SECURITY_HEADERS, respond(files, uri.path(), &headers))
+        (SECURITY_HEADERS, respond(files, &uri, &headers))
     }))
 }
 
-fn respond(files: &[File], path: &str, request: &HeaderMap) -> Response {
+fn respond(files: &[File], uri: &Uri, request: &HeaderMap) -> Response {
     if files.is_empty() {
         return (StatusCode::SERVICE_UNAVAILABLE, NO_APP).into_response();
     }
+    let path = uri.path();
     let name = if path == "/" { Some("index.html") } else { path.strip_prefix('/') };
     let Some(file) = files.iter().find(|file| Some(file.name) == name) else {
         return (StatusCode::NOT_FOUND, "Nothing is here. Cairn is at /.\n").into_response();
     };
-    // The tag is weak because both encodings share it. File names carry no version, so a browser
-    // must ask every time, or it could mix the files of two releases.
-    let tag = format!("\"{}\"", file.hash);
+    // The page is asked for every time, and names the other files with their version.
+    let cache_control =
+        match uri.query().and_then(|query| query.strip_prefix("v=")).filter(|_| path != "/") {
+            None => "no-cache",
+            Some(version) if version == file.version => "max-age=31536000, immutable",
+            Some(_) => {
+                return (StatusCode::NOT_FOUND, "Cairn was updated. Reload the page.\n")
+                    .into_response();
+            }
+        };
+    // The tag is weak because both encodings share it.
+    let tag = format!("\"{}\"", file.version);
     let caching = [
         (ETAG, format!("W/{tag}")),
-        (CACHE_CONTROL, "no-cache".into()),
+        (CACHE_CONTROL, cache_control.into()),
         (VARY, "accept-encoding".into()),
     ];
     let content_type = [(CONTENT_TYPE, file.media_type)];

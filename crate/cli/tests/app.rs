@@ -6,8 +6,14 @@ use cairn::app::{self, File};
 use tower::ServiceExt;
 
 const FILES: &[File] = &[
-    File { name: "index.html", media_type: "text/html", hash: "01", plain: b"page", gzip: b"p" },
-    File { name: "a.wasm", media_type: "application/wasm", hash: "02", plain: b"code", gzip: b"c" },
+    File { name: "index.html", media_type: "text/html", version: "01", plain: b"page", gzip: b"p" },
+    File {
+        name: "a.wasm",
+        media_type: "application/wasm",
+        version: "02",
+        plain: b"code",
+        gzip: b"c",
+    },
 ];
 
 async fn send(method: &str, path: &str, headers: &[(&str, &str)]) -> Response<String> {
@@ -68,4 +74,13 @@ async fn every_response_is_isolated_and_under_the_policy() {
         assert!(header("content-security-policy").starts_with("default-src 'none';"));
         assert!(!header("content-security-policy").contains("'unsafe-"));
     }
+}
+
+#[tokio::test]
+async fn a_file_named_with_its_version_is_kept_and_another_version_is_not_passed_off_as_it() {
+    let pinned = send("GET", "/a.wasm?v=02", &[]).await;
+    assert_eq!(pinned.body(), "code");
+    assert_eq!(pinned.headers()["cache-control"], "max-age=31536000, immutable");
+    assert_eq!(send("GET", "/a.wasm?v=01", &[]).await.status(), 404);
+    assert_eq!(send("GET", "/?v=other", &[]).await.body(), "page");
 }

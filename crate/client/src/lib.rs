@@ -15,6 +15,7 @@ pub mod messages;
 pub mod profile;
 pub mod ring;
 pub mod scene;
+pub mod settings;
 pub mod status_line;
 pub mod terrain;
 

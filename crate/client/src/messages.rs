@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::profile::Profile;
+use crate::scene::Lens;
 
 /// All that a world worker starts from.
 #[derive(Debug, Serialize, Deserialize)]
@@ -73,12 +74,13 @@ pub enum Input {
     Controls(Controls),
     /// Start or stop flying.
     ToggleFlight,
-    /// A click, or a repeat of a held button.
-    Use(Tool),
+
     /// A new name or colour.
     Profile(Profile),
-    /// How far to mesh, in voxels. It also says that there is a renderer.
-    ViewDistance(u16),
+    /// How far and how wide to see. It also says that there is a renderer.
+    Lens(Lens),
+    /// Go and stand beside another player.
+    Visit(PeerId),
     /// The renderer has lost its meshes.
     Remesh,
     /// Stop waiting for someone who has the world.
@@ -92,6 +94,8 @@ pub enum Input {
 /// A request from a script or a panel.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Call {
+    /// A click, or a repeat of a held button, with the aim that the player had.
+    Use(Tool, Look),
     /// Reads a voxel.
     Get(WorldPos),
     /// Fills a box, as one action.
@@ -111,7 +115,7 @@ pub enum Call {
 pub enum Answer {
     /// It was done.
     Done,
-    /// For [`Call::Get`].
+    /// For [`Call::Get`] and [`Tool::Pick`].
     Voxel(Voxel),
     /// For [`Call::Status`].
     Report(Box<Report>),
@@ -146,10 +150,6 @@ pub enum Output {
     Moved(Place),
     /// The player was put somewhere, and faces this way.
     Turned(Look),
-    /// What [`Tool::Pick`] found.
-    Picked(Voxel),
-    /// Why a click did nothing.
-    Refused(String),
     /// The ring has room again.
     RingDrained,
     /// The world cannot be opened, for this reason.

@@ -28,8 +28,17 @@ pub struct View {
     pub look: Look,
     /// The voxel to outline.
     pub target: Option<WorldPos>,
+    /// How far and how wide it sees.
+    pub lens: Lens,
+}
+
+/// How far and how wide the camera sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lens {
     /// How far the world is meshed, in voxels. Fog is whole by then.
     pub distance: u16,
+    /// From the top of the view to its bottom.
+    pub field_of_view_degrees: u16,
 }
 
 /// Another player, as last heard of. News comes up to 20 times a second, and unevenly.

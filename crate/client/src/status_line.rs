@@ -5,6 +5,13 @@ use cairn_sync::{Notice, Via, Waiting};
 
 use crate::messages::Report;
 
+/// Shown while the world worker is being restarted.
+pub const WORLD_DOWN: &str = "The world stopped running, and is being restarted. Your edits are \
+    kept. If this stays, check that the server is up, and reload the page.";
+/// Shown while the render worker is being restarted.
+pub const VIEW_DOWN: &str = "Drawing stopped, and is being restarted. If this stays, check that \
+    the server is up, and reload the page.";
+
 /// How a phrase is coloured. Its words say the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -20,6 +27,9 @@ pub enum Tone {
 pub fn phrases(report: &Report, mesh: MeshStatus) -> Vec<(Tone, &'static str)> {
     let sync = &report.sync;
     let world = match sync.waiting {
+        Some(Waiting::World) if mesh.connecting > 0 || mesh.server == ServerState::Connecting => {
+            (Tone::Busy, "Joining")
+        }
         Some(Waiting::World) => (Tone::Busy, "Waiting for someone who has this world"),
         Some(Waiting::Editor) => (Tone::Busy, "Waiting for an editor"),
         None if !sync.is_synced => (Tone::Busy, "Syncing"),
@@ -32,6 +42,7 @@ pub fn phrases(report: &Report, mesh: MeshStatus) -> Vec<(Tone, &'static str)> {
             Some((Tone::Bad, "No server: nobody new can join"))
         }
         ServerState::Unreachable => Some((Tone::Bad, "Local only")),
+        ServerState::Full => Some((Tone::Bad, "Room is full")),
         ServerState::Connecting => Some((Tone::Busy, "Connecting")),
         ServerState::Online if mesh.connecting > 0 => Some((Tone::Busy, "Connecting to a friend")),
         ServerState::Online => None,
@@ -71,6 +82,13 @@ pub fn warnings(report: &Report, mesh: MeshStatus) -> Vec<String> {
              anything missing comes back from friends who have it.",
             report.sync.damaged_records
         ));
+    }
+    if mesh.server == ServerState::Full {
+        warnings.push(
+            "This room has as many players as the server allows, and each tab counts as \
+             one. You will join as soon as someone leaves."
+                .into(),
+        );
     }
     if mesh.unreachable > 0 && !report.sync.peers.iter().any(|peer| peer.via == Via::Indirect) {
         warnings.push(

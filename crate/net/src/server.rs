@@ -17,6 +17,8 @@ pub enum ServerState {
     Connecting,
     /// Newcomers can find us.
     Online,
+    /// The server has turned us away, since the room is full. Tries go on.
+    Full,
     /// The last try failed. Tries go on.
     Unreachable,
 }
@@ -33,6 +35,7 @@ pub(crate) struct Schedule {
     /// When the phase runs out.
     due_ms: u64,
     failures: u32,
+    is_full: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -48,6 +51,7 @@ impl Schedule {
     pub fn state(&self) -> ServerState {
         match self.phase {
             Phase::Open | Phase::Asking => ServerState::Online,
+            _ if self.is_full => ServerState::Full,
             _ if self.failures == 0 => ServerState::Connecting,
             _ => ServerState::Unreachable,
         }
@@ -55,14 +59,19 @@ impl Schedule {
 
     /// The server has let us in, or has answered a keep-alive.
     pub fn handle_answer(&mut self, now_ms: u64) {
-        *self = Self { phase: Phase::Open, due_ms: now_ms + KEEP_ALIVE_MS, failures: 0 };
+        *self = Self { phase: Phase::Open, due_ms: now_ms + KEEP_ALIVE_MS, ..Self::default() };
     }
 
     /// `jitter` is random, so that the peers of a restarted server do not all come at once.
-    pub fn handle_closed(&mut self, jitter: u64, now_ms: u64) {
+    pub fn handle_closed(&mut self, is_full: bool, jitter: u64, now_ms: u64) {
         let pause_ms = (RETRY_MS_MIN << self.failures.min(8)).min(RETRY_MS_MAX);
         let due_ms = now_ms + pause_ms / 2 + jitter % (pause_ms / 2);
-        *self = Self { phase: Phase::Closed, due_ms, failures: self.failures.saturating_add(1) };
+        *self = Self {
+            phase: Phase::Closed,
+            due_ms,
+            failures: self.failures.saturating_add(1),
+            is_full,
+        };
     }
 
     /// `answers` says whether this server answers keep-alives.

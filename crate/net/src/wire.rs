@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The close code "try again later".
+pub(crate) const ROOM_IS_FULL: u16 = 1013;
+
 /// A STUN or TURN server, as `RTCIceServer` has it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

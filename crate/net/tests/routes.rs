@@ -67,7 +67,7 @@ impl Pair {
             Action::OpenServer(_) => {
                 self.sockets_tried += 1;
                 if !self.has_server {
-                    return self.meshes[us].handle_server_closed(now_ms);
+                    return self.meshes[us].handle_server_closed(None, now_ms);
                 }
                 let address = uuid::Uuid::from_u128(self.sockets_tried);
                 self.addresses[us] = Some(address);

@@ -48,17 +48,24 @@ impl Game {
             return;
         }
         let is_complete = self.peer.is_complete();
-        let host = self.peer.others().find(|(id, _, them)| self.should_go_to(*id, them));
-        if let Some((id, _, them)) =
-            host.filter(|_| is_complete || !matches!(self.arrival, Arrival::Provisional(_)))
-        {
-            let crowd: Vec<DVec3> =
-                self.peer.others().map(|(.., other)| other.feet.into()).collect();
-            let (body, look) =
-                spawn::beside(self.peer.world(), them.feet.into(), them.look, &crowd);
-            let has_looked_around = matches!(self.arrival, Arrival::Provisional(_));
-            self.arrival = if is_complete { Arrival::Settled } else { Arrival::Provisional(id) };
-            self.put(body, Some(look).filter(|_| !has_looked_around));
+        let is_provisional = matches!(self.arrival, Arrival::Provisional(_));
+        let host = self
+            .peer
+            .others()
+            .find(|(id, _, them)| self.should_go_to(*id, them))
+            .map(|(id, ..)| id);
+        if let Some(host) = host.filter(|_| is_complete || !is_provisional) {
+            // The second time, the player may have looked around already.
+            self.go_beside(host, !is_provisional);
+            // Another newcomer may have picked the same place at the same moment.
+            let until_ms = match self.arrival {
+                Arrival::Returning { until_ms, .. } => until_ms,
+                _ => now.ms + LOOK_AROUND_MS,
+            };
+            self.arrival = match is_complete {
+                true => Arrival::Returning { until_ms, is_new_tab: false },
+                false => Arrival::Provisional(host),
+            };
         }
         let is_over = match self.arrival {
             Arrival::Returning { until_ms, .. } => now.ms >= until_ms,
@@ -67,6 +74,19 @@ impl Game {
         };
         if is_over {
             self.arrival = Arrival::Settled;
+        }
+    }
+
+    pub(super) fn go_beside(&mut self, friend: PeerId, should_turn: bool) {
+        let crowd: Vec<DVec3> = self.peer.others().map(|(.., other)| other.feet.into()).collect();
+        let them = self
+            .peer
+            .others()
+            .find(|&(id, ..)| id == friend)
+            .map(|(.., them)| (them.feet, them.look));
+        if let Some((feet, look)) = them {
+            let (body, look) = spawn::beside(self.peer.world(), feet.into(), look, &crowd);
+            self.put(body, should_turn.then_some(look));
         }
     }
 

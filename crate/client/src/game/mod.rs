@@ -11,7 +11,7 @@ use glam::{DVec2, DVec3};
 use self::arrival::Arrival;
 use crate::messages::{Answer, Call, Health, Input, Output, Place, Report, Setup, Start};
 use crate::profile::Profile;
-use crate::scene::{Avatar, Scene, View};
+use crate::scene::{Avatar, Lens, Scene, View};
 use crate::terrain::Terrain;
 
 const STEP_MS: f64 = STEP_SECONDS * 1000.0;
@@ -42,7 +42,7 @@ pub struct Game {
     stepped_ms: f64,
     arrival: Arrival,
     terrain: Terrain,
-    view_distance: Option<u16>,
+    lens: Option<Lens>,
     shown: Shown,
 }
 
@@ -88,7 +88,7 @@ impl Game {
             is_moving: true,
             stepped_ms: now.ms as f64,
             terrain: Terrain::default(),
-            view_distance: None,
+            lens: None,
             shown: Shown::default(),
         }
     }
@@ -109,9 +109,13 @@ impl Game {
                 self.controls = controls;
             }
             Input::ToggleFlight => self.toggle_flight(),
-            Input::Use(tool) => self.use_tool(tool, now),
+
             Input::Profile(profile) => self.profile = profile,
-            Input::ViewDistance(distance) => self.view_distance = Some(distance),
+            Input::Lens(lens) => self.lens = Some(lens),
+            Input::Visit(peer) => {
+                self.arrival = Arrival::Settled;
+                self.go_beside(peer, true);
+            }
             Input::Remesh => {
                 (self.terrain, self.shown) = (Terrain::default(), Shown::default());
                 self.scenes.push(Scene::Clear);
@@ -141,6 +145,7 @@ impl Game {
         now: Now,
     ) -> Result<Answer, cairn_sync::EditError> {
         match call {
+            Call::Use(tool, look) => return self.use_tool(tool, look, now),
             Call::Get(at) => return Ok(Answer::Voxel(self.peer.world().get(at))),
             Call::Status => return Ok(Answer::Report(self.report(health, now))),
             Call::Fill(bounds, voxel) => self.peer.edit(Edit::fill(bounds, voxel)?, now)?,
@@ -198,8 +203,8 @@ impl Game {
         if std::mem::replace(&mut self.shown.place, place) != place {
             self.outputs.extend(place.map(Output::Moved));
         }
-        if let Some(distance) = self.view_distance {
-            self.show(distance);
+        if let Some(lens) = self.lens {
+            self.show(lens);
         }
     }
 
@@ -216,11 +221,11 @@ impl Game {
         }
     }
 
-    fn show(&mut self, distance: u16) {
+    fn show(&mut self, lens: Lens) {
         let (eye, look) = (self.body.eye(), self.controls.look);
-        let view = View { eye, look, target: self.aim().map(|hit| hit.at), distance };
+        let view = View { eye, look, target: self.aim(self.controls.look).map(|hit| hit.at), lens };
         if self.shown.view.replace(view) != Some(view) {
-            self.terrain.look_from(eye, distance);
+            self.terrain.look_from(eye, lens.distance);
             self.scenes.push(Scene::View(view));
         }
         // Players pass through each other, and the inside of a head would fill the screen.
@@ -254,7 +259,7 @@ impl Game {
             sync: self.peer.status(now),
             label: self.peer.label().unwrap_or_else(|| self.profile.name.clone()),
             place: self.place(),
-            target: self.aim().map(|hit| hit.at),
+            target: self.aim(self.controls.look).map(|hit| hit.at),
             meshes_pending: self.terrain.pending(),
             health: health.clone(),
         })

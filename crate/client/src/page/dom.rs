@@ -1,9 +1,10 @@
 //! Small helpers over the DOM. Text only ever goes in as text, never as markup.
 
+use cairn_sync::Link;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{document, window};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Element, Event, EventTarget, HtmlElement};
+use web_sys::{Element, Event, EventTarget, HtmlElement, HtmlInputElement};
 
 const WELL_FORMED: &str = "the page's own names are well-formed";
 
@@ -54,6 +55,24 @@ pub fn on(target: &EventTarget, name: &'static str, listener: impl FnMut(&Event)
     EventListener::new_with_options(target, name, options, listener).forget();
 }
 
+/// An attribute of an event's target, or of the nearest element around it that has it.
+pub fn clicked(event: &Event, attribute: &str) -> Option<String> {
+    let target: Element = event.target()?.dyn_into().ok()?;
+    target.closest(&format!("[{attribute}]")).ok()??.get_attribute(attribute)
+}
+
+/// The colour in a colour field, as `0xRRGGBB`.
+pub fn colour_in(id: &str) -> Option<u32> {
+    u32::from_str_radix(by_id::<HtmlInputElement>(id).value().trim_start_matches('#'), 16).ok()
+}
+
+/// Takes the focus away from whatever has it.
+pub fn blur() {
+    if let Some(focused) = document().active_element() {
+        focused.unchecked_into::<HtmlElement>().blur().ok();
+    }
+}
+
 pub fn is_focused(element: &Element) -> bool {
     document().active_element().as_ref() == Some(element)
 }
@@ -72,6 +91,12 @@ pub fn replace_url(url: &str) {
         .history()
         .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(url)))
         .ok();
+}
+
+/// Goes to another room, or with `None` to the bare address.
+pub fn go_to(link: Option<&Link>) {
+    let url = link.map_or_else(page_url, |link| link.to_url(&page_url()));
+    window().location().assign(&url).ok();
 }
 
 pub fn reload() {

@@ -9,6 +9,7 @@ use web_sys::Storage;
 use crate::hotbar::Hotbar;
 use crate::messages::{Place, Start};
 use crate::profile::Profile;
+use crate::settings::Settings;
 
 /// Every key starts with this, which carries the version of the values' format.
 pub const PREFIX: &str = "cairn/1/";
@@ -43,6 +44,37 @@ pub fn set_place(room: RoomId, place: Place) {
     for storage in [this_tab(), lasting()] {
         write(storage, &format!("place/{room}"), &place);
     }
+}
+
+/// Every key of `localStorage` that starts with `prefix`.
+pub fn keys_under(prefix: &str) -> Vec<String> {
+    let Some(storage) = lasting() else { return Vec::new() };
+    let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
+    keys.filter(|key| key.starts_with(prefix)).collect()
+}
+
+/// Removes the place and the unsaved edits of a room that is deleted.
+pub fn forget_room(room: RoomId) {
+    for key in keys_under(PREFIX).iter().filter(|key| key.contains(&room.to_string())) {
+        [this_tab(), lasting()].iter().flatten().for_each(|storage| drop(storage.remove_item(key)));
+    }
+}
+
+/// Returns whether that is news: whether another room was the last in use.
+pub fn note_room_in_use(room: RoomId) -> bool {
+    let is_news = read(lasting(), "room in use") != Some(room.to_string());
+    if is_news {
+        write(lasting(), "room in use", &room.to_string());
+    }
+    is_news
+}
+
+pub fn settings() -> Settings {
+    read(lasting(), "settings").unwrap_or_default()
+}
+
+pub fn set_settings(settings: &Settings) {
+    write(lasting(), "settings", settings);
 }
 
 pub fn profile() -> Option<Profile> {

@@ -18,12 +18,13 @@ use cairn_net::Network;
 use cairn_sync::{Link, PeerId, Player, Transmit};
 use gloo::utils::window;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::PageTransitionEvent;
 
 use self::api::Api;
 use self::calls::Calls;
 use self::controls::Controller;
-use self::library::Visit;
+use self::library::{Entry, Visit};
 use self::panels::Panels;
 use self::receipts::Receipts;
 use self::tabs::Tabs;
@@ -57,9 +58,9 @@ struct App {
 }
 
 /// Opens the room in the address, or else the last one used, or else a new one.
-/// `module` is this `WebAssembly.Module`, for the workers.
+/// The workers get `module`, which is this one, and start from `worker_url`.
 #[wasm_bindgen(js_name = startPage)]
-pub async fn start_page(module: JsValue) -> Result<Api, JsError> {
+pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsError> {
     console_error_panic_hook::set_once();
     let link = Link::from_url(&dom::url()).inspect_err(|error| {
         show_problem("This link does not open", &error.to_string(), true);
@@ -76,7 +77,7 @@ pub async fn start_page(module: JsValue) -> Result<Api, JsError> {
         since_unix_ms: now().unix_ms,
         profile: RefCell::new(profile),
         place: Cell::new(None),
-        workers: Workers::new(module),
+        workers: Workers::new(module, worker_url),
         network: RefCell::new(None),
         tabs: Tabs::new(visit.link.room(), id),
         calls: Calls::default(),
@@ -90,6 +91,9 @@ pub async fn start_page(module: JsValue) -> Result<Api, JsError> {
     app.start_controls();
     app.start_panels();
     app.watch_lifecycle();
+    if let Some(name) = app.visit.new_name.clone() {
+        app.rename_world(name);
+    }
     Ok(Api::new(app))
 }
 
@@ -117,9 +121,17 @@ impl App {
                     mesh.send(Transmit { to, is_reliable, frame: frame.into_vec() })
                 });
             }
-            Output::Receipt(receipt) => self.receipts.hold(receipt),
-            Output::Saved(count) => self.receipts.release(count),
-            Output::StoreWiped => wasm_bindgen_futures::spawn_local(self.visit.record_again()),
+            Output::Receipt(receipt) => {
+                self.receipts.hold(receipt);
+                self.note_use();
+            }
+            Output::Saved(count) => {
+                self.receipts.release(count);
+                if !self.visit.is_recorded.get() {
+                    spawn_local(self.visit.record());
+                }
+            }
+            Output::StoreWiped => self.visit.is_recorded.set(false),
             Output::Reply(id, answer) => self.calls.answer(id, answer),
             Output::Report(report) => {
                 // A hidden tab's own timers nearly stop, and a worker's messages do not.
@@ -127,20 +139,40 @@ impl App {
                 self.workers.handle_report(&report);
                 self.show_report(&report);
                 self.show_diagnostics(&report);
+                self.tend_entry(&report);
             }
             Output::Changes(boxes) => api::announce_changes(&boxes),
             Output::Moved(place) => self.place.set(Some(place)),
             Output::Turned(look) => self.turn_to(look),
-            Output::Picked(voxel) => self.panels.hotbar.change(|hotbar| hotbar.pick(voxel)),
-            Output::Refused(reason) => self.panels.toast(&reason),
             Output::RingDrained => self.workers.flush_ring(),
             Output::Fatal(cause) => {
                 show_problem("This world does not open", &cause, false);
-                self.workers.stop();
-                self.calls.fail_all(cause);
-                self.leave_room();
+                self.shut_down(cause);
             }
         }
+    }
+
+    /// Makes this the world that the bare address opens, if another tab's has been since.
+    fn note_use(&'static self) {
+        if memory::note_room_in_use(self.visit.link.room()) {
+            let noted = Entry::update(self.visit.link.room(), |entry| {
+                entry.used_unix_ms = now().unix_ms as f64
+            });
+            spawn_local(async { drop(noted.await) });
+        }
+    }
+
+    fn shut_down(&self, cause: String) {
+        self.workers.stop();
+        self.calls.fail_all(cause);
+        self.leave_room();
+    }
+
+    /// Stops for good, and writes nothing more of the world anywhere.
+    fn close_deleted_world(&self) {
+        self.place.set(None);
+        self.receipts.discard();
+        self.shut_down("this world was deleted".into());
     }
 
     fn remember_place(&self) {
@@ -150,6 +182,8 @@ impl App {
     }
 
     fn watch_lifecycle(&'static self) {
+        memory::note_room_in_use(self.visit.link.room());
+        dom::on(&window(), "focus", |_| self.note_use());
         // Phones kill hidden tabs without a `pagehide`.
         dom::on(&gloo::utils::document(), "visibilitychange", |_| {
             self.remember_place();

@@ -27,19 +27,12 @@ impl Receipts {
     /// Starts with whatever earlier pages left for this room.
     pub fn recall(room: RoomId, id: PeerId) -> Self {
         let prefix = format!("{PREFIX}unsaved/{room}/");
-        let (mut unsaved, mut keys) = (VecDeque::new(), Vec::new());
-        if let Some(storage) = memory::lasting() {
-            keys.extend(
-                (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?),
+        let keys = memory::keys_under(&prefix);
+        let mut unsaved = VecDeque::new();
+        for text in keys.iter().filter_map(|key| memory::lasting()?.get_item(key).ok()?) {
+            unsaved.extend(
+                text.split(' ').flat_map(|word| STANDARD_NO_PAD.decode(word)).map(ByteBuf::from),
             );
-            keys.retain(|key| key.starts_with(&prefix));
-            for text in keys.iter().filter_map(|key| storage.get_item(key).ok()?) {
-                unsaved.extend(
-                    text.split(' ')
-                        .flat_map(|word| STANDARD_NO_PAD.decode(word))
-                        .map(ByteBuf::from),
-                );
-            }
         }
         Self {
             unsaved: unsaved.into(),
@@ -69,6 +62,11 @@ impl Receipts {
         if let Some(storage) = unsaved.is_empty().then(memory::lasting).flatten() {
             self.rescued_keys.take().iter().for_each(|key| drop(storage.remove_item(key)));
         }
+    }
+
+    /// For a world that is deleted.
+    pub fn discard(&self) {
+        self.unsaved.take();
     }
 
     /// Writes what is unsaved to `localStorage`. Returns whether nothing would be lost now.

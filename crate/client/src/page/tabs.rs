@@ -11,12 +11,14 @@ use cairn_sync::limits::{HEARTBEAT_MS, SILENCE_MS_MAX};
 use cairn_sync::{PeerId, RoomId};
 use web_sys::BroadcastChannel;
 
-use super::{App, dom};
+use super::{App, dom, show_problem};
 use crate::browser::{bytes_of, data_of, js_bytes, now};
 
 const HERE: u8 = 0;
 const GONE: u8 = 1;
 const FRAME: u8 = 2;
+/// Sent alone on the room's channel, by a tab in any room.
+const DELETED: u8 = 3;
 
 struct Tab {
     channel: BroadcastChannel,
@@ -40,6 +42,14 @@ pub struct Tabs {
 
 fn channel_of(room: RoomId, id: PeerId) -> Option<BroadcastChannel> {
     BroadcastChannel::new(&format!("cairn/{room}/{:016x}", id.0)).ok()
+}
+
+/// Stops the tabs that have a room open, which would go on saving pieces of it.
+pub fn announce_deletion(room: RoomId) {
+    if let Ok(everyone) = BroadcastChannel::new(&format!("cairn/{room}")) {
+        everyone.post_message(&js_bytes(&[DELETED])).ok();
+        everyone.close();
+    }
 }
 
 impl Tabs {
@@ -116,6 +126,14 @@ impl App {
     }
 
     fn receive_from_tab(&self, message: &[u8]) {
+        if message == [DELETED] {
+            show_problem(
+                "This world was deleted",
+                "It was removed from this browser in another tab",
+                false,
+            );
+            return self.close_deleted_world();
+        }
         let Some((&[kind, id @ ..], frame)) = message.split_first_chunk::<9>() else { return };
         let id = PeerId(u64::from_le_bytes(id));
         if kind == GONE {

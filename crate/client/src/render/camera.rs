@@ -6,7 +6,6 @@ use glam::{BVec3, DVec3, Mat4, Vec3, Vec4};
 use super::gl::{Program, Size};
 use crate::scene::View;
 
-const FIELD_OF_VIEW: f32 = 70_f32.to_radians();
 /// Even on a very wide screen, the near plane's corners stay inside the player's body.
 const NEAR: f32 = 0.08;
 /// Beyond the farthest cloud.
@@ -32,7 +31,8 @@ pub struct Camera {
 
 impl Camera {
     pub fn of_player(view: &View, canvas: Size) -> Self {
-        let lens = perspective(FIELD_OF_VIEW, canvas.x as f32 / canvas.y as f32, NEAR, FAR);
+        let field_of_view = f32::from(view.lens.field_of_view_degrees).to_radians();
+        let lens = perspective(field_of_view, canvas.x as f32 / canvas.y as f32, NEAR, FAR);
         let turn = Mat4::from_rotation_x(-view.look.pitch) * Mat4::from_rotation_y(-view.look.yaw);
         Self { origin: view.eye, matrix: lens * turn }
     }

@@ -115,7 +115,7 @@ impl Painter {
         self.cast_shadows(shot);
 
         let camera = Camera::of_player(&shot.view, size);
-        let regions = self.regions.seen_by(&camera, shot.view.distance.into());
+        let regions = self.regions.seen_by(&camera, shot.view.lens.distance.into());
         let is_shown = |figure: &&Figure| !avatar::is_in_the_way(figure, camera.origin);
         let figures: Vec<_> = shot.figures.iter().filter(is_shown).collect();
         let quads = self.draw_scene(&shot.view, &camera, &regions, &figures);
@@ -156,7 +156,7 @@ impl Painter {
         figures: &[&Figure],
     ) -> u32 {
         let (gl, programs, eye) = (&self.gl, &self.programs, camera.origin);
-        let (distance, height) = (f32::from(view.distance.max(1)), self.film.size().y as f32);
+        let (distance, height) = (f32::from(view.lens.distance.max(1)), self.film.size().y as f32);
         let lit = |program| {
             let program = camera.bind(program);
             self.shadows.share(program, camera);

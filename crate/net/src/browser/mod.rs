@@ -72,7 +72,7 @@ impl Network {
         match action {
             Action::OpenServer(url) => match Socket::open(&url, handle) {
                 Ok(opened) => drop(socket.replace(Some(opened))),
-                Err(_) => mesh.borrow_mut().handle_server_closed(Self::now_ms()),
+                Err(_) => mesh.borrow_mut().handle_server_closed(None, Self::now_ms()),
             },
             Action::CloseServer => drop(socket.take()),
             Action::SendText(text) => socket.borrow().iter().for_each(|open| open.send_text(&text)),

@@ -3,10 +3,9 @@
 use gloo::events::EventListener;
 use js_sys::Uint8Array;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{BinaryType, MessageEvent, WebSocket};
+use web_sys::{BinaryType, CloseEvent, MessageEvent, WebSocket};
 
 use super::Handle;
-use crate::Mesh;
 
 /// Relayed frames are dropped past this much unsent, and come again. The browser would queue
 /// them without end.
@@ -23,8 +22,9 @@ impl Socket {
         socket.set_binary_type(BinaryType::Arraybuffer);
         let on_close = handle.clone();
         let listeners = [
-            EventListener::new(&socket, "close", move |_| {
-                on_close.update(Mesh::handle_server_closed)
+            EventListener::new(&socket, "close", move |event| {
+                let code = event.unchecked_ref::<CloseEvent>().code();
+                on_close.update(|mesh, now_ms| mesh.handle_server_closed(Some(code), now_ms));
             }),
             EventListener::new(&socket, "message", move |event| {
                 let data = event.unchecked_ref::<MessageEvent>().data();

@@ -95,6 +95,14 @@ pub struct MeshStatus {
     pub other_version: Option<u8>,
 }
 
+impl MeshStatus {
+    /// Whether all who are in the room, as far as can be known, are connected.
+    pub fn is_settled(self) -> bool {
+        matches!(self.server, ServerState::Online | ServerState::Unreachable)
+            && self.connecting + self.unreachable == 0
+    }
+}
+
 /// Chooses a transport for each peer: a tab, else WebRTC, else the relay.
 ///
 /// Pass on what happens with `handle_*`, call [`handle_tick`](Self::handle_tick) a few times a

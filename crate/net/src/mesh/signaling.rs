@@ -11,7 +11,7 @@ use uuid::Uuid;
 
 use super::{Action, Event, Mesh, Signal};
 use crate::server::Duty;
-use crate::wire::Addition;
+use crate::wire::{Addition, ROOM_IS_FULL};
 
 /// What peers say to each other through the server.
 #[derive(Serialize, Deserialize)]
@@ -65,10 +65,10 @@ impl Mesh {
         self.actions.push_back(Action::Tell(Event::Frame(peer, frame.to_vec())));
     }
 
-    /// The socket has closed, or could not be opened.
-    pub fn handle_server_closed(&mut self, now_ms: u64) {
+    /// The socket has closed, or could not be opened. `code` is the server's reason, if it gave one.
+    pub fn handle_server_closed(&mut self, code: Option<u16>, now_ms: u64) {
         self.actions.push_back(Action::CloseServer);
-        self.schedule.handle_closed(self.entropy.number(), now_ms);
+        self.schedule.handle_closed(code == Some(ROOM_IS_FULL), self.entropy.number(), now_ms);
         self.address = None;
         self.forget_addresses(|_| true);
         self.review(now_ms);
@@ -78,7 +78,7 @@ impl Mesh {
         match self.schedule.poll_duty(self.welcome.is_some(), now_ms) {
             Some(Duty::Open) => self.actions.push_back(Action::OpenServer(self.url.clone())),
             Some(Duty::KeepAlive) => self.request(&PeerRequest::KeepAlive),
-            Some(Duty::GiveUp) => self.handle_server_closed(now_ms),
+            Some(Duty::GiveUp) => self.handle_server_closed(None, now_ms),
             None => {}
         }
     }

@@ -23,6 +23,7 @@ const PALETTE: [u32; 40] = [
 
 pub struct HotbarPanel {
     hotbar: Cell<Hotbar>,
+    was_held_at_press: Cell<bool>,
     slots: [HtmlElement; SLOTS],
     swatches: [HtmlElement; PALETTE.len()],
 }
@@ -46,12 +47,22 @@ impl HotbarPanel {
             dom::set_colour(&swatch, rgb);
             swatch
         });
-        Self { hotbar: Cell::new(memory::hotbar()), slots, swatches }
+        Self {
+            hotbar: Cell::new(memory::hotbar()),
+            was_held_at_press: Cell::new(false),
+            slots,
+            swatches,
+        }
     }
 
     pub fn start(&'static self) {
         for (index, slot) in self.slots.iter().enumerate() {
-            dom::on(slot, "click", move |_| match self.hotbar.get().selected() == index {
+            // At the press, since a second finger makes no click while the first one walks.
+            dom::on(slot, "pointerdown", move |_| {
+                self.was_held_at_press.set(self.hotbar.get().selected() == index);
+                self.change(|hotbar| hotbar.select(index));
+            });
+            dom::on(slot, "click", move |_| match self.was_held_at_press.take() {
                 true => self.open_picker(),
                 false => self.change(|hotbar| hotbar.select(index)),
             });
@@ -64,11 +75,8 @@ impl HotbarPanel {
                 self.change(|hotbar| hotbar.replace(Voxel::new(kind, hotbar.held().rgb())));
             });
         }
-        let colour: HtmlInputElement = dom::by_id("colour");
-        dom::on(&colour.clone(), "input", move |_| {
-            if let Ok(rgb) = u32::from_str_radix(colour.value().trim_start_matches('#'), 16) {
-                self.recolour(rgb);
-            }
+        dom::on(&dom::element("colour"), "input", |_| {
+            dom::colour_in("colour").inspect(|&rgb| self.recolour(rgb));
         });
         dom::on(&dom::element("picker-button"), "click", |_| self.open_picker());
 

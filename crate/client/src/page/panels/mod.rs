@@ -3,7 +3,9 @@
 mod diagnostics;
 mod hotbar;
 mod room;
+mod settings;
 mod share;
+mod worlds;
 
 use std::cell::{Cell, RefCell};
 
@@ -14,6 +16,7 @@ use web_sys::HtmlDialogElement;
 use self::diagnostics::DiagnosticsPanel;
 use self::hotbar::HotbarPanel;
 use self::room::RoomPanel;
+use self::worlds::WorldsPanel;
 use super::{App, dom};
 
 const TOAST_MS: u32 = 4000;
@@ -22,6 +25,7 @@ pub struct Panels {
     pub hotbar: HotbarPanel,
     pub diagnostics: DiagnosticsPanel,
     room: RoomPanel,
+    worlds: WorldsPanel,
     toast_timer: RefCell<Option<Timeout>>,
     /// Help is up until the player first takes the mouse.
     has_played: Cell<bool>,
@@ -33,6 +37,7 @@ impl Panels {
             hotbar: HotbarPanel::new(),
             diagnostics: DiagnosticsPanel::default(),
             room: RoomPanel::default(),
+            worlds: WorldsPanel::default(),
             toast_timer: RefCell::default(),
             has_played: Cell::new(false),
         }
@@ -46,12 +51,17 @@ impl Panels {
         self.toast_timer.replace(Some(Timeout::new(TOAST_MS, move || toast.set_hidden(true))));
     }
 
+    /// Hides all but the view, for a screenshot, or brings it back.
+    pub fn toggle_interface(&self) {
+        body().class_list().toggle("bare").ok();
+    }
+
     pub fn toggle_help(&self) {
         let help = dom::element("help");
         help.set_hidden(!help.hidden());
     }
 
-    /// The game has taken the mouse, or given it back.
+    /// The game has taken the mouse or felt a finger, or has given the mouse back.
     pub fn handle_playing(&self, is_playing: bool) {
         body().class_list().toggle_with_force("playing", is_playing).ok();
         if is_playing && !self.has_played.replace(true) {
@@ -71,13 +81,22 @@ fn open_dialog(id: &str) {
 }
 
 impl App {
+    pub(super) fn open_menu(&'static self) {
+        self.show_settings();
+        self.show_worlds();
+        open_dialog("menu");
+    }
+
     pub(super) fn start_panels(&'static self) {
         self.panels.hotbar.start();
         self.start_room_panel();
         self.start_share_panel();
+        self.start_settings_panel();
+        self.start_worlds_panel();
+        dom::on(&dom::element("menu-button"), "click", |_| self.open_menu());
         dom::on(&dom::element("help-button"), "click", |_| self.panels.toggle_help());
         dom::on(&dom::element("diagnostics-button"), "click", |_| self.panels.diagnostics.toggle());
-        for id in ["picker", "share"] {
+        for id in ["menu", "picker", "share"] {
             let dialog: HtmlDialogElement = dom::by_id(id);
             // Its form fills it, so only a press on the backdrop lands on the dialog itself.
             dom::on(&dialog.clone(), "mousedown", move |event| {

@@ -12,20 +12,21 @@ use web_sys::{HtmlCanvasElement, MessageChannel};
 
 use self::inlet::{Inlet, RingStatus};
 use self::thread::Thread;
-use super::{App, dom, show_problem};
+use super::{App, dom, memory, show_problem};
 use crate::browser::shared::{RingMemory, SharedLook};
 use crate::browser::{js_bytes, object};
 use crate::messages::{Input, Output, Report, decode, encode};
 use crate::render::RenderStats;
+use crate::scene::Lens;
+use crate::settings::Settings;
 use crate::worker::render::{RenderNews, Size};
 
 const CHECK_MS: u32 = 1000;
-/// In voxels. A software renderer has a small part of even a weak GPU's speed.
-const VIEW_DISTANCE: u16 = 192;
-const VIEW_DISTANCE_IN_SOFTWARE: u16 = 96;
 
 pub struct Workers {
     module: JsValue,
+    script_url: String,
+    settings: Cell<Settings>,
     /// The shared direction of view, or `undefined`.
     pub look: JsValue,
     world: RefCell<Option<(Thread, Inlet)>>,
@@ -37,9 +38,11 @@ pub struct Workers {
 }
 
 impl Workers {
-    pub fn new(module: JsValue) -> Self {
+    pub fn new(module: JsValue, script_url: String) -> Self {
         Self {
             module,
+            script_url,
+            settings: Cell::new(memory::settings()),
             look: SharedLook::allocate(),
             world: RefCell::default(),
             render: RefCell::default(),
@@ -49,7 +52,7 @@ impl Workers {
         }
     }
 
-    /// Gives the world worker an input. It never waits, and never drops one.
+    /// Gives the world worker an input, without waiting. Only calls outlive a worker that dies.
     pub fn send(&self, input: &Input) {
         if let Some((thread, inlet)) = &mut *self.world.borrow_mut() {
             inlet.send(thread, &encode(input));
@@ -78,6 +81,12 @@ impl Workers {
         [world, self.render.borrow().as_ref().is_some_and(Thread::is_lively)]
     }
 
+    /// Whether the renderer has died, and no successor has spoken yet.
+    pub fn is_view_down(&self) -> bool {
+        self.render_restarts.get() > 0
+            && self.render.borrow().as_ref().is_some_and(|render| !render.is_lively())
+    }
+
     pub fn stop(&self) {
         self.world.take();
         self.render.take();
@@ -101,21 +110,29 @@ impl Workers {
         self.render.borrow().iter().for_each(|render| render.post(&js_bytes(&encode(&size))));
     }
 
-    fn send_view_distance(&self) {
-        if let Some(stats) = self.render_stats.get() {
-            self.send(&Input::ViewDistance(if stats.is_software {
-                VIEW_DISTANCE_IN_SOFTWARE
-            } else {
-                VIEW_DISTANCE
-            }));
-        }
+    pub fn settings(&self) -> Settings {
+        self.settings.get()
+    }
+
+    pub fn set_settings(&self, settings: Settings) {
+        self.settings.set(settings);
+        self.send_lens();
+    }
+
+    /// `None` until there is a renderer.
+    pub fn lens(&self) -> Option<Lens> {
+        self.render_stats.get().map(|stats| self.settings.get().lens(stats.is_software))
+    }
+
+    fn send_lens(&self) {
+        self.lens().inspect(|&lens| self.send(&Input::Lens(lens)));
     }
 
     fn handle_render_news(&self, news: RenderNews) {
         match news {
             RenderNews::Heartbeat(stats) => {
                 if self.render_stats.replace(Some(stats)).is_none() {
-                    self.send_view_distance();
+                    self.send_lens();
                 }
             }
             RenderNews::MeshesLost => self.send(&Input::Remesh),
@@ -168,12 +185,13 @@ impl App {
             workers.render_restarts.update(|count| count + 1);
             self.start_render_worker();
         }
+        self.show_stall();
         self.remember_place();
     }
 
     fn start_world_worker(&'static self) {
         let workers = &self.workers;
-        let thread = Thread::spawn("world", |bytes| {
+        let thread = Thread::spawn(&workers.script_url, "world", |bytes| {
             decode::<Vec<Output>>(bytes).into_iter().for_each(|output| self.handle_output(output));
         });
         let (ring, setup) = (RingMemory::allocate(), js_bytes(&encode(&self.setup())));
@@ -184,7 +202,7 @@ impl App {
         for input in recovered.chain(self.calls.unanswered()).chain(self.routes()) {
             workers.send(&input);
         }
-        workers.send_view_distance();
+        workers.send_lens();
         workers.join();
     }
 
@@ -198,7 +216,9 @@ impl App {
         let Ok(offscreen) = canvas.transfer_control_to_offscreen() else {
             return workers.give_up_drawing("it has no OffscreenCanvas");
         };
-        let thread = Thread::spawn("render", |bytes| workers.handle_render_news(decode(bytes)));
+        let thread = Thread::spawn(&workers.script_url, "render", |bytes| {
+            workers.handle_render_news(decode(bytes))
+        });
         let setup =
             object(&[("module", &workers.module), ("look", &workers.look), ("canvas", &offscreen)]);
         thread.hand_over(&setup, &offscreen);

@@ -24,12 +24,11 @@ pub struct Thread {
 }
 
 impl Thread {
-    pub fn spawn(name: &str, on_message: impl Fn(&[u8]) + 'static) -> Self {
+    pub fn spawn(url: &str, name: &str, on_message: impl Fn(&[u8]) + 'static) -> Self {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
         options.set_name(name);
-        let worker =
-            Worker::new_with_options("worker.js", &options).expect("the script is the page's own");
+        let worker = Worker::new_with_options(url, &options).expect("the script is the page's own");
         let checks_left = Rc::new(Cell::new(STARTING_CHECKS_MAX));
         let (when_heard, when_failed) = (checks_left.clone(), checks_left.clone());
         let listeners = [
@@ -61,8 +60,9 @@ impl Thread {
         self.checks_left.set(0);
     }
 
+    /// Whether it has spoken in the last few seconds.
     pub fn is_lively(&self) -> bool {
-        (SILENT_CHECKS_MAX - 1..=SILENT_CHECKS_MAX).contains(&self.checks_left.get())
+        (SILENT_CHECKS_MAX - 2..=SILENT_CHECKS_MAX).contains(&self.checks_left.get())
     }
 
     /// Call this once a second. Returns whether the worker has died.

@@ -1,0 +1,67 @@
+//! Keys go by position, so every layout gets the same shape.
+
+use gloo::utils::document;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlInputElement, KeyboardEvent};
+
+use super::{Key, is_locked};
+use crate::hotbar::SLOTS;
+use crate::messages::Input;
+use crate::page::{App, dom};
+
+/// Ctrl has no use: with W it closes the tab.
+fn movement(code: &str) -> Option<Key> {
+    Some(match code {
+        "KeyW" | "ArrowUp" => Key::Ahead,
+        "KeyS" | "ArrowDown" => Key::Back,
+        "KeyA" | "ArrowLeft" => Key::Left,
+        "KeyD" | "ArrowRight" => Key::Right,
+        "Space" => Key::Up,
+        "ShiftLeft" | "ShiftRight" => Key::Down,
+        _ => return None,
+    })
+}
+
+impl App {
+    pub(super) fn start_keyboard(&'static self) {
+        dom::on(&document(), "keydown", |event| self.press_key(event.unchecked_ref()));
+        dom::on(&document(), "keyup", |event| {
+            movement(&event.unchecked_ref::<KeyboardEvent>().code())
+                .inspect(|&key| self.release_movement(key));
+        });
+    }
+
+    fn press_key(&'static self, event: &KeyboardEvent) {
+        let target = event.target().unwrap_or_else(|| document().into());
+        let is_shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
+        if is_shortcut || target.has_type::<HtmlInputElement>() || self.panels.is_modal() {
+            return;
+        }
+        let code = event.code();
+        // Space also presses a button that has the focus.
+        if code == "Space" && !is_locked() && target != gloo::utils::body().into() {
+            return;
+        }
+        let digit = code
+            .strip_prefix("Digit")
+            .or(code.strip_prefix("Numpad"))
+            .and_then(|digit| digit.parse().ok());
+        match (movement(&code), digit, code.as_str()) {
+            // It would move the focus to a field, and the next keys would type there.
+            (.., "Tab") if is_locked() => {}
+            (Some(key), ..) => self.press_movement(key, event.time_stamp()),
+            _ if event.repeat() => return,
+            (_, Some(digit @ 1..=SLOTS), _) => {
+                self.panels.hotbar.change(|hotbar| hotbar.select(digit - 1))
+            }
+            (.., "KeyF") => self.workers.send(&Input::ToggleFlight),
+            (.., "KeyC" | "KeyE") => self.panels.hotbar.open_picker(),
+            (.., "KeyM") => self.open_menu(),
+            (.., "F2") => self.panels.toggle_interface(),
+            (.., "F3") => self.panels.diagnostics.toggle(),
+            (.., "KeyH") => self.panels.toggle_help(),
+            _ => return,
+        }
+        event.prevent_default();
+    }
+}

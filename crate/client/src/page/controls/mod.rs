@@ -1,0 +1,181 @@
+//! What the player is asking for, by any device.
+
+mod keyboard;
+mod mouse;
+mod touch;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use cairn_world::physics::{Controls, Look};
+use glam::DVec2;
+use gloo::timers::callback::Timeout;
+use gloo::utils::{document, window};
+use wasm_bindgen_futures::spawn_local;
+
+use self::touch::Fingers;
+use super::{App, dom};
+use crate::browser::shared::SharedLook;
+use crate::messages::{Answer, Call, Input, Tool};
+
+/// Just short of straight up, where a camera's sideways axis is lost.
+const PITCH_MAX: f32 = FRAC_PI_2 - 0.001;
+const DOUBLE_TAP_MS: f64 = 280.0;
+/// Longer than a slow click, so that one click is one voxel.
+const REPEAT_AFTER_MS: u32 = 350;
+const REPEAT_EVERY_MS: u32 = 160;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    Ahead,
+    Back,
+    Left,
+    Right,
+    Up,
+    Down,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Button {
+    Break,
+    Place,
+    Pick,
+}
+
+#[derive(Default)]
+pub struct Controller {
+    look: Cell<Look>,
+    held: RefCell<BTreeSet<Key>>,
+    last_tap: Cell<Option<(Key, f64)>>,
+    is_sprinting: Cell<bool>,
+    /// The button that is down, and the timer of its next repeat.
+    repeat: RefCell<Option<(Button, Timeout)>>,
+    clicks_unanswered: Cell<u32>,
+    wheel_pixels: Cell<f64>,
+    fingers: Fingers,
+}
+
+fn is_locked() -> bool {
+    document().pointer_lock_element().is_some()
+}
+
+/// Takes the mouse. Browsers allow it only in answer to a click or a key.
+pub fn lock_pointer() {
+    if !touch::is_in_use() {
+        dom::element("stage").request_pointer_lock();
+    }
+}
+
+impl App {
+    pub(super) fn start_controls(&'static self) {
+        self.start_keyboard();
+        self.start_mouse();
+        self.start_touch();
+        // A key that comes up while we are not listening would stay down for ever.
+        dom::on(&window(), "blur", |_| self.let_go());
+    }
+
+    pub(super) fn turn_to(&self, look: Look) {
+        self.controller.look.set(look);
+        if let Some(shared) = SharedLook::of(&self.workers.look) {
+            shared.set(look);
+        }
+        self.send_controls();
+    }
+
+    /// Turns to the right and down, by radians at the usual sensitivity.
+    fn turn_by(&self, [right, down]: [f32; 2]) {
+        let Look { yaw, pitch } = self.controller.look.get();
+        let speed = f32::from(self.workers.settings().sensitivity_percent) / 100.0;
+        self.turn_to(Look {
+            yaw: (yaw - right * speed) % TAU,
+            pitch: (pitch - down * speed).clamp(-PITCH_MAX, PITCH_MAX),
+        });
+    }
+
+    fn send_controls(&self) {
+        let controller = &self.controller;
+        let is_held = |key| controller.held.borrow().contains(&key);
+        let axis = |plus, minus| f64::from(i8::from(is_held(plus)) - i8::from(is_held(minus)));
+        self.workers.send(&Input::Controls(Controls {
+            look: controller.look.get(),
+            walk: DVec2::new(axis(Key::Right, Key::Left), axis(Key::Ahead, Key::Back))
+                + controller.fingers.walk(),
+            up: is_held(Key::Up),
+            down: is_held(Key::Down),
+            sprint: controller.is_sprinting.get() && is_held(Key::Ahead),
+        }));
+    }
+
+    fn let_go(&self) {
+        self.controller.held.take();
+        self.controller.repeat.take();
+        self.send_controls();
+    }
+
+    fn press_button(&'static self, button: Button) {
+        self.use_button(button);
+        if button != Button::Pick {
+            self.repeat_button(button, REPEAT_AFTER_MS);
+        }
+    }
+
+    fn release_button(&self, button: Button) {
+        self.controller.repeat.borrow_mut().take_if(|(held, _)| *held == button);
+    }
+
+    fn repeat_button(&'static self, button: Button, after_ms: u32) {
+        let timer = Timeout::new(after_ms, move || {
+            // Repeats must not pile up while the player cannot see what they do.
+            if self.controller.clicks_unanswered.get() == 0 {
+                self.use_button(button);
+            }
+            self.repeat_button(button, REPEAT_EVERY_MS);
+        });
+        self.controller.repeat.replace(Some((button, timer)));
+    }
+
+    fn use_button(&'static self, button: Button) {
+        let tool = match button {
+            Button::Break => Tool::Break,
+            Button::Pick => Tool::Pick,
+            Button::Place => Tool::Place(self.panels.hotbar.held()),
+        };
+        let unanswered = &self.controller.clicks_unanswered;
+        unanswered.update(|count| count + 1);
+        let answer = self.call(Call::Use(tool, self.controller.look.get()));
+        spawn_local(async {
+            match answer.await {
+                Ok(Answer::Voxel(voxel)) => self.panels.hotbar.change(|hotbar| hotbar.pick(voxel)),
+                Ok(_) => {}
+                Err(cause) => self.panels.toast(&cause),
+            }
+            unanswered.update(|count| count - 1);
+        });
+    }
+
+    fn press_movement(&self, key: Key, at_ms: f64) {
+        let controller = &self.controller;
+        if !controller.held.borrow_mut().insert(key) {
+            return;
+        }
+        let is_double = controller
+            .last_tap
+            .take()
+            .is_some_and(|(last, ms)| last == key && at_ms - ms < DOUBLE_TAP_MS);
+        controller.last_tap.set((!is_double).then_some((key, at_ms)));
+        match key {
+            Key::Up if is_double => self.workers.send(&Input::ToggleFlight),
+            Key::Ahead => controller.is_sprinting.set(is_double),
+            _ => {}
+        }
+        self.send_controls();
+    }
+
+    fn release_movement(&self, key: Key) {
+        if self.controller.held.borrow_mut().remove(&key) {
+            self.send_controls();
+        }
+    }
+}

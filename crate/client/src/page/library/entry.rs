@@ -1,0 +1,110 @@
+//! What this browser knows of a room without opening its world.
+
+use cairn_sync::{Link, RoomId};
+use cairn_world::{Ground, GroundKind};
+use idb::KeyRange;
+use wasm_bindgen::JsValue;
+
+use crate::browser::database::{Database, RECORDS, ROOMS, StoreError, Transaction};
+use crate::browser::{field, js_bytes, now, object, random};
+
+#[derive(Clone)]
+pub struct Entry {
+    pub link: Link,
+    pub is_creator: bool,
+    pub used_unix_ms: f64,
+    /// The world's name when it was last open.
+    pub name: Option<String>,
+    /// A name given while it was closed. It goes into the room document when it is next opened.
+    pub new_name: Option<String>,
+    /// The last view of it, as a `data:` URL.
+    pub thumbnail: Option<String>,
+}
+
+impl Entry {
+    pub fn new(link: Link, is_creator: bool) -> Self {
+        let used_unix_ms = now().unix_ms as f64;
+        Self { link, is_creator, used_unix_ms, name: None, new_name: None, thumbnail: None }
+    }
+
+    /// A room that nobody has been in.
+    pub fn new_room(kind: GroundKind) -> Self {
+        Self::new(Link::new(random(), Ground { kind, seed: u32::from_le_bytes(random()) }), true)
+    }
+
+    fn from_js(entry: &JsValue) -> Option<Self> {
+        let text = |name| field(entry, name).as_string();
+        Some(Self {
+            link: Link::from_url(&text("link")?).ok()??,
+            is_creator: field(entry, "isCreator").is_truthy(),
+            used_unix_ms: field(entry, "usedAt").as_f64().unwrap_or_default(),
+            name: text("name"),
+            new_name: text("newName"),
+            thumbnail: text("thumbnail"),
+        })
+    }
+
+    pub(super) async fn read(
+        transaction: &Transaction,
+        room: RoomId,
+    ) -> Result<Option<Self>, StoreError> {
+        let entry = transaction.store(ROOMS)?.get(JsValue::from(room.to_string()))?.await?;
+        Ok(entry.as_ref().and_then(Self::from_js))
+    }
+
+    /// Every room, the last used first.
+    pub(super) async fn read_all(transaction: &Transaction) -> Result<Vec<Self>, StoreError> {
+        let entries = transaction.store(ROOMS)?.get_all(None, None)?.await?;
+        let mut entries: Vec<Self> = entries.iter().filter_map(Self::from_js).collect();
+        entries.sort_by(|a, b| b.used_unix_ms.total_cmp(&a.used_unix_ms));
+        Ok(entries)
+    }
+
+    pub(super) fn write(&self, transaction: &Transaction) -> Result<(), StoreError> {
+        let entry = object(&[
+            ("link", &self.link.to_url("").into()),
+            ("isCreator", &self.is_creator.into()),
+            ("usedAt", &self.used_unix_ms.into()),
+            ("name", &self.name.clone().into()),
+            ("newName", &self.new_name.clone().into()),
+            ("thumbnail", &self.thumbnail.clone().into()),
+        ]);
+        transaction.store(ROOMS)?.put(&entry, Some(&self.link.room().to_string().into()))?;
+        Ok(())
+    }
+
+    /// Every room, the last used first.
+    pub async fn list() -> Result<Vec<Self>, StoreError> {
+        Self::read_all(&Database::open().await?.read(&[ROOMS])?).await
+    }
+
+    pub async fn add(&self) -> Result<(), StoreError> {
+        let database = Database::open().await?;
+        let transaction = database.write(&[ROOMS])?;
+        self.write(&transaction)?;
+        transaction.commit().await
+    }
+
+    /// Reads, changes and writes in one transaction. A room that was deleted stays deleted.
+    pub async fn update(room: RoomId, change: impl FnOnce(&mut Self)) -> Result<(), StoreError> {
+        let database = Database::open().await?;
+        let transaction = database.write(&[ROOMS])?;
+        if let Some(mut entry) = Self::read(&transaction, room).await? {
+            change(&mut entry);
+            entry.write(&transaction)?;
+        }
+        transaction.commit().await
+    }
+
+    /// Removes a room and all its records.
+    pub async fn delete(room: RoomId) -> Result<(), StoreError> {
+        let database = Database::open().await?;
+        let transaction = database.write(&[ROOMS, RECORDS])?;
+        transaction.store(ROOMS)?.delete(JsValue::from(room.to_string()))?;
+        // A record's key is the room's id and then a section, which is never 255.
+        let [first, past] =
+            [0, u8::MAX].map(|section| js_bytes(&[&room.to_bytes()[..], &[section]].concat()));
+        transaction.store(RECORDS)?.delete(KeyRange::bound(&first, &past, None, None)?)?;
+        transaction.commit().await
+    }
+}

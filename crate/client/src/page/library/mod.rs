@@ -1,0 +1,92 @@
+//! The rooms that this browser has been in, and its player's key.
+
+mod entry;
+
+use std::cell::Cell;
+
+use cairn_sync::Link;
+use cairn_world::GroundKind;
+use wasm_bindgen::JsValue;
+
+pub use self::entry::Entry;
+use crate::browser::database::{Database, ROOMS, SETTINGS, StoreError};
+use crate::browser::{js_bytes, now, random};
+
+const PLAYER: &str = "player";
+
+/// The room that this page is in, and who as.
+pub struct Visit {
+    pub link: Link,
+    pub is_creator: bool,
+    pub player_seed: [u8; 32],
+    /// A name that the world was given while it was closed.
+    pub new_name: Option<String>,
+    /// False while the store lacks the room's entry: it was full, or has been wiped.
+    pub is_recorded: Cell<bool>,
+}
+
+impl Visit {
+    /// Enters the room of `link`, or else the last one used, or else a new meadow. Without
+    /// storage it plays on as a stranger, and the world worker reports why.
+    pub async fn begin(link: Option<Link>) -> Self {
+        Self::begin_stored(link.clone()).await.unwrap_or_else(|_| Self {
+            is_creator: link.is_none(),
+            link: link.unwrap_or_else(|| Entry::new_room(GroundKind::Meadow).link),
+            player_seed: random(),
+            new_name: None,
+            is_recorded: Cell::new(false),
+        })
+    }
+
+    /// One transaction, so that two tabs opened at once get the same new room and player.
+    async fn begin_stored(link: Option<Link>) -> Result<Self, StoreError> {
+        let database = Database::open().await?;
+        let transaction = database.write(&[ROOMS, SETTINGS])?;
+        let player_seed = transaction.secret(PLAYER).await?;
+        let known = match &link {
+            Some(link) => Entry::read(&transaction, link.room()).await?,
+            None => Entry::read_all(&transaction).await?.into_iter().next(),
+        };
+        let mut entry = match link.clone() {
+            Some(link) => with_link(known, link),
+            None => known.unwrap_or_else(|| Entry::new_room(GroundKind::Meadow)),
+        };
+        let link = link.unwrap_or_else(|| entry.link.clone());
+        let new_name = entry.new_name.take_if(|_| link.can_edit());
+        entry.used_unix_ms = now().unix_ms as f64;
+        // A full store takes no writes, but what was read from it still holds.
+        let is_recorded = entry.write(&transaction).is_ok() && transaction.commit().await.is_ok();
+        Ok(Self {
+            link,
+            is_creator: entry.is_creator,
+            player_seed,
+            new_name,
+            is_recorded: is_recorded.into(),
+        })
+    }
+
+    /// Puts the room and the player into a store that lacks them.
+    pub async fn record(&self) {
+        let record = async {
+            let database = Database::open().await?;
+            let transaction = database.write(&[ROOMS, SETTINGS])?;
+            let settings = transaction.store(SETTINGS)?;
+            if settings.get(JsValue::from(PLAYER))?.await?.is_none() {
+                settings.put(&js_bytes(&self.player_seed), Some(&PLAYER.into()))?;
+            }
+            let known = Entry::read(&transaction, self.link.room()).await?;
+            with_link(known, self.link.clone()).write(&transaction)?;
+            transaction.commit().await
+        };
+        self.is_recorded.set(record.await.is_ok());
+    }
+}
+
+/// Opening a view link must not cost the edit link that we had.
+fn with_link(known: Option<Entry>, link: Link) -> Entry {
+    match known {
+        Some(known) if link.can_edit() || !known.link.can_edit() => Entry { link, ..known },
+        Some(known) => known,
+        None => Entry::new(link, false),
+    }
+}
