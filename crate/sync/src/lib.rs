@@ -35,11 +35,14 @@
 //! # Ok::<(), cairn_sync::EditError>(())
 //! ```
 
+mod archive;
 mod channel;
 mod connection;
 mod contents;
 mod document;
 mod entropy;
+#[cfg(any(test, feature = "fuzz"))]
+pub mod fuzz;
 mod journal;
 mod keys;
 pub mod limits;
@@ -54,8 +57,16 @@ mod replica;
 mod seal;
 mod vector;
 
+// The tests of altered peers need this crate's insides, and the other tests' rooms.
+#[cfg(test)]
+extern crate self as cairn_sync;
+#[cfg(test)]
+#[path = "../tests/support/mod.rs"]
+mod support;
+
 use serde::{Deserialize, Serialize};
 
+pub use archive::{Archive, File, FileError};
 pub use entropy::Entropy;
 pub use journal::Batch;
 pub use keys::{Player, PlayerId, RoomId};

@@ -97,9 +97,7 @@ impl Link {
         let Some((_, key)) = url.split_once('#') else {
             let query = url.split_once('?').map(|(_, query)| query);
             let is_link = |query: &str| {
-                MARKER.starts_with(query)
-                    || query.split('&').any(|part| part.split('=').next() == Some(MARKER))
-                    || query.starts_with(&format!("{MARKER}%23"))
+                MARKER.starts_with(query) || query.split('&').any(|part| part.starts_with(MARKER))
             };
             return if query.is_some_and(is_link) { Err(LinkError::CutOff) } else { Ok(None) };
         };
@@ -165,7 +163,7 @@ fn write_key(secret: [u8; 16]) -> SecretKey {
     SecretKey::new(derive("cairn 1 write key", &secret))
 }
 
-fn checksum(bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {
+pub(crate) fn checksum(bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {
     derive("cairn link checksum", bytes)
 }
 

@@ -4,7 +4,6 @@ use cairn_world::{Edit, Stamp, WriterId, decode_exactly};
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
-use crate::encode;
 use crate::keys::{Certificate, Player, PublicKey, Purpose, SecretKey, Signature};
 use crate::limits::BODY_BYTES_MAX;
 
@@ -79,10 +78,9 @@ impl Writer {
         Self { key, id: certificate.writer_id(), certificate, seq: 0 }
     }
 
-    pub fn sign(&mut self, body: &impl Serialize, time: u64, unix_ms: u64) -> Operation {
+    pub fn sign(&mut self, body: Vec<u8>, time: u64, unix_ms: u64) -> Operation {
         self.seq += 1;
         let header = Header { stamp: Stamp::new(time, self.id), seq: self.seq, unix_ms };
-        let body = encode(body);
         let signature = self.key.sign(Purpose::Operation, &(header, Bytes::new(&body)));
         Operation { header, body, signature }
     }

@@ -98,18 +98,24 @@ impl Journal {
     /// nothing does before whole checkpoints.
     pub fn handle_wiped(&mut self, replica: &Replica) {
         *self = Self { damage: self.damage, ..Self::new() };
-        self.shelves.iter_mut().for_each(Shelf::require);
+        self.shelves.iter_mut().for_each(|shelf| shelf.is_required = true);
         let certificates = replica.log.certificates().cloned().map(Record::Certificate);
         for record in certificates.chain(replica.log.operations().cloned().map(Record::Operation)) {
             self.add(Section::History, &record);
         }
     }
 
-    /// For a full store: the next batch must take out what has been folded, if anything has.
+    /// For a full store: takes out what has been folded, if anything has, without delay.
     pub fn make_room(&mut self) {
-        if self.writing.is_none() && self.shelf(Section::History).operations > 0 {
-            self.shelves.iter_mut().for_each(Shelf::require);
+        let history = self.shelf(Section::History);
+        if history.operations > 0 {
+            history.hurry();
         }
+    }
+
+    /// Whether a history checkpoint is being made, which will take out what has been folded.
+    pub fn is_making_room(&self) -> bool {
+        self.shelves[Section::History as usize].is_making()
     }
 
     /// Starts a checkpoint if one is due, or adds a page to one. Returns whether it did either.

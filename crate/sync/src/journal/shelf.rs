@@ -62,9 +62,13 @@ impl Shelf {
         }
     }
 
-    /// Holds back all saves for a checkpoint of things as they are now.
-    pub fn require(&mut self) {
-        (self.is_required, self.making, self.after_ms) = (true, None, 0);
+    /// Has a checkpoint of things as they are now made at once.
+    pub fn hurry(&mut self) {
+        (self.is_wanted, self.making, self.after_ms) = (true, None, 0);
+    }
+
+    pub fn is_making(&self) -> bool {
+        self.making.is_some()
     }
 
     /// Starts a checkpoint if one is due.

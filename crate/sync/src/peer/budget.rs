@@ -44,7 +44,8 @@ impl Peer {
     /// The oldest quarter of the history is folded to make room, however recent it is.
     pub fn handle_store_full(&mut self, now: Now) {
         let may_fit_without_checkpoint = self.journal.handle_save_failed(now);
-        if !may_fit_without_checkpoint && !self.folding.is_store_full {
+        let is_making_room = self.folding.is_store_full || self.journal.is_making_room();
+        if !may_fit_without_checkpoint && !is_making_room {
             self.folding.is_store_full = true;
             self.folding.down_to_bytes = Some(self.replica.log.bytes() / 4 * 3);
         }

@@ -12,6 +12,8 @@
 //! | `budget` | folding old history, and holding back what would not fit |
 //! | `status` | the truth about all of it |
 
+#[cfg(any(test, feature = "fuzz"))]
+mod altered;
 mod author;
 mod budget;
 mod company;
@@ -22,6 +24,8 @@ mod receive;
 mod serve;
 mod status;
 mod store;
+#[cfg(test)]
+mod trust;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::BitOr;
@@ -254,7 +258,7 @@ impl Peer {
         // One that queued behind a backlog would be stale when it arrived.
         let may_send = |neighbour: &Neighbour| {
             neighbour.connection.is_open()
-                && neighbour.connection.sender.queued_bytes(Lane::Live) == 0
+                && neighbour.has_room(Lane::Live)
                 && neighbour.told.is_none_or(|(_, ms)| now.ms - ms >= HEARTBEAT_MS_MIN)
         };
         let listeners = self.neighbour_ids(may_send);

@@ -138,7 +138,7 @@ impl Peer {
         let Some((certificate, operation)) = record::read_receipt(receipt) else { return };
         self.receive_certificate(&certificate, now);
         match self.check_operation(&operation) {
-            Ok(true) => self.take_operation(operation),
+            Ok(true) => self.keep_operation(operation.clone(), operation.body()),
             Ok(false) => {}
             Err(notice) => self.notice(notice, now),
         }
@@ -160,17 +160,23 @@ impl Peer {
 
     fn receive_operation(&mut self, id: PeerId, operation: Operation, now: Now) {
         self.operations_received += 1;
+        let vector = &self.replica.vector;
+        let is_one_writer_too_many =
+            vector.len() >= WRITERS_MAX && vector.get(operation.writer()) == 0;
         let verdict = self.check_operation(&operation).and_then(|is_new| match is_new {
+            true if is_one_writer_too_many => Err(Notice::MemoryFull),
             true => self.check_room(operation.header.stamp.time, now).map(|()| true),
             false => Ok(false),
         });
         let backfill = &mut neighbour::find(&mut self.neighbours, id).backfill;
         match verdict {
+            Ok(true) if self.replica.covers(&operation) => {
+                backfill.handle_operation(now);
+                self.keep_history(operation);
+            }
             Ok(true) => {
-                if self.replica.covers(&operation) {
-                    backfill.handle_operation(now);
-                }
-                self.take_operation(operation);
+                let body = operation.body();
+                self.keep_operation(operation, body);
             }
             Ok(false) => {}
             Err(notice) => {
@@ -189,15 +195,6 @@ impl Peer {
         let certificate = log.certificate(operation.writer());
         let is_signed = certificate.is_some_and(|known| operation.is_signed_by(known.writer));
         if is_signed { Ok(true) } else { Err(Notice::Refused) }
-    }
-
-    fn take_operation(&mut self, operation: Operation) {
-        if self.replica.covers(&operation) {
-            self.keep_history(operation);
-        } else {
-            let body = operation.body();
-            self.keep_operation(operation, body);
-        }
     }
 
     fn receive_part(

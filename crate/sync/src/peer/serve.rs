@@ -23,7 +23,7 @@ use crate::vector::VersionVector;
 /// What we owe one neighbour. A new request replaces the last of its kind.
 #[derive(Default)]
 pub(super) struct Jobs {
-    differences: Option<Message>,
+    pub differences: Option<Message>,
     catch_up: Option<Job>,
     /// With the writers that were asked about.
     history: Option<(Vec<Range>, Vec<WriterId>)>,

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use cairn_sync::PeerId;
-use cairn_sync::limits::HEARTBEAT_MS;
 
 use crate::simulation::{PRESENT_TABS, Simulation};
 use crate::support::{Access, STEP_MS, history_replays};
@@ -23,10 +22,9 @@ impl Simulation {
         let peer = self.room.peer(tab);
         if self.damaged.is_empty() {
             self.model.assert_vector_is_true(peer);
-            for action in self.model.actions[..self.founding_actions].iter() {
-                if peer.is_complete() {
-                    action.assert_is_in(peer.world(), "a peer is complete too soon");
-                }
+            let claimed = if peer.is_complete() { self.founding_actions } else { 0 };
+            for action in &self.model.actions[..claimed] {
+                action.assert_is_in(peer.world(), "a peer is complete too soon");
             }
         }
     }
@@ -55,10 +53,8 @@ impl Simulation {
         self.room.network.traffic.clear();
         (0..WINDOW_MS / STEP_MS).for_each(|_| self.step());
         (0..self.room.tabs.len()).try_for_each(|tab| self.has_converged(tab))?;
-        // A heartbeat and the acknowledgement of one, each second.
-        let frames_max = (2 * WINDOW_MS / HEARTBEAT_MS + 1) as usize;
         self.room.network.traffic.iter().try_for_each(|(&(from, to), traffic)| {
-            let is_quiet = traffic.reliable_frames <= frames_max;
+            let is_quiet = traffic.is_quiet(WINDOW_MS);
             ensure(is_quiet || self.may_be_ahead(from) || self.may_be_ahead(to), || {
                 format!("tab {from} still sends tab {to} {traffic:?}")
             })

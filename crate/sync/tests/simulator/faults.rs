@@ -106,8 +106,9 @@ impl Simulation {
             }
             Fault::Freeze => room.tabs[tab].frozen_until_ms = room.ms + random.within(0..25_000),
             Fault::WrongClock => {
+                room.tabs[tab].is_clock_unset = random.percent(30);
                 let clock = &mut room.tabs[tab].unix_ms_at_start;
-                *clock = random.pick(&[0, *clock / 2, *clock + 8 * DAY_MS, *clock + 9999 * DAY_MS]);
+                *clock = random.pick(&[*clock / 2, *clock + 8 * DAY_MS, *clock + 9999 * DAY_MS]);
             }
             Fault::SenderLeaves => {
                 let progress = room.status(tab).progress;

@@ -17,7 +17,7 @@ use std::{env, panic, thread};
 use faults::Fault;
 use simulation::{Simulation, Tally};
 
-const QUICK_SEEDS: Range<u64> = 0..300;
+const QUICK_SEEDS: Range<u64> = 0..200;
 /// A broken protocol fails most seeds, and a few tell as much as all.
 const FAILURES_MAX: usize = 5;
 

@@ -168,14 +168,14 @@ impl Simulation {
     pub fn step(&mut self) {
         self.room.step();
         for action in &mut self.model.actions {
-            let Some(holder) = action.holder.filter(|_| action.saved.is_none()) else { continue };
+            let Some(holder) = action.holder else { continue };
             let tab = &self.room.tabs[holder];
-            let is_told = tab.known_wipes == self.room.stores[tab.store].wipes;
-            if tab.receipts.is_empty() && action.receipt.take().is_some() && is_told {
-                action.saved = Some(tab.store);
-            }
-            let is_whole = !self.damaged.contains(&tab.store);
-            if is_told && is_whole && tab.peer.as_ref().is_some_and(|peer| peer.is_saved()) {
+            let is_released = action.receipt.take_if(|_| tab.receipts.is_empty()).is_some();
+            // After a wipe it is saved again. After damage the peer cannot know that it should be.
+            let is_still_saved = !self.damaged.contains(&tab.store)
+                && tab.peer.as_ref().is_some_and(|peer| peer.is_saved());
+            let knows_of_wipes = tab.known_wipes == self.room.stores[tab.store].wipes;
+            if knows_of_wipes && (is_released || is_still_saved) {
                 action.saved = Some(tab.store);
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cairn_sync::limits::FRAME_BYTES_MAX;
+use cairn_sync::limits::{FRAME_BYTES_MAX, HEARTBEAT_MS};
 use cairn_sync::{PeerId, Transmit};
 
 use super::Random;
@@ -35,6 +35,13 @@ pub struct Traffic {
     pub reliable_frames: usize,
 }
 
+impl Traffic {
+    /// Whether it is no more than a heartbeat and the acknowledgement of one, each second.
+    pub fn is_quiet(self, over_ms: u64) -> bool {
+        self.reliable_frames as u64 <= 2 * over_ms / HEARTBEAT_MS + 1
+    }
+}
+
 pub struct Flight {
     pub from: PeerId,
     pub to: PeerId,
@@ -46,6 +53,8 @@ pub struct Network {
     /// Tabs that are cut off from the rest, and have not been told.
     pub island: BTreeSet<usize>,
     pub traffic: BTreeMap<(usize, usize), Traffic>,
+    /// Every frame, for a test that listens in.
+    pub tap: Option<Vec<Vec<u8>>>,
     /// By arrival time, and then by order of sending.
     flights: BTreeMap<(u64, u64), Flight>,
     sent: u64,
@@ -64,6 +73,7 @@ impl Network {
             island: BTreeSet::new(),
             traffic: BTreeMap::new(),
             flights: BTreeMap::new(),
+            tap: None,
             sent: 0,
             busy_until_ms: BTreeMap::new(),
         }
@@ -72,6 +82,7 @@ impl Network {
     pub fn send(&mut self, from: PeerId, transmit: Transmit, now_ms: u64, random: &mut Random) {
         let Transmit { to, is_reliable, frame } = transmit;
         assert!(frame.len() <= FRAME_BYTES_MAX, "a frame has {} bytes", frame.len());
+        self.tap.iter_mut().for_each(|tap| tap.push(frame.clone()));
         let route = (tab_of(from), tab_of(to));
         let traffic = self.traffic.entry(route).or_default();
         traffic.bytes += frame.len();

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use cairn_sync::{Budgets, Link, Now, Peer, PeerId, Player, Presence, Status, Via};
+use cairn_sync::{Budgets, Event, Link, Now, Peer, PeerId, Player, Presence, Status, Via};
 use cairn_world::physics::Look;
 use cairn_world::{Edit, Ground, GroundKind, Voxel, WorldPos};
 
-use super::network::{Network, tab_of};
-use super::{Access, Random, Store, Tab};
+use super::network::{Network, Traffic, tab_of};
+use super::{Access, DAY_MS, Random, Store, Tab};
 
 pub const STEP_MS: u64 = 20;
 const PATIENCE_MS: u64 = 60_000;
@@ -156,6 +156,15 @@ impl Room {
         self.edit(tab, vec![Edit::set(at, voxel)]);
     }
 
+    /// Gives a tab an edit by a writer that does nothing else.
+    pub fn set_as_stranger(&mut self, tab: usize, at: WorldPos, voxel: Voxel) {
+        let (now, seed) = (self.now(tab), self.random.seed());
+        let mut stranger = Peer::new(PeerId(u64::MAX), &self.link, &Player::new(seed), seed);
+        stranger.edit(vec![Edit::set(at, voxel)], now).unwrap();
+        let Some(Event::Authored(receipt)) = stranger.poll_event() else { panic!("no receipt") };
+        self.peer(tab).recover(&receipt, now);
+    }
+
     pub fn rename(&mut self, tab: usize, name: &str) {
         let now = self.now(tab);
         self.peer(tab).rename(name, now).unwrap();
@@ -188,6 +197,24 @@ impl Room {
     /// Moves every wall clock on.
     pub fn age(&mut self, by_ms: u64) {
         self.tabs.iter_mut().for_each(|tab| tab.unix_ms_at_start += by_ms);
+    }
+
+    /// Lets over a week pass, and a tab fold its history to a budget and save that.
+    pub fn fold_to(&mut self, tab: usize, history_bytes: usize) {
+        self.age(8 * DAY_MS);
+        self.peer(tab).set_budgets(Budgets { history_bytes, ..Budgets::default() });
+        self.run(15_000);
+    }
+
+    /// Runs for a while, in which only heartbeats may pass.
+    #[track_caller]
+    pub fn assert_is_quiet(&mut self) {
+        self.network.traffic.clear();
+        self.run(PATIENCE_MS);
+        let traffic = &self.network.traffic;
+        let bytes_max = 200 * PATIENCE_MS as usize / 1000;
+        let is_quiet = |sent: &Traffic| sent.is_quiet(PATIENCE_MS) && sent.bytes <= bytes_max;
+        assert!(traffic.values().all(is_quiet), "{traffic:?}");
     }
 
     pub fn step(&mut self) {

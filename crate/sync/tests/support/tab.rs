@@ -23,6 +23,8 @@ pub struct Tab {
     pub peer: Option<Peer>,
     /// What its wall clock said when virtual time began.
     pub unix_ms_at_start: u64,
+    /// Its wall clock stands at 1970, so every edit seems to be from the future.
+    pub is_clock_unset: bool,
     pub frozen_until_ms: u64,
     /// Pieces of work in one turn.
     pub slice: usize,
@@ -42,6 +44,7 @@ impl Tab {
             store,
             peer: None,
             unix_ms_at_start: UNIX_MS_AT_START,
+            is_clock_unset: false,
             frozen_until_ms: 0,
             slice: 64,
             saving: None,
@@ -52,11 +55,11 @@ impl Tab {
     }
 
     pub fn now(&self, ms: u64) -> Now {
-        Now { ms, unix_ms: self.unix_ms_at_start + ms }
+        Now { ms, unix_ms: if self.is_clock_unset { 0 } else { self.unix_ms_at_start + ms } }
     }
 
     pub fn correct_clock(&mut self) {
-        self.unix_ms_at_start = UNIX_MS_AT_START;
+        (self.unix_ms_at_start, self.is_clock_unset) = (UNIX_MS_AT_START, false);
     }
 
     pub fn take_receipts(&mut self) {

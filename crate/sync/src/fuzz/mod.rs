@@ -1,0 +1,204 @@
+//! Every way in for bytes from outside, as functions that must not panic on any input.
+//!
+//! Each gets past the seals, checksums, signatures and deflating that would stop a fuzzer at the
+//! door, since whoever has an edit link can do the same.
+
+mod pair;
+mod samples;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use cairn_world::{Edit, Ground, Page, Stamp, World, WriterId, decode_exactly};
+use miniz_oxide::deflate::compress_to_vec;
+
+use self::pair::{NOW, Pair, peer};
+use crate::document::{Document, Updates};
+use crate::message::Message;
+use crate::operation::Header;
+use crate::record::Record;
+use crate::{Budgets, Key, Link, Section, encode};
+
+/// A way in.
+pub struct Target {
+    /// Its name in `fuzz/`.
+    pub name: &'static str,
+    /// Takes one input.
+    pub run: fn(&[u8]),
+    /// Valid inputs to start from.
+    pub samples: fn() -> Vec<Vec<u8>>,
+}
+
+/// All of them.
+pub const TARGETS: [Target; 7] = [
+    Target { name: "frames", run: frames, samples: samples::frames },
+    Target { name: "messages", run: messages, samples: samples::messages },
+    Target { name: "page", run: page, samples: samples::pages },
+    Target { name: "writes", run: writes, samples: samples::writes },
+    Target { name: "link", run: link, samples: samples::links },
+    Target { name: "records", run: records, samples: samples::records },
+    Target { name: "document", run: document, samples: samples::documents },
+];
+
+/// Splits an input into several, each of which starts with its length.
+fn items(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (length, rest) = postcard::take_from_bytes::<usize>(bytes).ok()?;
+        let item;
+        (item, bytes) = rest.split_at(length.min(rest.len()));
+        Some(item)
+    })
+    .take(32)
+}
+
+/// The bodies of frames, from a connected editor.
+pub fn frames(bytes: &[u8]) {
+    let mut pair = Pair::new();
+    for body in items(bytes) {
+        let frame = pair.altered.frame_around(pair.honest.id(), body);
+        pair.honest.handle_frame(pair.altered.id(), frame);
+    }
+    pair.finish();
+}
+
+/// Messages from an editor, which signs their operations and parts.
+pub fn messages(bytes: &[u8]) {
+    let mut pair = Pair::new();
+    for message in items(bytes) {
+        let signed = match decode_exactly(message) {
+            Ok(Message::SnapshotPart { part, .. }) => encode(&pair.altered.signed_part(part)),
+            Ok(Message::Operation(operation)) => {
+                let (header, body): (Header, &[u8]) =
+                    postcard::from_bytes(&message[1..]).unwrap_or((operation.header, &[]));
+                let operation = pair.altered.signed_operation(body, header.stamp.time, NOW);
+                encode(&Message::Operation(operation))
+            }
+            _ => message.to_vec(),
+        };
+        pair.altered.say(pair.honest.id(), &signed);
+    }
+    pair.finish();
+}
+
+/// A page, deflated or not. One that decodes must come out of a world as it went in.
+pub fn page(bytes: &[u8]) {
+    for page in [bytes, &compress_to_vec(bytes, 0)].into_iter().flat_map(Page::decode) {
+        let mut world = World::new(Ground::VOID);
+        world.merge(&page);
+        assert!(!world.merge(&page), "merging is idempotent");
+        assert_survives_paging(world);
+    }
+}
+
+/// Explicit writes, deflated or not.
+pub fn writes(bytes: &[u8]) {
+    for packed in [bytes, &compress_to_vec(bytes, 0)] {
+        let Ok(writes) = decode_exactly(&encode(&packed)) else { continue };
+        let edit = Edit::Writes(writes);
+        assert_eq!(decode_exactly(&encode(&edit)).as_ref(), Ok(&edit));
+        let mut world = World::new(Ground::VOID);
+        world.apply(Stamp::new(1, WriterId(1)), &edit);
+        assert_survives_paging(world);
+    }
+}
+
+fn assert_survives_paging(mut world: World) {
+    let (mut copy, mut regions) = (World::new(Ground::VOID), world.regions().collect());
+    while let Some(page) = world.next_page(&mut regions) {
+        copy.merge(&Page::decode(&page.encode()).expect("our own pages decode"));
+    }
+    assert_eq!((copy.digest(), copy.built()), (world.digest(), world.built()));
+}
+
+/// A URL, or what a link's key holds before its checksum.
+pub fn link(bytes: &[u8]) {
+    let key = URL_SAFE_NO_PAD.encode([bytes, &crate::link::checksum(bytes)].concat());
+    for url in [String::from_utf8_lossy(bytes).into_owned(), format!("#{key}")] {
+        if let Ok(Some(link)) = Link::from_url(&url) {
+            assert_eq!(link.to_view().room(), link.room());
+            assert_eq!(Link::from_url(&link.to_url("")), Ok(Some(link)));
+        }
+    }
+}
+
+/// Stored records, each after a byte that gives its section and whether its checksum is right.
+/// They are tried as receipts too.
+pub fn records(bytes: &[u8]) {
+    let mut loaded = peer(1);
+    let mut records: Vec<_> = items(bytes).filter_map(<[u8]>::split_first).collect();
+    records.sort_by_key(|&(flags, _)| flags & 1);
+    for (flags, record) in records {
+        let section = [Section::State, Section::History][usize::from(flags & 1)];
+        let mut hash = crate::record::hash(record);
+        hash[15] ^= flags & 2;
+        loaded.load(Key { section, hash }, record).ok();
+        loaded.recover(record, NOW);
+    }
+    // Folds, and checkpoints.
+    loaded.set_budgets(Budgets { history_bytes: 0, ..Budgets::default() });
+    loaded.handle_store_wiped();
+    loaded.handle_store_full(NOW);
+    while loaded.work(NOW) {}
+    let batch = loaded.poll_batch(NOW).expect("a wiped store is written again");
+    assert!(batch.put.iter().all(|(key, bytes)| matches!(Record::load(*key, bytes), Ok(Some(_)))));
+    assert!(loaded.history().all(|past| past.edit.validate().is_ok()));
+    loaded.status(NOW);
+}
+
+/// yrs updates, each after a byte for its Lamport time, or a whole document.
+pub fn document(bytes: &[u8]) {
+    let (mut ours, mut theirs) = (Document::new(0), Document::new(u64::MAX));
+    let updates: Vec<_> = items(bytes).filter_map(<[u8]>::split_first).collect();
+    updates.iter().for_each(|&(&time, update)| ours.apply(time.into(), update));
+    updates.iter().rev().for_each(|&(&time, update)| theirs.apply(time.into(), update));
+    assert_eq!((ours.name(), ours.digest()), (theirs.name(), theirs.digest()));
+
+    ours.apply(256, &ours.naming("Ours").expect("it is far from full"));
+    theirs.merge(&Updates::decode(&ours.encode()).expect("our own document decodes"));
+    assert_eq!([ours.name(), theirs.name()], [(); 2].map(|()| Some("Ours".into())));
+
+    if let Some(whole) = Updates::decode(bytes) {
+        ours.merge(&whole);
+        theirs.merge(&whole);
+        assert_eq!(ours.name(), theirs.name());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::TARGETS;
+    use crate::support::Random;
+
+    /// Values at which lengths and counts go wrong.
+    const EDGES: [&[u8]; 5] =
+        [&[0], &[0x7f], &[0xff, 0xff, 3], &[0xff, 0xff, 0xff, 0xff, 0x0f], &[0xff; 9]];
+
+    fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
+        let at = random.below(bytes.len().max(1));
+        // Most of the structure is near the start.
+        let at = if random.percent(50) { at % 64 } else { at };
+        let end = (at + 1).min(bytes.len());
+        match random.below(8) {
+            0 => bytes.truncate(at),
+            1 => drop(bytes.drain(at..end)),
+            2 => bytes.extend_from_within(..),
+            3 => drop(bytes.splice(at..end, random.pick(&EDGES).iter().copied())),
+            4 => bytes[at..end].fill(random.number() as u8),
+            _ => bytes[at..end].iter_mut().for_each(|byte| *byte ^= 1 << random.below(8)),
+        }
+    }
+
+    #[test]
+    fn no_target_panics_on_its_samples_or_their_mutations() {
+        for target in TARGETS {
+            let samples = (target.samples)();
+            samples.iter().for_each(|sample| (target.run)(sample));
+            for seed in 0..600 {
+                let mut random = Random(seed);
+                let mut bytes = samples[random.below(samples.len())].clone();
+                (0..random.within(1..4)).for_each(|_| mutate(&mut bytes, &mut random));
+                let outcome = std::panic::catch_unwind(|| (target.run)(&bytes));
+                assert!(outcome.is_ok(), "{} with seed {seed}: {bytes:?}", target.name);
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Small rooms in which one thing happens, a file for each.
+
+mod byte_counts;
+mod corrupt_record;
+mod edits_during_snapshot;
+mod folding;
+mod full_store;
+mod held_back;
+mod links;
+mod other_version;
+mod receipts;
+mod redundancy;
+mod restart;
+mod snapshot;
+mod stale_tabs;
+mod status;
+#[path = "../support/mod.rs"]
+mod support;

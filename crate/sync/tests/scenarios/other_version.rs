@@ -1,0 +1,38 @@
+//! What a later version sent or stored is named as such, and left alone.
+
+use cairn_sync::{Key, NewerStore, Notice, PROTOCOL_VERSION, Section};
+
+use crate::support::{RED, Room, in_region};
+
+#[test]
+fn a_peer_on_another_protocol_gets_a_notice_and_disturbs_nobody() {
+    let mut room = Room::of_editors(3);
+    room.connect(0, 1);
+    room.connect(0, 2);
+    room.tabs[2].frozen_until_ms = u64::MAX;
+    let newer = room.tabs[2].id;
+    room.peer(0).handle_frame(newer, vec![PROTOCOL_VERSION + 1, 1, 2, 3]);
+    room.set(0, in_region(0), RED);
+    room.settle(&[0, 1]);
+
+    let notices = room.status(0).notices;
+    assert_eq!(notices, [Notice::OtherVersion(PROTOCOL_VERSION + 1)]);
+    assert!(notices[0].to_string().contains("newer Cairn"));
+    room.run(11_000);
+    assert_eq!(room.status(0).notices, []);
+}
+
+#[test]
+fn a_newer_store_is_refused_untouched() {
+    let bytes = b"\x02\x09whatever comes";
+    let mut hash = [9; 16];
+    hash[1..].copy_from_slice(&blake3::derive_key("cairn record", bytes)[1..16]);
+
+    let mut room = Room::of_editors(2);
+    let now = room.now(1);
+    let peer = room.peer(1);
+    assert_eq!(peer.load(Key { section: Section::State, hash }, bytes), Err(NewerStore(2)));
+    while peer.work(now) {}
+    assert!(peer.poll_batch(now).is_none());
+    assert_eq!(peer.status(now).damaged_records, 0);
+}

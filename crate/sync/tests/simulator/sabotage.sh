@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Shows that the simulator can fail: breaks a temporary copy of the code in three ways in turn,
+# and succeeds only if each is caught.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../../.." && pwd)
+copy=$(mktemp -d)
+trap 'rm -rf "$copy"' EXIT
+# Apart from the real build, which must never pick up broken code.
+export CARGO_TARGET_DIR=$root/target/sabotage RUST_BACKTRACE=0
+
+cd "$root"
+tar -c --exclude crate/sync/fuzz Cargo.toml Cargo.lock crate/sync crate/world | tar -xm -C "$copy"
+cd "$copy"
+sed -i.whole 's|^members = .*|members = ["crate/*"]|' Cargo.toml
+
+sabotage() {
+    local name=$1 file=$2 right=$3 wrong=$4 source output
+    source=$(<"$file")
+    [[ $source == *"$right"* ]] || { echo "$name: $file no longer has: $right" && exit 1; }
+    printf '%s\n' "${source%%"$right"*}$wrong${source#*"$right"}" >"$file"
+    output=$(cargo test --package cairn-sync --test simulator -- --nocapture every_seed 2>&1) || true
+    printf '%s\n' "$source" >"$file"
+    grep -q 'these seeds failed' <<<"$output" || { echo "$output"$'\n'"$name: NOT caught" && exit 1; }
+    echo "$name: caught, as $(grep 'these seeds failed' <<<"$output")"
+    grep -m1 -A1 'panicked at' <<<"$output" | tail -1 | cut -c1-120
+}
+
+# The vector is adopted when the later pages have not come.
+sabotage "vector adoption" crate/sync/src/peer/serve.rs \
+    '.next_page(&mut self.regions)' \
+    '.next_page(&mut self.regions).filter(|_| self.total - self.regions.len() <= 64)'
+
+# Of two writes at one Lamport time, the first to arrive wins.
+sabotage "merge" crate/world/src/quadrant.rs \
+    'cell > self.cell(index)' \
+    'cell.stamp.time > self.cell(index).stamp.time'
+
+# Air in a page does not remove the voxel that is there.
+sabotage "removal" crate/world/src/quadrant.rs \
+    'self.write(index, other.cell(index))' \
+    '(other.cell(index).voxel != Voxel::AIR && self.write(index, other.cell(index)))'
