@@ -128,8 +128,12 @@ pub(crate) struct Certificate {
 
 impl Certificate {
     pub fn issue(writer: PublicKey, player: &Player, room: &SecretKey) -> Self {
-        let by_player = player.0.sign(Purpose::Vouch, &writer);
-        Vouch { writer, player: player.0.public(), by_player }.certify(room)
+        Self {
+            writer,
+            player: player.0.public(),
+            by_player: player.0.sign(Purpose::Vouch, &writer),
+            by_room: room.sign(Purpose::Certify, &(writer, player.0.public())),
+        }
     }
 
     pub fn writer_id(&self) -> WriterId {
@@ -138,36 +142,6 @@ impl Certificate {
 
     pub fn is_valid(&self, room: PublicKey) -> bool {
         room.has_signed(Purpose::Certify, &(self.writer, self.player), self.by_room)
-            && Vouch::of(self).checked().is_some()
-    }
-}
-
-/// A certificate less the room's signature: what a file keeps of it.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Vouch {
-    writer: PublicKey,
-    player: PublicKey,
-    by_player: Signature,
-}
-
-impl Vouch {
-    pub fn of(&Certificate { writer, player, by_player, .. }: &Certificate) -> Self {
-        Self { writer, player, by_player }
-    }
-
-    /// The writer, if its player did vouch for it.
-    pub fn checked(&self) -> Option<(WriterId, PublicKey)> {
-        let is_signed = self.player.has_signed(Purpose::Vouch, &self.writer, self.by_player);
-        is_signed.then(|| (self.writer.writer_id(), self.writer))
-    }
-
-    pub fn certify(self, room: &SecretKey) -> Certificate {
-        let Self { writer, player, by_player } = self;
-        Certificate {
-            writer,
-            player,
-            by_player,
-            by_room: room.sign(Purpose::Certify, &(writer, player)),
-        }
+            && self.player.has_signed(Purpose::Vouch, &self.writer, self.by_player)
     }
 }

@@ -35,7 +35,6 @@
 //! # Ok::<(), cairn_sync::EditError>(())
 //! ```
 
-mod archive;
 mod channel;
 mod connection;
 mod contents;
@@ -66,7 +65,6 @@ mod support;
 
 use serde::{Deserialize, Serialize};
 
-pub use archive::{Archive, File, FileError};
 pub use entropy::Entropy;
 pub use journal::Batch;
 pub use keys::{Player, PlayerId, RoomId};

@@ -183,6 +183,7 @@ mod tests {
         updates.iter().rev().for_each(|(time, update)| theirs.apply(*time, update));
 
         assert_eq!((ours.digest(), ours.encode()), (theirs.digest(), theirs.encode()));
+        assert_eq!(ours.name(), Some(clean_name(&name)));
         assert_eq!(ours.naming("More"), None);
         assert!(ours.encode().len() < MESSAGE_BYTES_MAX - 1024);
         assert!(Updates::decode(&ours.encode()).is_some());

@@ -138,11 +138,15 @@ impl Peer {
         let neighbour = neighbour::find(&mut self.neighbours, id);
         let (fetch, Some(theirs)) = (&mut neighbour.fetch, neighbour.summary) else { return };
         let is_level = ours.vector_hash == theirs.vector_hash;
+        let is_ahead = !is_level && fetch.covered == Some(theirs);
+        // A viewer may be ahead by what it cannot pass on. The vectors then never get level, which
+        // is how we would otherwise learn that the neighbour has more than its vector shows.
+        let is_stranded = is_ahead
+            && self.editor.is_none()
+            && neighbour.editor.is_some()
+            && now.ms - fetch.active_ms >= ASK_AGAIN_MS;
 
-        if ours.matches(theirs)
-            || fetch.copied == Some(theirs)
-            || (!is_level && fetch.covered == Some(theirs))
-        {
+        if ours.matches(theirs) || fetch.copied == Some(theirs) || (is_ahead && !is_stranded) {
             (fetch.due_ms, fetch.has_met, fetch.needs_snapshot) = (None, true, false);
             if theirs.is_complete {
                 self.declare_complete();
@@ -162,7 +166,8 @@ impl Peer {
         if now.ms < *fetch.due_ms.get_or_insert(now.ms + grace_ms) || is_busy {
             return;
         }
-        let wants_snapshot = is_level || fetch.needs_snapshot || self.replica.vector.is_empty();
+        let wants_snapshot =
+            is_level || is_stranded || fetch.needs_snapshot || self.replica.vector.is_empty();
         if wants_snapshot && neighbour.editor.is_some() {
             self.ask_for_snapshot(id, Section::State, now);
         } else if is_level {

@@ -16,3 +16,4 @@ mod stale_tabs;
 mod status;
 #[path = "../support/mod.rs"]
 mod support;
+mod viewer_ahead;
