@@ -6,6 +6,8 @@ export type Voxel = number;
 /** Y is up. Each coordinate is within ±1,048,576. */
 export type Point = [x: number, y: number, z: number];
 
+export type Axis = "x" | "y" | "z";
+
 /** In radians. Yaw 0 faces -z and grows to the left. Pitch 0 is level and grows upward. */
 export interface Look {
   yaw: number;
@@ -22,6 +24,43 @@ export interface Cairn {
   fill(from: Point, to: Point, voxel: Voxel): Promise<void>;
   /** Writes a flat list of `x, y, z, voxel` as one action. Of two to one place, the later counts. */
   setMany(writes: ArrayLike<number>): Promise<void>;
+  /** In a box, writes `voxel` wherever `was` shows, be that ground or air. */
+  replace(from: Point, to: Point, was: Voxel, voxel: Voxel): Promise<void>;
+  /** The four upright sides of a box. */
+  walls(from: Point, to: Point, voxel: Voxel): Promise<void>;
+  line(from: Point, to: Point, voxel: Voxel): Promise<void>;
+  /** The radius is at most 127. */
+  sphere(centre: Point, radius: number, voxel: Voxel): Promise<void>;
+  /** Upright, from the middle of its base. A negative height goes down. */
+  cylinder(base: Point, radius: number, height: number, voxel: Voxel): Promise<void>;
+  /** Writes over all that is solid within a sphere. */
+  paint(centre: Point, radius: number, voxel: Voxel): Promise<void>;
+  /** Repeats a box along an axis, or against it if the count is negative. */
+  stack(from: Point, to: Point, axis: Axis, count: number): Promise<void>;
+  /** Puts what a box shows on this tab's clipboard. */
+  copy(from: Point, to: Point): Promise<void>;
+  /** Places the clipboard by its lowest corner. Its air writes nothing. */
+  paste(at: Point): Promise<void>;
+  /** Turns the clipboard a quarter about the vertical. */
+  rotate(): Promise<void>;
+  flip(axis: Axis): Promise<void>;
+  /** Mirrors later actions through the voxels at a coordinate. With no arguments, stops. */
+  mirror(axis?: Axis, coordinate?: number): Promise<void>;
+  /** Takes back this tab's last action, sparing what others built over it. False if there is none. */
+  undo(): Promise<boolean>;
+  redo(): Promise<boolean>;
+  /**
+   * Reads a `.vox` or `.cairn` file, told by its content; the name is for messages. With `at`, its
+   * voxels are placed by their lowest corner. Without, a model is held up for the player to place,
+   * and a world is added to this browser as a new room, whose link is the result.
+   */
+  importFile(
+    name: string,
+    bytes: Uint8Array | ArrayBuffer,
+    at?: Point,
+  ): Promise<string | undefined>;
+  /** The world with its history, or as a model what is built in the selection or else anywhere. */
+  exportFile(kind: "cairn" | "vox"): Promise<Uint8Array>;
   /** Puts the player's feet at a place, flying if there is no floor. */
   goTo(position: Point, look?: Look): Promise<void>;
   /** The link that Share shows. A view link can look but not build. */
@@ -68,6 +107,7 @@ export interface Status {
     flying: boolean;
     /** The voxel under the crosshair. */
     target: Point | null;
+    selection: [from: Point, to: Point] | null;
     held: Voxel;
   };
   /** Bytes of input that the world worker has yet to take. */

@@ -22,13 +22,35 @@ page.catch((error) => {
   showProblem("Cairn could not start", advice, false);
 });
 
+/** @type {(name: string) => (...given: unknown[]) => Promise<any>} */
+const method =
+  (name) =>
+  async (...given) =>
+    (await page).call(name, given);
+
 window.cairn = {
-  set: async (x, y, z, voxel) => (await page).set(x, y, z, voxel),
-  get: async (x, y, z) => (await page).get(x, y, z),
-  fill: async (from, to, voxel) => (await page).fill(from, to, voxel),
-  setMany: async (writes) => (await page).setMany(writes),
-  goTo: async (position, look) => (await page).goTo(position, look),
-  link: async (options) => (await page).link(options),
-  status: async () => (await page).status(),
+  set: method("set"),
+  get: method("get"),
+  fill: method("fill"),
+  setMany: method("setMany"),
+  replace: method("replace"),
+  walls: method("walls"),
+  line: method("line"),
+  sphere: method("sphere"),
+  cylinder: method("cylinder"),
+  paint: method("paint"),
+  stack: method("stack"),
+  copy: method("copy"),
+  paste: method("paste"),
+  rotate: method("rotate"),
+  flip: method("flip"),
+  mirror: method("mirror"),
+  undo: method("undo"),
+  redo: method("redo"),
+  importFile: method("importFile"),
+  exportFile: method("exportFile"),
+  goTo: method("goTo"),
+  link: method("link"),
+  status: method("status"),
   on: async (event, callback) => listen(event, callback),
 };

@@ -33,7 +33,16 @@ function buildNoise(page, y) {
   }, y);
 }
 
-test("full storage gives a lasting warning, play goes on, and saving resumes", async (t) => {
+/** Exports the world, and checks that the file holds it by opening that in another browser. */
+async function assertExports(page, other) {
+  const bytes = await page.evaluate(async () => [...(await cairn.exportFile("cairn"))]);
+  const link = await other.evaluate((all) => cairn.importFile("w", Uint8Array.from(all)), bytes);
+  const copy = await other.context().newPage();
+  await copy.goto(link);
+  assert.equal((await status(copy)).digest, (await status(page)).digest);
+}
+
+test("full storage gives a lasting warning, play and export go on, and saving resumes", async (t) => {
   const [server, folder, browser] = await Promise.all([serve(t), profile(t), launch(t)]);
   const machine = await folder.start();
   const page = await machine.context.newPage();
@@ -48,6 +57,7 @@ test("full storage gives a lasting warning, play goes on, and saving resumes", a
   const friend = await (await browser.machine()).open(await game.link(page));
   const [{ saved, warnings, digest }] = await game.buildTogether([page, friend], "webrtc");
   assert.deepEqual([saved, /storage is full/.test(warnings)], [false, true]);
+  await assertExports(page, friend);
   await friend.close();
 
   await devtools.send("Storage.overrideQuotaForOrigin", { origin });
@@ -73,7 +83,7 @@ test("with storage full, the address still opens the last world", async (t) => {
   assert.deepEqual([again.url(), after.digest, after.player.name], [url, digest, player.name]);
 });
 
-test("blocked storage gives a lasting warning, and play goes on", async (t) => {
+test("blocked storage gives a lasting warning, and play and export go on", async (t) => {
   const blocked = { profile: { default_content_setting_values: { cookies: 2 } } };
   const [server, folder, browser] = await Promise.all([serve(t), profile(t, blocked), launch(t)]);
   const page = await (await folder.start()).open(server.url);
@@ -83,6 +93,7 @@ test("blocked storage gives a lasting warning, and play goes on", async (t) => {
   const [{ saved, warnings }] = await game.buildTogether([page, friend], "webrtc");
   assert.deepEqual([saved, /blocked/.test(warnings)], [false, true]);
   await screenshot(page, "blocked-storage");
+  await assertExports(page, friend);
 });
 
 test("wiped storage gives a lasting warning, and the open world is put back", async (t) => {
@@ -101,6 +112,7 @@ test("wiped storage gives a lasting warning, and the open world is put back", as
   await set(page, [1, 60, 0], BLUE);
   const { digest, player, warnings } = await untilSaved(page);
   assert.match(`${warnings}`, /storage was cleared/);
+  await assertExports(page, await (await (await launch(t)).machine()).open(server.url));
   await game.untilStatus(viewer, (now) => now.saved && /cleared/.test(now.warnings));
   await game.until(
     () => listedLinks(page),

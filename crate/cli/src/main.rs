@@ -1,5 +1,8 @@
 //! The `cairn` command.
 
+mod files;
+
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use cairn::app;
@@ -24,13 +27,36 @@ struct Arguments {
 enum Command {
     /// Serve the app, and introduce its players to each other
     #[command(after_help = SERVE_EXAMPLES)]
-    Serve(Options),
+    Serve(Box<Options>),
+    /// Count the voxels and colours of a .cairn or .vox file
+    Info {
+        /// The file, whose kind is told by its content
+        file: PathBuf,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Convert between .cairn and .vox files
+    Export {
+        /// The file to read, whose kind is told by its content
+        file: PathBuf,
+        /// The file to write: its name ends in .cairn or .vox
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
 }
 
 fn main() -> ExitCode {
-    match Arguments::parse().command {
-        Command::Serve(options) => cairn_signaling::run(options, app::router(app::FILES), greeting),
-    }
+    let outcome = match Arguments::parse().command {
+        Command::Serve(options) => {
+            return cairn_signaling::run(*options, app::router(app::FILES), greeting);
+        }
+        Command::Info { file, json } => files::info(&file, json),
+        Command::Export { file, out } => files::export(&file, &out),
+    };
+    outcome
+        .inspect_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 fn greeting(server: &Server) -> String {

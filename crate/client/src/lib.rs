@@ -9,6 +9,7 @@
 //! The public modules need no browser, and are tested natively.
 
 pub mod address;
+pub mod commands;
 pub mod game;
 pub mod hotbar;
 pub mod messages;

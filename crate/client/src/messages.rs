@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use crate::commands::{Action, Command};
 use crate::profile::Profile;
 use crate::scene::Lens;
 
@@ -98,10 +99,23 @@ pub enum Call {
     Use(Tool, Look),
     /// Reads a voxel.
     Get(WorldPos),
-    /// Fills a box, as one action.
-    Fill(Bounds, Voxel),
-    /// Writes many voxels, as one action.
-    SetMany(Vec<(WorldPos, Voxel)>),
+    /// A tool's key or button, with the held voxel and the aim that the player had.
+    Command(Command, Voxel, Look),
+    /// A tool, as a script uses it.
+    Act(Action),
+    /// Reads a file of either kind.
+    Import {
+        /// Its content.
+        bytes: ByteBuf,
+        /// Where its lowest corner goes, if that is known.
+        at: Option<WorldPos>,
+        /// Random, for the new room that a world may need.
+        secret: [u8; 16],
+    },
+    /// Makes a `.cairn` file.
+    ExportWorld,
+    /// Makes a `.vox` file.
+    ExportVox,
     /// Moves the player, and perhaps turns them.
     GoTo(DVec3, Option<Look>),
     /// Names the world.
@@ -117,6 +131,24 @@ pub enum Answer {
     Done,
     /// For [`Call::Get`] and [`Tool::Pick`].
     Voxel(Voxel),
+    /// There was nothing to undo or redo.
+    Nothing,
+    /// For an export.
+    File {
+        /// Its content.
+        bytes: ByteBuf,
+        /// How many colours there were, if they did not all fit.
+        colours_reduced_from: Option<usize>,
+    },
+    /// For the import of a world.
+    Room {
+        /// The new room's link.
+        link: String,
+        /// The world's name.
+        name: Option<String>,
+        /// Keys and values for the store.
+        records: Vec<(ByteBuf, ByteBuf)>,
+    },
     /// For [`Call::Status`].
     Report(Box<Report>),
 }
@@ -167,10 +199,27 @@ pub struct Report {
     pub place: Place,
     /// The voxel under the crosshair.
     pub target: Option<WorldPos>,
+    /// What the tools are working on.
+    pub tools: ToolState,
     /// Regions that wait to be meshed.
     pub meshes_pending: usize,
     /// What only the worker knows.
     pub health: Health,
+}
+
+/// What the tools are working on.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ToolState {
+    /// The selection, as it is shown.
+    pub selection: Option<Bounds>,
+    /// Whether its second corner is still following the crosshair.
+    pub is_selection_open: bool,
+    /// Where the clipboard would go, while it is held up.
+    pub paste: Option<Bounds>,
+    /// Whether actions are mirrored.
+    pub is_mirrored: bool,
+    /// How far a large action has come, from 0 to 1.
+    pub progress: Option<f32>,
 }
 
 /// The world worker's own state.

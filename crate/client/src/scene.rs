@@ -2,7 +2,7 @@
 
 use cairn_mesher::Mesh;
 use cairn_world::physics::Look;
-use cairn_world::{RegionPos, WorldPos};
+use cairn_world::{Bounds, RegionPos, WorldPos};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,8 @@ pub enum Scene {
     Mesh(RegionPos, Mesh),
     /// Our own player has moved or turned, or points at something else.
     View(View),
+    /// The clipboard as glass, with its lowest corner at the origin.
+    Ghost(Vec<(RegionPos, Mesh)>),
     /// Everyone else who is here.
     Avatars(Vec<Avatar>),
 }
@@ -28,6 +30,10 @@ pub struct View {
     pub look: Look,
     /// The voxel to outline.
     pub target: Option<WorldPos>,
+    /// The box to outline as the selection.
+    pub selection: Option<Bounds>,
+    /// The box to outline as a paste, and to draw the ghost in.
+    pub paste: Option<Bounds>,
     /// How far and how wide it sees.
     pub lens: Lens,
 }

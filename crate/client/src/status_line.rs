@@ -65,8 +65,8 @@ pub fn warnings(report: &Report, mesh: MeshStatus) -> Vec<String> {
 
     if let Some(cause) = &report.health.store_error {
         warnings.push(format!(
-            "This browser cannot save the world: {cause}. Keep this tab open until it can, or \
-             until a friend is in sync."
+            "This browser cannot save the world: {cause}. Keep this tab open until a friend is \
+             in sync, or export the world from the menu."
         ));
     }
     if report.health.was_wiped {

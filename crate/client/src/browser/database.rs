@@ -40,13 +40,21 @@ extern "C" {
 #[derive(Clone, Debug)]
 pub struct StoreError(pub String);
 
+const FULL: &str = "its storage is full";
+
+impl StoreError {
+    pub fn is_full(&self) -> bool {
+        self.0 == FULL
+    }
+}
+
 impl From<JsValue> for StoreError {
     fn from(error: JsValue) -> Self {
         // Chromium has no name of its own for storage that the user has blocked.
         let is_denied =
             field(&error, "message").as_string().is_some_and(|text| text.contains("denied"));
         Self(match field(&error, "name").as_string().as_deref() {
-            Some("QuotaExceededError") => "its storage is full".into(),
+            Some("QuotaExceededError") => FULL.into(),
             Some("VersionError") => {
                 "a newer Cairn has taken over its storage, so reload the page".into()
             }

@@ -1,44 +1,194 @@
-//! Breaking, placing and picking.
+//! Turns clicks and commands into actions, given the target, the selection and the held voxel.
 
-use cairn_sync::{EditError, Now};
 use cairn_world::physics::Look;
 use cairn_world::ray::{self, Hit};
-use cairn_world::{Edit, GroundKind, Voxel, WorldPos};
-use glam::IVec3;
+use cairn_world::{Axis, Bounds, GroundKind, Voxel, WorldPos};
+use glam::{DVec3, IVec3};
 
-use super::Game;
 use super::arrival::Arrival;
+use super::workshop::NO_CLIPBOARD;
+use super::{Failure, Game};
+use crate::commands::{Action, Command};
 use crate::messages::{Answer, Tool};
 
 /// How far a player can reach, in voxels.
 const REACH: f64 = 12.0;
+/// Corners and pastes go further, so that a large one can be seen whole.
+const FAR_REACH: f64 = 96.0;
+/// Where there is nothing to point at, things go this far ahead.
 const OPEN_REACH: f64 = 4.0;
+const BRUSH_RADIUS: u16 = 2;
+
+#[derive(Default)]
+pub(super) struct Hand {
+    /// The first corner, and the second once it is marked.
+    corners: Option<(WorldPos, Option<WorldPos>)>,
+    /// Whether the clipboard is held up as a ghost.
+    pub is_pasting: bool,
+}
+
+impl Hand {
+    pub fn selection(&self) -> Option<Bounds> {
+        self.corners.and_then(|(first, second)| Some(Bounds::new(first, second?)))
+    }
+}
+
+/// The axis that a direction is nearest to, and whether it runs with it or against it.
+fn nearest_axis(direction: DVec3) -> (Axis, i32) {
+    let index = direction.abs().max_position();
+    ([Axis::X, Axis::Y, Axis::Z][index], direction[index].signum() as i32)
+}
+
+fn radius_of(reach: IVec3) -> u16 {
+    reach.as_dvec3().length().round() as u16
+}
 
 impl Game {
     pub(super) fn aim(&self, look: Look) -> Option<Hit> {
         ray::cast(self.peer.world(), self.body.eye(), look.direction(), REACH)
     }
 
-    pub(super) fn use_tool(
-        &mut self,
-        tool: Tool,
-        look: Look,
-        now: Now,
-    ) -> Result<Answer, EditError> {
+    fn in_the_open(&self, look: Look, reach: f64) -> Hit {
+        Hit {
+            at: WorldPos::containing(self.body.eye() + look.direction() * reach),
+            normal: IVec3::ZERO,
+        }
+    }
+
+    fn aim_far(&self, look: Look, open_reach: f64) -> Hit {
+        let hit = ray::cast(self.peer.world(), self.body.eye(), look.direction(), FAR_REACH);
+        hit.unwrap_or_else(|| self.in_the_open(look, open_reach))
+    }
+
+    /// The selection as shown: until its second corner is marked, that follows the crosshair.
+    pub(super) fn shown_selection(&self) -> Option<Bounds> {
+        let (first, second) = self.hand.corners?;
+        Some(Bounds::new(
+            first,
+            second.unwrap_or_else(|| self.aim_far(self.controls.look, OPEN_REACH).at),
+        ))
+    }
+
+    /// Where the clipboard would go: against the face that is pointed at, standing on its level.
+    pub(super) fn paste_bounds(&self, look: Look) -> Option<Bounds> {
+        let size = self
+            .workshop
+            .clipboard
+            .as_ref()
+            .filter(|_| self.hand.is_pasting)?
+            .size()
+            .max(IVec3::ONE);
+        let hit = self.aim_far(look, OPEN_REACH + f64::from(size.max_element()));
+        let centred = (size / 2).with_y(0);
+        let back = IVec3::select(
+            hit.normal.cmpeq(IVec3::ZERO),
+            centred,
+            (size - 1) * (-hit.normal).max(IVec3::ZERO),
+        );
+        let min = hit.at.offset(hit.normal - back);
+        Some(Bounds::new(min, min.offset(size - 1)))
+    }
+
+    pub(super) fn use_tool(&mut self, tool: Tool, look: Look) -> Result<Answer, Failure> {
         self.arrival = Arrival::Settled;
+        match tool {
+            Tool::Place(held) if self.hand.is_pasting => {
+                return self.command(Command::Paste, held, look);
+            }
+            Tool::Break if self.hand.is_pasting => {
+                return self.command(Command::Deselect, Voxel::AIR, look);
+            }
+            _ => {}
+        }
         // A void has nothing to build against, so there a voxel may be placed in the open.
-        let is_void = self.peer.world().ground().kind == GroundKind::Void;
-        let ahead = WorldPos::containing(self.body.eye() + look.direction() * OPEN_REACH);
-        let open = (is_void && matches!(tool, Tool::Place(_)))
-            .then_some(Hit { at: ahead, normal: IVec3::ZERO });
-        let Some(hit) = self.aim(look).or(open) else { return Ok(Answer::Done) };
+        let is_open =
+            self.peer.world().ground().kind == GroundKind::Void && matches!(tool, Tool::Place(_));
+        let Some(hit) = self.aim(look).or(is_open.then(|| self.in_the_open(look, OPEN_REACH)))
+        else {
+            return Ok(Answer::Done);
+        };
         let beside = hit.at.offset(hit.normal);
         match tool {
-            Tool::Break => self.peer.edit(vec![Edit::set(hit.at, Voxel::AIR)], now)?,
-            Tool::Place(_) if self.body.bounds().contains(beside) => {}
-            Tool::Place(voxel) => self.peer.edit(vec![Edit::set(beside, voxel)], now)?,
-            Tool::Pick => return Ok(Answer::Voxel(self.peer.world().get(hit.at))),
+            Tool::Break => self.begin(Action::Fill(Bounds::point(hit.at), Voxel::AIR)),
+            Tool::Place(_) if self.body.bounds().contains(beside) => Ok(Answer::Done),
+            Tool::Place(voxel) => self.begin(Action::Fill(Bounds::point(beside), voxel)),
+            Tool::Pick => Ok(Answer::Voxel(self.peer.world().get(hit.at))),
         }
-        Ok(Answer::Done)
+    }
+
+    pub(super) fn command(
+        &mut self,
+        command: Command,
+        held: Voxel,
+        look: Look,
+    ) -> Result<Answer, Failure> {
+        self.arrival = Arrival::Settled;
+        let target = self.aim_far(look, OPEN_REACH).at;
+        let corners = self.hand.corners.and_then(|(first, second)| Some((first, second?)));
+        let corners = corners.ok_or("mark two corners first");
+        let selection = corners.map(|(first, second)| Bounds::new(first, second));
+        let (sideways, _) = nearest_axis(look.right());
+        let action = match command {
+            Command::Corner => {
+                self.hand.corners = Some(match self.hand.corners {
+                    Some((first, None)) => (first, Some(target.validate()?)),
+                    _ => (target.validate()?, None),
+                });
+                return Ok(Answer::Done);
+            }
+            Command::Deselect => {
+                if !std::mem::take(&mut self.hand.is_pasting) {
+                    self.hand.corners = None;
+                }
+                return Ok(Answer::Done);
+            }
+            Command::Paste => match self.paste_bounds(look) {
+                Some(bounds) => {
+                    let answer = self.begin(Action::Paste(bounds.min()))?;
+                    self.hand.is_pasting = false;
+                    return Ok(answer);
+                }
+                None => {
+                    self.workshop.clipboard.as_ref().ok_or(NO_CLIPBOARD)?;
+                    self.hand.is_pasting = true;
+                    return Ok(Answer::Done);
+                }
+            },
+            Command::Fill => Action::Fill(selection?, held),
+            Command::Clear => Action::Fill(selection?, Voxel::AIR),
+            Command::Replace => Action::Replace(selection?, self.peer.world().get(target), held),
+            Command::Walls => Action::Walls(selection?, held),
+            Command::Line => corners.map(|(first, second)| Action::Line(first, second, held))?,
+            Command::Sphere => corners.map(|(centre, edge)| {
+                Action::Sphere(centre, radius_of(edge.vector() - centre.vector()), held)
+            })?,
+            Command::Cylinder => corners.map(|(base, edge)| {
+                let reach = edge.vector() - base.vector();
+                let height = if reach.y < 0 { reach.y - 1 } else { reach.y + 1 };
+                Action::Cylinder(base, radius_of(reach.with_y(0)), height, held)
+            })?,
+            Command::Stack => {
+                let ((axis, sign), bounds) = (nearest_axis(look.direction()), selection?);
+                let answer = self.begin(Action::Stack(bounds, axis, sign))?;
+                // The selection moves onto the copy, so that the next press goes on from there.
+                let step = IVec3::AXES[axis as usize] * bounds.size() * sign;
+                self.hand.corners =
+                    Some((bounds.min().offset(step), Some(bounds.max().offset(step))));
+                return Ok(answer);
+            }
+            Command::Copy => Action::Copy(selection?),
+            Command::Cut => {
+                self.begin(Action::Copy(selection?))?;
+                Action::Fill(selection?, Voxel::AIR)
+            }
+            Command::Rotate => Action::Rotate,
+            Command::Flip => Action::Flip(sideways),
+            Command::Paint => Action::Paint(target, BRUSH_RADIUS, held),
+            Command::Mirror if self.workshop.mirror.is_some() => Action::Mirror(None),
+            Command::Mirror => Action::Mirror(Some((sideways, target.vector()[sideways as usize]))),
+            Command::Undo => Action::Undo,
+            Command::Redo => Action::Redo,
+        };
+        self.begin(action)
     }
 }

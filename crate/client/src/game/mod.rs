@@ -1,15 +1,21 @@
 //! What the world worker does, apart from its clock, its ports and its store.
 
 mod arrival;
+mod calls;
+mod ghost;
 mod hand;
+mod workshop;
 
 use cairn_sync::{Event, Link, Now, Peer, Player, PlayerId, Presence, Transmit};
-use cairn_world::physics::{Body, Controls, Look, STEP_SECONDS, lift_clear};
-use cairn_world::{Edit, WorldPos};
+use cairn_world::physics::{Body, Controls, Look, STEP_SECONDS};
+
 use glam::{DVec2, DVec3};
 
 use self::arrival::Arrival;
-use crate::messages::{Answer, Call, Health, Input, Output, Place, Report, Setup, Start};
+use self::calls::Calls;
+use self::hand::Hand;
+use self::workshop::Workshop;
+use crate::messages::{Health, Input, Output, Place, Report, Setup, Start, ToolState};
 use crate::profile::Profile;
 use crate::scene::{Avatar, Lens, Scene, View};
 use crate::terrain::Terrain;
@@ -20,9 +26,13 @@ const CATCH_UP_MS_MAX: f64 = 250.0;
 /// Between turns when nothing moves. The protocol's timers need no more.
 const IDLE_MS: u64 = 50;
 
+/// Why a call failed, in words for the player.
+type Failure = Box<dyn std::error::Error>;
+
 /// One player in one world.
 ///
-/// Each turn: [`handle`](Self::handle) the inputs, [`step`](Self::step), let the peer work,
+/// Each turn: [`handle`](Self::handle) the inputs, [`answer`](Self::answer) calls,
+/// [`step`](Self::step), let the peer work,
 /// [`publish`](Self::publish), and [`mesh`](Self::mesh) while there is time.
 pub struct Game {
     /// The replica. Its store is the caller's business.
@@ -41,6 +51,9 @@ pub struct Game {
     is_moving: bool,
     stepped_ms: f64,
     arrival: Arrival,
+    calls: Calls,
+    hand: Hand,
+    workshop: Workshop,
     terrain: Terrain,
     lens: Option<Lens>,
     shown: Shown,
@@ -52,6 +65,7 @@ struct Shown {
     place: Option<Place>,
     view: Option<View>,
     avatars: Vec<Avatar>,
+    has_ghost: bool,
 }
 
 impl Game {
@@ -87,6 +101,9 @@ impl Game {
             is_jump_owed: false,
             is_moving: true,
             stepped_ms: now.ms as f64,
+            calls: Calls::default(),
+            hand: Hand::default(),
+            workshop: Workshop::default(),
             terrain: Terrain::default(),
             lens: None,
             shown: Shown::default(),
@@ -94,7 +111,7 @@ impl Game {
     }
 
     /// Takes one input.
-    pub fn handle(&mut self, input: Input, health: &Health, now: Now) {
+    pub fn handle(&mut self, input: Input, now: Now) {
         match input {
             Input::Route(peer, Some(via)) => self.peer.handle_connected(peer, via, now),
             Input::Route(peer, None) => self.peer.handle_disconnected(peer),
@@ -109,7 +126,6 @@ impl Game {
                 self.controls = controls;
             }
             Input::ToggleFlight => self.toggle_flight(),
-
             Input::Profile(profile) => self.profile = profile,
             Input::Lens(lens) => self.lens = Some(lens),
             Input::Visit(peer) => {
@@ -122,12 +138,7 @@ impl Game {
             }
             Input::StartAfresh => self.peer.declare_complete(),
             Input::Recover(receipt) => self.peer.recover(&receipt, now),
-            Input::Call(id, call) => {
-                let answer = self.call(call, health, now).map_err(|error| error.to_string());
-                // Receipts and changes go first, so both are in hand when the caller hears "done".
-                self.pass_on_news();
-                self.outputs.push(Output::Reply(id, answer));
-            }
+            Input::Call(id, call) => self.calls.waiting.push_back((id, call)),
         }
     }
 
@@ -136,30 +147,6 @@ impl Game {
         self.body = Body::new(self.body.feet, !self.body.is_flying);
         (self.arrival, self.is_jump_owed, self.is_moving) =
             (Arrival::Settled, self.body.is_flying, true);
-    }
-
-    fn call(
-        &mut self,
-        call: Call,
-        health: &Health,
-        now: Now,
-    ) -> Result<Answer, cairn_sync::EditError> {
-        match call {
-            Call::Use(tool, look) => return self.use_tool(tool, look, now),
-            Call::Get(at) => return Ok(Answer::Voxel(self.peer.world().get(at))),
-            Call::Status => return Ok(Answer::Report(self.report(health, now))),
-            Call::Fill(bounds, voxel) => self.peer.edit(Edit::fill(bounds, voxel)?, now)?,
-            Call::SetMany(writes) => self.peer.edit(Edit::writes(writes)?, now)?,
-            Call::Rename(name) => self.peer.rename(&name, now)?,
-            Call::GoTo(feet, look) => {
-                let feet = lift_clear(self.peer.world(), feet);
-                let has_floor =
-                    self.peer.world().get(WorldPos::containing(feet - DVec3::Y * 0.01)).is_solid();
-                self.arrival = Arrival::Settled;
-                self.put(Body::new(feet, !has_floor), look);
-            }
-        }
-        Ok(Answer::Done)
     }
 
     fn put(&mut self, body: Body, look: Option<Look>) {
@@ -223,7 +210,13 @@ impl Game {
 
     fn show(&mut self, lens: Lens) {
         let (eye, look) = (self.body.eye(), self.controls.look);
-        let view = View { eye, look, target: self.aim(self.controls.look).map(|hit| hit.at), lens };
+        let (selection, paste) = (self.shown_selection(), self.paste_bounds(look));
+        if paste.is_some() && !std::mem::replace(&mut self.shown.has_ghost, true) {
+            self.scenes
+                .extend(self.workshop.clipboard.as_ref().map(ghost::meshes).map(Scene::Ghost));
+        }
+        let view =
+            View { eye, look, target: self.aim(look).map(|hit| hit.at), selection, paste, lens };
         if self.shown.view.replace(view) != Some(view) {
             self.terrain.look_from(eye, lens.distance);
             self.scenes.push(Scene::View(view));
@@ -260,6 +253,13 @@ impl Game {
             label: self.peer.label().unwrap_or_else(|| self.profile.name.clone()),
             place: self.place(),
             target: self.aim(self.controls.look).map(|hit| hit.at),
+            tools: ToolState {
+                selection: self.shown_selection(),
+                is_selection_open: self.hand.selection().is_none(),
+                paste: self.paste_bounds(self.controls.look),
+                is_mirrored: self.workshop.mirror.is_some(),
+                progress: self.workshop.task.as_ref().map(|task| task.progress),
+            },
             meshes_pending: self.terrain.pending(),
             health: health.clone(),
         })

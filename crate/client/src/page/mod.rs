@@ -4,6 +4,7 @@ mod api;
 mod calls;
 mod controls;
 mod dom;
+mod files;
 mod library;
 mod memory;
 mod panels;
@@ -90,6 +91,7 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
     app.start_transports();
     app.start_controls();
     app.start_panels();
+    app.start_files();
     app.watch_lifecycle();
     if let Some(name) = app.visit.new_name.clone() {
         app.rename_world(name);
@@ -139,6 +141,7 @@ impl App {
                 self.workers.handle_report(&report);
                 self.show_report(&report);
                 self.show_diagnostics(&report);
+                self.show_tools(&report);
                 self.tend_entry(&report);
             }
             Output::Changes(boxes) => api::announce_changes(&boxes),

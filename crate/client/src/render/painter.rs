@@ -1,7 +1,7 @@
 //! Everything on the GPU, and the order in which a frame is drawn.
 
 use cairn_mesher::Mesh;
-use cairn_world::RegionPos;
+use cairn_world::{Bounds, RegionPos};
 use glam::{Vec3, Vec4};
 
 use super::avatar::{self, AvatarModel};
@@ -17,6 +17,11 @@ use super::shadow::ShadowMap;
 use super::sky::Sky;
 use super::stage::{Figure, Shot};
 use crate::scene::View;
+
+/// An outline's colour, and how strongly that tints its faces.
+const TARGET_INK: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.09);
+const SELECTION_INK: Vec4 = Vec4::new(1.0, 0.77, 0.32, 0.1);
+const PASTE_INK: Vec4 = Vec4::new(0.5, 0.85, 1.0, 0.04);
 
 /// What went into a frame.
 #[derive(Default)]
@@ -58,6 +63,7 @@ pub struct Painter {
     programs: Programs,
     indices: QuadIndices,
     regions: Regions,
+    ghost: Regions,
     avatar: AvatarModel,
     cube: Geometry,
     sky: Sky,
@@ -76,6 +82,7 @@ impl Painter {
         Ok(Self {
             programs: Programs::new(&gl, quality)?,
             regions: Regions::default(),
+            ghost: Regions::default(),
             avatar: AvatarModel::new(&indices)?,
             cube: model::build(&indices, [Block::plain(Vec3::ZERO, Vec3::ONE)].into_iter())?,
             sky: Sky::new(&gl, quality, &indices)?,
@@ -95,6 +102,11 @@ impl Painter {
         let extents = self.regions.set(&self.indices, at, mesh)?;
         extents.iter().for_each(|&extent| self.shadows.invalidate(extent));
         Ok(!extents.is_empty())
+    }
+
+    pub fn set_ghost(&mut self, meshes: &[(RegionPos, Mesh)]) -> Result<(), String> {
+        self.ghost = Regions::default();
+        meshes.iter().try_for_each(|(at, mesh)| self.ghost.set(&self.indices, *at, mesh).map(drop))
     }
 
     pub fn clear_meshes(&mut self) {
@@ -180,10 +192,28 @@ impl Painter {
         let (program, farthest_first) = (lit(&programs.glass), regions.iter().rev());
         let glass: u32 =
             farthest_first.map(|region| region.draw(Surface::Glass, program, camera, eye)).sum();
-        if let Some(target) = view.target {
-            let centre = camera.relative(target.vector().as_dvec3() + 0.5);
-            camera.bind(&programs.outline).set("u_centre", centre.extend(height));
-            self.cube.draw();
+        if let Some(paste) = view.paste {
+            // Moving the camera the other way puts the ghost in its box.
+            let moved = Camera { origin: eye - paste.min().vector().as_dvec3(), ..*camera };
+            for region in self.ghost.seen_by(&moved, distance.into()).iter().rev() {
+                region.draw(Surface::Glass, program, &moved, moved.origin);
+            }
+        }
+        let program = camera.bind(&programs.outline);
+        let boxes = [
+            (view.target.map(Bounds::point), TARGET_INK),
+            (view.selection, SELECTION_INK),
+            (view.paste, PASTE_INK),
+        ];
+        for (bounds, ink) in boxes.into_iter().filter_map(|(bounds, ink)| Some((bounds?, ink))) {
+            let centre =
+                camera.relative(bounds.min().vector().as_dvec3() + bounds.size().as_dvec3() / 2.0);
+            program.set("u_centre", centre.extend(height)).set("u_ink", ink);
+            // Drawn inside out as well, a box shows its far edges, and shows from within.
+            for side in [-1.0, 1.0].into_iter().skip(usize::from(ink == TARGET_INK)) {
+                program.set("u_size", ((bounds.size().as_vec3() + 0.012) * side).extend(0.0));
+                self.cube.draw();
+            }
         }
         opaque + glass
     }

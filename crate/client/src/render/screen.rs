@@ -88,7 +88,11 @@ impl Screen {
                     self.pacer.handle_mesh(now_ms);
                 }
             }
-            (Scene::Mesh(..), None) => {}
+            (Scene::Ghost(meshes), Some(painter)) => {
+                painter.set_ghost(&meshes)?;
+                self.shown = None;
+            }
+            (Scene::Mesh(..) | Scene::Ghost(_), None) => {}
             (Scene::View(view), _) => {
                 self.stage.set_view(view, !self.stats.is_software, now_ms);
                 self.last_view_ms = now_ms;

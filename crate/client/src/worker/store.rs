@@ -88,7 +88,7 @@ impl Store {
     }
 
     fn encode_key(&self, key: Key) -> JsValue {
-        js_bytes(&[&self.room.to_bytes()[..], &[key.section as u8], &key.hash].concat())
+        js_bytes(&key.in_room(self.room))
     }
 }
 

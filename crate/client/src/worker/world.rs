@@ -155,7 +155,7 @@ impl WorldWorker {
             Wake::Record(record) => self.posted.push_back(record),
             Wake::Renderer(port) => {
                 self.renderer = Some(port);
-                self.game.handle(Input::Remesh, &self.health, now());
+                self.game.handle(Input::Remesh, now());
             }
             Wake::Saved(store, outcome) => {
                 (self.store, self.stored_ms) = (Some(store), now().ms);
@@ -179,6 +179,7 @@ impl WorldWorker {
                             .outputs
                             .extend(load(&mut self.game.peer, records).err().map(Output::Fatal));
                     }
+                    Err(error) if error.is_full() => self.game.peer.handle_store_full(now()),
                     Err(_) => self.game.peer.handle_save_failed(now()),
                 }
             }
@@ -216,12 +217,15 @@ impl WorldWorker {
     }
 
     fn take_input(&mut self) -> bool {
+        // A call is answered before the next input is taken, so that each sees the moves before it.
+        // A long one only takes turns with them.
+        let has_answered = self.game.answer(&self.health, now());
         let record = self.ring.as_mut().map_or_else(|| self.posted.pop_front(), Consumer::pop);
-        let Some(record) = record else { return false };
+        let Some(record) = record else { return has_answered };
         self.health.input_bytes += record.len() as u64;
         let input = decode(&record);
         self.receipts_new += usize::from(matches!(input, Input::Recover(_)));
-        self.game.handle(input, &self.health, now());
+        self.game.handle(input, now());
         true
     }
 

@@ -1,15 +1,15 @@
 //! Checks what scripts pass in. Nothing is rounded or coerced: a slip gets an error that names it.
 
 use cairn_world::physics::Look;
-use cairn_world::{ACTION_VOXELS_MAX, Error, Voxel, WorldPos};
+use cairn_world::{ACTION_VOXELS_MAX, Axis, COORDINATE_MAX, Error, Voxel, WorldPos};
 use glam::DVec3;
-use js_sys::{Array, ArrayBuffer, Float64Array, JSON};
+use js_sys::{Array, ArrayBuffer, Float64Array, JSON, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 
 use crate::browser::field;
 
 /// A value as a script's author would have typed it, cut short.
-fn shown(value: &JsValue) -> String {
+pub fn shown(value: &JsValue) -> String {
     let text = value
         .as_f64()
         .map(|number| number.to_string())
@@ -47,7 +47,7 @@ fn voxel_of(number: f64) -> Result<Voxel, String> {
     Voxel::try_from(bits).map_err(|error| error.to_string())
 }
 
-pub fn triple(value: &JsValue) -> Result<[JsValue; 3], String> {
+fn triple(value: &JsValue) -> Result<[JsValue; 3], String> {
     let items = value.dyn_ref::<Array>().filter(|array| array.length() == 3);
     let items = items.ok_or_else(|| format!("a place must be [x, y, z], not {}", shown(value)))?;
     Ok([0, 1, 2].map(|index| items.get(index)))
@@ -55,6 +55,41 @@ pub fn triple(value: &JsValue) -> Result<[JsValue; 3], String> {
 
 pub fn position(coordinates: [JsValue; 3]) -> Result<WorldPos, String> {
     position_of(numbers(coordinates)?)
+}
+
+pub fn place(value: &JsValue) -> Result<WorldPos, String> {
+    position(triple(value)?)
+}
+
+/// A whole number of either sign, no larger than a coordinate.
+pub fn count(name: &str, value: &JsValue) -> Result<i32, String> {
+    let count = i32::try_from(whole(name, number(name, value)?)?).ok();
+    count
+        .filter(|count| count.unsigned_abs() <= COORDINATE_MAX as u32)
+        .ok_or_else(|| format!("{name} must be within ±{COORDINATE_MAX}, not {}", shown(value)))
+}
+
+pub fn radius(value: &JsValue) -> Result<u16, String> {
+    u16::try_from(count("the radius", value)?)
+        .map_err(|_| format!("the radius must be from 0 to 127, not {}", shown(value)))
+}
+
+pub fn axis(value: &JsValue) -> Result<Axis, String> {
+    match value.as_string().as_deref() {
+        Some("x") => Ok(Axis::X),
+        Some("y") => Ok(Axis::Y),
+        Some("z") => Ok(Axis::Z),
+        _ => Err(format!(r#"an axis must be "x", "y" or "z", not {}"#, shown(value))),
+    }
+}
+
+pub fn bytes(value: &JsValue) -> Result<Vec<u8>, String> {
+    if !value.has_type::<Uint8Array>() && !value.has_type::<ArrayBuffer>() {
+        return Err("a file's content must be a Uint8Array or an ArrayBuffer".into());
+    }
+    let size = field(value, "byteLength").as_f64().unwrap_or_default();
+    cairn_sync::File::check_size(size as u64).map_err(|error| error.to_string())?;
+    Ok(Uint8Array::new(value).to_vec())
 }
 
 /// A place that need not be on the grid.

@@ -47,6 +47,7 @@ pub fn describe(app: &App, report: &Report) -> Value {
             "look": report.place.look,
             "flying": report.place.is_flying,
             "target": report.target.map(|target| target.vector()),
+            "selection": report.tools.selection.map(|bounds| [bounds.min().vector(), bounds.max().vector()]),
             "held": app.panels.hotbar.held(),
         },
         "ringLag": ring.lag,

@@ -5,11 +5,12 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, KeyboardEvent};
 
 use super::{Key, is_locked};
+use crate::commands::{COMMANDS, Command};
 use crate::hotbar::SLOTS;
 use crate::messages::Input;
 use crate::page::{App, dom};
 
-/// Ctrl has no use: with W it closes the tab.
+/// Ctrl is no part of moving: with W it closes the tab.
 fn movement(code: &str) -> Option<Key> {
     Some(match code {
         "KeyW" | "ArrowUp" => Key::Ahead,
@@ -33,9 +34,11 @@ impl App {
 
     fn press_key(&'static self, event: &KeyboardEvent) {
         let target = event.target().unwrap_or_else(|| document().into());
-        let is_shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
-        if is_shortcut || target.has_type::<HtmlInputElement>() || self.panels.is_modal() {
+        if target.has_type::<HtmlInputElement>() || self.panels.is_modal() || event.alt_key() {
             return;
+        }
+        if event.ctrl_key() || event.meta_key() {
+            return self.press_shortcut(event);
         }
         let code = event.code();
         // Space also presses a button that has the focus.
@@ -56,12 +59,31 @@ impl App {
             }
             (.., "KeyF") => self.workers.send(&Input::ToggleFlight),
             (.., "KeyC" | "KeyE") => self.panels.hotbar.open_picker(),
+            (.., "KeyT") => self.panels.toggle_tools(),
             (.., "KeyM") => self.open_menu(),
             (.., "F2") => self.panels.toggle_interface(),
             (.., "F3") => self.panels.diagnostics.toggle(),
             (.., "KeyH") => self.panels.toggle_help(),
-            _ => return,
+            _ => match COMMANDS.iter().find(|&&(_, _, key, _)| key == code) {
+                Some(&(command, ..)) => self.command(command),
+                None => return,
+            },
         }
         event.prevent_default();
+    }
+
+    /// These go by letter, as they do in every other program.
+    fn press_shortcut(&'static self, event: &KeyboardEvent) {
+        let command = match event.key().to_lowercase().as_str() {
+            "z" if event.shift_key() => Command::Redo,
+            "z" => Command::Undo,
+            "y" => Command::Redo,
+            "c" if is_locked() => Command::Copy,
+            "x" if is_locked() => Command::Cut,
+            "v" if is_locked() => Command::Paste,
+            _ => return,
+        };
+        event.prevent_default();
+        self.command(command);
     }
 }

@@ -15,8 +15,10 @@ use gloo::utils::{document, window};
 use wasm_bindgen_futures::spawn_local;
 
 use self::touch::Fingers;
+pub use self::touch::is_in_use as is_touch;
 use super::{App, dom};
 use crate::browser::shared::SharedLook;
+use crate::commands::Command;
 use crate::messages::{Answer, Call, Input, Tool};
 
 /// Just short of straight up, where a camera's sideways axis is lost.
@@ -62,7 +64,7 @@ fn is_locked() -> bool {
 
 /// Takes the mouse. Browsers allow it only in answer to a click or a key.
 pub fn lock_pointer() {
-    if !touch::is_in_use() {
+    if !is_touch() {
         dom::element("stage").request_pointer_lock();
     }
 }
@@ -82,6 +84,23 @@ impl App {
             shared.set(look);
         }
         self.send_controls();
+    }
+
+    pub(super) fn command(&'static self, command: Command) {
+        let answer = self.call(Call::Command(
+            command,
+            self.panels.hotbar.held(),
+            self.controller.look.get(),
+        ));
+        spawn_local(async move {
+            match (answer.await, command) {
+                (Err(cause), _) => self.panels.toast(&cause),
+                (Ok(Answer::Nothing), Command::Undo) => self.panels.toast("Nothing to undo"),
+                (Ok(Answer::Nothing), _) => self.panels.toast("Nothing to redo"),
+                (Ok(_), Command::Copy) => self.panels.toast("Copied"),
+                (Ok(_), _) => {}
+            }
+        });
     }
 
     /// Turns to the right and down, by radians at the usual sensitivity.

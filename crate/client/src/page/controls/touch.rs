@@ -33,7 +33,7 @@ impl Fingers {
 }
 
 /// Whether the last pointer was a finger.
-pub(super) fn is_in_use() -> bool {
+pub fn is_in_use() -> bool {
     body().class_list().contains("touch")
 }
 

@@ -3,6 +3,7 @@
 use cairn_sync::{Link, RoomId};
 use cairn_world::{Ground, GroundKind};
 use idb::KeyRange;
+use serde_bytes::ByteBuf;
 use wasm_bindgen::JsValue;
 
 use crate::browser::database::{Database, RECORDS, ROOMS, StoreError, Transaction};
@@ -78,10 +79,15 @@ impl Entry {
         Self::read_all(&Database::open().await?.read(&[ROOMS])?).await
     }
 
-    pub async fn add(&self) -> Result<(), StoreError> {
+    /// Adds a room with its first records, all or none.
+    pub async fn add(&self, records: &[(ByteBuf, ByteBuf)]) -> Result<(), StoreError> {
         let database = Database::open().await?;
-        let transaction = database.write(&[ROOMS])?;
+        let transaction = database.write(&[ROOMS, RECORDS])?;
         self.write(&transaction)?;
+        let store = transaction.store(RECORDS)?;
+        for (key, bytes) in records {
+            store.put(&js_bytes(bytes), Some(&js_bytes(key)))?;
+        }
         transaction.commit().await
     }
 

@@ -5,6 +5,7 @@ mod hotbar;
 mod room;
 mod settings;
 mod share;
+mod tools;
 mod worlds;
 
 use std::cell::{Cell, RefCell};
@@ -57,8 +58,11 @@ impl Panels {
     }
 
     pub fn toggle_help(&self) {
-        let help = dom::element("help");
-        help.set_hidden(!help.hidden());
+        show_in_place_of("help", "tools");
+    }
+
+    pub fn toggle_tools(&self) {
+        show_in_place_of("tools", "help");
     }
 
     /// The game has taken the mouse or felt a finger, or has given the mouse back.
@@ -73,6 +77,13 @@ impl Panels {
     pub fn is_modal(&self) -> bool {
         document().query_selector("dialog[open]").is_ok_and(|dialog| dialog.is_some())
     }
+}
+
+/// Toggles one of two panels that share a corner.
+fn show_in_place_of(id: &str, other: &str) {
+    let panel = dom::element(id);
+    panel.set_hidden(!panel.hidden());
+    dom::element(other).set_hidden(true);
 }
 
 fn open_dialog(id: &str) {
@@ -93,6 +104,7 @@ impl App {
         self.start_share_panel();
         self.start_settings_panel();
         self.start_worlds_panel();
+        self.start_tools_panel();
         dom::on(&dom::element("menu-button"), "click", |_| self.open_menu());
         dom::on(&dom::element("help-button"), "click", |_| self.panels.toggle_help());
         dom::on(&dom::element("diagnostics-button"), "click", |_| self.panels.diagnostics.toggle());

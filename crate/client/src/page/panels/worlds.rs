@@ -113,7 +113,7 @@ impl App {
             dom::on(&dom::element(id), "click", move |_| {
                 self.attempt(async move {
                     let entry = Entry::new_room(kind);
-                    entry.add().await.map(|()| dom::go_to(Some(&entry.link)))
+                    entry.add(&[]).await.map(|()| dom::go_to(Some(&entry.link)))
                 });
             });
         }

@@ -1,8 +1,10 @@
-// The edges of the voxel that is pointed at: light on dark, to show against any colour.
+// The edges of a box, such as the voxel that is pointed at: light on dark, to show against any colour.
 
 varying vec2 v_surface;
-// The voxel's centre, and the canvas's height.
+// The box's centre, and the canvas's height.
 uniform vec4 u_centre;
+uniform vec4 u_size;
+uniform vec4 u_ink;
 
 #ifdef VERTEX
 layout(location = 0) in vec3 a_place;
@@ -11,7 +13,7 @@ layout(location = 2) in uvec4 a_form;
 void main() {
     uint axis = a_form.x % 3u;
     v_surface = axis == 0u ? a_place.yz : axis == 1u ? a_place.xz : a_place.xy;
-    gl_Position = u_camera * vec4(u_centre.xyz + a_place * 1.012, 1.0);
+    gl_Position = u_camera * vec4(u_centre.xyz + a_place * u_size.xyz, 1.0);
 }
 
 #else
@@ -21,6 +23,7 @@ void main() {
     float width = max(1.2, u_centre.w / 420.0);
     float line = saturate(width - pixels + 0.5);
     float border = saturate(width * 1.8 - pixels + 0.5);
-    o_colour = mix(mix(vec4(0.09), vec4(0.02, 0.03, 0.05, 0.45), border), vec4(0.95), line);
+    vec4 ink = vec4(u_ink.rgb, 1.0);
+    o_colour = mix(mix(ink * u_ink.a, vec4(0.02, 0.03, 0.05, 0.45), border), ink * 0.95, line);
 }
 #endif

@@ -1,0 +1,99 @@
+//! The builder's tools: what a script may ask for outright, and what a key or button stands for.
+
+use cairn_world::{Axis, Bounds, Voxel, WorldPos};
+use serde::{Deserialize, Serialize};
+
+/// A use of a tool, with all that it needs. Each that writes is one step of undo.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Action {
+    /// One voxel throughout a box.
+    Fill(Bounds, Voxel),
+    /// Any voxels at any places.
+    SetMany(Vec<(WorldPos, Voxel)>),
+    /// In a box, the second voxel wherever the first shows.
+    Replace(Bounds, Voxel, Voxel),
+    /// The four upright sides of a box.
+    Walls(Bounds, Voxel),
+    /// From one place to another.
+    Line(WorldPos, WorldPos, Voxel),
+    /// Around a centre, with a radius.
+    Sphere(WorldPos, u16, Voxel),
+    /// Upright, from the middle of its base, with a radius and a height.
+    Cylinder(WorldPos, u16, i32, Voxel),
+    /// Over all that is solid within a radius.
+    Paint(WorldPos, u16, Voxel),
+    /// Repeats a box along an axis, or against it if the count is negative.
+    Stack(Bounds, Axis, i32),
+    /// Puts what a box shows on the clipboard.
+    Copy(Bounds),
+    /// Places the clipboard, by its lowest corner.
+    Paste(WorldPos),
+    /// Turns the clipboard a quarter about the vertical.
+    Rotate,
+    /// Flips the clipboard along an axis.
+    Flip(Axis),
+    /// Mirrors later actions through the voxels at this coordinate, or stops doing so.
+    Mirror(Option<(Axis, i32)>),
+    /// Takes back our last action, sparing what others have built over it.
+    Undo,
+    /// Takes back the last undo.
+    Redo,
+}
+
+/// A key or a button. It becomes an [`Action`] on the selection, the target and the held voxel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "`COMMANDS` says what each does")]
+pub enum Command {
+    Corner,
+    Deselect,
+    Fill,
+    Clear,
+    Replace,
+    Walls,
+    Line,
+    Sphere,
+    Cylinder,
+    Stack,
+    Copy,
+    Cut,
+    Paste,
+    Rotate,
+    Flip,
+    Paint,
+    Mirror,
+    Undo,
+    Redo,
+}
+
+/// Each command with its label, its key's `code`, and its hint.
+pub const COMMANDS: [(Command, &str, &str, &str); 19] = [
+    (Command::Corner, "Corner", "KeyQ", "Mark a corner of the selection at the crosshair"),
+    (Command::Deselect, "Deselect", "Backspace", "Drop the selection, or stop pasting"),
+    (Command::Fill, "Fill", "KeyG", "Fill the selection with the held voxel"),
+    (Command::Clear, "Clear", "Delete", "Empty the selection"),
+    (
+        Command::Replace,
+        "Replace",
+        "KeyJ",
+        "In the selection, swap the voxel at the crosshair for the held one",
+    ),
+    (Command::Walls, "Walls", "KeyK", "Build the four sides of the selection"),
+    (Command::Line, "Line", "KeyL", "Join the two corners"),
+    (Command::Sphere, "Sphere", "KeyO", "Around the first corner, out to the second"),
+    (Command::Cylinder, "Cylinder", "KeyU", "From the first corner, out and up to the second"),
+    (Command::Stack, "Stack", "KeyI", "Repeat the selection once, the way you are facing"),
+    (Command::Copy, "Copy", "KeyB", "Copy the selection"),
+    (Command::Cut, "Cut", "KeyX", "Copy the selection, and empty it"),
+    (Command::Paste, "Paste", "KeyV", "Show the copy at the crosshair; again, to place it"),
+    (Command::Rotate, "Rotate", "KeyR", "Turn the copy a quarter"),
+    (Command::Flip, "Flip", "Period", "Flip the copy from left to right"),
+    (Command::Paint, "Paint", "KeyP", "Recolour what is around the crosshair"),
+    (
+        Command::Mirror,
+        "Mirror",
+        "KeyN",
+        "Mirror what you build, left to right through the crosshair",
+    ),
+    (Command::Undo, "Undo", "KeyZ", "Take back your last action"),
+    (Command::Redo, "Redo", "KeyY", "Take back the last undo"),
+];

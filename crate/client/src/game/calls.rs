@@ -1,0 +1,64 @@
+//! Answers calls, one at a time and in order: one that takes many slices holds up the next.
+
+use std::collections::VecDeque;
+
+use cairn_sync::Now;
+use cairn_world::WorldPos;
+use cairn_world::physics::{Body, lift_clear};
+use glam::DVec3;
+
+use super::arrival::Arrival;
+use super::{Failure, Game};
+use crate::messages::{Answer, Call, Health, Output};
+
+#[derive(Default)]
+pub(super) struct Calls {
+    pub waiting: VecDeque<(u32, Call)>,
+    /// The call whose task is under way.
+    running: Option<u32>,
+}
+
+impl Game {
+    /// Does a slice of the oldest call. Returns whether there was one.
+    pub fn answer(&mut self, health: &Health, now: Now) -> bool {
+        let (id, begun) = match self.calls.running.take() {
+            Some(id) => (id, Ok(Answer::Done)),
+            None => match self.calls.waiting.pop_front() {
+                Some((id, call)) => (id, self.call(call, health, now)),
+                None => return false,
+            },
+        };
+        let answer = begun.and_then(|answer| self.continue_task(now).map(|()| answer));
+        // Receipts and changes go first, so both are in hand when the caller hears "done".
+        self.pass_on_news();
+        match self.workshop.task {
+            Some(_) => self.calls.running = Some(id),
+            None => self.outputs.push(Output::Reply(id, answer.map_err(|error| error.to_string()))),
+        }
+        true
+    }
+
+    fn call(&mut self, call: Call, health: &Health, now: Now) -> Result<Answer, Failure> {
+        match call {
+            Call::Use(tool, look) => self.use_tool(tool, look),
+            Call::Command(command, held, look) => self.command(command, held, look),
+            Call::Act(action) => self.begin(action),
+            Call::Get(at) => Ok(Answer::Voxel(self.peer.world().get(at))),
+            Call::Status => Ok(Answer::Report(self.report(health, now))),
+            Call::Rename(name) => Ok(self.peer.rename(&name, now).map(|()| Answer::Done)?),
+            Call::Import { bytes, at, secret } => self.import(&bytes, at, secret, now),
+            Call::ExportVox => self.export_vox(),
+            Call::ExportWorld => {
+                Ok(Answer::File { bytes: self.peer.export().into(), colours_reduced_from: None })
+            }
+            Call::GoTo(feet, look) => {
+                let feet = lift_clear(self.peer.world(), feet);
+                let has_floor =
+                    self.peer.world().get(WorldPos::containing(feet - DVec3::Y * 0.01)).is_solid();
+                self.arrival = Arrival::Settled;
+                self.put(Body::new(feet, !has_floor), look);
+                Ok(Answer::Done)
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+// Files out of one browser and into another.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
+import { DESKTOP, launch, NO_DRAWING } from "../support/browser.js";
+import * as game from "../support/game.js";
+import { serve } from "../support/server.js";
+
+const { AIR, GLASS, LAMP, RED, get, status, untilText } = game;
+
+async function start(t) {
+  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const open = async (url = server.url) => (await browser.machine({ viewport: DESKTOP })).open(url);
+  return { page: await open(), open };
+}
+
+async function download(page, button) {
+  await page.getByRole("button", { name: "Menu" }).click();
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: button }).click(),
+  ]);
+  return {
+    name: file.suggestedFilename(),
+    buffer: await readFile(await file.path()),
+    mimeType: "",
+  };
+}
+
+function drop(page, { name, buffer }) {
+  return page.evaluate(
+    ([fileName, bytes]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(bytes)], fileName));
+      document.body.dispatchEvent(
+        new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
+      );
+    },
+    [name, [...buffer]],
+  );
+}
+
+test("a world exported from one browser opens whole in another, as a new room", async (t) => {
+  const { page, open } = await start(t);
+  await game.fill(page, [0, 60, 0], [9, 61, 0], GLASS);
+  await game.set(page, [0, -5, 0], AIR);
+  await page.getByLabel("The world's name").fill("../Tall: Wall");
+  await page.keyboard.press("Enter");
+  const { digest } = await game.untilStatus(page, ({ name }) => name);
+  const file = await download(page, "Export .cairn");
+  assert.equal(file.name, "___Tall_ Wall.cairn");
+
+  const other = await open();
+  await other.getByRole("button", { name: "Menu" }).click();
+  const [chooser] = await Promise.all([
+    other.waitForEvent("filechooser"),
+    other.getByRole("button", { name: "Open a file" }).click(),
+  ]);
+  await Promise.all([other.waitForEvent("load"), chooser.setFiles({ ...file, name: "WALL.BIN" })]);
+  const friend = await open(await game.link(other));
+  const [imported] = await game.untilTogether([other, friend]);
+  assert.deepEqual([imported.digest, imported.name], [digest, "../Tall: Wall"]);
+  assert.equal(await get(friend, [30, 7, 30]), await get(page, [30, 7, 30]));
+  await game.untilStatus(friend, ({ historyMissing }) => historyMissing === 0);
+  assert.deepEqual((await status(page)).peers, []);
+});
+
+test("a dropped .vox is held up, placed, and keeps its kinds", async (t) => {
+  const { page, open } = await start(t);
+  await game.fill(page, [0, 60, 0], [2, 60, 0], GLASS);
+  await game.set(page, [0, 61, 0], LAMP);
+  const file = await download(page, "Export .vox");
+
+  const other = await open();
+  const friend = await open(await game.link(other));
+  await game.set(other, [0, 49, 0], RED);
+  await game.goTo(other, [0.5, 55, 0.5], { yaw: 0, pitch: -Math.PI / 2 });
+  await drop(other, file);
+  await untilText(other, "#work", /Pasting 3 × 2 × 1/);
+  await (await game.play(other)).click("right");
+  await game.untilVoxel(friend, [-1, 51, 0], LAMP);
+  assert.equal(await get(friend, [1, 50, 0]), GLASS);
+});
+
+test("a bad file gets a message that names the cause, and changes nothing", async (t) => {
+  const { page } = await start(t);
+  await assert.rejects(
+    page.evaluate(() => cairn.exportFile("vox")),
+    /nothing has been built/,
+  );
+  await page.evaluate(() =>
+    cairn.setMany(Array.from({ length: 300 }, (_, x) => [x, 60, 0, 2 ** 24 + x * 50_000]).flat()),
+  );
+  const [{ digest }, url] = [await status(page), page.url()];
+  const model = await download(page, "Export .vox");
+  await untilText(page, "#menu-message", /300 colours were reduced/);
+  await page.keyboard.press("Escape");
+  const world = await download(page, "Export .cairn");
+  await page.keyboard.press("Escape");
+
+  const cases = [
+    [Buffer.alloc(0), /is empty/],
+    [model.buffer.subarray(0, 200), /cut off/],
+    [world.buffer.subarray(0, 200), /cut off/],
+    [Buffer.from(world.buffer).fill(0, 100, 120), /damaged/],
+    [Buffer.from("<b>hello</b>"), /neither a Cairn world/],
+  ];
+  for (const [index, [buffer, cause]] of cases.entries()) {
+    await drop(page, { name: `<i>${index}.vox`, buffer });
+    await untilText(page, "#toast", new RegExp(`<i>${index}.vox.*${cause.source}`));
+  }
+  await assert.rejects(
+    page.evaluate(() => cairn.importFile("big.vox", new Uint8Array(2 ** 28 + 1))),
+    /too large.*256 MiB/,
+  );
+  assert.deepEqual([(await status(page)).digest, page.url()], [digest, url]);
+});
+
+const samples = new URL("../../../shared/vox/", import.meta.url);
+const expected = await readFile(new URL("expected.json", samples)).then(JSON.parse, () => null);
+
+test("real files import with their voxel counts", {
+  skip: !expected && "no samples",
+}, async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t, { args: NO_DRAWING })]);
+  const page = await (await browser.machine()).open(server.url);
+  for (const [name, { voxels }] of Object.entries(expected)) {
+    const counts = await page.evaluate(
+      async (base64) => {
+        const count = async (bytes) => {
+          await cairn.importFile("sample", bytes, [0, 64, 0]);
+          return (await cairn.status()).voxels;
+        };
+        const first = await count(Uint8Array.from(atob(base64), (char) => char.charCodeAt(0)));
+        if (first === 0) return [0, 0];
+        const exported = await cairn.exportFile("vox");
+        await cairn.undo();
+        const second = await count(exported);
+        await cairn.undo();
+        return [first, second];
+      },
+      await readFile(new URL(name, samples), "base64"),
+    );
+    assert.deepEqual(counts, [voxels, voxels], name);
+  }
+});

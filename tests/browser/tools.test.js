@@ -1,0 +1,210 @@
+// The builder's tools and undo, by real keys and buttons, with a friend watching.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { DESKTOP, launch, NO_DRAWING } from "../support/browser.js";
+import * as game from "../support/game.js";
+import { countPixels, screenshot, untilDrawn } from "../support/pixels.js";
+import { serve } from "../support/server.js";
+
+const { AIR, BLUE, GREY, RED, get, until, untilText, untilVoxel } = game;
+const FLOOR_VOXELS = 25 * 25;
+const DOWN = { yaw: 0, pitch: -Math.PI / 2 };
+
+async function start(t, viewport = { width: 640, height: 440 }) {
+  const [server, ours, theirs] = await Promise.all([
+    serve(t),
+    launch(t),
+    launch(t, { args: NO_DRAWING }),
+  ]);
+  const page = await (await ours.machine({ viewport })).open(server.url);
+  const friend = await (await theirs.machine()).open(await game.link(page));
+  await game.buildFloor(friend);
+  await game.untilTogether([page, friend]);
+  const { held } = (await game.status(page)).player;
+  /** Waits until the friend has this many voxels besides the floor. */
+  const untilBuilt = (count) =>
+    game.untilStatus(friend, ({ voxels }) => voxels === FLOOR_VOXELS + count);
+  return { page, friend, held, untilBuilt };
+}
+
+const pointAt = (page, [x, y, z]) => game.goTo(page, [x + 0.5, y + 6, z + 0.5], DOWN);
+
+async function select(page, ...corners) {
+  for (const corner of corners) {
+    await pointAt(page, corner);
+    await page.keyboard.press("KeyQ");
+  }
+  assert.ok((await game.status(page)).player.selection);
+}
+
+test("a selection shows its size, and is walled, filled, replaced in, stacked and cleared", async (t) => {
+  const { page, friend, held, untilBuilt } = await start(t);
+  await page.keyboard.press("KeyG");
+  await untilText(page, "#toast", /mark two corners first/i);
+  await game.set(page, [0, 50, 0], BLUE);
+  await game.set(page, [4, 52, 3], BLUE);
+  await select(page, [0, 50, 0], [4, 52, 3]);
+  await untilText(page, "#work", /^5 × 3 × 4 selected/);
+
+  await page.keyboard.press("KeyK");
+  await untilBuilt(60 - 3 * 3 * 2);
+  await page.keyboard.press("KeyG");
+  await untilBuilt(60);
+  await game.set(page, [2, 52, 2], BLUE);
+  await page.keyboard.press("Digit9");
+  await page.keyboard.press("KeyJ");
+  await untilVoxel(friend, [0, 50, 0], 0x03ffc866);
+  assert.deepEqual([await get(friend, [2, 52, 2]), held === BLUE], [BLUE, false]);
+
+  await game.goTo(page, [0, 70, 0], { yaw: 0, pitch: 1.4 });
+  await page.keyboard.press("KeyI");
+  await untilVoxel(friend, [2, 55, 2], BLUE);
+  await untilBuilt(120);
+  await page.keyboard.press("Delete");
+  await untilBuilt(60);
+  await page.keyboard.press("Backspace");
+  await page.waitForSelector("#work", { state: "hidden" });
+});
+
+test("the panel's buttons draw a line, a sphere and a cylinder, and paint", async (t) => {
+  const { page, friend, held, untilBuilt } = await start(t, DESKTOP);
+  await page.getByRole("button", { name: "Tools" }).click();
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  await game.set(page, [0, 60, 0], held);
+  await game.set(page, [1, 60, 0], held);
+  await select(page, [0, 60, 0], [1, 60, 0]);
+  await press("Sphere");
+  await untilBuilt(19);
+  await untilText(page, "#tool-hint", /Around the first corner/);
+  await press("Undo");
+  await press("Cylinder");
+  await untilBuilt(9);
+
+  await game.set(page, [9, 60, 9], held);
+  await game.set(page, [9, 60, 3], held);
+  await select(page, [9, 60, 9], [9, 60, 3]);
+  await press("Line");
+  await untilBuilt(9 + 7);
+  await pointAt(page, [-6, 49, -6]);
+  await press("Paint");
+  await untilVoxel(friend, [-4, 49, -6], held);
+  assert.deepEqual([await get(friend, [-3, 49, -6]), await get(friend, [-6, 50, -6])], [GREY, AIR]);
+});
+
+test("a copy shows as a ghost, turns, and is placed by a click", async (t) => {
+  const { page, friend, untilBuilt } = await start(t, DESKTOP);
+  await game.fill(page, [0, 50, 0], [4, 52, 0], 0x01ff00ff);
+  await game.set(page, [0, 50, 1], BLUE);
+  await select(page, [0, 50, 1], [4, 52, 0]);
+  await page.keyboard.press("KeyT");
+  const mouse = await game.play(page);
+  await page.keyboard.press("Control+x");
+  await untilBuilt(0);
+
+  const isPink = (red, green, blue) => red > green + 40 && blue > green + 40;
+  await game.goTo(page, [-3.5, 53, 6.5], { yaw: 0, pitch: -0.55 });
+  await untilDrawn(page);
+  const before = await countPixels(page, isPink);
+  await page.keyboard.press("Control+v");
+  await untilText(page, "#work", /Pasting 5 × 3 × 2/);
+  await until(
+    () => countPixels(page, isPink),
+    (count) => count > before + 5000,
+  );
+  await screenshot(page, "paste");
+  assert.equal((await game.status(page)).voxels, FLOOR_VOXELS);
+
+  await page.keyboard.press("KeyR");
+  await untilText(page, "#work", /Pasting 2 × 3 × 5/);
+  await pointAt(page, [-6, 49, -6]);
+  await mouse.click("right");
+  await untilBuilt(16);
+  assert.deepEqual(
+    [await get(friend, [-6, 52, -8]), await get(friend, [-6, 52, -4])],
+    [0x01ff00ff, 0x01ff00ff],
+  );
+  await page.keyboard.press("Control+z");
+  await untilBuilt(0);
+});
+
+test("mirror mode builds both sides", async (t) => {
+  const { page, friend, held } = await start(t);
+  await pointAt(page, [2, 49, 0]);
+  await page.keyboard.press("KeyN");
+  await untilText(page, "#work", /Mirror on/);
+  const mouse = await game.play(page);
+  await pointAt(page, [5, 49, 1]);
+  await mouse.click("right");
+  await untilVoxel(friend, [-1, 50, 1], held);
+  assert.equal(await get(friend, [5, 50, 1]), held);
+});
+
+test("undo takes back our own actions in turn, and spares a friend's", async (t) => {
+  const { page, friend, untilBuilt } = await start(t);
+  await game.fill(page, [0, 50, 0], [2, 50, 0], RED);
+  await game.set(page, [0, 50, 0], BLUE);
+  await game.set(page, [0, 50, 0], AIR);
+  await untilBuilt(2);
+  await game.set(friend, [2, 50, 0], GREY);
+  await untilVoxel(page, [2, 50, 0], GREY);
+
+  for (const restored of [BLUE, RED, AIR]) {
+    await page.keyboard.press("Control+z");
+    await untilVoxel(friend, [0, 50, 0], restored);
+  }
+  assert.deepEqual([await get(friend, [1, 50, 0]), await get(friend, [2, 50, 0])], [AIR, GREY]);
+  await page.keyboard.press("Control+z");
+  await untilText(page, "#toast", /Nothing to undo/);
+  assert.deepEqual(await page.evaluate(() => Promise.all([cairn.undo(), cairn.redo()])), [
+    false,
+    true,
+  ]);
+  await untilVoxel(friend, [1, 50, 0], RED);
+  assert.equal(await get(friend, [2, 50, 0]), GREY);
+});
+
+test("scripts have every tool, and the largest action is one step of undo", async (t) => {
+  const { page, friend, untilBuilt } = await start(t);
+  const counts = await page.evaluate(async () => {
+    const [red, blue, counts] = [0x01ff0000, 0x010000ff, []];
+    const steps = [
+      () => cairn.walls([0, 60, 0], [2, 60, 2], red),
+      () => cairn.line([0, 62, 0], [0, 62, 4], red),
+      () => cairn.sphere([20, 60, 0], 1, red),
+      () => cairn.cylinder([30, 60, 0], 0, 4, red),
+      () => cairn.replace([0, 60, 0], [2, 60, 2], 0, blue),
+      () => cairn.stack([0, 60, 0], [2, 60, 2], "x", -2),
+      () => cairn.paint([20, 60, 0], 5, 0),
+      () =>
+        cairn
+          .copy([0, 62, 0], [0, 62, 4])
+          .then(cairn.rotate)
+          .then(() => cairn.flip("y")),
+      () =>
+        cairn
+          .mirror("z", 10)
+          .then(() => cairn.paste([0, 70, 0]))
+          .then(() => cairn.mirror()),
+    ];
+    for (const step of steps)
+      counts.push(
+        await step()
+          .then(cairn.status)
+          .then((now) => now.voxels - 625),
+      );
+    return counts;
+  });
+  assert.deepEqual(counts, [8, 13, 32, 36, 37, 55, 36, 36, 46]);
+  await untilVoxel(friend, [4, 70, 20], RED);
+
+  await game.fill(page, [500, 100, 500], [755, 355, 755], BLUE);
+  await untilBuilt(46 + 256 ** 3);
+  await page.evaluate(() => cairn.undo());
+  await untilBuilt(46);
+  await assert.rejects(
+    page.evaluate(() => cairn.sphere([0, 0, 0], 128, 0)),
+    /too many.*16777216/,
+  );
+  await game.untilTogether([page, friend]);
+});
