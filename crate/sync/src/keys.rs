@@ -128,12 +128,8 @@ pub(crate) struct Certificate {
 
 impl Certificate {
     pub fn issue(writer: PublicKey, player: &Player, room: &SecretKey) -> Self {
-        Self {
-            writer,
-            player: player.0.public(),
-            by_player: player.0.sign(Purpose::Vouch, &writer),
-            by_room: room.sign(Purpose::Certify, &(writer, player.0.public())),
-        }
+        let by_player = player.0.sign(Purpose::Vouch, &writer);
+        Vouch { writer, player: player.0.public(), by_player }.certify(room)
     }
 
     pub fn writer_id(&self) -> WriterId {
@@ -142,6 +138,36 @@ impl Certificate {
 
     pub fn is_valid(&self, room: PublicKey) -> bool {
         room.has_signed(Purpose::Certify, &(self.writer, self.player), self.by_room)
-            && self.player.has_signed(Purpose::Vouch, &self.writer, self.by_player)
+            && Vouch::of(self).checked().is_some()
+    }
+}
+
+/// A certificate less the room's signature: what a file keeps of it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Vouch {
+    writer: PublicKey,
+    player: PublicKey,
+    by_player: Signature,
+}
+
+impl Vouch {
+    pub fn of(&Certificate { writer, player, by_player, .. }: &Certificate) -> Self {
+        Self { writer, player, by_player }
+    }
+
+    /// The writer, if its player did vouch for it.
+    pub fn checked(&self) -> Option<(WriterId, PublicKey)> {
+        let is_signed = self.player.has_signed(Purpose::Vouch, &self.writer, self.by_player);
+        is_signed.then(|| (self.writer.writer_id(), self.writer))
+    }
+
+    pub fn certify(self, room: &SecretKey) -> Certificate {
+        let Self { writer, player, by_player } = self;
+        Certificate {
+            writer,
+            player,
+            by_player,
+            by_room: room.sign(Purpose::Certify, &(writer, player)),
+        }
     }
 }

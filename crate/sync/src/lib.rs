@@ -35,6 +35,7 @@
 //! # Ok::<(), cairn_sync::EditError>(())
 //! ```
 
+mod archive;
 mod channel;
 mod connection;
 mod contents;
@@ -65,6 +66,7 @@ mod support;
 
 use serde::{Deserialize, Serialize};
 
+pub use archive::{Archive, File, FileError};
 pub use entropy::Entropy;
 pub use journal::Batch;
 pub use keys::{Player, PlayerId, RoomId};

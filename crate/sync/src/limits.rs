@@ -93,3 +93,6 @@ pub(crate) const OUTDATED_RECORDS_MAX: usize = 64;
 pub(crate) const CHECKPOINT_MS_MIN: u64 = 10_000;
 /// Before a failed save is tried again.
 pub(crate) const SAVE_AGAIN_MS: u64 = 2000;
+
+/// A file that is read. A `.cairn` file holds a world, its history checkpoint and its log.
+pub const ARCHIVE_BYTES_MAX: usize = 256 * 1024 * 1024;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::contents::Piece;
 use crate::document::Updates;
 use crate::encode;
-use crate::keys::{Certificate, derive};
+use crate::keys::{Certificate, RoomId, derive};
 use crate::operation::Operation;
 use crate::replica::Claim;
 
@@ -43,6 +43,11 @@ pub struct Key {
 }
 
 impl Key {
+    /// The key in a store that holds several rooms: the room's id, the section, the hash.
+    pub fn in_room(self, room: RoomId) -> Vec<u8> {
+        [&room.to_bytes()[..], &[self.section as u8], &self.hash].concat()
+    }
+
     pub(crate) fn is_of_operation(self) -> bool {
         self.hash[0] == 1
     }

@@ -1,6 +1,6 @@
 //! Our own edits. They take effect at once, and never wait for a peer.
 
-use cairn_world::Edit;
+use cairn_world::{Edit, Stamp};
 
 use super::{Event, Peer};
 use crate::channel::Lane;
@@ -34,15 +34,26 @@ impl Peer {
 
     /// Takes one action: edits that share a Lamport time.
     pub fn edit(&mut self, action: Vec<Edit>, now: Now) -> Result<(), EditError> {
-        action.iter().try_for_each(Edit::validate)?;
-        self.write(action.into_iter().map(Body::Voxels), now)
+        self.edit_at(self.next_stamp()?, action, now)
+    }
+
+    /// The stamp that an action begun now would have.
+    pub fn next_stamp(&self) -> Result<Stamp, EditError> {
+        let writer = self.editor.as_ref().ok_or(EditError::ViewOnly)?.writer.id;
+        Ok(Stamp::new(self.replica.clock.saturating_add(1), writer))
+    }
+
+    /// Takes some of an action that is made in slices, all with the same [`Self::next_stamp`].
+    pub fn edit_at(&mut self, stamp: Stamp, edits: Vec<Edit>, now: Now) -> Result<(), EditError> {
+        edits.iter().try_for_each(Edit::validate)?;
+        self.write(stamp.time, edits.into_iter().map(Body::Voxels), now)
     }
 
     /// Names the world, in the room document.
     pub fn rename(&mut self, name: &str, now: Now) -> Result<(), EditError> {
-        self.editor.as_ref().ok_or(EditError::ViewOnly)?;
+        let time = self.next_stamp()?.time;
         let update = self.replica.present.document.naming(&clean_name(name));
-        self.write([Body::Document(update.ok_or(EditError::DocumentFull)?)], now)
+        self.write(time, [Body::Document(update.ok_or(EditError::DocumentFull)?)], now)
     }
 
     /// Takes what we hold to be the whole world: for a new room, or to start afresh in one whose
@@ -53,10 +64,14 @@ impl Peer {
         }
     }
 
-    fn write(&mut self, bodies: impl IntoIterator<Item = Body>, now: Now) -> Result<(), EditError> {
+    fn write(
+        &mut self,
+        time: u64,
+        bodies: impl IntoIterator<Item = Body>,
+        now: Now,
+    ) -> Result<(), EditError> {
         let writer = &mut self.editor.as_mut().ok_or(EditError::ViewOnly)?.writer;
         let certificate = writer.certificate.clone();
-        let time = self.replica.clock.saturating_add(1);
         let signed: Vec<_> = bodies
             .into_iter()
             .map(|body| (writer.sign(encode(&body), time, now.unix_ms), body))

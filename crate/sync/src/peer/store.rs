@@ -15,6 +15,11 @@ impl Peer {
         self.journal.load(key, bytes, &mut self.replica)
     }
 
+    /// The whole world with its history, as a `.cairn` file. It holds nothing of the link.
+    pub fn export(&self) -> Vec<u8> {
+        crate::archive::write(&self.replica)
+    }
+
     /// The next changes for the store. There is no other until this one is answered with
     /// [`Self::handle_saved`], [`Self::handle_save_failed`] or [`Self::handle_store_full`].
     pub fn poll_batch(&mut self, now: Now) -> Option<Batch> {

@@ -1,0 +1,209 @@
+//! The `.cairn` file: a whole world with its history, and nothing of its room's keys.
+//!
+//! `MAGIC, version, length (u64, little-endian), postcard of Body, BLAKE3 of all before it`
+
+use std::collections::BTreeMap;
+
+use cairn_world::{Ground, Model, World, decode_exactly, vox};
+use serde::{Deserialize, Serialize};
+
+use crate::keys::Vouch;
+use crate::limits::ARCHIVE_BYTES_MAX;
+use crate::operation::Operation;
+use crate::record::{Record, Section};
+use crate::replica::{Claim, Replica};
+use crate::{Batch, Link, Now, encode};
+
+/// Like PNG's, it shows when a transfer has taken the file for text.
+const MAGIC: &[u8; 8] = b"\x89CAIRN\r\n";
+const VERSION: u8 = 1;
+const HEAD_BYTES: usize = MAGIC.len() + 1 + size_of::<u64>();
+const SECTIONS: [Section; 2] = [Section::State, Section::History];
+
+/// Why a file could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FileError {
+    /// There are no bytes at all.
+    #[error("the file is empty")]
+    Empty,
+    /// It is some other kind of file.
+    #[error("this is neither a Cairn world (.cairn) nor a MagicaVoxel model (.vox)")]
+    UnknownKind,
+    /// It ends sooner than it says.
+    #[error("the file is cut off: download or export it again")]
+    CutOff,
+    /// It has more bytes than any file may.
+    #[error(
+        "the file is too large: it has {0} bytes, and the limit is {ARCHIVE_BYTES_MAX} (256 MiB)"
+    )]
+    TooLarge(u64),
+    /// It is in a later format.
+    #[error("the file is from a newer Cairn (file format {0}): update Cairn to open it")]
+    Newer(u8),
+    /// It does not hold what it should.
+    #[error("the file is damaged: {0}")]
+    Damaged(&'static str),
+    /// It is a `.vox` file, and not a good one.
+    #[error(transparent)]
+    Vox(#[from] vox::Error),
+}
+
+/// A file of either kind, told by its content.
+pub enum File {
+    /// A `.cairn` file.
+    World(Box<Archive>),
+    /// A `.vox` file.
+    Model(Model),
+}
+
+impl File {
+    /// Refuses a file by its size, before it is read into memory.
+    pub fn check_size(bytes: u64) -> Result<(), FileError> {
+        if bytes > ARCHIVE_BYTES_MAX as u64 { Err(FileError::TooLarge(bytes)) } else { Ok(()) }
+    }
+
+    /// Reads and checks a file.
+    pub fn read(bytes: &[u8], now: Now) -> Result<Self, FileError> {
+        Self::check_size(bytes.len() as u64)?;
+        match bytes {
+            [] => Err(FileError::Empty),
+            _ if vox::is_vox(bytes) => Ok(Self::Model(vox::read(bytes)?)),
+            _ if bytes.starts_with(MAGIC) => Ok(Self::World(Box::new(Archive::read(bytes, now)?))),
+            _ if MAGIC.starts_with(bytes) => Err(FileError::CutOff),
+            _ => Err(FileError::UnknownKind),
+        }
+    }
+
+    /// Its voxels: of a world, those that players built.
+    pub fn into_model(self) -> Model {
+        match self {
+            Self::World(archive) => Model::built(archive.world(), None),
+            Self::Model(model) => model,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Body {
+    ground: Ground,
+    /// The world as it is, and the checkpoint from which its history replays.
+    checkpoints: [Checkpoint; 2],
+    writers: Vec<Vouch>,
+    operations: Vec<Operation>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Checkpoint {
+    /// The document, and then pages.
+    pieces: Vec<Record>,
+    claim: Claim,
+}
+
+/// A `.cairn` file that has been read and checked.
+pub struct Archive {
+    body: Body,
+    replica: Replica,
+}
+
+pub(crate) fn write(replica: &Replica) -> Vec<u8> {
+    let checkpoints = SECTIONS.map(|section| {
+        let contents = replica.contents(section);
+        let mut regions = contents.world.regions().collect();
+        let pages = std::iter::from_fn(|| contents.world.next_page(&mut regions));
+        let document = Record::Document(contents.document.encode());
+        let pieces = [document].into_iter().chain(pages.map(|page| Record::Page(page.encode())));
+        Checkpoint { pieces: pieces.collect(), claim: replica.claim(section) }
+    });
+    let log = &replica.log;
+    let is_certified = |operation: &&Operation| log.certificate(operation.writer()).is_some();
+    let body = encode(&Body {
+        ground: replica.present.world.ground(),
+        checkpoints,
+        writers: log.certificates().map(Vouch::of).collect(),
+        operations: log.operations().filter(is_certified).cloned().collect(),
+    });
+    let mut bytes = [&MAGIC[..], &[VERSION], &(body.len() as u64).to_le_bytes(), &body].concat();
+    bytes.extend(blake3::hash(&bytes).as_bytes());
+    bytes
+}
+
+/// The body, if the file is whole.
+fn unwrap(bytes: &[u8]) -> Result<&[u8], FileError> {
+    let (&[.., version, a, b, c, d, e, f, g, h], rest) =
+        bytes.split_first_chunk::<HEAD_BYTES>().ok_or(FileError::CutOff)?;
+    if version > VERSION {
+        return Err(FileError::Newer(version));
+    }
+    let length =
+        usize::try_from(u64::from_le_bytes([a, b, c, d, e, f, g, h])).unwrap_or(usize::MAX);
+    let (body, checksum) = rest.split_at_checked(length).ok_or(FileError::CutOff)?;
+    match checksum {
+        _ if checksum.len() < blake3::OUT_LEN => Err(FileError::CutOff),
+        _ if checksum == blake3::hash(&bytes[..HEAD_BYTES + length]).as_bytes() => Ok(body),
+        _ => Err(FileError::Damaged("it does not match its checksum")),
+    }
+}
+
+impl Archive {
+    fn read(bytes: &[u8], now: Now) -> Result<Self, FileError> {
+        let body: Body =
+            decode_exactly(unwrap(bytes)?).map_err(|_| FileError::Damaged("it does not decode"))?;
+        let mut replica = Replica::new(body.ground, 0);
+        for (section, checkpoint) in SECTIONS.into_iter().zip(&body.checkpoints) {
+            for record in &checkpoint.pieces {
+                replica.merge(
+                    section,
+                    &record.piece().ok_or(FileError::Damaged("a page is not valid"))?,
+                );
+            }
+            replica.adopt(section, &checkpoint.claim);
+        }
+
+        let keys: BTreeMap<_, _> = body.writers.iter().filter_map(Vouch::checked).collect();
+        let is_signed = |operation: &Operation| {
+            keys.get(&operation.writer()).is_some_and(|&key| operation.is_signed_by(key))
+        };
+        if keys.len() != body.writers.len() || !body.operations.iter().all(is_signed) {
+            return Err(FileError::Damaged("its history is not signed by those who made it"));
+        }
+        let times = body.operations.iter().map(|operation| operation.header.stamp.time);
+        if times.fold(replica.clock, u64::max) > now.lamport_time_max() {
+            return Err(FileError::Damaged("its edits are dated after this device's clock"));
+        }
+        Ok(Self { body, replica })
+    }
+
+    /// The voxels.
+    pub fn world(&self) -> &World {
+        &self.replica.present.world
+    }
+
+    /// The world's name, if it has one.
+    pub fn name(&self) -> Option<String> {
+        self.replica.present.document.name()
+    }
+
+    /// How many operations its history has.
+    pub fn operations(&self) -> usize {
+        self.body.operations.len()
+    }
+
+    /// Gives the world a new room, whose `secret` must be random: its edit link, and what to put
+    /// in its store. The new write key certifies the past writers again.
+    pub fn into_room(self, secret: [u8; 16]) -> (Link, Batch) {
+        let Body { ground, checkpoints, writers, operations } = self.body;
+        let link = Link::new(secret, ground);
+        let write_key = link.write_key().expect("a new link is an edit link");
+        let mut put = Vec::new();
+        for (section, Checkpoint { pieces, claim }) in SECTIONS.into_iter().zip(checkpoints) {
+            // Nobody has more of a new room than the one who makes it.
+            let claim = Record::Claim(Claim { is_complete: section == Section::State, ..claim });
+            put.extend(pieces.iter().chain([&claim]).map(|record| record.store(section)));
+        }
+        let certificates =
+            writers.into_iter().map(|vouch| Record::Certificate(vouch.certify(&write_key)));
+        let history = certificates.chain(operations.into_iter().map(Record::Operation));
+        put.extend(history.map(|record| record.store(Section::History)));
+        (link, Batch { put, delete: Vec::new() })
+    }
+}
