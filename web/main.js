@@ -1,11 +1,14 @@
 // Starts the page. `window.cairn` is there at once, and its calls wait for the start.
 
-import init, { startPage } from "./client.js";
 import { listen } from "./events.js";
 import { showProblem } from "./problem.js";
 
 async function start() {
-  const response = await fetch(new URL("./client_bg.wasm", import.meta.url));
+  // Imported here, so that a failed download gets a message.
+  const [{ default: init, startPage }, response] = await Promise.all([
+    import("./client.js"),
+    fetch(new URL("./client_bg.wasm", import.meta.url)),
+  ]);
   if (!response.ok) throw new Error(`the server answered ${response.status} for the app`);
   // Streaming needs the right type, which not every static host sends.
   const module =

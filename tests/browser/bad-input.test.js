@@ -140,3 +140,12 @@ test("a friend on another protocol version gets a notice, for as long as they st
   await page.evaluate(() => window.stranger.close());
   await game.untilStatus(page, ({ warnings }) => warnings.length === 0);
 });
+
+test("a download that fails gets a message, not an endless splash", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  for (const file of ["client.js", "client_bg.wasm"]) {
+    const machine = await browser.machine();
+    await machine.context.route(`**/${file}*`, (route) => route.abort());
+    await untilText(await machine.visit(server.url), "#problem", /could not start[\s\S]*Reload/);
+  }
+});

@@ -117,6 +117,26 @@ test("a bad file gets a message that names the cause, and changes nothing", asyn
   assert.deepEqual([(await status(page)).digest, page.url()], [digest, url]);
 });
 
+test("a long history is imported in slices, with a progress bar", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t, { args: NO_DRAWING })]);
+  const page = await (await browser.machine()).open(server.url);
+  const { link, positions } = await page.evaluate(async () => {
+    await Promise.all(Array.from({ length: 8000 }, (_, x) => cairn.set(x, 60, 0, 0x01ff0000)));
+    const [bytes, bar, seen] = [
+      await cairn.exportFile("cairn"),
+      document.getElementById("work-progress"),
+      [],
+    ];
+    new MutationObserver(() => seen.push(bar.position)).observe(bar, { attributes: true });
+    return { link: await cairn.importFile("long.cairn", bytes), positions: seen };
+  });
+  assert.ok(positions.some((position) => position > 0 && position < 1));
+  const { digest } = await game.untilSaved(page);
+  const copy = await page.context().newPage();
+  await copy.goto(link);
+  assert.equal((await status(copy)).digest, digest);
+});
+
 const samples = new URL("../../../shared/vox/", import.meta.url);
 const expected = await readFile(new URL("expected.json", samples)).then(JSON.parse, () => null);
 

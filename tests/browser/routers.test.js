@@ -18,7 +18,7 @@ const { buildTogether, untilStatus } = game;
 const UDP = "meta l4proto udp";
 
 /** Opens a new room on the first host, and its link on each of the others. */
-async function meet(t, hosts, flags = []) {
+async function meet(t, hosts, flags = [], script = () => {}) {
   const server = await serve(t, { flags });
   const browsers = await Promise.all(hosts.map((host) => launch(t, { host, args: NO_DRAWING })));
   const pages = [];
@@ -26,6 +26,7 @@ async function meet(t, hosts, flags = []) {
     const machine = await browser.machine();
     await machine.context.addInitScript(trackConnections);
     await machine.context.addInitScript(timeJoin);
+    await machine.context.addInitScript(script);
     pages.push(await machine.open(pages[0]?.url() ?? `http://${INTERNET_HOST}:${server.port}/`));
   }
   return { server, pages };
@@ -124,23 +125,34 @@ test("a silent STUN server delays a join by under 2 s", async (t) => {
   assert.ok(times[1] - times[0] < 2000);
 });
 
-test("edits and avatars pass through a third peer between two that cannot meet", async (t) => {
-  const network = internet(t);
-  const [a, c, b] = [await network.host(), await network.host(), await network.host()];
-  a.block(`ip saddr ${b.address}`, `ip daddr ${b.address}`, "meta nfproto ipv6");
-  const { pages } = await meet(t, [a, c, b], ["--no-relay"]);
-  const all = await buildTogether(pages);
-  assert.deepEqual(
-    all.map(({ peers }) => peers.map(({ via }) => via).sort()),
-    [
-      ["indirect", "webrtc"],
-      ["webrtc", "webrtc"],
-      ["indirect", "webrtc"],
-    ],
-  );
-  await game.goTo(pages[0], [40, 70, 40]);
-  await untilStatus(pages[2], ({ peers }) => peers.some(({ position }) => position[1] === 70));
-});
+function dropRelayed() {
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (data) {
+    if (typeof data === "string") send.call(this, data);
+  };
+}
+
+for (const relay of ["off", "on but carries nothing"]) {
+  test(`edits and avatars pass through a third peer when the relay is ${relay}`, async (t) => {
+    const network = internet(t);
+    const [a, c, b] = [await network.host(), await network.host(), await network.host()];
+    a.block(`ip saddr ${b.address}`, `ip daddr ${b.address}`, "meta nfproto ipv6");
+    const { pages } = await meet(t, [a, c, b], relay === "off" ? ["--no-relay"] : [], dropRelayed);
+    await buildTogether(pages);
+    for (const [index, routes] of [
+      "indirect,webrtc",
+      "webrtc,webrtc",
+      "indirect,webrtc",
+    ].entries()) {
+      await untilStatus(
+        pages[index],
+        ({ peers }) => `${peers.map(({ via }) => via).sort()}` === routes,
+      );
+    }
+    await game.goTo(pages[0], [40, 70, 40]);
+    await untilStatus(pages[2], ({ peers }) => peers.some(({ position }) => position[1] === 70));
+  });
+}
 
 test("a machine that was off the network catches up by itself", async (t) => {
   const hosts = await twoHosts(t);

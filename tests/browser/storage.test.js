@@ -153,3 +153,16 @@ test("a corrupt record is set aside, the rest loads, and a friend heals it", asy
   const healed = await status(page);
   assert.deepEqual([healed.digest, healed.warnings], [digest, []]);
 });
+
+test("a creator whose records are all damaged waits for the world", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const page = await (await browser.machine()).open(server.url);
+  await set(page, [0, 60, 0], RED);
+  await untilSaved(page);
+  await page.reload();
+  assert.ok((await untilSaved(page)).complete);
+  for (const section of [STATE, HISTORY]) await damageRecords(page, section, 1);
+  await page.reload();
+  const { complete, synced, waiting } = await status(page);
+  assert.deepEqual([complete, synced, waiting], [false, false, "world"]);
+});

@@ -138,6 +138,20 @@ test("mirror mode builds both sides", async (t) => {
   await mouse.click("right");
   await untilVoxel(friend, [-1, 50, 1], held);
   assert.equal(await get(friend, [5, 50, 1]), held);
+
+  // Wide enough for many slices. Where an action and its image meet, the action stands.
+  await page.evaluate(async () => {
+    await cairn.mirror();
+    await cairn.fill([0, 300, 500], [99, 363, 563], 0x010000ff);
+    await cairn.fill([100, 300, 500], [200, 363, 563], 0x01ff0000);
+    await cairn.copy([0, 300, 500], [200, 363, 563]);
+    await cairn.mirror("x", 0);
+    await cairn.paste([-100, 400, 500]);
+  });
+  assert.deepEqual(
+    [await get(page, [-100, 400, 500]), await get(page, [100, 400, 500])],
+    [BLUE, RED],
+  );
 });
 
 test("undo takes back our own actions in turn, and spares a friend's", async (t) => {

@@ -43,6 +43,11 @@ test("the server's traffic and log hold no secret and nothing of the world", asy
   await rename(pages[0], "The world's name", "Hidden Valley");
   await rename(pages[2], "Your name", "Night Heron");
   await game.untilText(pages[0], "#players", /Night Heron\s+relay/);
+  // An operation holds this voxel as the bytes ef 9b af 0d.
+  await game.set(pages[2], [0, 60, 0], 0x01abcdef);
+  const voxel = Buffer.from("ef9baf0d", "hex");
+  const file = await pages[2].evaluate(async () => [...(await cairn.exportFile("cairn"))]);
+  assert.ok(Buffer.from(file).includes(voxel));
   const [, , relayed] = await game.buildTogether(pages);
   assert.equal(relayed.name, "Hidden Valley");
 
@@ -53,7 +58,15 @@ test("the server's traffic and log hold no secret and nothing of the world", asy
   );
   const secrets = keys.map((key) => Buffer.from(key, "base64url").subarray(2, 18));
   const digest = Buffer.from(relayed.digest, "hex").reverse();
-  for (const secret of [...keys, ...secrets, digest, "Hidden Valley", "Night Heron", "ice-ufrag"]) {
+  for (const secret of [
+    ...keys,
+    ...secrets,
+    digest,
+    voxel,
+    "Hidden Valley",
+    "Night Heron",
+    "ice-ufrag",
+  ]) {
     assert.ok(!seen.includes(secret), `the server saw ${secret}`);
   }
 });

@@ -14,7 +14,7 @@ const MAGENTA = 0x01ff00ff;
 async function start(t, viewport = { width: 640, height: 440 }) {
   const [server, browser] = await Promise.all([
     serve(t),
-    launch(t, { allowedFaults: /on purpose/ }),
+    launch(t, { allowedFaults: /on purpose|unreachable/ }),
   ]);
   const page = await (await browser.machine({ viewport })).open(server.url);
   await untilDrawn(page);
@@ -92,6 +92,25 @@ test("clicks made while the world worker is dead still build, and the status say
   await game.untilText(page, "#status", /^Not responding$/);
   assert.equal((await status(page)).voxels, 3);
   await game.untilText(page, "#status", /Saved/);
+});
+
+test("a call that kills the worker twice is refused, and the next one is answered", async (t) => {
+  const { page } = await start(t);
+  // A worker dies whenever it is about to tell the page of this voxel, which is ef 9b af 0d.
+  const poison = () => {
+    const post = self.postMessage;
+    self.postMessage = (bytes) => {
+      if (`${bytes}`.includes("239,155,175,13")) throw new Error("on purpose");
+      post(bytes);
+    };
+  };
+  await page.context().route("**/worker.js*", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `(${poison})();${await response.text()}` });
+  });
+  await (await worker(page, "world")).evaluate(poison);
+  await assert.rejects(game.set(page, [0, 60, 0], 0x01abcdef), /stopped the world twice/);
+  assert.equal((await status(page)).diagnostics.worldRestarts, 2);
 });
 
 test("both workers restart with the server stopped", async (t) => {

@@ -2,6 +2,9 @@
 //
 //   host ───────────────┐
 //   host ── NAT router ─┴─ bridge, 10.88.0.1: the "internet", where the servers listen
+//
+// No link gets an IPv6 address. One would come a second late, and Chromium fails every request
+// that is under way when the network changes.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -20,6 +23,7 @@ export function internet(t) {
     null,
     `ip link add internet type bridge
      ip address add ${INTERNET_HOST}/24 dev internet
+     ip link set internet addrgenmode none
      ip link set internet up`,
   );
   t.after(() => {
@@ -37,7 +41,7 @@ export function internet(t) {
 
   function configure(pid, address, gateway) {
     const up = `ip link set eth0 up; ip route replace default via ${gateway}`;
-    shell(pid, `ip address add ${address}/24 dev eth0; ${up}`);
+    shell(pid, `ip link set eth0 addrgenmode none; ip address add ${address}/24 dev eth0; ${up}`);
     return {
       pid,
       address,
@@ -60,6 +64,7 @@ export function internet(t) {
     shell(
       null,
       `ip link add ${cable} type veth peer name eth0 netns ${pid}
+       ip link set ${cable} addrgenmode none
        ip link set ${cable} master internet up`,
     );
     return configure(pid, `10.88.0.${10 + cables.length}`, INTERNET_HOST);

@@ -5,6 +5,9 @@ import { readdirSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { LAN_HOST } from "./server.js";
 
+/** For a whole file. It ends a hang, and is several times what the slowest takes. */
+const HANG_MS = 480_000;
+
 const addresses = Object.values(networkInterfaces()).flat();
 const outward = addresses.filter(({ internal, family }) => !internal && family === "IPv4");
 if (outward.map(({ address }) => address).join() !== LAN_HOST) {
@@ -23,5 +26,11 @@ if (files.length === 0) {
 }
 
 // One file at a time: each page draws in software, and would starve the others.
-const options = ["--test", "--test-concurrency=1", "--test-reporter=spec", ...flags];
+const options = [
+  "--test",
+  "--test-concurrency=1",
+  "--test-reporter=spec",
+  `--test-timeout=${HANG_MS}`,
+  ...flags,
+];
 process.exit(spawnSync(process.execPath, [...options, ...files], { stdio: "inherit" }).status ?? 1);

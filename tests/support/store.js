@@ -11,7 +11,7 @@ function visitRecords([section, damage]) {
       transaction.objectStore("records").openCursor().onsuccess = ({ target: { result: at } }) => {
         if (at && new Uint8Array(at.key)[16] === section && at.value.length > (damage ?? 0)) {
           count += 1;
-          if (damage) at.update(at.value.with(9, at.value[9] ^ 1));
+          if (damage) at.update(at.value.with(-1, at.value.at(-1) ^ 1));
         }
         at?.continue();
       };

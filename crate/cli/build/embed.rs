@@ -61,7 +61,7 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
 /// releases, and can keep the files, which restarting a worker without the server needs.
 fn pin_references(mut text: String, names: &[&str], version: &str) -> String {
     for name in names.iter().filter(|name| !name.ends_with(".html")) {
-        for before in ["from \"./", "from './", "URL(\"./", "src=\"", "href=\""] {
+        for before in ["from \"./", "from './", "URL(\"./", "import(\"./", "src=\"", "href=\""] {
             text = text.replace(&format!("{before}{name}"), &format!("{before}{name}?v={version}"));
         }
     }

@@ -21,8 +21,10 @@ pub struct Setup {
     pub link: String,
     /// The secret of this browser's player.
     pub player_seed: [u8; 32],
-    /// Whether this browser made the room, and so has all of it.
+    /// Whether the room is new. Once its first save is done, the store says that it is complete.
     pub is_creator: bool,
+    /// Whether an earlier worker found the store wiped.
+    pub was_wiped: bool,
     /// When the page was opened.
     pub since_unix_ms: u64,
     /// Name and colour.
@@ -137,8 +139,8 @@ pub enum Answer {
     File {
         /// Its content.
         bytes: ByteBuf,
-        /// How many colours there were, if they did not all fit.
-        colours_reduced_from: Option<usize>,
+        /// In what ways it falls short of the world.
+        notes: Vec<String>,
     },
     /// For the import of a world.
     Room {
@@ -227,7 +229,7 @@ pub struct ToolState {
 pub struct Health {
     /// Why saving fails, while it does.
     pub store_error: Option<String>,
-    /// Whether the store has lost everything since the worker began.
+    /// Whether the store has lost everything since the page was opened.
     pub was_wiped: bool,
     /// Bytes of input taken so far.
     pub input_bytes: u64,

@@ -4,10 +4,10 @@
 
 use std::collections::BTreeMap;
 
-use cairn_world::{Ground, Model, World, decode_exactly, vox};
+use cairn_world::{Ground, Model, World, WriterId, decode_exactly, vox};
 use serde::{Deserialize, Serialize};
 
-use crate::keys::Vouch;
+use crate::keys::{PublicKey, Vouch};
 use crate::limits::ARCHIVE_BYTES_MAX;
 use crate::operation::Operation;
 use crate::record::{Record, Section};
@@ -18,6 +18,8 @@ use crate::{Batch, Link, Now, encode};
 const MAGIC: &[u8; 8] = b"\x89CAIRN\r\n";
 const VERSION: u8 = 1;
 const HEAD_BYTES: usize = MAGIC.len() + 1 + size_of::<u64>();
+/// A few milliseconds of checking.
+const SIGNATURES_A_SLICE: usize = 32;
 const SECTIONS: [Section; 2] = [Section::State, Section::History];
 
 /// Why a file could not be read.
@@ -64,6 +66,15 @@ impl File {
 
     /// Reads and checks a file.
     pub fn read(bytes: &[u8], now: Now) -> Result<Self, FileError> {
+        let mut file = Self::open(bytes, now)?;
+        if let Self::World(archive) = &mut file {
+            while archive.check_signatures()? < 1.0 {}
+        }
+        Ok(file)
+    }
+
+    /// The same, less the slow part: [`Archive::check_signatures`].
+    pub fn open(bytes: &[u8], now: Now) -> Result<Self, FileError> {
         Self::check_size(bytes.len() as u64)?;
         match bytes {
             [] => Err(FileError::Empty),
@@ -99,10 +110,14 @@ struct Checkpoint {
     claim: Claim,
 }
 
-/// A `.cairn` file that has been read and checked.
+/// A `.cairn` file that has been read.
 pub struct Archive {
     body: Body,
     replica: Replica,
+    /// The writers whose players are known to have vouched for them.
+    keys: BTreeMap<WriterId, PublicKey>,
+    /// How many signatures have been checked: the writers', and then the operations'.
+    checked: usize,
 }
 
 pub(crate) fn write(replica: &Replica) -> Vec<u8> {
@@ -159,18 +174,34 @@ impl Archive {
             replica.adopt(section, &checkpoint.claim);
         }
 
-        let keys: BTreeMap<_, _> = body.writers.iter().filter_map(Vouch::checked).collect();
-        let is_signed = |operation: &Operation| {
-            keys.get(&operation.writer()).is_some_and(|&key| operation.is_signed_by(key))
-        };
-        if keys.len() != body.writers.len() || !body.operations.iter().all(is_signed) {
-            return Err(FileError::Damaged("its history is not signed by those who made it"));
-        }
         let times = body.operations.iter().map(|operation| operation.header.stamp.time);
         if times.fold(replica.clock, u64::max) > now.lamport_time_max() {
             return Err(FileError::Damaged("its edits are dated after this device's clock"));
         }
-        Ok(Self { body, replica })
+        Ok(Self { body, replica, keys: BTreeMap::new(), checked: 0 })
+    }
+
+    /// Checks a few more of the history's signatures. Returns how far it has come: 1 at the end.
+    pub fn check_signatures(&mut self) -> Result<f32, FileError> {
+        const UNSIGNED: FileError =
+            FileError::Damaged("its history is not signed by those who made it");
+        let Body { writers, operations, .. } = &self.body;
+        let total = writers.len() + operations.len();
+        for index in (self.checked..total).take(SIGNATURES_A_SLICE) {
+            match index.checked_sub(writers.len()).map(|index| &operations[index]) {
+                None => self.keys.extend([writers[index].checked().ok_or(UNSIGNED)?]),
+                Some(operation) => {
+                    let key = self.keys.get(&operation.writer());
+                    key.filter(|&&key| operation.is_signed_by(key)).ok_or(UNSIGNED)?;
+                }
+            }
+            self.checked += 1;
+        }
+        Ok(if self.checked == total {
+            1.0
+        } else {
+            (self.checked as f32 / total as f32).min(0.999)
+        })
     }
 
     /// The voxels.
@@ -190,8 +221,12 @@ impl Archive {
 
     /// Gives the world a new room, whose `secret` must be random: its edit link, and what to put
     /// in its store. The new write key certifies the past writers again.
+    ///
+    /// # Panics
+    /// If its signatures have not all been checked.
     pub fn into_room(self, secret: [u8; 16]) -> (Link, Batch) {
         let Body { ground, checkpoints, writers, operations } = self.body;
+        assert_eq!(self.checked, writers.len() + operations.len(), "signatures are unchecked");
         let link = Link::new(secret, ground);
         let write_key = link.write_key().expect("a new link is an edit link");
         let mut put = Vec::new();

@@ -28,14 +28,23 @@ impl Game {
                 None => return false,
             },
         };
-        let answer = begun.and_then(|answer| self.continue_task(now).map(|()| answer));
+        let answer = begun.and_then(|answer| {
+            self.continue_task(now)?;
+            Ok(self.continue_import()?.unwrap_or(answer))
+        });
         // Receipts and changes go first, so both are in hand when the caller hears "done".
         self.pass_on_news();
-        match self.workshop.task {
+        match self.progress() {
             Some(_) => self.calls.running = Some(id),
             None => self.outputs.push(Output::Reply(id, answer.map_err(|error| error.to_string()))),
         }
         true
+    }
+
+    /// How far the running call has come, from 0 to 1.
+    pub(super) fn progress(&self) -> Option<f32> {
+        let task = self.workshop.task.as_ref().map(|task| task.progress);
+        task.or(self.import.as_ref().map(|import| import.progress))
     }
 
     fn call(&mut self, call: Call, health: &Health, now: Now) -> Result<Answer, Failure> {
@@ -48,9 +57,7 @@ impl Game {
             Call::Rename(name) => Ok(self.peer.rename(&name, now).map(|()| Answer::Done)?),
             Call::Import { bytes, at, secret } => self.import(&bytes, at, secret, now),
             Call::ExportVox => self.export_vox(),
-            Call::ExportWorld => {
-                Ok(Answer::File { bytes: self.peer.export().into(), colours_reduced_from: None })
-            }
+            Call::ExportWorld => Ok(self.export_world()),
             Call::GoTo(feet, look) => {
                 let feet = lift_clear(self.peer.world(), feet);
                 let has_floor =

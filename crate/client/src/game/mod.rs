@@ -2,6 +2,7 @@
 
 mod arrival;
 mod calls;
+mod files;
 mod ghost;
 mod hand;
 mod workshop;
@@ -13,6 +14,7 @@ use glam::{DVec2, DVec3};
 
 use self::arrival::Arrival;
 use self::calls::Calls;
+use self::files::Import;
 use self::hand::Hand;
 use self::workshop::Workshop;
 use crate::messages::{Health, Input, Output, Place, Report, Setup, Start, ToolState};
@@ -53,6 +55,7 @@ pub struct Game {
     arrival: Arrival,
     calls: Calls,
     hand: Hand,
+    import: Option<Import>,
     workshop: Workshop,
     terrain: Terrain,
     lens: Option<Lens>,
@@ -103,6 +106,7 @@ impl Game {
             stepped_ms: now.ms as f64,
             calls: Calls::default(),
             hand: Hand::default(),
+            import: None,
             workshop: Workshop::default(),
             terrain: Terrain::default(),
             lens: None,
@@ -196,10 +200,8 @@ impl Game {
     }
 
     fn pass_on_news(&mut self) {
-        while let Some(event) = self.peer.poll_event() {
-            if let Event::Authored(receipt) = event {
-                self.outputs.push(Output::Receipt(receipt.into()));
-            }
+        while let Some(Event::Authored(receipt)) = self.peer.poll_event() {
+            self.outputs.push(Output::Receipt(receipt.into()));
         }
         let changes = self.peer.take_changes();
         if !changes.is_empty() {
@@ -258,7 +260,7 @@ impl Game {
                 is_selection_open: self.hand.selection().is_none(),
                 paste: self.paste_bounds(self.controls.look),
                 is_mirrored: self.workshop.mirror.is_some(),
-                progress: self.workshop.task.as_ref().map(|task| task.progress),
+                progress: self.progress(),
             },
             meshes_pending: self.terrain.pending(),
             health: health.clone(),

@@ -1,14 +1,14 @@
 //! Carries out actions. A large one goes a slice at a time, so that nobody freezes.
 
-use cairn_sync::{File, Now};
+use cairn_sync::Now;
 use cairn_world::tools::{self, Job, UndoStack};
-use cairn_world::{Axis, Edit, Model, Stamp, WorldPos, vox};
+use cairn_world::{Axis, Edit, Model, Stamp};
 
 use super::{Failure, Game};
 use crate::commands::Action;
 use crate::messages::Answer;
 
-pub(super) const NO_CLIPBOARD: &str = "nothing has been copied yet";
+pub(super) const NO_CLIPBOARD: &str = "the clipboard is empty: copy something first";
 
 #[derive(Default)]
 pub(super) struct Workshop {
@@ -42,32 +42,32 @@ impl Game {
     /// Checks an action, and does it or leaves it as the task.
     pub(super) fn begin(&mut self, action: Action) -> Result<Answer, Failure> {
         let (workshop, world) = (&mut self.workshop, self.peer.world());
-        let job = |job| Work::Job(Box::new(job));
-        let mirror = workshop.mirror;
-        let edits = |edits| {
-            let edits = mirrored(edits, mirror)?;
-            let count = edits.len();
-            Ok::<_, Failure>(Work::Edits(edits.into_iter(), count))
-        };
-        let work = match action {
-            Action::Fill(bounds, voxel) => edits(Edit::fill(bounds, voxel)?)?,
-            Action::SetMany(writes) => edits(Edit::writes(writes)?)?,
-            Action::Walls(bounds, voxel) => edits(tools::walls(bounds, voxel)?)?,
-            Action::Line(from, to, voxel) => edits(tools::line(from, to, voxel)?)?,
-            Action::Sphere(centre, radius, voxel) => edits(tools::sphere(centre, radius, voxel)?)?,
+        let edits = match action {
+            Action::Fill(bounds, voxel) => Edit::fill(bounds, voxel),
+            Action::SetMany(writes) => Edit::writes(writes),
+            Action::Walls(bounds, voxel) => tools::walls(bounds, voxel),
+            Action::Line(from, to, voxel) => tools::line(from, to, voxel),
+            Action::Sphere(centre, radius, voxel) => tools::sphere(centre, radius, voxel),
             Action::Cylinder(base, radius, height, voxel) => {
-                edits(tools::cylinder(base, Axis::Y, height, radius, voxel)?)?
+                tools::cylinder(base, Axis::Y, height, radius, voxel)
             }
-            Action::Replace(bounds, from, to) => job(Job::replace(bounds, from, to)?),
-            Action::Paint(centre, radius, voxel) => job(Job::paint(centre, radius, voxel)?),
-            Action::Stack(bounds, axis, times) => job(Job::stack(bounds, axis, times)?),
+            Action::Replace(bounds, from, to) => {
+                return self.begin_job(Job::replace(bounds, from, to)?);
+            }
+            Action::Paint(centre, radius, voxel) => {
+                return self.begin_job(Job::paint(centre, radius, voxel)?);
+            }
+            Action::Stack(bounds, axis, times) => {
+                return self.begin_job(Job::stack(bounds, axis, times)?);
+            }
             Action::Paste(at) => {
-                job(workshop.clipboard.as_ref().ok_or(NO_CLIPBOARD)?.placing(at)?)
+                let job = workshop.clipboard.as_ref().ok_or(NO_CLIPBOARD)?.placing(at)?;
+                return self.begin_job(job);
             }
             Action::Undo if workshop.history.undo_count() == 0 => return Ok(Answer::Nothing),
             Action::Redo if workshop.history.redo_count() == 0 => return Ok(Answer::Nothing),
-            Action::Undo => Work::Reversal { is_undo: true, total: None },
-            Action::Redo => Work::Reversal { is_undo: false, total: None },
+            Action::Undo => return self.start_task(Work::Reversal { is_undo: true, total: None }),
+            Action::Redo => return self.start_task(Work::Reversal { is_undo: false, total: None }),
             Action::Copy(bounds) => {
                 let copy = Model::copy(world, bounds)?;
                 return Ok(self.set_clipboard(copy));
@@ -79,7 +79,23 @@ impl Game {
                 return Ok(Answer::Done);
             }
         };
-        self.start_task(work)
+        self.begin_edits(edits?)
+    }
+
+    fn begin_edits(&mut self, mut edits: Vec<Edit>) -> Result<Answer, Failure> {
+        if let Some((axis, at)) = self.workshop.mirror {
+            edits = tools::mirror(edits, axis, 2 * at + 1)?;
+        }
+        let count = edits.len();
+        self.start_task(Work::Edits(edits.into_iter(), count))
+    }
+
+    pub(super) fn begin_job(&mut self, job: Job) -> Result<Answer, Failure> {
+        match self.workshop.mirror {
+            // Mirrored apart, one slice's image could overwrite another slice, or what that reads.
+            Some(_) => self.begin_edits(job.finish(self.peer.world())),
+            None => self.start_task(Work::Job(Box::new(job))),
+        }
     }
 
     fn start_task(&mut self, work: Work) -> Result<Answer, Failure> {
@@ -89,7 +105,7 @@ impl Game {
 
     /// Does one slice of the task. It is gone once it has ended or failed.
     pub(super) fn continue_task(&mut self, now: Now) -> Result<(), Failure> {
-        let Workshop { task, history, mirror, .. } = &mut self.workshop;
+        let Workshop { task, history, .. } = &mut self.workshop;
         let Some(Task { stamp, mut work, .. }) = task.take() else { return Ok(()) };
         let world = self.peer.world();
         let (edits, left) = match &mut work {
@@ -97,7 +113,7 @@ impl Game {
                 (edits.next().into_iter().collect(), edits.len() as f32 / (*count).max(1) as f32)
             }
             Work::Job(job) => {
-                let edits = mirrored(job.next_slice(world).unwrap_or_default(), *mirror)?;
+                let edits = job.next_slice(world).unwrap_or_default();
                 (edits, if job.is_done() { 0.0 } else { (1.0 - job.progress()).max(f32::EPSILON) })
             }
             Work::Reversal { is_undo, total } => {
@@ -116,7 +132,7 @@ impl Game {
         Ok(())
     }
 
-    fn set_clipboard(&mut self, model: Model) -> Answer {
+    pub(super) fn set_clipboard(&mut self, model: Model) -> Answer {
         self.workshop.clipboard = Some(model);
         self.shown.has_ghost = false;
         Answer::Done
@@ -126,60 +142,5 @@ impl Game {
         let mut model = self.workshop.clipboard.take().ok_or(NO_CLIPBOARD)?;
         change(&mut model);
         Ok(self.set_clipboard(model))
-    }
-
-    /// With a place, puts a file's voxels there. Without, a model is held up for the player to
-    /// place, and a world becomes a new room.
-    pub(super) fn import(
-        &mut self,
-        bytes: &[u8],
-        at: Option<WorldPos>,
-        secret: [u8; 16],
-        now: Now,
-    ) -> Result<Answer, Failure> {
-        match (File::read(bytes, now)?, at) {
-            (file, Some(at)) => {
-                self.start_task(Work::Job(Box::new(file.into_model().placing(at)?)))
-            }
-            (File::Model(model), None) if model.is_empty() => {
-                Err("the file holds no voxels".into())
-            }
-            (File::Model(model), None) => {
-                self.peer.next_stamp()?;
-                self.hand.is_pasting = true;
-                Ok(self.set_clipboard(model))
-            }
-            (File::World(archive), None) => {
-                let name = archive.name();
-                let (link, batch) = archive.into_room(secret);
-                let records = batch
-                    .put
-                    .into_iter()
-                    .map(|(key, bytes)| (key.in_room(link.room()).into(), bytes.into()));
-                Ok(Answer::Room { link: link.to_url(""), name, records: records.collect() })
-            }
-        }
-    }
-
-    /// The selection, or else all that is built.
-    pub(super) fn export_vox(&self) -> Result<Answer, Failure> {
-        let model = Model::built(self.peer.world(), self.hand.selection());
-        if model.is_empty() {
-            let place =
-                if self.hand.selection().is_some() { "the selection" } else { "this world" };
-            return Err(format!(
-                "nothing has been built in {place}, and the ground is not exported"
-            )
-            .into());
-        }
-        let vox::Export { bytes, colours_reduced_from } = vox::write(&model)?;
-        Ok(Answer::File { bytes: bytes.into(), colours_reduced_from })
-    }
-}
-
-fn mirrored(edits: Vec<Edit>, mirror: Option<(Axis, i32)>) -> Result<Vec<Edit>, Failure> {
-    match mirror {
-        Some((axis, at)) => Ok(tools::mirror(edits, axis, 2 * at + 1)?),
-        None => Ok(edits),
     }
 }

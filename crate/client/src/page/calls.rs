@@ -14,6 +14,8 @@ type Reply = Result<Answer, String>;
 pub struct Calls {
     last_id: Cell<u32>,
     open: RefCell<BTreeMap<u32, (Call, oneshot::Sender<Reply>)>>,
+    /// The call that was next when a worker last died.
+    suspect: Cell<Option<u32>>,
     /// Why no call can be answered any more.
     failure: RefCell<Option<String>>,
 }
@@ -22,6 +24,19 @@ impl Calls {
     pub fn answer(&self, id: u32, reply: Reply) {
         if let Some((_, sender)) = self.open.borrow_mut().remove(&id) {
             sender.send(reply).ok();
+        }
+    }
+
+    /// A running worker has died. A call that was next both this time and the last is taken for
+    /// the cause, and refused, or it would be tried for ever.
+    pub fn handle_death(&self) {
+        let next = self.open.borrow().keys().next().copied();
+        if let Some(id) = self.suspect.replace(next).filter(|&id| Some(id) == next) {
+            self.answer(
+                id,
+                Err("that stopped the world twice, and was given up: try it in smaller parts"
+                    .into()),
+            );
         }
     }
 

@@ -30,7 +30,7 @@ pub async fn add_room(
     records: Vec<(ByteBuf, ByteBuf)>,
 ) -> Result<Link, String> {
     let link = Link::from_url(link).ok().flatten().expect("the world worker made this link");
-    let added = Entry { name, ..Entry::new(link.clone(), true) }.add(&records).await;
+    let added = Entry { name, ..Entry::new(link.clone(), false) }.add(&records).await;
     added
         .map(|()| link)
         .map_err(|StoreError(cause)| format!("this browser cannot keep the world: {cause}"))
@@ -97,12 +97,9 @@ impl App {
 
     async fn export(&'static self, call: Call, extension: &str) {
         match self.call(call).await {
-            Ok(Answer::File { bytes, colours_reduced_from }) => {
-                let note = |colours| {
-                    format!("{colours} colours were reduced to the 255 that a .vox file holds.")
-                };
+            Ok(Answer::File { bytes, notes }) => {
                 self.tell(&match download(&file_name(extension), &bytes) {
-                    Some(()) => colours_reduced_from.map(note).unwrap_or_default(),
+                    Some(()) => notes.join(" "),
                     None => "This browser could not make the file.".into(),
                 });
             }

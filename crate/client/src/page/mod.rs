@@ -48,6 +48,7 @@ struct App {
     profile: RefCell<Profile>,
     /// Where the player is, once they have a place.
     place: Cell<Option<Place>>,
+    was_wiped: Cell<bool>,
     workers: Workers,
     /// `None` once the page is going away.
     network: RefCell<Option<Network>>,
@@ -78,6 +79,7 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
         since_unix_ms: now().unix_ms,
         profile: RefCell::new(profile),
         place: Cell::new(None),
+        was_wiped: Cell::new(false),
         workers: Workers::new(module, worker_url),
         network: RefCell::new(None),
         tabs: Tabs::new(visit.link.room(), id),
@@ -106,7 +108,8 @@ impl App {
             peer: self.id,
             link: self.visit.link.to_url(""),
             player_seed: self.visit.player_seed,
-            is_creator: self.visit.is_creator,
+            is_creator: self.visit.is_creator.get(),
+            was_wiped: self.was_wiped.get(),
             since_unix_ms: self.since_unix_ms,
             profile: self.profile.borrow().clone(),
             start: self
@@ -129,11 +132,14 @@ impl App {
             }
             Output::Saved(count) => {
                 self.receipts.release(count);
-                if !self.visit.is_recorded.get() {
+                if self.visit.is_creator.take() || !self.visit.is_recorded.get() {
                     spawn_local(self.visit.record());
                 }
             }
-            Output::StoreWiped => self.visit.is_recorded.set(false),
+            Output::StoreWiped => {
+                self.was_wiped.set(true);
+                self.visit.is_recorded.set(false);
+            }
             Output::Reply(id, answer) => self.calls.answer(id, answer),
             Output::Report(report) => {
                 // A hidden tab's own timers nearly stop, and a worker's messages do not.
@@ -193,7 +199,7 @@ impl App {
             self.receipts.rescue();
         });
         dom::on(&window(), "beforeunload", |event| {
-            if !self.receipts.rescue() {
+            if !self.receipts.rescue() || self.panels.is_building.get() {
                 event.prevent_default();
             }
         });

@@ -101,7 +101,7 @@ impl WorldWorker {
         let link = Link::from_url(&setup.link).ok().flatten().expect("the page made this link");
         let mut peer = Game::peer(&setup, &link, random());
         let mut store = Store::new(link.room());
-        let mut health = Health::default();
+        let mut health = Health { was_wiped: setup.was_wiped, ..Health::default() };
         match store.load().await {
             Ok(records) => load(&mut peer, records)?,
             // It is tried again with each save, and whatever is built meanwhile merges.
@@ -130,6 +130,9 @@ impl WorldWorker {
             drop(wakes.unbounded_send(Wake::Turn))
         });
         again.port1().start();
+
+        // Says that loading is over, so that a death from here on is laid to an input.
+        tell_page(&Vec::<Output>::new());
 
         let mut is_turn_booked = false;
         loop {

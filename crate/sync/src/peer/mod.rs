@@ -67,8 +67,6 @@ pub enum Event {
     /// We have made an operation. Until the next batch is saved, this receipt may be its only
     /// other copy: keep it somewhere that outlives the peer, for [`Peer::recover`].
     Authored(Vec<u8>),
-    /// A neighbour has stopped answering, so its transport is probably dead.
-    Silent(PeerId),
 }
 
 /// The keys of a peer that came with an edit link.
@@ -206,7 +204,6 @@ impl Peer {
         let is_silent = |n: &Neighbour| n.inbox.is_empty() && n.connection.is_silent(now.ms);
         for id in self.neighbour_ids(is_silent) {
             self.restart(id, None, now);
-            self.events.push_back(Event::Silent(id));
         }
         let take_overflow = |n: &mut Neighbour| std::mem::take(&mut n.inbox.has_overflowed);
         if self.neighbours.values_mut().map(take_overflow).fold(false, BitOr::bitor) {

@@ -63,10 +63,8 @@ impl Tab {
     }
 
     pub fn take_receipts(&mut self) {
-        while let Some(event) = self.peer.as_mut().and_then(Peer::poll_event) {
-            if let Event::Authored(receipt) = event {
-                self.receipts.push(receipt);
-            }
+        while let Some(Event::Authored(receipt)) = self.peer.as_mut().and_then(Peer::poll_event) {
+            self.receipts.push(receipt);
         }
     }
 

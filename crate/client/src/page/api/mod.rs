@@ -65,7 +65,10 @@ impl Api {
                 Answer::Nothing => JsValue::FALSE,
                 Answer::Voxel(voxel) => voxel.bits().into(),
                 Answer::Report(report) => to_js(&status::describe(app, &report)),
-                Answer::File { bytes, .. } => js_bytes(&bytes),
+                Answer::File { bytes, notes } => {
+                    notes.iter().for_each(|note| gloo::console::warn!(note));
+                    js_bytes(&bytes)
+                }
                 Answer::Room { link, name, records } => {
                     files::add_room(&link, name, records).await?.to_url(&dom::page_url()).into()
                 }

@@ -17,7 +17,9 @@ const PLAYER: &str = "player";
 /// The room that this page is in, and who as.
 pub struct Visit {
     pub link: Link,
-    pub is_creator: bool,
+    /// True from making the room until its first save. Were it kept, a store that had lost its
+    /// records would pass for the whole world.
+    pub is_creator: Cell<bool>,
     pub player_seed: [u8; 32],
     /// A name that the world was given while it was closed.
     pub new_name: Option<String>,
@@ -30,7 +32,7 @@ impl Visit {
     /// storage it plays on as a stranger, and the world worker reports why.
     pub async fn begin(link: Option<Link>) -> Self {
         Self::begin_stored(link.clone()).await.unwrap_or_else(|_| Self {
-            is_creator: link.is_none(),
+            is_creator: link.is_none().into(),
             link: link.unwrap_or_else(|| Entry::new_room(GroundKind::Meadow).link),
             player_seed: random(),
             new_name: None,
@@ -58,14 +60,15 @@ impl Visit {
         let is_recorded = entry.write(&transaction).is_ok() && transaction.commit().await.is_ok();
         Ok(Self {
             link,
-            is_creator: entry.is_creator,
+            is_creator: entry.is_creator.into(),
             player_seed,
             new_name,
             is_recorded: is_recorded.into(),
         })
     }
 
-    /// Puts the room and the player into a store that lacks them.
+    /// After a save: puts the room and the player into a store that lacks them, and notes that
+    /// the room is no longer new.
     pub async fn record(&self) {
         let record = async {
             let database = Database::open().await?;
@@ -75,7 +78,8 @@ impl Visit {
                 settings.put(&js_bytes(&self.player_seed), Some(&PLAYER.into()))?;
             }
             let known = Entry::read(&transaction, self.link.room()).await?;
-            with_link(known, self.link.clone()).write(&transaction)?;
+            Entry { is_creator: false, ..with_link(known, self.link.clone()) }
+                .write(&transaction)?;
             transaction.commit().await
         };
         self.is_recorded.set(record.await.is_ok());

@@ -30,6 +30,8 @@ pub struct Panels {
     toast_timer: RefCell<Option<Timeout>>,
     /// Help is up until the player first takes the mouse.
     has_played: Cell<bool>,
+    /// Whether a large action is under way, which closing the page would cut short.
+    pub is_building: Cell<bool>,
 }
 
 impl Panels {
@@ -41,6 +43,7 @@ impl Panels {
             worlds: WorldsPanel::default(),
             toast_timer: RefCell::default(),
             has_played: Cell::new(false),
+            is_building: Cell::new(false),
         }
     }
 

@@ -38,6 +38,7 @@ impl App {
 
     pub(in crate::page) fn show_tools(&self, report: &Report) {
         let tools = &report.tools;
+        self.panels.is_building.set(tools.progress.is_some());
         let selection = tools.selection.map(|bounds| match tools.is_selection_open {
             true => format!("{}: mark the second corner", size(bounds)),
             false => format!("{} selected", size(bounds)),

@@ -177,7 +177,12 @@ impl App {
     pub(in crate::page) fn tend_entry(&'static self, report: &Report) {
         let (panel, name) = (&self.panels.worlds, report.sync.name.clone());
         if panel.noted_name.replace(name.clone()) != name {
-            let noted = Entry::update(self.visit.link.room(), |entry| entry.name = name);
+            let can_edit = self.visit.link.can_edit();
+            let noted = Entry::update(self.visit.link.room(), move |entry| {
+                entry.name = name;
+                // A name given in another tab's list is older than this one.
+                entry.new_name.take_if(|_| can_edit);
+            });
             spawn_local(async { drop(noted.await) });
         }
         let is_still = self

@@ -178,6 +178,10 @@ impl App {
     fn check_workers(&'static self) {
         let workers = &self.workers;
         if workers.world.borrow().as_ref().is_some_and(|(thread, _)| thread.check()) {
+            if workers.world.borrow().as_ref().is_some_and(|(thread, _)| thread.has_spoken()) {
+                self.calls.handle_death();
+                self.panels.toast("The world was restarted. Your edits are kept, but not the undo steps or the clipboard.");
+            }
             workers.world_restarts.update(|count| count + 1);
             self.start_world_worker();
         }

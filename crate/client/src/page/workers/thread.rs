@@ -20,6 +20,7 @@ const STARTING_CHECKS_MAX: u32 = 90;
 pub struct Thread {
     worker: Worker,
     checks_left: Rc<Cell<u32>>,
+    has_spoken: Rc<Cell<bool>>,
     _listeners: [EventListener; 2],
 }
 
@@ -31,8 +32,11 @@ impl Thread {
         let worker = Worker::new_with_options(url, &options).expect("the script is the page's own");
         let checks_left = Rc::new(Cell::new(STARTING_CHECKS_MAX));
         let (when_heard, when_failed) = (checks_left.clone(), checks_left.clone());
+        let has_spoken = Rc::new(Cell::new(false));
+        let spoke = has_spoken.clone();
         let listeners = [
             EventListener::new(&worker, "message", move |event| {
+                spoke.set(true);
                 if when_heard.get() > 0 {
                     when_heard.set(SILENT_CHECKS_MAX);
                 }
@@ -41,7 +45,7 @@ impl Thread {
             // After a panic its memory cannot be trusted, even if it goes on talking.
             EventListener::new(&worker, "error", move |_| when_failed.set(0)),
         ];
-        Self { worker, checks_left, _listeners: listeners }
+        Self { worker, checks_left, has_spoken, _listeners: listeners }
     }
 
     pub fn post(&self, message: &JsValue) {
@@ -53,6 +57,11 @@ impl Thread {
         self.worker
             .post_message_with_transfer(message, &Array::of1(owned))
             .expect("it can be transferred");
+    }
+
+    /// Whether it ever got as far as a message.
+    pub fn has_spoken(&self) -> bool {
+        self.has_spoken.get()
     }
 
     /// Has the next check find it dead.
