@@ -105,7 +105,10 @@ test("a copy shows as a ghost, turns, and is placed by a click", async (t) => {
   const isPink = (red, green, blue) => red > green + 40 && blue > green + 40;
   await game.goTo(page, [-3.5, 53, 6.5], { yaw: 0, pitch: -0.55 });
   await untilDrawn(page);
-  const before = await countPixels(page, isPink);
+  const before = await until(
+    () => countPixels(page, isPink),
+    (count) => count < 5000,
+  );
   await page.keyboard.press("Control+v");
   await untilText(page, "#work", /Pasting 5 × 3 × 2/);
   await until(

@@ -26,11 +26,15 @@ export async function countPixels(page, isWanted, name) {
   return count;
 }
 
-/** Waits until the whole view has been meshed and drawn. */
+/**
+ * Waits until the whole view has been meshed and drawn. The renderer's last heartbeat, and one on
+ * its way, may be from before the last change, so it must stay idle for two more.
+ */
 export function untilDrawn(page) {
-  return untilStatus(
-    page,
-    ({ diagnostics: { meshesPending, render } }) =>
-      meshesPending === 0 && render?.regionsDrawn > 0 && render.isIdle,
-  );
+  let idleSince = null;
+  return untilStatus(page, ({ diagnostics: { meshesPending, render, renderHeartbeats } }) => {
+    const isIdle = meshesPending === 0 && render?.regionsDrawn > 0 && render.isIdle;
+    idleSince = isIdle ? (idleSince ?? renderHeartbeats) : null;
+    return isIdle && renderHeartbeats >= idleSince + 2;
+  });
 }

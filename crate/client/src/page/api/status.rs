@@ -59,6 +59,7 @@ pub fn describe(app: &App, report: &Report) -> Value {
             "pageMemoryBytes": memory_bytes(),
             "meshesPending": report.meshes_pending,
             "render": app.workers.render_stats.get(),
+            "renderHeartbeats": app.workers.render_heartbeats.get(),
             "worldRestarts": app.workers.world_restarts.get(),
             "renderRestarts": app.workers.render_restarts.get(),
         },

@@ -33,6 +33,7 @@ pub struct Workers {
     render: RefCell<Option<Thread>>,
     /// The render worker's last heartbeat.
     pub render_stats: Cell<Option<RenderStats>>,
+    pub render_heartbeats: Cell<u32>,
     pub world_restarts: Cell<u32>,
     pub render_restarts: Cell<u32>,
 }
@@ -47,6 +48,7 @@ impl Workers {
             world: RefCell::default(),
             render: RefCell::default(),
             render_stats: Cell::default(),
+            render_heartbeats: Cell::default(),
             world_restarts: Cell::default(),
             render_restarts: Cell::default(),
         }
@@ -131,6 +133,7 @@ impl Workers {
     fn handle_render_news(&self, news: RenderNews) {
         match news {
             RenderNews::Heartbeat(stats) => {
+                self.render_heartbeats.update(|count| count + 1);
                 if self.render_stats.replace(Some(stats)).is_none() {
                     self.send_lens();
                 }
