@@ -1,6 +1,7 @@
 // Starts the page. `window.cairn` is there at once, and its calls wait for the start.
 
 import { listen } from "./events.js";
+import "./offline.js";
 import { showProblem } from "./problem.js";
 
 async function start() {

@@ -13,6 +13,7 @@ pub mod commands;
 pub mod game;
 pub mod hotbar;
 pub mod messages;
+pub mod orbit;
 pub mod profile;
 pub mod ring;
 pub mod scene;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::commands::{Action, Command};
+use crate::orbit::Orbit;
 use crate::profile::Profile;
 use crate::scene::Lens;
 
@@ -77,7 +78,8 @@ pub enum Input {
     Controls(Controls),
     /// Start or stop flying.
     ToggleFlight,
-
+    /// News for the orbit camera.
+    Orbit(Orbit),
     /// A new name or colour.
     Profile(Profile),
     /// How far and how wide to see. It also says that there is a renderer.

@@ -5,6 +5,7 @@ mod calls;
 mod files;
 mod ghost;
 mod hand;
+mod room;
 mod workshop;
 
 use cairn_sync::{Event, Link, Now, Peer, Player, PlayerId, Presence, Transmit};
@@ -16,6 +17,7 @@ use self::arrival::Arrival;
 use self::calls::Calls;
 use self::files::Import;
 use self::hand::Hand;
+use self::room::Room;
 use self::workshop::Workshop;
 use crate::messages::{Health, Input, Output, Place, Report, Setup, Start, ToolState};
 use crate::profile::Profile;
@@ -56,6 +58,7 @@ pub struct Game {
     calls: Calls,
     hand: Hand,
     import: Option<Import>,
+    room: Room,
     workshop: Workshop,
     terrain: Terrain,
     lens: Option<Lens>,
@@ -107,6 +110,7 @@ impl Game {
             calls: Calls::default(),
             hand: Hand::default(),
             import: None,
+            room: Room::default(),
             workshop: Workshop::default(),
             terrain: Terrain::default(),
             lens: None,
@@ -130,6 +134,7 @@ impl Game {
                 self.controls = controls;
             }
             Input::ToggleFlight => self.toggle_flight(),
+            Input::Orbit(orbit) => match orbit {},
             Input::Profile(profile) => self.profile = profile,
             Input::Lens(lens) => self.lens = Some(lens),
             Input::Visit(peer) => {
@@ -188,6 +193,7 @@ impl Game {
             self.outputs.push(Output::Transmit { to, is_reliable, frame: frame.into() });
         }
         self.pass_on_news();
+        self.publish_room(now);
 
         // A newcomer's place is not remembered: after a reload they still go to their friend.
         let place = Some(self.place()).filter(|_| !self.arrival.is_newcomer());

@@ -1,0 +1,1 @@
+// Lets the app load without a network.
