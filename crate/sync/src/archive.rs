@@ -11,7 +11,7 @@ use crate::keys::{PublicKey, Vouch};
 use crate::limits::ARCHIVE_BYTES_MAX;
 use crate::operation::Operation;
 use crate::record::{Record, Section};
-use crate::replica::{Claim, Replica};
+use crate::replica::{Coverage, Replica};
 use crate::{Batch, Link, Now, encode};
 
 /// Like PNG's, it shows when a transfer has taken the file for text.
@@ -107,7 +107,7 @@ struct Body {
 struct Checkpoint {
     /// The document, and then pages.
     pieces: Vec<Record>,
-    claim: Claim,
+    coverage: Coverage,
 }
 
 /// A `.cairn` file that has been read.
@@ -127,7 +127,7 @@ pub(crate) fn write(replica: &Replica) -> Vec<u8> {
         let pages = std::iter::from_fn(|| contents.world.next_page(&mut regions));
         let document = Record::Document(contents.document.encode());
         let pieces = [document].into_iter().chain(pages.map(|page| Record::Page(page.encode())));
-        Checkpoint { pieces: pieces.collect(), claim: replica.claim(section) }
+        Checkpoint { pieces: pieces.collect(), coverage: replica.coverage(section) }
     });
     let log = &replica.log;
     let is_certified = |operation: &&Operation| log.certificate(operation.writer()).is_some();
@@ -163,7 +163,7 @@ impl Archive {
     fn read(bytes: &[u8], now: Now) -> Result<Self, FileError> {
         let body: Body =
             decode_exactly(unwrap(bytes)?).map_err(|_| FileError::Damaged("it does not decode"))?;
-        let mut replica = Replica::new(body.ground, 0);
+        let mut replica = Replica::new(body.ground);
         for (section, checkpoint) in SECTIONS.into_iter().zip(&body.checkpoints) {
             for record in &checkpoint.pieces {
                 replica.merge(
@@ -171,7 +171,7 @@ impl Archive {
                     &record.piece().ok_or(FileError::Damaged("a page is not valid"))?,
                 );
             }
-            replica.adopt(section, &checkpoint.claim);
+            replica.adopt(section, &checkpoint.coverage);
         }
 
         let times = body.operations.iter().map(|operation| operation.header.stamp.time);
@@ -230,10 +230,11 @@ impl Archive {
         let link = Link::new(secret, ground);
         let write_key = link.write_key().expect("a new link is an edit link");
         let mut put = Vec::new();
-        for (section, Checkpoint { pieces, claim }) in SECTIONS.into_iter().zip(checkpoints) {
+        for (section, Checkpoint { pieces, coverage }) in SECTIONS.into_iter().zip(checkpoints) {
             // Nobody has more of a new room than the one who makes it.
-            let claim = Record::Claim(Claim { is_complete: section == Section::State, ..claim });
-            put.extend(pieces.iter().chain([&claim]).map(|record| record.store(section)));
+            let coverage =
+                Record::Coverage(Coverage { is_complete: section == Section::State, ..coverage });
+            put.extend(pieces.iter().chain([&coverage]).map(|record| record.store(section)));
         }
         let certificates =
             writers.into_iter().map(|vouch| Record::Certificate(vouch.certify(&write_key)));

@@ -27,8 +27,8 @@ pub(crate) struct Contents {
 }
 
 impl Contents {
-    pub fn new(ground: Ground, document_client: u64) -> Self {
-        Self { world: World::new(ground), document: Document::new(document_client) }
+    pub fn new(ground: Ground) -> Self {
+        Self { world: World::new(ground), document: Document::new() }
     }
 
     pub fn digest(&mut self) -> u128 {

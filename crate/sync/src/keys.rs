@@ -136,6 +136,10 @@ impl Certificate {
         self.writer.writer_id()
     }
 
+    pub fn player_id(&self) -> PlayerId {
+        PlayerId(self.player.short_hash())
+    }
+
     pub fn is_valid(&self, room: PublicKey) -> bool {
         room.has_signed(Purpose::Certify, &(self.writer, self.player), self.by_room)
             && Vouch::of(self).checked().is_some()

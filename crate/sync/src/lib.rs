@@ -67,13 +67,14 @@ mod support;
 use serde::{Deserialize, Serialize};
 
 pub use archive::{Archive, File, FileError};
+pub use document::{ChatLine, Claim, ClaimId, NamedPlace, PlayerName};
 pub use entropy::Entropy;
 pub use journal::Batch;
 pub use keys::{Player, PlayerId, RoomId};
 pub use link::{Link, LinkError};
 pub use peer::{
     Budgets, EditError, Event, Notice, PastEdit, Peer, PeerStatus, Progress, Status, Transmit,
-    Waiting,
+    Trespass, Waiting,
 };
 pub use presence::{Presence, clean_name};
 pub use record::{Key, NewerStore, Section};

@@ -28,11 +28,27 @@ pub(crate) const REGION_HASHES_MAX: usize = 50_000;
 pub(crate) const RANGES_MAX: usize = 4096;
 /// Writers in a room. Their vector must fit a message, at 18 bytes each at worst.
 pub const WRITERS_MAX: usize = 50_000;
-/// One update of the room document. The longest name fits.
+/// One update of the room document. The longest name fits, and a claim with all its guests.
 pub const DOCUMENT_UPDATE_BYTES_MAX: usize = 256;
-/// Updates in the room document. All of them fit one message, and yrs merges them quickly even
-/// if all are concurrent, which takes it quadratic time.
-pub const DOCUMENT_UPDATES_MAX: usize = 2048;
+/// A chat message, in characters.
+pub const CHAT_CHARS_MAX: usize = 400;
+/// The update that holds the longest message.
+pub(crate) const CHAT_UPDATE_BYTES_MAX: usize = 4 * CHAT_CHARS_MAX + 80;
+/// Lines of chat that are kept. With the bounds below, the fullest document fits one message.
+pub const CHAT_LINES_MAX: usize = 200;
+/// Players whose names are kept: those who wrote last.
+pub const PLAYER_NAMES_MAX: usize = 1024;
+/// Keys of places, and of claims, deleted ones included. It is four times what an author may
+/// make, so that lists which were filled apart merge whole.
+pub(crate) const LIST_KEYS_MAX: usize = 512;
+/// Named places in a room.
+pub const PLACES_MAX: usize = LIST_KEYS_MAX / 4;
+/// Claims in a room.
+pub const CLAIMS_MAX: usize = LIST_KEYS_MAX / 4;
+/// Claims of one player, so that nobody takes them all.
+pub const CLAIMS_OF_PLAYER_MAX: usize = 16;
+/// Guests of one claim.
+pub const CLAIM_GUESTS_MAX: usize = 16;
 /// A neighbour's past sessions that are remembered. Past this, we take a new one ourselves.
 pub(crate) const RETIRED_SESSIONS_MAX: usize = 16;
 /// Sightings that may wait to be sent. Newer ones push out older.
@@ -69,6 +85,10 @@ pub(crate) const STALL_MS: u64 = 3000;
 pub(crate) const ASK_AGAIN_MS: u64 = 3000;
 /// Where the pause between fruitless requests for history stops doubling.
 pub(crate) const HISTORY_PAUSE_MS_MAX: u64 = 16_000;
+/// Before a player who writes signs their name again, which shows that they are still around.
+pub(crate) const SIGN_AGAIN_MS: u64 = 24 * 60 * 60 * 1000;
+/// Anyone may release the claims of a player who has been away for this long.
+pub const CLAIM_ABANDONED_MS: u64 = 30 * SIGN_AGAIN_MS;
 /// A notice stands for this long after its cause was last seen.
 pub(crate) const NOTICE_MS: u64 = 10_000;
 
@@ -87,7 +107,7 @@ pub(crate) const REGION_BYTES_ESTIMATE: usize = 16 * 1024;
 pub(crate) const REPLAY_OPERATIONS_MAX: usize = 512;
 /// The same, in bytes.
 pub(crate) const REPLAY_BYTES_MAX: usize = 1024 * 1024;
-/// Pages and claims in a section, beyond two a region, before it gets a new checkpoint.
+/// Pages and coverages in a section, beyond two a region, before it gets a new checkpoint.
 pub(crate) const OUTDATED_RECORDS_MAX: usize = 64;
 /// Between checkpoints, each of which writes the whole world.
 pub(crate) const CHECKPOINT_MS_MIN: u64 = 10_000;

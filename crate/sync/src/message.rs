@@ -7,7 +7,7 @@ use crate::keys::{Certificate, PublicKey, Signature};
 use crate::log::Range;
 use crate::operation::Operation;
 use crate::record::Section;
-use crate::replica::{Claim, HistoryMark, Summary};
+use crate::replica::{Coverage, HistoryMark, Summary};
 use crate::vector::VersionVector;
 use crate::{PeerId, encode};
 
@@ -55,7 +55,7 @@ pub(crate) enum Message {
     },
     /// Signed together with the [`Transcript`], so it vouches for this very snapshot.
     SnapshotEnd {
-        claim: Claim,
+        coverage: Coverage,
         signature: Signature,
     },
 

@@ -11,7 +11,7 @@ use crate::document::Updates;
 use crate::encode;
 use crate::keys::{Certificate, RoomId, derive};
 use crate::operation::Operation;
-use crate::replica::Claim;
+use crate::replica::Coverage;
 
 const VERSION: u8 = 1;
 
@@ -52,7 +52,7 @@ impl Key {
         self.hash[0] == 1
     }
 
-    /// Whether its record is a page, a document or a claim.
+    /// Whether its record is a page, a document or a coverage.
     pub(crate) fn is_of_checkpoint(self) -> bool {
         self.hash[0] >= 2
     }
@@ -65,7 +65,7 @@ pub(crate) enum Record {
     Operation(Operation),
     Page(#[serde(with = "serde_bytes")] Vec<u8>),
     Document(#[serde(with = "serde_bytes")] Vec<u8>),
-    Claim(Claim),
+    Coverage(Coverage),
 }
 
 impl Record {

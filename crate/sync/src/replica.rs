@@ -35,9 +35,9 @@ pub(crate) struct HistoryMark {
     certificates: u32,
 }
 
-/// What a replica may claim once it holds all the pages that were made with this.
+/// What a replica may count as held once it holds all the pages that were made with this.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Claim {
+pub(crate) struct Coverage {
     pub vector: VersionVector,
     pub clock: u64,
     pub is_complete: bool,
@@ -58,10 +58,10 @@ pub(crate) struct Replica {
 }
 
 impl Replica {
-    pub fn new(ground: Ground, document_client: u64) -> Self {
+    pub fn new(ground: Ground) -> Self {
         Self {
-            present: Contents::new(ground, document_client),
-            past: Contents::new(ground, document_client),
+            present: Contents::new(ground),
+            past: Contents::new(ground),
             log: Log::default(),
             vector: VersionVector::default(),
             clock: 0,
@@ -103,11 +103,11 @@ impl Replica {
         if section == Section::History { &mut self.past } else { &mut self.present }
     }
 
-    pub fn claim(&self, section: Section) -> Claim {
+    pub fn coverage(&self, section: Section) -> Coverage {
         if section == Section::History {
-            return Claim { vector: self.log.folded.clone(), ..Claim::default() };
+            return Coverage { vector: self.log.folded.clone(), ..Coverage::default() };
         }
-        Claim { vector: self.vector.clone(), clock: self.clock, is_complete: self.is_complete }
+        Coverage { vector: self.vector.clone(), clock: self.clock, is_complete: self.is_complete }
     }
 
     /// Whether the vector already accounts for an operation's effect.
@@ -151,19 +151,19 @@ impl Replica {
         self.contents_mut(section).merge(piece)
     }
 
-    pub fn adopt(&mut self, section: Section, claim: &Claim) {
-        for (writer, seq) in claim.vector.entries() {
+    pub fn adopt(&mut self, section: Section, coverage: &Coverage) {
+        for (writer, seq) in coverage.vector.entries() {
             let gained = Range { writer, after: self.vector.get(writer), last: seq };
             self.unlogged = self.unlogged.saturating_add(self.log.count_missing([gained]));
             self.vector.raise(writer, seq);
             self.advance(writer);
         }
         if section == Section::History {
-            claim.vector.entries().for_each(|(writer, seq)| self.log.folded.raise(writer, seq));
+            coverage.vector.entries().for_each(|(writer, seq)| self.log.folded.raise(writer, seq));
             self.unlogged = self.log.count_missing(Range::all_of(&self.vector));
         }
-        self.clock = self.clock.max(claim.clock);
-        self.is_complete |= claim.is_complete;
+        self.clock = self.clock.max(coverage.clock);
+        self.is_complete |= coverage.is_complete;
     }
 
     /// Moves the vector over the operations that were waiting behind a gap.

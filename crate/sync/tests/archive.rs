@@ -1,6 +1,8 @@
 //! `.cairn` files keep a world and its history whole, and give away nothing of its room.
 
-use cairn_sync::{Archive, File, FileError, Link, Now, Peer, PeerId, Player, Via};
+use cairn_sync::{
+    Archive, EditError, File, FileError, Link, NamedPlace, Now, Peer, PeerId, Player, Via,
+};
 use cairn_world::{Bounds, Edit, Ground, GroundKind, Kind, Voxel, WorldPos};
 
 const NOW: Now = Now { ms: 0, unix_ms: 1_800_000_000_000 };
@@ -32,6 +34,21 @@ fn import(file: &[u8], secret: [u8; 16]) -> (Link, Peer) {
     let mut peer = peer(2, &link);
     batch.put.iter().for_each(|(key, bytes)| peer.load(*key, bytes).unwrap());
     (link, peer)
+}
+
+#[test]
+fn chat_places_claims_and_names_move_with_the_world() {
+    let mut old = builder();
+    old.set_player_name("Åsa", 0x3d9bf0, NOW);
+    old.say("Welcome 🏡", NOW).unwrap();
+    let gate = NamedPlace { name: "Gate".into(), feet: [0.5; 3], look: Default::default() };
+    old.save_place(gate.clone(), NOW).unwrap();
+    old.claim(Bounds::point(WorldPos::new(0, 40, 0)), NOW).unwrap();
+
+    let (_, mut new) = import(&old.export(), [2; 16]);
+    assert_eq!((new.chat(), new.places(), new.claims()), (old.chat(), vec![gate], old.claims()));
+    let edit = vec![Edit::set(WorldPos::new(0, 40, 0), Voxel::AIR)];
+    assert_eq!(new.edit(edit, NOW), Err(EditError::Claimed("Åsa".into())));
 }
 
 #[test]

@@ -11,7 +11,9 @@ pub(super) struct Room {}
 
 impl Game {
     /// Tells the page what has changed in the room document.
-    pub(super) fn publish_room(&mut self, _now: Now) {}
+    pub(super) fn publish_room(&mut self, now: Now) {
+        self.peer.set_player_name(&self.profile.name, self.profile.colour, now);
+    }
 
     /// The claims to outline, each with its owner's colour.
     pub(super) fn claim_outlines(&self) -> Vec<(Bounds, u32)> {

@@ -1,31 +1,41 @@
-//! The one form of yrs update that is let through: setting one key of a root map to a string.
+//! The one form of yrs update that is let through: a new client sets one key of a root map.
 //!
 //! yrs trusts its input. It reserves memory for whatever count an update names, recurses once
 //! for each nested value, and assumes that clocks and origins make sense. A signed update is
 //! stored, so one that crashed yrs would do so again on every load. This reads it first.
+//!
+//! An update of this form builds on no other, so any can be let go without harm to the rest.
 
 use serde::Deserialize;
-
-use crate::limits::DOCUMENT_UPDATE_BYTES_MAX;
+use yrs::{Any, ClientID, Doc, Map, Options, Transact};
 
 /// Yjs client ids have 53 bits.
-pub(super) const CLIENT_BITS: u32 = 53;
-/// An item that holds a plain value under a key.
+const CLIENT_BITS: u32 = 53;
+/// An item that holds a plain value under a key, and has no origin.
 const FIRST_VALUE: u8 = 0x28;
-/// The same, following an earlier value of that key.
-const LATER_VALUE: u8 = 0xa8;
-const STRING: u8 = 119;
+const BUFFER: u8 = 116;
 
-/// A client, and its count of the items that it made before this one.
-pub(super) type ItemId = (u64, u32);
-
-pub(super) struct Item {
-    pub id: ItemId,
-    /// The value that it replaces.
-    pub origin: Option<ItemId>,
+/// A key as yrs has it.
+pub(super) fn key_text(key: u64) -> String {
+    format!("{key:x}")
 }
 
-/// Yjs codes numbers and strings just as postcard does.
+/// An empty yrs document. Any 64 bits will do for `client`.
+pub(super) fn doc(client: u64) -> Doc {
+    let client = ClientID::new(client >> (u64::BITS - CLIENT_BITS));
+    Doc::with_options(Options::with_guid_and_client_id("room".into(), client))
+}
+
+/// The update that sets a key. No other update may have the same `client`.
+pub(super) fn write(client: u64, map: &str, key: u64, value: Vec<u8>) -> Vec<u8> {
+    let doc = doc(client);
+    let map = doc.get_or_insert_map(map);
+    let mut transaction = doc.transact_mut();
+    map.insert(&mut transaction, key_text(key), Any::Buffer(value.into()));
+    transaction.encode_update_v1()
+}
+
+/// Yjs codes numbers, strings and bytes just as postcard does.
 struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
@@ -38,35 +48,20 @@ impl<'a> Reader<'a> {
     fn expect<T: Deserialize<'a> + PartialEq>(&mut self, value: T) -> Option<()> {
         (self.take::<T>()? == value).then_some(())
     }
-
-    fn id(&mut self) -> Option<ItemId> {
-        self.take().filter(|&(client, _): &ItemId| client >> CLIENT_BITS == 0)
-    }
 }
 
-/// The only item of an update, or `None` if the update has any other form.
-pub(super) fn read(update: &[u8]) -> Option<Item> {
+/// The map and the key that an update sets, or `None` if it has any other form.
+pub(super) fn read(update: &[u8]) -> Option<(&str, u64)> {
     let mut reader = Reader(update);
-    (update.len() <= DOCUMENT_UPDATE_BYTES_MAX).then_some(())?;
     // One client, with one item.
     reader.expect([1_u8, 1])?;
-    let id = reader.id()?;
-    let origin = match reader.take()? {
-        LATER_VALUE => Some(reader.id()?),
-        FIRST_VALUE => {
-            // The parent is a root, and its name and the key follow.
-            reader.expect(1_u8)?;
-            reader.take::<(&str, &str)>()?;
-            None
-        }
-        _ => return None,
-    };
-    reader.expect([1, STRING])?;
-    reader.take::<&str>()?;
-    // It deletes what it replaces, and nothing else.
-    match origin {
-        Some((client, clock)) => reader.expect((1_u8, client, 1_u8, clock, 1_u8))?,
-        None => reader.expect(0_u8)?,
-    }
-    reader.0.is_empty().then_some(Item { id, origin })
+    reader.take().filter(|client: &u64| client >> CLIENT_BITS == 0)?;
+    // It is that client's first, and its parent is a root.
+    reader.expect([0, FIRST_VALUE, 1])?;
+    let (map, text) = reader.take::<(&str, &str)>()?;
+    let key = u64::from_str_radix(text, 16).ok().filter(|&key| key_text(key) == text)?;
+    reader.expect([1, BUFFER])?;
+    reader.take::<&[u8]>()?;
+    // It deletes nothing.
+    (reader.0 == [0]).then_some((map, key))
 }

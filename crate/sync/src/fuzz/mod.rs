@@ -12,7 +12,7 @@ use cairn_world::{Edit, Ground, Page, Stamp, World, WriterId, decode_exactly};
 use miniz_oxide::deflate::compress_to_vec;
 
 use self::pair::{NOW, Pair, peer};
-use crate::document::{Document, Updates};
+use crate::document::{ChatLine, Claim, Document, NamedPlace, Signing, Updates, naming};
 use crate::message::Message;
 use crate::operation::Header;
 use crate::record::Record;
@@ -74,7 +74,7 @@ pub fn messages(bytes: &[u8]) {
             }
             _ => message.to_vec(),
         };
-        pair.altered.say(pair.honest.id(), &signed);
+        pair.altered.send_unchecked(pair.honest.id(), &signed);
     }
     pair.finish();
 }
@@ -146,20 +146,27 @@ pub fn records(bytes: &[u8]) {
 
 /// yrs updates, each after a byte for its Lamport time, or a whole document.
 pub fn document(bytes: &[u8]) {
-    let (mut ours, mut theirs) = (Document::new(0), Document::new(u64::MAX));
+    let read = |document: &Document| {
+        let names: Vec<Signing> = document.all().collect();
+        let chat: Vec<ChatLine> = document.all().collect();
+        let places: Vec<NamedPlace> = document.all().collect();
+        let claims: Vec<Claim> = document.all().collect();
+        crate::encode(&(document.digest(), document.name(), names, chat, places, claims))
+    };
+    let (mut ours, mut theirs) = (Document::new(), Document::new());
     let updates: Vec<_> = items(bytes).filter_map(<[u8]>::split_first).collect();
     updates.iter().for_each(|&(&time, update)| ours.apply(time.into(), update));
     updates.iter().rev().for_each(|&(&time, update)| theirs.apply(time.into(), update));
-    assert_eq!((ours.name(), ours.digest()), (theirs.name(), theirs.digest()));
+    assert_eq!(read(&ours), read(&theirs));
 
-    ours.apply(256, &ours.naming("Ours").expect("it is far from full"));
+    ours.apply(256, &naming("Ours"));
     theirs.merge(&Updates::decode(&ours.encode()).expect("our own document decodes"));
     assert_eq!([ours.name(), theirs.name()], [(); 2].map(|()| Some("Ours".into())));
 
     if let Some(whole) = Updates::decode(bytes) {
         ours.merge(&whole);
         theirs.merge(&whole);
-        assert_eq!(ours.name(), theirs.name());
+        assert_eq!(read(&ours), read(&theirs));
     }
 }
 

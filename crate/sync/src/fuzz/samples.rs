@@ -14,9 +14,9 @@ use crate::keys::{Purpose, SecretKey};
 use crate::log::Range;
 use crate::message::{Message, Part, SnapshotRequest};
 use crate::operation::Body;
-use crate::record::{Record, Section};
-use crate::replica::{Claim, Replica};
-use crate::{PeerId, PlayerId, Presence, encode};
+use crate::record::{Record, Section, read_receipt};
+use crate::replica::{Coverage, Replica};
+use crate::{Event, NamedPlace, PeerId, PlayerId, Presence, encode};
 
 fn joined(items: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
     items.into_iter().flat_map(|item| encode(&item)).collect()
@@ -49,18 +49,29 @@ fn deflated_and_not(deflated: Vec<u8>) -> Vec<Vec<u8>> {
     vec![decompress_to_vec(&deflated).expect("we deflated it"), deflated]
 }
 
-/// Two authors' names, some in turn and some at once, each update after its time.
+/// An entry of each kind and a deletion, each update after its time.
 fn named() -> (Document, Vec<Vec<u8>>) {
-    let mut authors = [1, 2].map(|client| Document::new(client << 11));
-    let mut timed = Vec::new();
-    for (time, names) in [(1, &["A", "B"][..]), (2, &["C"]), (3, &["D", "É"])] {
-        let naming = |(author, name): (&Document, &&str)| author.naming(name);
-        for update in authors.iter().zip(names).filter_map(naming).collect::<Vec<_>>() {
-            authors.iter_mut().for_each(|author| author.apply(time.into(), &update));
-            timed.push([&[time], &update[..]].concat());
+    let (mut author, bounds) = (peer(2), Bounds::point(WorldPos::new(9, 9, 9)));
+    let place =
+        |name: &str| NamedPlace { name: name.into(), feet: [0.5; 3], look: Look::default() };
+    author.set_player_name("Åsa", 0x3d9bf0, NOW);
+    let written = [
+        author.rename("É", NOW),
+        author.say("Hi 👋", NOW),
+        author.save_place(place("Well"), NOW),
+        author.save_place(place("Gate"), NOW),
+        author.delete_place("Gate", NOW),
+        author.claim(bounds, NOW).and_then(|id| author.set_guest(id, PlayerId(3), true, NOW)),
+    ];
+    assert!(written.iter().all(Result::is_ok));
+    let (mut document, mut timed) = (Document::new(), Vec::new());
+    while let Some(Event::Authored(receipt)) = author.poll_event() {
+        let (_, operation) = read_receipt(&receipt).expect("it is our own");
+        if let Some(Body::Document(update)) = operation.body() {
+            document.apply(operation.header.stamp.time, &update);
+            timed.push([&[operation.header.stamp.time as u8], &update[..]].concat());
         }
     }
-    let [document, _] = authors;
     (document, timed)
 }
 
@@ -71,18 +82,18 @@ fn operations() -> Vec<crate::operation::Operation> {
     bodies.map(|body| author.signed_operation(&encode(&body), 5, NOW)).collect()
 }
 
-fn claim() -> Claim {
-    let mut claim = Claim { clock: 5, is_complete: true, ..Claim::default() };
-    claim.vector.raise(operations()[0].writer(), 2);
-    claim
+fn coverage() -> Coverage {
+    let mut coverage = Coverage { clock: 5, is_complete: true, ..Coverage::default() };
+    coverage.vector.raise(operations()[0].writer(), 2);
+    coverage
 }
 
 fn all_messages() -> Vec<Vec<u8>> {
-    let mut replica = Replica::new(Ground::VOID, 0);
+    let mut replica = Replica::new(Ground::VOID);
     let (summary, history) = (replica.summary(), replica.history_mark());
     let key = SecretKey::new([0; 32]);
     let signature = key.sign(Purpose::Page, &());
-    let ranges = || Range::all_of(&claim().vector).collect();
+    let ranges = || Range::all_of(&coverage().vector).collect();
     let (near, have) = (Some(WorldPos::default()), vec![(RegionPos::default(), [0; 8])]);
     let messages = [
         Message::Introduce {
@@ -93,15 +104,15 @@ fn all_messages() -> Vec<Vec<u8>> {
         },
         Message::Heartbeat { summary, history, neighbours: vec![PeerId(3)] },
         Message::Compare(vec![[0; 8]; 2]),
-        Message::Differences { entries: claim().vector, summary },
+        Message::Differences { entries: coverage().vector, summary },
         Message::WantOperations(ranges()),
         Message::WantHistory(ranges()),
-        Message::HistoryDone(claim().vector),
+        Message::HistoryDone(coverage().vector),
         Message::WantSnapshot(SnapshotRequest { nonce: [0; 16], is_of_history: false, near, have }),
         Message::SnapshotStart { regions: 2 },
         Message::SnapshotPart { part: Part::Document(named().0.encode()), signature },
         Message::SnapshotPart { part: Part::Page { regions_sent: 2, bytes: page() }, signature },
-        Message::SnapshotEnd { claim: claim(), signature },
+        Message::SnapshotEnd { coverage: coverage(), signature },
         Message::Done,
     ];
     let operations = operations().into_iter().map(Message::Operation);
@@ -151,7 +162,7 @@ pub(super) fn links() -> Vec<Vec<u8>> {
 
 pub(super) fn records() -> Vec<Vec<u8>> {
     let pieces =
-        [Record::Page(page()), Record::Document(named().0.encode()), Record::Claim(claim())];
+        [Record::Page(page()), Record::Document(named().0.encode()), Record::Coverage(coverage())];
     let records = pieces.into_iter().chain(operations().into_iter().map(Record::Operation));
     let stored = records.map(|record| record.store(Section::State).1);
     apart_and_together(

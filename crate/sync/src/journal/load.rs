@@ -54,8 +54,8 @@ impl Journal {
                     replica.merge(Section::State, &piece);
                 }
             }
-            Record::Claim(_) if is_history && self.damage.in_history_checkpoint => {}
-            Record::Claim(claim) => replica.adopt(section, &claim),
+            Record::Coverage(_) if is_history && self.damage.in_history_checkpoint => {}
+            Record::Coverage(coverage) => replica.adopt(section, &coverage),
         }
         Some(())
     }

@@ -94,7 +94,7 @@ impl Journal {
         }
     }
 
-    /// Starts over, for a store that has lost everything. No claim may go in before its data, so
+    /// Starts over, for a store that has lost everything. No coverage may go in before its data, so
     /// nothing does before whole checkpoints.
     pub fn handle_wiped(&mut self, replica: &Replica) {
         *self = Self { damage: self.damage, ..Self::new() };

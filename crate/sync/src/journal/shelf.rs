@@ -83,7 +83,7 @@ impl Shelf {
         }
         let records = [
             Record::Document(contents.document.encode()),
-            Record::Claim(replica.claim(self.section)),
+            Record::Coverage(replica.coverage(self.section)),
         ];
         self.making = Some(Checkpoint {
             replaces: self.covered.clone(),

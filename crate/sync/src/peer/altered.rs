@@ -9,7 +9,7 @@ use crate::{Now, PeerId, encode};
 
 impl Peer {
     /// Sends any bytes as a message.
-    pub(crate) fn say(&mut self, to: PeerId, message: &[u8]) {
+    pub(crate) fn send_unchecked(&mut self, to: PeerId, message: &[u8]) {
         neighbour::find(&mut self.neighbours, to).connection.sender.queue(Lane::Bulk, message);
     }
 

@@ -25,7 +25,7 @@ use crate::limits::{
 use crate::log::Range;
 use crate::message::{Message, SnapshotRequest, Transcript};
 use crate::record::Section;
-use crate::replica::{Claim, Summary};
+use crate::replica::{Coverage, Summary};
 use crate::vector::VersionVector;
 use crate::{Now, PeerId};
 
@@ -252,11 +252,11 @@ impl Peer {
         neighbour.fetch.begin(step, now);
     }
 
-    /// Only now may the sender's vector become ours: before, we would claim what we lack.
+    /// Only now may the sender's vector become ours: before, we would count what we lack.
     pub(super) fn receive_snapshot_end(
         &mut self,
         id: PeerId,
-        claim: Claim,
+        coverage: Coverage,
         signature: Signature,
         now: Now,
     ) {
@@ -264,22 +264,25 @@ impl Peer {
         let Step::Snapshot { section, of, transcript, .. } = fetch.rest(ASK_AGAIN_MS, now) else {
             return;
         };
-        if !self.write_key.has_signed(Purpose::SnapshotEnd, &(transcript.hash(), &claim), signature)
-        {
+        if !self.write_key.has_signed(
+            Purpose::SnapshotEnd,
+            &(transcript.hash(), &coverage),
+            signature,
+        ) {
             return;
         }
         let vector = &self.replica.vector;
-        let strangers = claim.vector.entries().filter(|&(writer, _)| vector.get(writer) == 0);
+        let strangers = coverage.vector.entries().filter(|&(writer, _)| vector.get(writer) == 0);
         if vector.len() + strangers.count() > WRITERS_MAX {
             return self.notice(Notice::MemoryFull, now);
         }
-        if claim.clock > now.lamport_time_max() {
+        if coverage.clock > now.lamport_time_max() {
             return self.notice(Notice::FromTheFuture, now);
         }
         fetch.due_ms = None;
         if section == Section::State {
             (fetch.copied, fetch.needs_snapshot) = (of, false);
         }
-        self.adopt(section, claim);
+        self.adopt(section, coverage);
     }
 }

@@ -3,6 +3,9 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `author` | our own edits |
+//! | `room` | names, chat and places |
+//! | `claims` | making claims, and keeping to them |
+//! | `trespass` | finding edits that got into ours |
 //! | `receive` | frames and messages in, and validation |
 //! | `fetch` | getting what a neighbour has and we lack |
 //! | `history` | getting the operations that snapshots skipped over |
@@ -16,14 +19,17 @@
 mod altered;
 mod author;
 mod budget;
+mod claims;
 mod company;
 mod fetch;
 mod history;
 mod neighbour;
 mod receive;
+mod room;
 mod serve;
 mod status;
 mod store;
+mod trespass;
 #[cfg(test)]
 mod trust;
 
@@ -39,6 +45,8 @@ use self::company::Company;
 pub use self::history::PastEdit;
 use self::neighbour::Neighbour;
 pub use self::status::{Notice, PeerStatus, Progress, Status, Waiting};
+pub use self::trespass::Trespass;
+use self::trespass::Watch;
 use crate::channel::Lane;
 use crate::connection::{Connection, FrameBody};
 use crate::journal::Journal;
@@ -48,7 +56,7 @@ use crate::message::Message;
 use crate::operation::Writer;
 use crate::replica::Replica;
 use crate::vector::VersionVector;
-use crate::{Entropy, Link, Now, PeerId, Player, Sealer, Via, encode};
+use crate::{Entropy, Link, Now, PeerId, Player, PlayerId, PlayerName, Sealer, Via, encode};
 
 /// A frame to carry to a neighbour.
 #[derive(Debug)]
@@ -83,6 +91,8 @@ struct Editor {
 ///    or time is short, then [`handle_tick`](Self::handle_tick), and then drain each `poll_*`.
 pub struct Peer {
     id: PeerId,
+    player: PlayerId,
+    name: Option<PlayerName>,
     entropy: Entropy,
     sealer: Sealer,
     write_key: PublicKey,
@@ -95,6 +105,7 @@ pub struct Peer {
     /// Whose turn at [`Self::work`] it was last. Our own id stands for the store.
     last_served: PeerId,
     company: Company,
+    watch: Watch,
     /// Reaching this vector makes us complete: a complete neighbour had no more.
     goal: Option<VersionVector>,
     /// Each with when it last came up.
@@ -113,16 +124,19 @@ impl Peer {
         });
         Self {
             id,
+            player: player.id(),
+            name: None,
             sealer: Sealer::new(link, &mut entropy),
             write_key: link.public_write_key(),
             editor,
-            replica: Replica::new(link.ground(), entropy.number()),
+            replica: Replica::new(link.ground()),
             journal: Journal::new(),
             budgets: Budgets::default(),
             folding: Folding::default(),
             neighbours: BTreeMap::new(),
             last_served: id,
             company: Company::default(),
+            watch: Watch::default(),
             goal: None,
             notices: BTreeMap::new(),
             events: VecDeque::new(),
@@ -193,6 +207,7 @@ impl Peer {
             true => {
                 self.fold(now)
                     || self.journal.work(&self.replica, self.budgets.slack_bytes() / 2, now)
+                    || self.watch_claims()
             }
             false => self.receive_from(id, now) || self.serve(id),
         });

@@ -119,13 +119,13 @@ impl Peer {
             Message::WantSnapshot(request) => self.start_snapshot(id, &request),
             Message::SnapshotStart { regions } => neighbour.fetch.handle_start(regions),
             Message::SnapshotPart { part, signature } => {
-                // Left out of the transcript, a part keeps the snapshot's claim from being adopted.
+                // Left out of the transcript, a part keeps the snapshot's coverage from being adopted.
                 if let Err(notice) = self.receive_part(id, part, signature, now) {
                     self.notice(notice, now);
                 }
             }
-            Message::SnapshotEnd { claim, signature } => {
-                self.receive_snapshot_end(id, claim, signature, now)
+            Message::SnapshotEnd { coverage, signature } => {
+                self.receive_snapshot_end(id, coverage, signature, now)
             }
             Message::Done => self.receive_done(id, now),
         }

@@ -17,7 +17,7 @@ use crate::limits::{CATCH_UP_BYTES_MAX, RANGES_MAX};
 use crate::log::{Log, Range};
 use crate::message::{Message, Part, SnapshotRequest, Transcript};
 use crate::record::Section;
-use crate::replica::{Claim, Replica};
+use crate::replica::{Coverage, Replica};
 use crate::vector::VersionVector;
 
 /// What we owe one neighbour. A new request replaces the last of its kind.
@@ -37,7 +37,7 @@ enum Job {
 struct Snapshot {
     section: Section,
     /// As it was at the start. Pages are read later, so they hold at least this much.
-    claim: Claim,
+    coverage: Coverage,
     /// Until it is sent.
     document: Option<Vec<u8>>,
     /// Nearest last.
@@ -94,7 +94,7 @@ impl Peer {
 
         neighbour::find(&mut self.neighbours, id).jobs.catch_up = Some(Job::Snapshot(Snapshot {
             section,
-            claim: self.replica.claim(section),
+            coverage: self.replica.coverage(section),
             document: Some(self.replica.contents(section).document.encode()),
             total: regions.len(),
             regions,
@@ -174,8 +174,10 @@ impl Snapshot {
                 bytes: page.encode(),
             }
         } else {
-            let signature = key.sign(Purpose::SnapshotEnd, &(self.transcript.hash(), &self.claim));
-            to.connection.send(Lane::Bulk, &Message::SnapshotEnd { claim: self.claim, signature });
+            let signature =
+                key.sign(Purpose::SnapshotEnd, &(self.transcript.hash(), &self.coverage));
+            to.connection
+                .send(Lane::Bulk, &Message::SnapshotEnd { coverage: self.coverage, signature });
             return None;
         };
         let signature = key.sign(Purpose::Page, &part);

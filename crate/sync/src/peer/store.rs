@@ -1,18 +1,22 @@
 //! Loading and saving. Every change to the replica is put in the journal as it is made.
 
 use super::Peer;
+use super::trespass::Watch;
 use crate::contents::Piece;
 use crate::keys::Certificate;
 use crate::operation::{Body, Operation};
 use crate::record::{Key, NewerStore, Record, Section};
-use crate::replica::Claim;
+use crate::replica::Coverage;
 use crate::{Batch, Now};
 
 impl Peer {
     /// Merges a stored record. Load all of [`Section::State`], then all of [`Section::History`].
     /// A damaged record is set aside and counted in the status; the rest still load.
     pub fn load(&mut self, key: Key, bytes: &[u8]) -> Result<(), NewerStore> {
-        self.journal.load(key, bytes, &mut self.replica)
+        self.journal.load(key, bytes, &mut self.replica)?;
+        self.replica.present.document.forget_news();
+        self.watch = Watch::default();
+        Ok(())
     }
 
     /// The whole world with its history, as a `.cairn` file. It holds nothing of the link.
@@ -58,6 +62,7 @@ impl Peer {
         let record = Record::Operation(operation.clone());
         self.journal.add(Section::State, &record);
         self.journal.add(Section::History, &record);
+        self.watch.note(operation.header);
         self.replica.apply(operation, body.as_ref());
     }
 
@@ -67,19 +72,23 @@ impl Peer {
         if is_news {
             self.journal.add(section, record);
         }
+        if !self.replica.is_complete {
+            self.replica.present.document.forget_news();
+        }
         is_news
     }
 
-    /// Takes over a claim whose data we hold. The journal keeps order, so the store never has the
-    /// claim without the data.
-    pub(super) fn adopt(&mut self, section: Section, claim: Claim) {
-        self.replica.adopt(section, &claim);
-        self.journal.add(section, &Record::Claim(claim));
+    /// Takes over a coverage whose data we hold. The journal keeps order, so the store never has the
+    /// coverage without the data.
+    pub(super) fn adopt(&mut self, section: Section, coverage: Coverage) {
+        self.replica.adopt(section, &coverage);
+        self.journal.add(section, &Record::Coverage(coverage));
     }
 
     /// Logs a checked operation whose effect a snapshot has brought already.
     pub(super) fn keep_history(&mut self, operation: Operation) {
         self.journal.add(Section::History, &Record::Operation(operation.clone()));
+        self.watch.note(operation.header);
         self.replica.record(operation);
     }
 }

@@ -7,6 +7,9 @@ fn join(room: &mut Room) -> usize {
     room.network.traffic.clear();
     room.stand(0, in_region(0));
     room.stand(1, in_region(0));
+    for tab in [0, 1] {
+        room.write(tab, |peer, now| peer.set_player_name("Visitor", 0, now));
+    }
     room.connect(0, 1);
     room.settle(&[0, 1]);
     room.network.bytes_to(1)

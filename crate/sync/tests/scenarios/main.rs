@@ -1,6 +1,8 @@
 //! Small rooms in which one thing happens, a file for each.
 
 mod byte_counts;
+mod chat;
+mod claims;
 mod corrupt_record;
 mod edits_during_snapshot;
 mod folding;
@@ -8,6 +10,7 @@ mod full_store;
 mod held_back;
 mod links;
 mod other_version;
+mod places;
 mod receipts;
 mod redundancy;
 mod restart;

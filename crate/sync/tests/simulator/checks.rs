@@ -44,6 +44,7 @@ impl Simulation {
             let who = format!("tab {tab}");
             self.model.assert_matches(self.room.peer(tab).world(), status.voxels, &who);
             self.model.assert_allows_name(status.name.as_ref());
+            self.model.assert_allows_chat(self.room.peer(tab));
             self.check_store(tab);
         }
         self.check_departures();

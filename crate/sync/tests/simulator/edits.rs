@@ -1,5 +1,7 @@
 //! What the players do.
 
+use cairn_sync::NamedPlace;
+use cairn_world::physics::Look;
 use cairn_world::{Bounds, Edit, Kind, Voxel, WorldPos};
 
 use crate::simulation::Simulation;
@@ -40,13 +42,38 @@ impl Simulation {
                 let reach = random.pick(&[ARENA, ARENA, FAR]);
                 self.scatter(tab, reach, 12);
             }
-            180..199 => {
+            180..192 => self.write_in_document(tab),
+            192..199 => {
                 let name = format!("World {}", self.model.actions.len());
                 self.room.rename(tab, &name);
                 self.written[tab] += 1;
                 self.model.rename(tab, name);
             }
             _ => self.import(tab),
+        }
+    }
+
+    /// Few names and boxes, so that they collide. Claims lie where nobody builds.
+    fn write_in_document(&mut self, tab: usize) {
+        let (kind, number) = (self.room.random.below(7), self.room.random.below(4));
+        let (name, text) = (format!("Name {number}"), format!("Line {}", self.model.actions.len()));
+        let plot = Bounds::point(WorldPos::new(number as i32, 2 * FAR as i32, 0));
+        let (outcome, seq) = self.room.write(tab, |peer, now| {
+            let outcome = match kind {
+                0 => {
+                    let place = NamedPlace { name, feet: [tab as f64; 3], look: Look::default() };
+                    peer.save_place(place, now)
+                }
+                1 => peer.delete_place(&name, now),
+                2 => peer.claim(plot, now).map(drop),
+                3 => peer.claims().first().map_or(Ok(()), |claim| peer.release(claim.id, now)),
+                _ => peer.say(&text, now),
+            };
+            (outcome, peer.seq_reached(peer.next_stamp().unwrap().writer))
+        });
+        assert!(outcome.is_ok() || (1..=3).contains(&kind), "{outcome:?}");
+        if std::mem::replace(&mut self.written[tab], seq) != seq {
+            self.model.write_in_document(tab, (kind > 3).then_some(text));
         }
     }
 

@@ -12,9 +12,10 @@ use cairn_world::{World, WorldPos, WriterId};
 type Write = (u64, u64, u32);
 
 pub struct Action {
-    /// Empty for a rename.
+    /// Empty for a change to the room document.
     writes: Vec<(WorldPos, Write)>,
     name: Option<String>,
+    said: Option<String>,
     /// Its writer, with the `seq` of its last operation.
     operation: Option<(WriterId, u64)>,
     /// The tab whose running peer made or recovered it.
@@ -69,9 +70,21 @@ impl Model {
         self.actions.push(Action { name: Some(name), ..Self::action_of(tab) });
     }
 
+    pub fn write_in_document(&mut self, tab: usize, said: Option<String>) {
+        self.actions.push(Action { said, ..Self::action_of(tab) });
+    }
+
     fn action_of(tab: usize) -> Action {
         let (holder, receipt) = (Some(tab), Some(tab));
-        Action { writes: Vec::new(), name: None, operation: None, holder, receipt, saved: None }
+        Action {
+            writes: Vec::new(),
+            name: None,
+            said: None,
+            operation: None,
+            holder,
+            receipt,
+            saved: None,
+        }
     }
 
     /// Whether exactly one world is right.
@@ -92,7 +105,20 @@ impl Model {
         assert_eq!(built, solid, "{who} has voxels that nobody built");
     }
 
-    /// Which of several concurrent names wins is up to yrs.
+    /// No run says enough for a line to fall off.
+    pub fn assert_allows_chat(&self, peer: &Peer) {
+        let mut chat: Vec<String> = peer.chat().into_iter().map(|line| line.text).collect();
+        for action in &self.actions {
+            let Some(said) = &action.said else { continue };
+            match chat.iter().position(|text| text == said) {
+                Some(index) => drop(chat.remove(index)),
+                None => assert!(!action.must_survive(), "{said:?} is lost"),
+            }
+        }
+        assert!(chat.is_empty(), "nobody said {chat:?}");
+    }
+
+    /// Any of several concurrent names may win.
     pub fn assert_allows_name(&self, name: Option<&String>) {
         let mut given = self.actions.iter().filter_map(|action| action.name.as_ref());
         match name {

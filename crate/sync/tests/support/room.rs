@@ -166,9 +166,15 @@ impl Room {
     }
 
     pub fn rename(&mut self, tab: usize, name: &str) {
+        self.write(tab, |peer, now| peer.rename(name, now)).unwrap();
+    }
+
+    /// Lets a tab's peer make operations.
+    pub fn write<T>(&mut self, tab: usize, write: impl FnOnce(&mut Peer, Now) -> T) -> T {
         let now = self.now(tab);
-        self.peer(tab).rename(name, now).unwrap();
+        let outcome = write(self.peer(tab), now);
         self.tabs[tab].take_receipts();
+        outcome
     }
 
     /// Fills each of these regions with [`noise`](super::noise).

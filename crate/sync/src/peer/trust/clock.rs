@@ -18,7 +18,7 @@ fn the_greatest_time_is_held_back_by_every_way_in() {
     let mut room = room(Access::Edit);
     room.peer(ALTERED).replica.clock = u64::MAX - 1;
     room.set(ALTERED, in_region(0), BLUE);
-    // The operation, then a page and a claim in its place, then the clock of a new introduction.
+    // The operation, then a page and a coverage in its place, then the clock of a new introduction.
     room.run(5000);
     room.disconnect(HONEST, ALTERED);
     room.connect(HONEST, ALTERED);

@@ -4,7 +4,7 @@ use cairn_world::WriterId;
 
 use super::{ALTERED, FRIEND, HONEST, room, say};
 use crate::channel::Lane;
-use crate::document::Document;
+use crate::document::{Document, naming};
 use crate::limits::{INBOX_FRAMES_MAX, STALL_MS, WINDOW_BYTES_MAX};
 use crate::message::{Message, Part, SnapshotRequest};
 use crate::support::{Access, BLUE, Room, in_region};
@@ -18,7 +18,7 @@ fn step_unhelpfully(room: &mut Room) {
     let peer = room.tabs[ALTERED].peer.as_mut().unwrap();
     while peer.receive_from(honest, now) {}
     let differences = peer.neighbours.get_mut(&honest).unwrap().jobs.differences.take();
-    differences.inspect(|answer| peer.say(honest, &encode(answer)));
+    differences.inspect(|answer| peer.send_unchecked(honest, &encode(answer)));
     peer.send_heartbeats(now);
     while let Some(transmit) = peer.poll_transmit(now) {
         room.network.send(peer.id, transmit, now.ms, &mut room.random);
@@ -75,7 +75,7 @@ fn a_flood_of_requests_queues_no_more_than_one_answer() {
 #[test]
 fn an_endless_snapshot_does_not_keep_us_from_fetching_elsewhere() {
     let mut room = room(Access::Edit);
-    room.peer(ALTERED).replica.present.document.apply(1, &Document::new(0).naming("Bait").unwrap());
+    room.peer(ALTERED).replica.present.document.apply(1, &naming("Bait"));
     let altered = room.tabs[ALTERED].id;
     while room.peer(HONEST).neighbours[&altered].fetch.section().is_none() {
         step_unhelpfully(&mut room);
@@ -83,7 +83,7 @@ fn an_endless_snapshot_does_not_keep_us_from_fetching_elsewhere() {
     // The friend does not push it, so it must be fetched.
     room.set_as_stranger(FRIEND, in_region(1), BLUE);
     for _ in 0..(STALL_MS + 1000) / crate::support::STEP_MS {
-        let nothing = room.peer(ALTERED).signed_part(Part::Document(Document::new(0).encode()));
+        let nothing = room.peer(ALTERED).signed_part(Part::Document(Document::new().encode()));
         say(&mut room, &Message::SnapshotStart { regions: 1 });
         say(&mut room, &nothing);
         step_unhelpfully(&mut room);

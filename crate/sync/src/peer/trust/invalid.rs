@@ -68,7 +68,7 @@ fn what_is_past_a_size_limit_is_refused() {
 }
 
 #[test]
-fn a_claim_of_more_writers_than_fit_a_message_is_held_back() {
+fn a_coverage_of_more_writers_than_fit_a_message_is_held_back() {
     let mut room = room(Access::Edit);
     let vector = &mut room.peer(ALTERED).replica.vector;
     (0..WRITERS_MAX as u64).for_each(|writer| vector.raise(WriterId(writer), 1));

@@ -28,5 +28,5 @@ fn room(altered: Access) -> Room {
 /// Has the altered peer send a message to the honest one.
 fn say(room: &mut Room, message: &Message) {
     let honest = room.tabs[HONEST].id;
-    room.peer(ALTERED).say(honest, &encode(message));
+    room.peer(ALTERED).send_unchecked(honest, &encode(message));
 }

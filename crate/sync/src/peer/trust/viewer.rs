@@ -3,13 +3,13 @@
 use cairn_world::{Edit, Stamp, World, WriterId};
 
 use super::{ALTERED, FRIEND, HONEST, room, say};
-use crate::document::Document;
+use crate::document::{Document, naming};
 use crate::keys::{Purpose, SecretKey};
 use crate::message::{Message, Part};
 use crate::operation::{Body, Writer};
 use crate::peer::neighbour;
 use crate::record::Section;
-use crate::replica::Claim;
+use crate::replica::Coverage;
 use crate::support::{Access, BLUE, Room, in_region};
 use crate::{Notice, Player, encode};
 
@@ -82,8 +82,8 @@ fn not_by_a_page_or_a_document() {
     let mut world = World::new(cairn_world::Ground::VOID);
     world.apply(Stamp::new(9, WriterId(9)), &Edit::set(in_region(0), BLUE));
     let page = world.next_page(&mut world.regions().collect()).unwrap().encode();
-    let mut document = Document::new(0);
-    document.apply(9, &document.naming("Mine").unwrap());
+    let mut document = Document::new();
+    document.apply(9, &naming("Mine"));
 
     for part in [Part::Page { regions_sent: 1, bytes: page }, Part::Document(document.encode())] {
         let signature = own_key().sign(Purpose::Page, &part);
@@ -95,12 +95,12 @@ fn not_by_a_page_or_a_document() {
 fn not_by_the_end_of_a_snapshot() {
     for section in [None, Some(Section::State), Some(Section::History)] {
         assert_changes_nothing(|room| {
-            let mut claim = Claim { clock: 99, ..Claim::default() };
-            claim.vector.raise(WriterId(9), 99);
+            let mut coverage = Coverage { clock: 99, ..Coverage::default() };
+            coverage.vector.raise(WriterId(9), 99);
             // Even one that the write key did sign, for another snapshot.
             let write_key = room.link.write_key().unwrap();
-            let signature = write_key.sign(Purpose::SnapshotEnd, &([0_u8; 32], &claim));
-            say(room, &Message::SnapshotEnd { claim, signature });
+            let signature = write_key.sign(Purpose::SnapshotEnd, &([0_u8; 32], &coverage));
+            say(room, &Message::SnapshotEnd { coverage, signature });
             let (id, now) = (room.tabs[ALTERED].id, room.now(HONEST));
             section.inspect(|&section| room.peer(HONEST).ask_for_snapshot(id, section, now));
         });

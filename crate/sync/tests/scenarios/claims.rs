@@ -1,0 +1,129 @@
+//! Claims bind the author, and their owner learns of what got in anyway.
+
+use cairn_sync::limits::{CLAIM_ABANDONED_MS, CLAIMS_OF_PLAYER_MAX};
+use cairn_sync::{ClaimId, EditError, PlayerId};
+use cairn_world::{Bounds, Edit, Voxel, WorldPos};
+
+use crate::support::{BLUE, RED, Room};
+
+const OWNER: usize = 0;
+const FRIEND: usize = 1;
+
+fn at(x: i32) -> WorldPos {
+    WorldPos::new(x, 50, 0)
+}
+
+fn span(from: i32, to: i32) -> Bounds {
+    Bounds::new(at(from), at(to))
+}
+
+fn claim(room: &mut Room, tab: usize, bounds: Bounds) -> Result<ClaimId, EditError> {
+    room.write(tab, |peer, now| peer.claim(bounds, now))
+}
+
+fn build(room: &mut Room, tab: usize, places: &[i32]) -> Result<(), EditError> {
+    let edits = Edit::writes(places.iter().map(|&x| (at(x), RED)).collect()).unwrap();
+    room.write(tab, |peer, now| peer.edit(edits, now))
+}
+
+fn trespassers(room: &mut Room) -> Vec<PlayerId> {
+    room.run(500);
+    room.peer(OWNER).trespasses().flat_map(|trespass| trespass.players.clone()).collect()
+}
+
+/// Both have the world, and the owner's claim on 0..=9.
+fn claimed() -> (Room, ClaimId) {
+    let mut room = Room::of_editors(2);
+    room.write(OWNER, |peer, now| peer.set_player_name("Åsa", 0, now));
+    room.connect(OWNER, FRIEND);
+    // Built before the claim, by a clock that is an hour ahead.
+    room.tabs[FRIEND].unix_ms_at_start += 3_600_000;
+    room.set(FRIEND, at(1), BLUE);
+    room.settle(&[OWNER, FRIEND]);
+    let id = claim(&mut room, OWNER, span(0, 9)).unwrap();
+    room.settle(&[OWNER, FRIEND]);
+    (room, id)
+}
+
+#[test]
+fn only_the_owner_and_guests_build_in_a_claim() {
+    let (mut room, id) = claimed();
+    let (friend, refused) = (room.peer(FRIEND).player(), Err(EditError::Claimed("Åsa".into())));
+    assert_eq!(build(&mut room, FRIEND, &[-1, 9]), refused);
+    let action = vec![Edit::set(at(-1), RED), Edit::Fill(span(9, 20), RED)];
+    assert_eq!(room.write(FRIEND, |peer, now| peer.edit(action, now)), refused);
+    assert_eq!(room.get(FRIEND, at(-1)), Voxel::AIR);
+    assert_eq!(
+        [build(&mut room, FRIEND, &[-1, 10]), build(&mut room, OWNER, &[0])],
+        [Ok(()), Ok(())]
+    );
+
+    let not_ours = Err(EditError::NotOurs("Åsa".into()));
+    assert_eq!(room.write(FRIEND, |peer, now| peer.set_guest(id, friend, true, now)), not_ours);
+    assert_eq!(room.write(FRIEND, |peer, now| peer.release(id, now)), not_ours);
+    for (is_welcome, outcome) in [(true, Ok(())), (false, refused)] {
+        room.write(OWNER, |peer, now| peer.set_guest(id, friend, is_welcome, now)).unwrap();
+        room.settle(&[OWNER, FRIEND]);
+        assert_eq!(build(&mut room, FRIEND, &[5]), outcome);
+        assert_eq!(trespassers(&mut room), []);
+    }
+    room.write(OWNER, |peer, now| peer.release(id, now)).unwrap();
+    room.settle(&[OWNER, FRIEND]);
+    assert_eq!(build(&mut room, FRIEND, &[5]), Ok(()));
+}
+
+#[test]
+fn a_claim_is_refused_for_overlap_size_and_count() {
+    let (mut room, _) = claimed();
+    assert_eq!(claim(&mut room, FRIEND, span(9, 12)), Err(EditError::Overlaps("Åsa".into())));
+    assert_eq!(claim(&mut room, OWNER, span(9, 12)), Err(EditError::OverlapsOurs));
+    let large = Bounds::new(WorldPos::new(100, 0, 0), WorldPos::new(356, 255, 255));
+    assert_eq!(claim(&mut room, OWNER, large), Err(EditError::ClaimTooLarge(257 * 256 * 256)));
+    let granted = (20..60).filter(|&x| claim(&mut room, FRIEND, span(x, x)).is_ok()).count();
+    assert_eq!(granted, CLAIMS_OF_PLAYER_MAX);
+}
+
+#[test]
+fn claims_made_apart_may_overlap_and_both_owners_build_in_what_they_share() {
+    let (mut room, _) = claimed();
+    room.disconnect(OWNER, FRIEND);
+    claim(&mut room, OWNER, span(20, 25)).and(claim(&mut room, FRIEND, span(25, 30))).unwrap();
+    room.connect(OWNER, FRIEND);
+    room.settle(&[OWNER, FRIEND]);
+    assert!(build(&mut room, OWNER, &[25]).and(build(&mut room, FRIEND, &[25])).is_ok());
+    assert!(build(&mut room, OWNER, &[26]).or(build(&mut room, FRIEND, &[24])).is_err());
+}
+
+#[test]
+fn an_edit_made_offline_merges_and_is_reported_until_the_owner_settles() {
+    let (mut room, _) = claimed();
+    room.disconnect(OWNER, FRIEND);
+    (0..5).for_each(|_| room.set(OWNER, at(40), BLUE));
+    let id = claim(&mut room, OWNER, span(20, 25)).unwrap();
+    room.run(100);
+    build(&mut room, FRIEND, &[19, 20]).unwrap();
+    room.connect(OWNER, FRIEND);
+    room.settle(&[OWNER, FRIEND]);
+    let friend = room.peer(FRIEND).player();
+    assert_eq!((room.get(OWNER, at(20)), trespassers(&mut room)), (RED, vec![friend]));
+
+    room.open(OWNER);
+    assert_eq!(trespassers(&mut room), [friend]);
+    room.write(OWNER, |peer, now| peer.settle(id, now)).unwrap();
+    assert_eq!(room.peer(OWNER).trespasses().count(), 0);
+    room.settle(&[OWNER, FRIEND]);
+    room.open(OWNER);
+    assert_eq!(trespassers(&mut room), []);
+}
+
+#[test]
+fn anyone_may_release_the_claim_of_a_player_who_is_long_gone() {
+    let (mut room, id) = claimed();
+    room.age(CLAIM_ABANDONED_MS);
+    room.set(OWNER, at(40), BLUE);
+    room.settle(&[OWNER, FRIEND]);
+    room.age(CLAIM_ABANDONED_MS / 2);
+    assert!(room.write(FRIEND, |peer, now| peer.release(id, now)).is_err());
+    room.age(CLAIM_ABANDONED_MS / 2);
+    assert_eq!(room.write(FRIEND, |peer, now| peer.release(id, now)), Ok(()));
+}
