@@ -72,6 +72,7 @@ pub use entropy::Entropy;
 pub use journal::Batch;
 pub use keys::{Player, PlayerId, RoomId};
 pub use link::{Link, LinkError};
+pub use peer::{Blame, Deed, HistoryMissing, Replay, Revert};
 pub use peer::{
     Budgets, EditError, Event, Notice, PastEdit, Peer, PeerStatus, Progress, Status, Transmit,
     Trespass, Waiting,

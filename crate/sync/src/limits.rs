@@ -15,7 +15,7 @@ pub(crate) const INBOX_FRAMES_MAX: usize = 4 * WINDOW_FRAMES_MAX;
 /// The same, in bytes.
 pub(crate) const INBOX_BYTES_MAX: usize = 4 * WINDOW_BYTES_MAX;
 /// One message, which frames carry in pieces. The worst page fits.
-pub const MESSAGE_BYTES_MAX: usize = 1024 * 1024;
+pub const MESSAGE_BYTES_MAX: usize = 2 * 1024 * 1024;
 /// One operation's body. The worst explicit writes fit.
 pub const BODY_BYTES_MAX: usize = 512 * 1024;
 /// Our own operations that may queue for a slow neighbour. It asks for the rest when it can.

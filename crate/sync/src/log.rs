@@ -1,6 +1,7 @@
 //! The operations that a replica holds, and their writers' certificates.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeBounds;
 
 use cairn_world::{Stamp, WriterId};
 use serde::{Deserialize, Serialize};
@@ -24,12 +25,14 @@ impl Range {
     }
 }
 
+/// An operation's place in the history: its stamp and `seq`.
+pub(crate) type Age = (Stamp, u64);
+
 /// It may have gaps: a snapshot brings the effect of operations before they themselves arrive.
 #[derive(Default)]
 pub(crate) struct Log {
     operations: BTreeMap<(WriterId, u64), Operation>,
-    /// Each operation's stamp and `seq`.
-    by_age: BTreeSet<(Stamp, u64)>,
+    by_age: BTreeSet<Age>,
     bytes: usize,
     certificates: BTreeMap<WriterId, Certificate>,
     /// The operations whose effect is in the history checkpoint. Some may still be held.
@@ -57,7 +60,7 @@ impl Log {
         let (writer, seq) = (operation.writer(), operation.header.seq);
         if !self.contains(writer, seq) {
             self.bytes += operation.size();
-            self.by_age.insert((operation.header.stamp, seq));
+            self.by_age.insert(operation.age());
             self.operations.insert((writer, seq), operation);
         }
     }
@@ -68,7 +71,14 @@ impl Log {
 
     /// Oldest first.
     pub fn operations(&self) -> impl Iterator<Item = &Operation> {
-        self.by_age.iter().map(|&(stamp, seq)| &self.operations[&(stamp.writer, seq)])
+        self.between(..)
+    }
+
+    pub fn between(
+        &self,
+        ages: impl RangeBounds<Age>,
+    ) -> impl DoubleEndedIterator<Item = &Operation> {
+        self.by_age.range(ages).map(|&(stamp, seq)| &self.operations[&(stamp.writer, seq)])
     }
 
     /// The oldest that comes after no gap, for a checkpoint must not claim what it lacks.
@@ -80,7 +90,7 @@ impl Log {
     pub fn fold(&mut self, operation: &Operation) {
         let (writer, seq) = (operation.writer(), operation.header.seq);
         self.operations.remove(&(writer, seq));
-        self.by_age.remove(&(operation.header.stamp, seq));
+        self.by_age.remove(&operation.age());
         self.bytes -= operation.size();
         self.folded.raise(writer, seq);
     }

@@ -6,6 +6,7 @@ use serde_bytes::Bytes;
 
 use crate::keys::{Certificate, Player, PublicKey, Purpose, SecretKey, Signature};
 use crate::limits::BODY_BYTES_MAX;
+use crate::log::Age;
 
 /// What an operation does.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,6 +37,15 @@ pub(crate) struct Operation {
 impl Operation {
     pub fn writer(&self) -> WriterId {
         self.header.stamp.writer
+    }
+
+    pub fn age(&self) -> Age {
+        (self.header.stamp, self.header.seq)
+    }
+
+    /// Told by the body's first byte, which is its variant, so that nothing need be inflated.
+    pub fn is_for_voxels(&self) -> bool {
+        self.body.first() == Some(&0)
     }
 
     /// About what it takes on the wire.

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::Error;
 
-/// Above the largest page, 64 quadrants in which every voxel has its own colour and writer.
-const INFLATED_BYTES_MAX: usize = 1 << 20;
+/// Above the largest page, 64 quadrants in which every voxel has its own colour, writer and origin.
+const INFLATED_BYTES_MAX: usize = 2 << 20;
 
 /// Level 9 takes several times as long on noisy voxels, and an author waits for it.
 const DEFLATE_LEVEL: u8 = 6;

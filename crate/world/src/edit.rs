@@ -1,9 +1,11 @@
 //! Changes to voxels. None reads the world, so they commute.
 
 use glam::IVec3;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bounds, Error, Voxel, WorldPos, Writes};
+use crate::plane::LEN;
+use crate::{Bounds, Cell, Error, Original, QuadrantPos, Stamp, Voxel, WorldPos, Writes};
 
 /// The most voxels that one action may cover.
 pub const ACTION_VOXELS_MAX: u64 = 256 * 256 * 256;
@@ -18,6 +20,82 @@ pub enum Edit {
     Fill(Bounds, Voxel),
     /// Any voxels at any places.
     Writes(Writes),
+    /// Brings back one earlier write throughout a box.
+    RestoreFill(Bounds, Original),
+    /// Brings back any earlier writes at any places.
+    RestoreWrites(Writes<Original>),
+}
+
+/// What an edit writes: a new voxel, or an earlier one again.
+pub trait Value: Copy + Ord + Serialize + DeserializeOwned {
+    /// How many one edit may hold, so that applying it is a short slice of work.
+    const WRITES_MAX: usize;
+
+    fn cell(self, stamp: Stamp) -> Cell;
+    fn throughout(self, bounds: Bounds) -> Edit;
+    fn each(writes: Writes<Self>) -> Edit;
+}
+
+impl Value for Voxel {
+    const WRITES_MAX: usize = 64 * LEN;
+
+    fn cell(self, stamp: Stamp) -> Cell {
+        Cell { stamp, voxel: self, origin: stamp }
+    }
+
+    fn throughout(self, bounds: Bounds) -> Edit {
+        Edit::Fill(bounds, self)
+    }
+
+    fn each(writes: Writes) -> Edit {
+        Edit::Writes(writes)
+    }
+}
+
+impl Value for Original {
+    /// Each may bring a stamp of its own, and all must fit one operation.
+    const WRITES_MAX: usize = 32 * LEN;
+
+    fn cell(self, stamp: Stamp) -> Cell {
+        // Nothing can bring back a later write, so one that says so is its own.
+        Cell { stamp, voxel: self.voxel, origin: self.origin.min(stamp) }
+    }
+
+    fn throughout(self, bounds: Bounds) -> Edit {
+        Edit::RestoreFill(bounds, self)
+    }
+
+    fn each(writes: Writes<Self>) -> Edit {
+        Edit::RestoreWrites(writes)
+    }
+}
+
+/// What an edit writes in one quadrant.
+#[derive(Clone, Copy)]
+pub(crate) enum Part<'a> {
+    Fill(Bounds, Cell),
+    /// Each with its index.
+    Cells(&'a [(usize, Cell)]),
+}
+
+impl Part<'_> {
+    /// The cell, if one covers the whole quadrant.
+    pub fn throughout(self) -> Option<Cell> {
+        match self {
+            Self::Fill(bounds, cell) if bounds.volume() == LEN as u64 => Some(cell),
+            _ => None,
+        }
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = (usize, Cell)> {
+        let (fill, cells) = match self {
+            Self::Fill(bounds, cell) => (Some((bounds, cell)), &[][..]),
+            Self::Cells(cells) => (None, cells),
+        };
+        let filled =
+            |(bounds, cell): (Bounds, Cell)| bounds.voxels().map(move |at| (at.index(), cell));
+        fill.into_iter().flat_map(filled).chain(cells.iter().copied())
+    }
 }
 
 impl Edit {
@@ -50,12 +128,66 @@ impl Edit {
     /// Refuses an edit that is out of range or too large.
     pub fn validate(&self) -> Result<(), Error> {
         match self {
-            Self::Fill(bounds, _) if !is_bounded(bounds.validate()?) => {
+            Self::Fill(bounds, _) | Self::RestoreFill(bounds, _)
+                if !is_bounded(bounds.validate()?) =>
+            {
                 Err(Error::Malformed("a fill touches too many quadrants"))
             }
             // Writes cannot be made or decoded without being checked.
-            Self::Fill(..) | Self::Writes(_) => Ok(()),
+            _ => Ok(()),
         }
+    }
+
+    /// About how much work it is to apply, counted in single writes.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Fill(bounds, _) | Self::RestoreFill(bounds, _) => {
+                // A quadrant that is covered whole is replaced, and not written place by place.
+                (bounds.volume() as usize).min(64 * bounds.quadrants().count())
+            }
+            Self::Writes(writes) => writes.as_slice().len(),
+            Self::RestoreWrites(writes) => writes.as_slice().len(),
+        }
+    }
+
+    /// Whether `is_wanted` holds for its box, or for the box of any one of its writes.
+    pub fn any_box(&self, is_wanted: impl Fn(Bounds) -> bool) -> bool {
+        let is_at = |at| is_wanted(Bounds::point(at));
+        match self {
+            Self::Fill(bounds, _) | Self::RestoreFill(bounds, _) => is_wanted(*bounds),
+            Self::Writes(writes) => writes.as_slice().iter().any(|&(at, _)| is_at(at)),
+            Self::RestoreWrites(writes) => writes.as_slice().iter().any(|&(at, _)| is_at(at)),
+        }
+    }
+
+    /// Calls `visit` once for each quadrant that it touches, with the cells that it makes there.
+    pub(crate) fn visit(&self, stamp: Stamp, visit: impl FnMut(QuadrantPos, Part)) {
+        match self {
+            Self::Fill(bounds, voxel) => visit_fill(*bounds, voxel.cell(stamp), visit),
+            Self::RestoreFill(bounds, original) => visit_fill(*bounds, original.cell(stamp), visit),
+            Self::Writes(writes) => visit_writes(writes, stamp, visit),
+            Self::RestoreWrites(writes) => visit_writes(writes, stamp, visit),
+        }
+    }
+}
+
+fn visit_fill(bounds: Bounds, cell: Cell, mut visit: impl FnMut(QuadrantPos, Part)) {
+    for at in bounds.quadrants() {
+        let part = at.bounds().intersect(bounds).expect("the box touches its quadrants");
+        visit(at, Part::Fill(part, cell));
+    }
+}
+
+fn visit_writes<T: Value>(
+    writes: &Writes<T>,
+    stamp: Stamp,
+    mut visit: impl FnMut(QuadrantPos, Part),
+) {
+    let mut cells = Vec::new();
+    for (at, writes) in writes.by_quadrant() {
+        cells.clear();
+        cells.extend(writes.iter().map(|&(at, value)| (at.index(), value.cell(stamp))));
+        visit(at, Part::Cells(&cells));
     }
 }
 

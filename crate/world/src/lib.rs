@@ -47,7 +47,7 @@ pub use ground::{Ground, GroundKind};
 pub use model::Model;
 pub use page::Page;
 pub use pos::{Axis, Bounds, COORDINATE_MAX, QuadrantPos, RegionPos, WorldPos};
-pub use stamp::{Cell, Stamp, WriterId};
+pub use stamp::{Cell, Original, Stamp, WriterId};
 pub use voxel::{Kind, Voxel};
 pub use world::World;
 pub use writes::Writes;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::codec::{Numbers, deflate, inflate, slot_in, table};
 use crate::plane::{LEN, Plane};
 use crate::quadrant::Quadrant;
+use crate::stamp::Mark;
 use crate::{Error, QuadrantPos, Stamp, Voxel, WriterId};
 
 /// Some quadrants of a world, with their stamps. Merging one is like replaying the writes in it.
@@ -20,6 +21,8 @@ struct Packed {
     writers: Vec<WriterId>,
     /// Ascending: the time since the stamp before, and a slot of `writers`.
     stamps: Vec<(u64, u16)>,
+    /// For those of `stamps` that restore: which, and the origin's time and slot of `writers`.
+    origins: Vec<(u16, u64, u16)>,
     /// With the slot of the stamp that all its writes share, or 0 if they are in `stamp_slots`.
     quadrants: Vec<(QuadrantPos, u16)>,
     /// 512 for each quadrant.
@@ -42,34 +45,34 @@ impl Page {
 
     /// The greatest Lamport time in the page.
     pub fn time_max(&self) -> u64 {
-        self.stamps().map(|stamp| stamp.time).max().unwrap_or(0)
+        self.marks().map(|mark| mark.stamp.time).max().unwrap_or(0)
     }
 
-    fn stamps(&self) -> impl Iterator<Item = Stamp> {
-        self.quadrants().flat_map(|(_, quadrant)| quadrant.stamps.palette()).copied()
+    fn marks(&self) -> impl Iterator<Item = Mark> {
+        self.quadrants().flat_map(|(_, quadrant)| quadrant.marks.palette()).copied()
     }
 
     /// The page as bytes.
     pub fn encode(mut self) -> Vec<u8> {
         for (_, quadrant) in &mut self.quadrants {
             quadrant.voxels.compact();
-            quadrant.stamps.compact();
+            quadrant.marks.compact();
         }
         let voxels = table(self.quadrants().flat_map(|(_, q)| q.voxels.palette()).copied());
-        let stamps = table(self.stamps().filter(|&stamp| stamp != Stamp::NEVER));
-        let writers = table(stamps.iter().map(|stamp| stamp.writer));
+        let marks = table(self.marks().filter(|&mark| mark != Mark::NEVER));
+        let writers = table(marks.iter().flat_map(|mark| [mark.stamp.writer, mark.origin.writer]));
 
         let mut quadrants = Vec::new();
         let (mut voxel_slots, mut stamp_slots) = (Numbers::default(), Numbers::default());
         for (at, quadrant) in self.quadrants() {
             let voxel_slot_of = page_slots(&quadrant.voxels, &voxels);
-            let stamp_slot_of = page_slots(&quadrant.stamps, &stamps);
+            let stamp_slot_of = page_slots(&quadrant.marks, &marks);
             let shared = match table(stamp_slot_of.iter().filter(|&&slot| slot > 0))[..] {
                 [&only] => only,
                 _ => 0,
             };
             quadrants.push((at, shared));
-            for (voxel, stamp) in quadrant.voxels.slots().into_iter().zip(quadrant.stamps.slots()) {
+            for (voxel, stamp) in quadrant.voxels.slots().into_iter().zip(quadrant.marks.slots()) {
                 let stamp = stamp_slot_of[usize::from(stamp)];
                 voxel_slots.push(if stamp == 0 { 0 } else { voxel_slot_of[usize::from(voxel)] });
                 if stamp > 0 && shared == 0 {
@@ -79,14 +82,20 @@ impl Page {
         }
 
         let mut time = 0;
-        let since = |stamp: &Stamp| {
+        let since = |Mark { stamp, .. }: &Mark| {
             (
                 stamp.time - std::mem::replace(&mut time, stamp.time),
                 slot_in(&writers, &stamp.writer),
             )
         };
-        let stamps = stamps.iter().map(since).collect();
-        deflate(&Packed { voxels, writers, stamps, quadrants, voxel_slots, stamp_slots })
+        let stamps = marks.iter().map(since).collect();
+        let restores = (0..).zip(&marks).filter(|(_, mark)| mark.origin != mark.stamp);
+        let origins = restores
+            .map(|(slot, Mark { origin, .. })| {
+                (slot, origin.time, slot_in(&writers, &origin.writer))
+            })
+            .collect();
+        deflate(&Packed { voxels, writers, stamps, origins, quadrants, voxel_slots, stamp_slots })
     }
 
     /// Reads and checks a page.
@@ -98,7 +107,7 @@ impl Page {
         if packed.voxel_slots.iter().len() != packed.quadrants.len() * LEN {
             return Err(Error::Malformed("a page's voxels do not fill its quadrants"));
         }
-        let stamps = packed.stamp_table()?;
+        let marks = packed.mark_table()?;
         let voxels = packed.voxel_table()?;
         // A write of "back to the ground" and an unwritten place hold the same voxel.
         let ground = voxels.len() as u16 - 1;
@@ -117,8 +126,8 @@ impl Page {
             }
             check_range(at, &stamp_at)?;
             let voxels = Plane::from_slots(&voxels, &voxel_at).ok_or(BAD_SLOT)?;
-            let stamps = Plane::from_slots(&stamps, &stamp_at).ok_or(BAD_SLOT)?;
-            quadrants.push((at, Quadrant { voxels, stamps }));
+            let marks = Plane::from_slots(&marks, &stamp_at).ok_or(BAD_SLOT)?;
+            quadrants.push((at, Quadrant { voxels, marks }));
         }
         Ok(Self { quadrants })
     }
@@ -159,14 +168,22 @@ impl Packed {
         check_table(voxels)
     }
 
-    /// Starts with [`Stamp::NEVER`].
-    fn stamp_table(&self) -> Result<Vec<Stamp>, Error> {
-        let mut stamps = vec![Stamp::NEVER];
+    /// Starts with [`Mark::NEVER`].
+    fn mark_table(&self) -> Result<Vec<Mark>, Error> {
+        let stamp_at = |time, writer: u16| {
+            Ok(Stamp::new(time, *self.writers.get(usize::from(writer)).ok_or(BAD_SLOT)?))
+        };
+        let mut marks = vec![Mark::NEVER];
         let mut time = 0_u64;
         for &(since, writer) in &self.stamps {
             time = time.checked_add(since).filter(|&time| time > 0).ok_or(UNSORTED)?;
-            stamps.push(Stamp::new(time, *self.writers.get(usize::from(writer)).ok_or(BAD_SLOT)?));
+            let stamp = stamp_at(time, writer)?;
+            marks.push(Mark { stamp, origin: stamp });
         }
-        check_table(stamps)
+        for &(slot, time, writer) in &self.origins {
+            let mark = marks.get_mut(usize::from(slot) + 1).ok_or(BAD_SLOT)?;
+            mark.origin = stamp_at(time, writer)?.min(mark.stamp);
+        }
+        check_table(marks)
     }
 }

@@ -2,7 +2,9 @@
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::edit::Part;
 use crate::plane::{LEN, Plane};
+use crate::stamp::Mark;
 use crate::{Cell, QuadrantPos, Stamp, Voxel};
 
 /// Voxels and stamps are packed apart: a scene has many colours and few stamps, and a fight over
@@ -10,7 +12,7 @@ use crate::{Cell, QuadrantPos, Stamp, Voxel};
 #[derive(Clone, Debug)]
 pub(crate) struct Quadrant {
     pub voxels: Plane<Voxel>,
-    pub stamps: Plane<Stamp>,
+    pub marks: Plane<Mark>,
 }
 
 /// What a quadrant, or many, add to the world's totals.
@@ -30,11 +32,17 @@ impl Tally {
 
 impl Quadrant {
     pub fn uniform(cell: Cell) -> Self {
-        Self { voxels: Plane::uniform(cell.voxel), stamps: Plane::uniform(cell.stamp) }
+        Self { voxels: Plane::uniform(cell.voxel), marks: Plane::uniform(cell.mark()) }
     }
 
     pub fn cell(&self, index: usize) -> Cell {
-        Cell { stamp: self.stamps.get(index), voxel: self.voxels.get(index) }
+        let Mark { stamp, origin } = self.marks.get(index);
+        Cell { stamp, voxel: self.voxels.get(index), origin }
+    }
+
+    /// Whether `stamp` is sure to win everywhere.
+    pub fn is_older_than(&self, stamp: Stamp) -> bool {
+        self.marks.palette().iter().all(|mark| mark.stamp < stamp)
     }
 
     /// The merge rule. Returns whether `cell` won.
@@ -42,28 +50,23 @@ impl Quadrant {
         let wins = cell > self.cell(index);
         if wins {
             self.voxels.set(index, cell.voxel);
-            self.stamps.set(index, cell.stamp);
+            self.marks.set(index, cell.mark());
         }
         wins
     }
 
-    /// Writes `cell` to each place. Returns whether it won any.
-    pub fn write_each(&mut self, indices: impl Iterator<Item = usize>, cell: Cell) -> bool {
-        indices.fold(false, |changed, index| self.write(index, cell) | changed)
-    }
-
-    /// Writes `cell` everywhere. Returns whether it won any place.
-    pub fn fill(&mut self, cell: Cell) -> bool {
-        if self.stamps.palette().iter().all(|&stamp| stamp < cell.stamp) {
+    /// Returns whether it won any place.
+    pub fn apply(&mut self, part: Part) -> bool {
+        if let Some(cell) = part.throughout().filter(|cell| self.is_older_than(cell.stamp)) {
             *self = Self::uniform(cell);
             return true;
         }
-        self.write_each(0..LEN, cell)
+        part.cells().fold(false, |changed, (index, cell)| self.write(index, cell) | changed)
     }
 
     /// Takes each of `other`'s cells that wins. Returns whether any did.
     pub fn merge(&mut self, other: &Self) -> bool {
-        if self.stamps.palette() == [Stamp::NEVER] {
+        if self.marks.palette() == [Mark::NEVER] {
             self.clone_from(other);
             return true;
         }
@@ -73,12 +76,12 @@ impl Quadrant {
     /// Compacts, so that equal quadrants have equal bytes, and then hashes and counts.
     pub fn settle(&mut self, at: QuadrantPos) -> Tally {
         self.voxels.compact();
-        self.stamps.compact();
-        let (voxels, stamps) = (&self.voxels, &self.stamps);
+        self.marks.compact();
+        let (voxels, marks) = (&self.voxels, &self.marks);
 
-        let mut bytes = postcard::to_stdvec(&(at, voxels.palette(), stamps.palette()))
+        let mut bytes = postcard::to_stdvec(&(at, voxels.palette(), marks.palette()))
             .expect("plain data serializes");
-        bytes.extend(voxels.words().iter().chain(stamps.words()).flat_map(|w| w.to_le_bytes()));
+        bytes.extend(voxels.words().iter().chain(marks.words()).flat_map(|w| w.to_le_bytes()));
 
         let built = match voxels.palette() {
             [only] => LEN * usize::from(only.is_solid()),

@@ -23,7 +23,7 @@ pub struct Stamp {
 
 impl Stamp {
     /// The stamp of a place that nobody has written. Every write beats it.
-    pub(crate) const NEVER: Self = Self::new(0, WriterId(0));
+    pub const NEVER: Self = Self::new(0, WriterId(0));
 
     /// A stamp at the Lamport time `time`.
     pub const fn new(time: u64, writer: WriterId) -> Self {
@@ -38,8 +38,39 @@ pub struct Cell {
     pub stamp: Stamp,
     /// What was written.
     pub voxel: Voxel,
+    /// When it was first written: `stamp`, unless an undo or a revert has brought it back.
+    pub origin: Stamp,
 }
 
 impl Cell {
-    pub(crate) const UNWRITTEN: Self = Self { stamp: Stamp::NEVER, voxel: Voxel::GROUND };
+    pub(crate) const UNWRITTEN: Self =
+        Self { stamp: Stamp::NEVER, voxel: Voxel::GROUND, origin: Stamp::NEVER };
+
+    pub(crate) fn mark(self) -> Mark {
+        Mark { stamp: self.stamp, origin: self.origin }
+    }
+
+    pub(crate) fn original(self) -> Original {
+        Original { origin: self.origin, voxel: self.voxel }
+    }
+}
+
+/// A cell less its voxel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(crate) struct Mark {
+    pub stamp: Stamp,
+    pub origin: Stamp,
+}
+
+impl Mark {
+    pub const NEVER: Self = Self { stamp: Stamp::NEVER, origin: Stamp::NEVER };
+}
+
+/// An earlier write, as an undo or a revert names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Original {
+    /// When it was first written, or [`Stamp::NEVER`] for untouched ground.
+    pub origin: Stamp,
+    /// What was written.
+    pub voxel: Voxel,
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::edit::Part;
 use crate::quadrant::{Quadrant, Tally};
 use crate::region::Region;
 use crate::{Bounds, Cell, Edit, Ground, Page, QuadrantPos, RegionPos, Stamp, Voxel, WorldPos};
@@ -85,28 +86,10 @@ impl World {
     pub fn apply(&mut self, stamp: Stamp, edit: &Edit) -> bool {
         assert!(stamp.time > 0, "Lamport times start at 1");
         let mut changed = false;
-        match *edit {
-            Edit::Fill(bounds, voxel) => {
-                let cell = Cell { stamp, voxel };
-                for at in bounds.quadrants() {
-                    let part =
-                        at.bounds().intersect(bounds).expect("the box touches its quadrants");
-                    changed |= self.update(at, part, |quadrant| match part == at.bounds() {
-                        true => quadrant.fill(cell),
-                        false => quadrant.write_each(part.voxels().map(WorldPos::index), cell),
-                    });
-                }
-            }
-            Edit::Writes(ref writes) => {
-                for (at, writes) in writes.by_quadrant() {
-                    changed |= self.update(at, at.bounds(), |quadrant| {
-                        writes.iter().fold(false, |changed, &(at, voxel)| {
-                            quadrant.write(at.index(), Cell { stamp, voxel }) | changed
-                        })
-                    });
-                }
-            }
-        }
+        edit.visit(stamp, |at, part| {
+            let bounds = if let Part::Fill(bounds, _) = part { bounds } else { at.bounds() };
+            changed |= self.update(at, bounds, |quadrant| quadrant.apply(part));
+        });
         changed
     }
 
@@ -171,7 +154,7 @@ impl World {
             .flat_map(|(part, all)| part.quadrants().filter_map(|at| Some((at, all.quadrant(at)?))))
     }
 
-    fn quadrant(&self, at: QuadrantPos) -> Option<&Quadrant> {
+    pub(crate) fn quadrant(&self, at: QuadrantPos) -> Option<&Quadrant> {
         self.regions.get(&at.region())?.quadrant(at)
     }
 

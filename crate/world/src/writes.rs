@@ -4,21 +4,18 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::codec::{Numbers, deflate, inflate, slot_in, table};
-use crate::edit::QUADRANTS_MAX;
+use crate::edit::{QUADRANTS_MAX, Value};
 use crate::plane::LEN;
 use crate::{Error, QuadrantPos, Voxel, WorldPos};
 
-/// A region's worth, so that decoding and applying one edit is a short slice of work.
-const WRITES_MAX: usize = 32 * 32 * 32;
-
 /// One write each to a bounded number of places. [`Edit::writes`](crate::Edit::writes) makes them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "ByteBuf", into = "ByteBuf")]
-pub struct Writes(Vec<(WorldPos, Voxel)>);
+#[serde(try_from = "ByteBuf", into = "ByteBuf", bound = "T: Value")]
+pub struct Writes<T = Voxel>(Vec<(WorldPos, T)>);
 
 #[derive(Serialize, Deserialize)]
-struct Packed {
-    voxels: Vec<Voxel>,
+struct Packed<T> {
+    voxels: Vec<T>,
     /// Ascending, each with its number of writes.
     quadrants: Vec<(QuadrantPos, u16)>,
     /// For each write, the places skipped in its quadrant since the write before.
@@ -26,9 +23,9 @@ struct Packed {
     voxel_slots: Numbers,
 }
 
-impl Writes {
+impl<T: Value> Writes<T> {
     /// Keeps the last write to each place, and splits them into lots within the limits.
-    pub(crate) fn split(mut writes: Vec<(WorldPos, Voxel)>) -> Vec<Self> {
+    pub(crate) fn split(mut writes: Vec<(WorldPos, T)>) -> Vec<Self> {
         writes.reverse();
         writes.sort_by_key(|(at, _)| (at.quadrant(), at.index()));
         writes.dedup_by_key(|(at, _)| *at);
@@ -36,7 +33,7 @@ impl Writes {
         let mut lots = Vec::new();
         let (mut lot, mut quadrants) = (Vec::new(), 0);
         for (_, writes) in Self(writes).by_quadrant() {
-            if quadrants == QUADRANTS_MAX || lot.len() + writes.len() > WRITES_MAX {
+            if quadrants == QUADRANTS_MAX || lot.len() + writes.len() > T::WRITES_MAX {
                 lots.push(Self(std::mem::take(&mut lot)));
                 quadrants = 0;
             }
@@ -48,18 +45,18 @@ impl Writes {
     }
 
     /// Each place with its voxel.
-    pub fn as_slice(&self) -> &[(WorldPos, Voxel)] {
+    pub fn as_slice(&self) -> &[(WorldPos, T)] {
         &self.0
     }
 
-    pub(crate) fn by_quadrant(&self) -> impl Iterator<Item = (QuadrantPos, &[(WorldPos, Voxel)])> {
+    pub(crate) fn by_quadrant(&self) -> impl Iterator<Item = (QuadrantPos, &[(WorldPos, T)])> {
         let runs = self.0.chunk_by(|(a, _), (b, _)| a.quadrant() == b.quadrant());
         runs.map(|writes| (writes[0].0.quadrant(), writes))
     }
 }
 
-impl From<Writes> for ByteBuf {
-    fn from(writes: Writes) -> Self {
+impl<T: Value> From<Writes<T>> for ByteBuf {
+    fn from(writes: Writes<T>) -> Self {
         let voxels = table(writes.0.iter().map(|&(_, voxel)| voxel));
         let mut quadrants = Vec::new();
         let (mut gaps, mut voxel_slots) = (Numbers::default(), Numbers::default());
@@ -76,14 +73,14 @@ impl From<Writes> for ByteBuf {
     }
 }
 
-impl TryFrom<ByteBuf> for Writes {
+impl<T: Value> TryFrom<ByteBuf> for Writes<T> {
     type Error = Error;
 
     fn try_from(bytes: ByteBuf) -> Result<Self, Error> {
         const MISFIT: Error = Error::Malformed("writes do not fit their quadrants or tables");
-        let packed: Packed = inflate(&bytes)?;
+        let packed: Packed<T> = inflate(&bytes)?;
         let count = packed.gaps.iter().len();
-        if packed.quadrants.len() > QUADRANTS_MAX || count > WRITES_MAX {
+        if packed.quadrants.len() > QUADRANTS_MAX || count > T::WRITES_MAX {
             return Err(Error::Malformed("an edit has too many writes"));
         }
         if !packed.quadrants.is_sorted_by(|(a, _), (b, _)| a < b) {

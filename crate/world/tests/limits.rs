@@ -44,7 +44,7 @@ fn the_largest_fill_is_split_into_bounded_edits_that_cover_it_once() {
         Edit::Fill(part, _) => {
             part.intersect(bounds).filter(|within| within == part).unwrap().volume()
         }
-        Edit::Writes(_) => panic!("a fill stays a fill"),
+        _ => panic!("a fill stays a fill"),
     };
     assert_eq!(edits.iter().map(volume).sum::<u64>(), 256 * 256 * 256);
     assert_eq!(apply_all(&edits).built(), 256 * 256 * 256);

@@ -25,6 +25,7 @@ fn written(edits: Result<Vec<Edit>, Error>) -> Map {
         match edit {
             Edit::Fill(bounds, voxel) => all.extend(bounds.voxels().map(|at| (at, voxel))),
             Edit::Writes(writes) => all.extend(writes.as_slice()),
+            _ => panic!("these tools restore nothing"),
         }
     }
     let map = Map::from_iter(all.iter().copied());

@@ -12,13 +12,7 @@ use crate::{Claim, ClaimId, Now, PlayerId};
 /// Whether an edit writes to any voxel of a box, leaving aside those in the `spared` boxes.
 pub(super) fn touches(edit: &Edit, bounds: Bounds, spared: &[Bounds]) -> bool {
     let counts = |part: Bounds| spared.iter().all(|spared| spared.intersect(part) != Some(part));
-    match edit {
-        Edit::Fill(filled, _) => filled.intersect(bounds).is_some_and(counts),
-        Edit::Writes(writes) => writes
-            .as_slice()
-            .iter()
-            .any(|&(at, _)| bounds.contains(at) && counts(Bounds::point(at))),
-    }
+    edit.any_box(|written| written.intersect(bounds).is_some_and(counts))
 }
 
 impl Peer {

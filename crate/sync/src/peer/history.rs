@@ -1,10 +1,8 @@
-//! History: getting the operations that snapshots skipped over, and showing them.
+//! History: getting the operations that snapshots skipped over.
 //!
 //! A neighbour is asked again only when its history or ours has changed, so an operation that
 //! nobody has costs no traffic. A history checkpoint is the last resort: it stands in for
 //! operations that another neighbour may still hold.
-
-use cairn_world::{Edit, Stamp, World};
 
 use super::Peer;
 use super::neighbour::{self, Neighbour};
@@ -12,22 +10,10 @@ use crate::channel::Lane;
 use crate::limits::{HEARTBEAT_MS, HISTORY_PAUSE_MS_MAX, RANGES_MAX, STALL_MS};
 use crate::log::Range;
 use crate::message::Message;
-use crate::operation::Body;
 use crate::record::Section;
 use crate::replica::HistoryMark;
 use crate::vector::VersionVector;
 use crate::{Now, PeerId};
-
-/// One operation of the history.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PastEdit {
-    /// The operations of one action share it.
-    pub stamp: Stamp,
-    /// The author's wall clock.
-    pub unix_ms: u64,
-    /// What it wrote.
-    pub edit: Edit,
-}
 
 /// Where we stand with getting history from one neighbour.
 #[derive(Default)]
@@ -65,24 +51,6 @@ impl Backfill {
 }
 
 impl Peer {
-    /// The stamped voxels from which [`Self::history`] replays to the present world. That holds
-    /// once [`Status::history_missing`](super::Status::history_missing) is 0.
-    pub fn history_checkpoint(&self) -> &World {
-        &self.replica.past.world
-    }
-
-    /// The edits that have not been folded, oldest first.
-    pub fn history(&self) -> impl Iterator<Item = PastEdit> {
-        self.replica.log.operations().filter_map(|operation| {
-            let Body::Voxels(edit) = operation.body()? else { return None };
-            Some(PastEdit {
-                stamp: operation.header.stamp,
-                unix_ms: operation.header.unix_ms,
-                edit,
-            })
-        })
-    }
-
     pub(super) fn fetch_history(&mut self, now: Now) {
         let is_sending = |n: &Neighbour| {
             n.fetch.is_getting(Section::History, now)

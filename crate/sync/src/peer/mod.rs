@@ -9,6 +9,8 @@
 //! | `receive` | frames and messages in, and validation |
 //! | `fetch` | getting what a neighbour has and we lack |
 //! | `history` | getting the operations that snapshots skipped over |
+//! | `past` | reading the history: blame, and the world as it was |
+//! | `revert` | taking back a player's actions |
 //! | `serve` | giving a neighbour what it asked for |
 //! | `company` | presence |
 //! | `store` | loading and saving |
@@ -24,7 +26,9 @@ mod company;
 mod fetch;
 mod history;
 mod neighbour;
+mod past;
 mod receive;
+mod revert;
 mod room;
 mod serve;
 mod status;
@@ -42,8 +46,9 @@ pub use self::author::EditError;
 pub use self::budget::Budgets;
 use self::budget::Folding;
 use self::company::Company;
-pub use self::history::PastEdit;
 use self::neighbour::Neighbour;
+pub use self::past::{Blame, Deed, PastEdit, Replay};
+pub use self::revert::{HistoryMissing, Revert};
 pub use self::status::{Notice, PeerStatus, Progress, Status, Waiting};
 pub use self::trespass::Trespass;
 use self::trespass::Watch;

@@ -10,6 +10,7 @@ mod full_store;
 mod held_back;
 mod links;
 mod other_version;
+mod past;
 mod places;
 mod receipts;
 mod redundancy;

@@ -1,5 +1,6 @@
 //! Gathers writes into few edits, and into fills where they make a box.
 
+use crate::edit::Value;
 use crate::plane::LEN;
 use crate::{Bounds, Edit, Voxel, WorldPos, Writes};
 
@@ -11,20 +12,25 @@ const SLICE_VISITS_MAX: usize = 4 * 64 * LEN;
 const SLICE_WRITES_MAX: usize = 32 * LEN;
 
 /// A place, and what to write there.
-pub(crate) type Write = (WorldPos, Voxel);
+pub(crate) type Write<T = Voxel> = (WorldPos, T);
 
-#[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct Batch<T = Voxel> {
     fills: Vec<Edit>,
-    writes: Vec<Write>,
+    writes: Vec<Write<T>>,
     visits: usize,
     written: usize,
 }
 
-impl Batch {
+impl<T> Default for Batch<T> {
+    fn default() -> Self {
+        Self { fills: Vec::new(), writes: Vec::new(), visits: 0, written: 0 }
+    }
+}
+
+impl<T: Value> Batch<T> {
     /// Lets `write` add the writes for up to a region's worth of places, all in range and each
     /// new to this batch. It returns how many places it looked at.
-    pub fn add(&mut self, write: impl FnOnce(&mut Vec<Write>) -> usize) {
+    pub fn add(&mut self, write: impl FnOnce(&mut Vec<Write<T>>) -> usize) {
         let start = self.writes.len();
         self.visits += write(&mut self.writes);
         self.written += self.writes.len() - start;
@@ -32,6 +38,10 @@ impl Batch {
             self.fills.push(fill);
             self.writes.truncate(start);
         }
+    }
+
+    pub fn written(&self) -> usize {
+        self.written
     }
 
     /// Whether this is as much work as one slice should be.
@@ -47,15 +57,15 @@ impl Batch {
     }
 
     pub fn finish(mut self) -> Vec<Edit> {
-        self.fills.extend(Writes::split(self.writes).into_iter().map(Edit::Writes));
+        self.fills.extend(Writes::split(self.writes).into_iter().map(T::each));
         self.fills
     }
 }
 
-fn as_fill(writes: &[Write]) -> Option<Edit> {
-    let &(first, voxel) = writes.first().filter(|_| writes.len() >= FILL_VOXELS_MIN)?;
+fn as_fill<T: Value>(writes: &[Write<T>]) -> Option<Edit> {
+    let &(first, value) = writes.first().filter(|_| writes.len() >= FILL_VOXELS_MIN)?;
     let bounds = writes.iter().try_fold(Bounds::point(first), |bounds, &(at, other)| {
-        (other == voxel).then(|| bounds.union(Bounds::point(at)))
+        (other == value).then(|| bounds.union(Bounds::point(at)))
     })?;
-    (bounds.volume() == writes.len() as u64).then_some(Edit::Fill(bounds, voxel))
+    (bounds.volume() == writes.len() as u64).then(|| value.throughout(bounds))
 }

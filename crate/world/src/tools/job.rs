@@ -1,51 +1,56 @@
 //! An action that is worked out a slice at a time.
 
+use std::vec::IntoIter;
+
 use super::batch::{Batch, Write};
+use crate::edit::Value;
 use crate::{Bounds, Edit, World};
 
-/// Adds the writes for one part, and returns how many places it looked at.
-type WritePart = dyn Fn(&World, Bounds, &mut Vec<Write>) -> usize + Send + Sync;
+/// Gives the edits of one slice, which takes as many of the parts as it has time for.
+type Slice = dyn Fn(&World, &mut IntoIter<Bounds>) -> Vec<Edit> + Send + Sync;
 
 /// An action that has passed its checks, and whose edits are still to be worked out.
 ///
 /// Call [`Self::next_slice`] until it gives `None`, and apply every edit with the same stamp.
 /// This is no `Iterator`, which would have to borrow the world that those edits are to change.
 pub struct Job {
-    parts: Vec<Bounds>,
-    parts_done: usize,
-    write: Box<WritePart>,
+    parts_left: IntoIter<Bounds>,
+    parts: usize,
+    slice: Box<Slice>,
 }
 
 impl Job {
-    /// Each part is at most a region's worth, and no two write to the same place.
-    pub(crate) fn new(
+    /// Each part is at most a region's worth, and no two write to the same place. `write` adds
+    /// the writes for one, and returns how many places it looked at.
+    pub(crate) fn new<T: Value>(
         parts: Vec<Bounds>,
-        write: impl Fn(&World, Bounds, &mut Vec<Write>) -> usize + Send + Sync + 'static,
+        write: impl Fn(&World, Bounds, &mut Vec<Write<T>>) -> usize + Send + Sync + 'static,
     ) -> Self {
-        Self { parts, parts_done: 0, write: Box::new(write) }
+        let slice = move |world: &World, parts: &mut IntoIter<Bounds>| {
+            let mut batch = Batch::default();
+            while !batch.is_full()
+                && let Some(part) = parts.next()
+            {
+                batch.add(|writes| write(world, part, writes));
+            }
+            batch.finish()
+        };
+        Self { parts: parts.len(), parts_left: parts.into_iter(), slice: Box::new(slice) }
     }
 
     /// Does a few milliseconds of the work. That may come to no edits, with more to follow.
     pub fn next_slice(&mut self, world: &World) -> Option<Vec<Edit>> {
-        if self.is_done() {
-            return None;
-        }
-        let mut batch = Batch::default();
-        while !self.is_done() && !batch.is_full() {
-            batch.add(|writes| (self.write)(world, self.parts[self.parts_done], writes));
-            self.parts_done += 1;
-        }
-        Some(batch.finish())
+        (!self.is_done()).then(|| (self.slice)(world, &mut self.parts_left))
     }
 
     /// Whether the last slice has been given.
     pub fn is_done(&self) -> bool {
-        self.parts_done == self.parts.len()
+        self.parts_left.len() == 0
     }
 
     /// How much has been given, from 0 to 1.
     pub fn progress(&self) -> f32 {
-        if self.is_done() { 1.0 } else { self.parts_done as f32 / self.parts.len() as f32 }
+        1.0 - self.parts_left.len() as f32 / self.parts.max(1) as f32
     }
 
     /// All the edits that are left, in one piece.
@@ -56,6 +61,6 @@ impl Job {
 
 impl std::fmt::Debug for Job {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Job({} of {} parts)", self.parts_done, self.parts.len())
+        write!(f, "Job({} of {} parts left)", self.parts_left.len(), self.parts)
     }
 }

@@ -35,6 +35,7 @@ pub fn mirror(mut edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Result<Vec
                     size += u64::from(!taken.contains(reflection.place(at).validate()?));
                 }
             }
+            Edit::RestoreFill(..) | Edit::RestoreWrites(_) => {}
         }
     }
     check_size(size)?;
@@ -51,6 +52,8 @@ pub fn mirror(mut edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Result<Vec
                 free.extend(image.filter(|&(at, _)| !taken.contains(at)));
                 writes.as_slice().len()
             }),
+            // An earlier write belongs where it was.
+            Edit::RestoreFill(..) | Edit::RestoreWrites(_) => {}
         }
         batch.drain_if_full(&mut images);
     }

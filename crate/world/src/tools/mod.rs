@@ -1,4 +1,4 @@
-//! A builder's tools, and undo.
+//! A builder's tools, undo and revert.
 //!
 //! Each tool gives one action: edits that share a stamp, and write each voxel once. One that is
 //! out of range or over [`ACTION_VOXELS_MAX`] is refused before any work is done. The tools that
@@ -27,16 +27,18 @@ mod batch;
 mod job;
 mod mirror;
 mod places;
+mod restoration;
+mod revert;
 mod rework;
 mod shapes;
-mod undo;
 mod undo_stack;
 
 pub use self::job::Job;
 pub use self::mirror::mirror;
+pub use self::restoration::{Restoration, Reversal};
+pub use self::revert::{Revert, Unwanted};
 pub use self::rework::{paint, replace, stack};
 pub use self::shapes::{cylinder, line, sphere, walls};
-pub use self::undo::{Reversal, Undo};
 pub use self::undo_stack::{UNDO_BYTES_MAX, UNDO_STEPS_MAX, UndoStack};
 use crate::{ACTION_VOXELS_MAX, Axis, Error, WorldPos};
 

@@ -1,7 +1,8 @@
 //! Which places an edit writes, quadrant by quadrant.
 
+use crate::edit::Part;
 use crate::plane::LEN;
-use crate::{Bounds, Edit, QuadrantPos};
+use crate::{Bounds, Edit, QuadrantPos, Stamp};
 
 /// Some of a quadrant's places: a word for each layer, and a bit for each place in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,22 +25,22 @@ impl Places {
 
     /// Calls `visit` once for each quadrant that an edit touches.
     pub fn of(edit: &Edit, mut visit: impl FnMut(QuadrantPos, Self)) {
-        match *edit {
-            Edit::Fill(bounds, _) => {
-                bounds.quadrants().for_each(|at| visit(at, Self::within(at, bounds)));
+        edit.visit(Stamp::NEVER, |at, part| match part {
+            Part::Fill(bounds, _) => visit(at, Self::within(at, bounds)),
+            Part::Cells(cells) => {
+                let mut places = Self::default();
+                cells.iter().for_each(|&(index, _)| places.insert(index));
+                visit(at, places);
             }
-            Edit::Writes(ref writes) => {
-                for (at, writes) in writes.by_quadrant() {
-                    let mut places = Self::default();
-                    writes.iter().for_each(|(at, _)| places.insert(at.index()));
-                    visit(at, places);
-                }
-            }
-        }
+        });
     }
 
     pub fn insert(&mut self, index: usize) {
         self.0[index / 64] |= 1 << (index % 64);
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        self.0[index / 64] &= !(1 << (index % 64));
     }
 
     pub fn contains(&self, index: usize) -> bool {

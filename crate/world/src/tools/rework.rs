@@ -1,9 +1,10 @@
-//! The tools that read the world: replace, paint and stack.
+//! The tools that read the world: replace, paint, stack and restore.
 
 use super::batch::Write;
+use super::places::Places;
 use super::shapes::Ball;
 use super::{Job, check_size, moved};
-use crate::{Axis, Bounds, Edit, Error, Voxel, World, WorldPos};
+use crate::{Axis, Bounds, Cell, Edit, Error, Voxel, World, WorldPos};
 
 /// Writes `to` wherever a box shows `from`, be that ground or air.
 pub fn replace(world: &World, bounds: Bounds, from: Voxel, to: Voxel) -> Result<Vec<Edit>, Error> {
@@ -53,6 +54,25 @@ impl Job {
         Ok(Self::new(parts, move |world, part, writes| {
             repeat(world, bounds, axis, part, writes);
             2 * part.volume() as usize
+        }))
+    }
+
+    /// Brings back what an earlier world had in a box, wherever that differs from what is there.
+    pub fn restore(bounds: Bounds, past: World) -> Result<Self, Error> {
+        check_size(bounds.validate()?.volume())?;
+        Ok(Self::new(bounds.by_region().collect(), move |world, part, writes| {
+            let mut visits = 0;
+            for (at, now) in world.quadrants_within(part) {
+                let then = past.quadrant(at);
+                for index in Places::within(at, part).indices() {
+                    let then = then.map_or(Cell::UNWRITTEN, |then| then.cell(index));
+                    if then.voxel != now.voxels.get(index) {
+                        writes.push((at.voxel(index), then.original()));
+                    }
+                    visits += 1;
+                }
+            }
+            visits
         }))
     }
 

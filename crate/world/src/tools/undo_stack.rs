@@ -1,13 +1,16 @@
 //! One writer's steps to undo and to redo.
 
-use super::{Reversal, Undo};
+use super::{Restoration, Reversal};
 use crate::{Edit, Stamp, World};
 
 /// Room for several 256³ actions over plain scenery, and little beside the world itself.
 pub const UNDO_BYTES_MAX: usize = 64 << 20;
 
-/// An undo looks through every earlier step for the writes that it brings back.
+/// Every action adds up the sizes of all steps.
 pub const UNDO_STEPS_MAX: usize = 1000;
+
+/// An action's stamp, and what it overwrote.
+type Step = (Stamp, Restoration);
 
 /// One writer's steps to undo and to redo.
 ///
@@ -18,8 +21,8 @@ pub const UNDO_STEPS_MAX: usize = 1000;
 #[derive(Clone, Debug)]
 pub struct UndoStack {
     /// In both, the nearest step is the last.
-    done: Vec<Undo>,
-    undone: Vec<Undo>,
+    done: Vec<Step>,
+    undone: Vec<Step>,
     bytes_max: usize,
 }
 
@@ -67,14 +70,14 @@ impl UndoStack {
 
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        self.done.iter().chain(&self.undone).map(Undo::bytes).sum()
+        self.done.iter().chain(&self.undone).map(|(_, step)| step.bytes()).sum()
     }
 
     fn trim(&mut self) {
         let (mut bytes, mut count) = (self.bytes(), self.done.len() + self.undone.len());
         for steps in [&mut self.done, &mut self.undone] {
             while steps.len() > 1 && (bytes > self.bytes_max || count > UNDO_STEPS_MAX) {
-                bytes -= steps.remove(0).bytes();
+                bytes -= steps.remove(0).1.bytes();
                 count -= 1;
             }
         }
@@ -82,21 +85,21 @@ impl UndoStack {
 }
 
 /// A small action may come between two slices of a large one, so the step need not be the last.
-fn note(steps: &mut Vec<Undo>, world: &World, stamp: Stamp, edits: &[Edit]) {
-    match steps.iter_mut().rfind(|step| step.stamp() == stamp) {
-        Some(step) => step.note(world, edits),
-        None => steps.push(Undo::before(world, stamp, edits)),
-    }
+fn note(steps: &mut Vec<Step>, world: &World, stamp: Stamp, edits: &[Edit]) {
+    let index = steps.iter().rposition(|&(known, _)| known == stamp).unwrap_or_else(|| {
+        steps.push((stamp, Restoration::default()));
+        steps.len() - 1
+    });
+    steps[index].1.note(world, stamp, edits);
 }
 
 fn reverse(
-    from: &mut Vec<Undo>,
-    to: &mut Vec<Undo>,
+    from: &mut Vec<Step>,
+    to: &mut Vec<Step>,
     world: &World,
     stamp: Stamp,
 ) -> Option<Reversal> {
-    let (last, earlier) = from.split_last_mut()?;
-    let reversal = last.take_slice(world, earlier, stamp);
+    let reversal = from.last_mut()?.1.take_slice(world);
     if reversal.quadrants_left == 0 {
         from.pop();
     }
