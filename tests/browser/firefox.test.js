@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launch } from "../support/browser.js";
 import * as game from "../support/game.js";
-import { countPixels, untilDrawn } from "../support/pixels.js";
+import { countMagenta, untilDrawn } from "../support/pixels.js";
 import { launchFirefox } from "../support/puppeteer.js";
 import { serve } from "../support/server.js";
 
@@ -27,7 +27,7 @@ test("Firefox and Chromium build together, whichever comes first", async (t) => 
     const inFirefox = first === firefox ? creator : joiner;
     await untilDrawn(inFirefox);
     await game.until(
-      () => countPixels(inFirefox, (r, g, b) => r > 110 && b > 110 && g < 50, "firefox"),
+      () => countMagenta(inFirefox, "firefox"),
       (count) => count > 1000,
     );
     await game.untilSaved(inFirefox);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP, launch } from "../support/browser.js";
 import * as game from "../support/game.js";
-import { countPixels, screenshot, untilDrawn } from "../support/pixels.js";
+import { countMagenta, countPixels, screenshot, untilDrawn } from "../support/pixels.js";
 import { serve } from "../support/server.js";
 import { countRecords, HISTORY } from "../support/store.js";
 
@@ -90,7 +90,7 @@ test("deleting warns first, stops other tabs, and leaves other worlds whole", as
 test("settings take effect at once, and last", async (t) => {
   const { page } = await start(t);
   await game.fill(page, [-1, 8, -6], [1, 10, -6], 0x01ff00ff);
-  const wall = () => countPixels(page, (r, g, b) => r > 110 && b > 110 && g < 50);
+  const wall = () => countMagenta(page);
   const { regionsHeld } = (await untilDrawn(page)).diagnostics.render;
   const usual = await until(wall, (count) => count > 20_000);
 
@@ -124,7 +124,7 @@ test("a friend sees your colour, and comes to you by clicking your name", async 
   await friend.locator("#players button").click();
   await untilStatus(friend, ({ player }) => game.distance(player.position, [500, 80, 500]) < 5);
   await until(
-    () => countPixels(friend, (r, g, b) => r > 110 && b > 110 && g < 50),
+    () => countMagenta(friend),
     (count) => count > 1000,
   );
 });

@@ -4,12 +4,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launch } from "../support/browser.js";
 import * as game from "../support/game.js";
-import { countPixels, untilDrawn } from "../support/pixels.js";
+import { countMagenta, untilDrawn } from "../support/pixels.js";
 import { serve } from "../support/server.js";
 import { listedLinks } from "../support/store.js";
 
 const { status, until, untilText, untilTogether } = game;
-const isMagenta = (red, green, blue) => red > 110 && blue > 110 && green < 50;
 
 for (const origin of ["url", "lanUrl"]) {
   const where = origin === "url" ? "on localhost" : "on plain HTTP";
@@ -39,7 +38,7 @@ for (const origin of ["url", "lanUrl"]) {
     const mouse = await game.play(first);
     await mouse.move(0, 130);
     await game.untilStatus(first, ({ player }) => player.look.pitch < -0.3);
-    const magenta = (name) => countPixels(second, isMagenta, name);
+    const magenta = (name) => countMagenta(second, name);
     assert.equal(await magenta(), 0);
 
     await mouse.click("right");

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP, launch } from "../support/browser.js";
 import * as game from "../support/game.js";
-import { countPixels, screenshot, untilDrawn } from "../support/pixels.js";
+import { countMagenta, screenshot, untilDrawn } from "../support/pixels.js";
 import { serve } from "../support/server.js";
 import { holdUpSaves } from "../support/store.js";
 
@@ -32,7 +32,7 @@ const buildWall = (page) => game.fill(page, [-3, 8, -6], [3, 11, -6], MAGENTA);
 
 function untilWallShows(page) {
   return until(
-    () => countPixels(page, (red, green, blue) => red > 110 && blue > 110 && green < 50),
+    () => countMagenta(page),
     (count) => count > 5000,
   );
 }

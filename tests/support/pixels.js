@@ -26,6 +26,11 @@ export async function countPixels(page, isWanted, name) {
   return count;
 }
 
+/** How many pixels are magenta, in sun or shade. No ground, sky or player has that colour. */
+export function countMagenta(page, name) {
+  return countPixels(page, (red, green, blue) => red > 110 && blue > 110 && green < 50, name);
+}
+
 /**
  * Waits until the whole view has been meshed and drawn. The renderer's last heartbeat, and one on
  * its way, may be from before the last change, so it must stay idle for two more.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// One change to what is drawn. A message holds a list of them.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Scene {
-    /// Forget all meshes and avatars: a new world worker has started.
+    /// Forget all meshes, avatars and outlines: a new world worker has started.
     Clear,
     /// A region's new mesh. An empty one removes it.
     Mesh(RegionPos, Mesh),
@@ -19,6 +19,32 @@ pub enum Scene {
     Ghost(Vec<(RegionPos, Mesh)>),
     /// Everyone else who is here.
     Avatars(Vec<Avatar>),
+    /// Every outline that is not part of our own [`View`].
+    Outlines(Vec<Outline>),
+}
+
+/// A box that is drawn by its edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outline {
+    /// The voxels inside.
+    pub bounds: Bounds,
+    /// `0xRRGGBB`.
+    pub colour: u32,
+    /// What it stands for.
+    pub style: Style,
+}
+
+/// How an [`Outline`] is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Style {
+    /// Only the near faces, tinted.
+    Target,
+    /// All edges, and tinted faces.
+    Selection,
+    /// The same with a fainter tint, to let the ghost show.
+    Paste,
+    /// Dashed edges, and clear faces: people live inside it.
+    Claim,
 }
 
 /// What our own player sees from, as of the last physics step.

@@ -77,7 +77,7 @@ pub use peer::{
     Budgets, EditError, Event, Notice, PastEdit, Peer, PeerStatus, Progress, Status, Transmit,
     Trespass, Waiting,
 };
-pub use presence::{Presence, clean_name};
+pub use presence::{Pointing, Presence, clean_name};
 pub use record::{Key, NewerStore, Section};
 pub use seal::{OpenError, PROTOCOL_VERSION, Sealer};
 

@@ -1,7 +1,7 @@
 //! Who is here and where they stand. It is never logged or stored.
 
-use cairn_world::COORDINATE_MAX;
 use cairn_world::physics::Look;
+use cairn_world::{Bounds, COORDINATE_MAX, WorldPos};
 use serde::{Deserialize, Serialize};
 
 use crate::PlayerId;
@@ -24,6 +24,27 @@ pub struct Presence {
     pub look: Look,
     /// Whether they have yet to pick their place. Newcomers go beside those who have.
     pub is_arriving: bool,
+    /// What they are working on.
+    pub pointing: Pointing,
+}
+
+/// What a player points at, for friends to see.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pointing {
+    /// The voxel that a click would act on.
+    pub target: Option<WorldPos>,
+    /// The box that they have selected, or are about to paste into.
+    pub selection: Option<Bounds>,
+}
+
+impl Pointing {
+    /// An honest player at the world's edge can point past it, so that does not hide the player.
+    fn cleaned(self) -> Self {
+        Self {
+            target: self.target.and_then(|target| target.validate().ok()),
+            selection: self.selection.and_then(|selection| selection.validate().ok()),
+        }
+    }
 }
 
 impl Presence {
@@ -36,6 +57,7 @@ impl Presence {
         is_sane.then(|| Self {
             name: clean_name(&self.name),
             colour: self.colour & 0xff_ffff,
+            pointing: self.pointing.cleaned(),
             ..self
         })
     }
@@ -47,4 +69,21 @@ pub fn clean_name(name: &str) -> String {
     let spaced = name.trim().chars().map(|c| if c.is_whitespace() { ' ' } else { c });
     let kept = spaced.filter(|&c| !c.is_control() && !overrides_direction(c));
     kept.take(NAME_CHARS_MAX).collect::<String>().trim().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_pointed_at_beyond_the_world_is_dropped() {
+        let pointing = |x| {
+            let at = WorldPos::new(x, 0, 0);
+            Pointing { target: Some(at), selection: Some(Bounds::new(WorldPos::new(0, 0, 0), at)) }
+        };
+        assert_eq!(pointing(-COORDINATE_MAX).cleaned(), pointing(-COORDINATE_MAX));
+        for x in [COORDINATE_MAX + 1, i32::MAX, i32::MIN] {
+            assert_eq!(pointing(x).cleaned(), Pointing::default());
+        }
+    }
 }

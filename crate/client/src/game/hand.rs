@@ -1,5 +1,6 @@
 //! Turns clicks and commands into actions, given the target, the selection and the held voxel.
 
+use cairn_sync::Pointing;
 use cairn_world::physics::Look;
 use cairn_world::ray::{self, Hit};
 use cairn_world::{Axis, Bounds, GroundKind, Voxel, WorldPos};
@@ -46,6 +47,15 @@ fn radius_of(reach: IVec3) -> u16 {
 impl Game {
     pub(super) fn aim(&self, look: Look) -> Option<Hit> {
         ray::cast(self.peer.world(), self.body.eye(), look.direction(), REACH)
+    }
+
+    /// What friends are shown of our work.
+    pub(super) fn pointing(&self) -> Pointing {
+        let look = self.controls.look;
+        Pointing {
+            target: self.aim(look).map(|hit| hit.at),
+            selection: self.paste_bounds(look).or_else(|| self.shown_selection()),
+        }
     }
 
     fn in_the_open(&self, look: Look, reach: f64) -> Hit {

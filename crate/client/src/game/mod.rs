@@ -6,22 +6,23 @@ mod files;
 mod ghost;
 mod hand;
 mod room;
+mod show;
 mod workshop;
 
-use cairn_sync::{Event, Link, Now, Peer, Player, PlayerId, Presence, Transmit};
+use cairn_sync::{Event, Link, Now, Peer, Player, PlayerId, Pointing, Presence, Transmit};
 use cairn_world::physics::{Body, Controls, Look, STEP_SECONDS};
-
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
 use self::arrival::Arrival;
 use self::calls::Calls;
 use self::files::Import;
 use self::hand::Hand;
 use self::room::Room;
+use self::show::Shown;
 use self::workshop::Workshop;
 use crate::messages::{Health, Input, Output, Place, Report, Setup, Start, ToolState};
 use crate::profile::Profile;
-use crate::scene::{Avatar, Lens, Scene, View};
+use crate::scene::{Lens, Scene};
 use crate::terrain::Terrain;
 
 const STEP_MS: f64 = STEP_SECONDS * 1000.0;
@@ -63,15 +64,6 @@ pub struct Game {
     terrain: Terrain,
     lens: Option<Lens>,
     shown: Shown,
-}
-
-/// What the other threads were last told.
-#[derive(Default)]
-struct Shown {
-    place: Option<Place>,
-    view: Option<View>,
-    avatars: Vec<Avatar>,
-    has_ghost: bool,
 }
 
 impl Game {
@@ -187,7 +179,8 @@ impl Game {
     /// Tells the peers, the page and the renderer whatever has changed.
     pub fn publish(&mut self, now: Now) {
         self.arrive(now);
-        self.peer.set_presence(self.presence(), now);
+        let pointing = self.pointing();
+        self.peer.set_presence(self.presence(pointing), now);
         self.peer.handle_tick(now);
         while let Some(Transmit { to, is_reliable, frame }) = self.peer.poll_transmit(now) {
             self.outputs.push(Output::Transmit { to, is_reliable, frame: frame.into() });
@@ -195,14 +188,8 @@ impl Game {
         self.pass_on_news();
         self.publish_room(now);
 
-        // A newcomer's place is not remembered: after a reload they still go to their friend.
-        let place = Some(self.place()).filter(|_| !self.arrival.is_newcomer());
-        if std::mem::replace(&mut self.shown.place, place) != place {
-            self.outputs.extend(place.map(Output::Moved));
-        }
-        if let Some(lens) = self.lens {
-            self.show(lens);
-        }
+        self.show_place();
+        self.show_scene(pointing.target);
     }
 
     fn pass_on_news(&mut self) {
@@ -214,44 +201,6 @@ impl Game {
             changes.iter().for_each(|&changed| self.terrain.invalidate(changed));
             self.outputs.push(Output::Changes(changes));
         }
-    }
-
-    fn show(&mut self, lens: Lens) {
-        let (eye, look) = (self.body.eye(), self.controls.look);
-        let (selection, paste) = (self.shown_selection(), self.paste_bounds(look));
-        if paste.is_some() && !std::mem::replace(&mut self.shown.has_ghost, true) {
-            self.scenes
-                .extend(self.workshop.clipboard.as_ref().map(ghost::meshes).map(Scene::Ghost));
-        }
-        let view =
-            View { eye, look, target: self.aim(look).map(|hit| hit.at), selection, paste, lens };
-        if self.shown.view.replace(view) != Some(view) {
-            self.terrain.look_from(eye, lens.distance);
-            self.scenes.push(Scene::View(view));
-        }
-        // Players pass through each other, and the inside of a head would fill the screen.
-        let others = self
-            .peer
-            .others()
-            .filter(|(.., them)| DVec3::from(them.feet).distance(self.body.feet) > 0.4);
-        let avatars = others.map(|(id, name, them)| Avatar {
-            id: id.0,
-            name,
-            colour: them.colour,
-            feet: them.feet.into(),
-            look: them.look,
-        });
-        let avatars: Vec<Avatar> = avatars.collect();
-        if avatars != self.shown.avatars {
-            self.shown.avatars.clone_from(&avatars);
-            self.scenes.push(Scene::Avatars(avatars));
-        }
-    }
-
-    /// Meshes one region. Returns whether there was one to mesh.
-    pub fn mesh(&mut self) -> bool {
-        let scene = self.shown.view.and_then(|_| self.terrain.poll(self.peer.world()));
-        scene.map(|scene| self.scenes.push(scene)).is_some()
     }
 
     /// How things stand.
@@ -277,7 +226,7 @@ impl Game {
         Place { feet: self.body.feet, look: self.controls.look, is_flying: self.body.is_flying }
     }
 
-    fn presence(&self) -> Presence {
+    fn presence(&self, pointing: Pointing) -> Presence {
         Presence {
             player: self.player,
             since_unix_ms: self.since_unix_ms,
@@ -286,6 +235,7 @@ impl Game {
             feet: self.body.feet.into(),
             look: self.controls.look,
             is_arriving: self.arrival.is_newcomer(),
+            pointing,
         }
     }
 }

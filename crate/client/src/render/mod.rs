@@ -9,6 +9,7 @@ mod gl;
 mod glide;
 mod label;
 mod model;
+mod outline;
 mod pacer;
 mod painter;
 mod patch;

@@ -14,7 +14,8 @@ const REST_MS_MAX: f64 = 2000.0;
 pub enum Change {
     /// The player has moved or turned, and is waiting to see it.
     View,
-    Avatars,
+    /// Avatars or outlines have changed.
+    Others,
 }
 
 #[derive(Default)]

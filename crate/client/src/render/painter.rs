@@ -1,27 +1,21 @@
 //! Everything on the GPU, and the order in which a frame is drawn.
 
 use cairn_mesher::Mesh;
-use cairn_world::{Bounds, RegionPos};
-use glam::{Vec3, Vec4};
+use cairn_world::RegionPos;
+use glam::Vec4;
 
 use super::avatar::{self, AvatarModel};
 use super::bloom::{Bloom, Film};
 use super::camera::{Camera, Extent, SUN};
-use super::gl::{Geometry, Gl, Layer, Program, QuadIndices, Size};
+use super::gl::{Gl, Layer, Program, QuadIndices, Size};
 use super::label::Labels;
-use super::model::{self, Block};
+use super::outline::Outlines;
 use super::patch::Patch;
 use super::quality::Quality;
 use super::regions::{Region, Regions, Surface};
 use super::shadow::ShadowMap;
 use super::sky::Sky;
 use super::stage::{Figure, Shot};
-use crate::scene::View;
-
-/// An outline's colour, and how strongly that tints its faces.
-const TARGET_INK: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.09);
-const SELECTION_INK: Vec4 = Vec4::new(1.0, 0.77, 0.32, 0.1);
-const PASTE_INK: Vec4 = Vec4::new(0.5, 0.85, 1.0, 0.04);
 
 /// What went into a frame.
 #[derive(Default)]
@@ -36,7 +30,6 @@ struct Programs {
     voxel_shadow: Program,
     avatar: Program,
     avatar_shadow: Program,
-    outline: Program,
 }
 
 impl Programs {
@@ -51,7 +44,6 @@ impl Programs {
             voxel_shadow: lit("SHADOW", voxel)?,
             avatar: lit("OPAQUE", avatar)?,
             avatar_shadow: lit("SHADOW", avatar)?,
-            outline: quality.program(gl, include_str!("shaders/outline.glsl"))?,
         })
     }
 }
@@ -65,7 +57,7 @@ pub struct Painter {
     regions: Regions,
     ghost: Regions,
     avatar: AvatarModel,
-    cube: Geometry,
+    outlines: Outlines,
     sky: Sky,
     shadows: ShadowMap,
     /// The avatars as the shadow map has them.
@@ -84,7 +76,7 @@ impl Painter {
             regions: Regions::default(),
             ghost: Regions::default(),
             avatar: AvatarModel::new(&indices)?,
-            cube: model::build(&indices, [Block::plain(Vec3::ZERO, Vec3::ONE)].into_iter())?,
+            outlines: Outlines::new(&gl, quality, &indices)?,
             sky: Sky::new(&gl, quality, &indices)?,
             shadows: ShadowMap::new(&gl, quality)?,
             shadowed: Vec::new(),
@@ -130,7 +122,7 @@ impl Painter {
         let regions = self.regions.seen_by(&camera, shot.view.lens.distance.into());
         let is_shown = |figure: &&Figure| !avatar::is_in_the_way(figure, camera.origin);
         let figures: Vec<_> = shot.figures.iter().filter(is_shown).collect();
-        let quads = self.draw_scene(&shot.view, &camera, &regions, &figures);
+        let quads = self.draw_scene(shot, &camera, &regions, &figures);
 
         let halo = |extent: Extent| Patch::around(&camera, extent, self.film.halo_reach());
         let glows = regions.iter().filter_map(|region| region.glow);
@@ -162,12 +154,12 @@ impl Painter {
     /// Returns how many of the regions' quads were drawn.
     fn draw_scene(
         &self,
-        view: &View,
+        shot: &Shot,
         camera: &Camera,
         regions: &[&Region],
         figures: &[&Figure],
     ) -> u32 {
-        let (gl, programs, eye) = (&self.gl, &self.programs, camera.origin);
+        let (gl, programs, view, eye) = (&self.gl, &self.programs, &shot.view, camera.origin);
         let (distance, height) = (f32::from(view.lens.distance.max(1)), self.film.size().y as f32);
         let lit = |program| {
             let program = camera.bind(program);
@@ -199,22 +191,7 @@ impl Painter {
                 region.draw(Surface::Glass, program, &moved, moved.origin);
             }
         }
-        let program = camera.bind(&programs.outline);
-        let boxes = [
-            (view.target.map(Bounds::point), TARGET_INK),
-            (view.selection, SELECTION_INK),
-            (view.paste, PASTE_INK),
-        ];
-        for (bounds, ink) in boxes.into_iter().filter_map(|(bounds, ink)| Some((bounds?, ink))) {
-            let centre =
-                camera.relative(bounds.min().vector().as_dvec3() + bounds.size().as_dvec3() / 2.0);
-            program.set("u_centre", centre.extend(height)).set("u_ink", ink);
-            // Drawn inside out as well, a box shows its far edges, and shows from within.
-            for side in [-1.0, 1.0].into_iter().skip(usize::from(ink == TARGET_INK)) {
-                program.set("u_size", ((bounds.size().as_vec3() + 0.012) * side).extend(0.0));
-                self.cube.draw();
-            }
-        }
+        self.outlines.draw(&shot.outlines, view, camera, height);
         opaque + glass
     }
 }

@@ -81,6 +81,7 @@ impl Screen {
             (Scene::Clear, painter) => {
                 painter.iter_mut().for_each(Painter::clear_meshes);
                 self.stage.set_avatars(Vec::new(), now_ms);
+                self.stage.outlines.clear();
                 self.shown = None;
             }
             (Scene::Mesh(at, mesh), Some(painter)) => {
@@ -98,6 +99,7 @@ impl Screen {
                 self.last_view_ms = now_ms;
             }
             (Scene::Avatars(avatars), _) => self.stage.set_avatars(avatars, now_ms),
+            (Scene::Outlines(outlines), _) => self.stage.outlines = outlines,
         }
         Ok(())
     }
@@ -110,7 +112,7 @@ impl Screen {
         };
         let change = match &self.shown {
             Some(shown) if *shown == shot => None,
-            Some(shown) if shown.view == shot.view => Some(Change::Avatars),
+            Some(shown) if shown.view == shot.view => Some(Change::Others),
             _ => Some(Change::View),
         };
         if self.pacer.is_due(change, painter.quality.is_software, now_ms) {

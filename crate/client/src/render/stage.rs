@@ -6,7 +6,7 @@ use cairn_world::physics::{Look, STEP_SECONDS};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::glide::Glide;
-use crate::scene::{Avatar, View};
+use crate::scene::{Avatar, Outline, View};
 
 /// A little over one step, so that a step that is late does not make the camera halt.
 const EYE_GLIDE_MS: f64 = STEP_SECONDS * 1250.0;
@@ -23,6 +23,7 @@ const STRIDE: f64 = 3.2;
 pub struct Shot {
     pub view: View,
     pub figures: Vec<Figure>,
+    pub outlines: Vec<Outline>,
 }
 
 /// An avatar as it is drawn.
@@ -37,6 +38,7 @@ pub struct Figure {
 pub struct Stage {
     camera: Option<(View, Glide<DVec3>)>,
     actors: Vec<Actor>,
+    pub outlines: Vec<Outline>,
 }
 
 impl Stage {
@@ -73,6 +75,7 @@ impl Stage {
         Some(Shot {
             view: View { eye: eye.at(now_ms), look: look.unwrap_or(view.look), ..view },
             figures: self.actors.iter_mut().map(|actor| actor.figure(now_ms)).collect(),
+            outlines: self.outlines.clone(),
         })
     }
 

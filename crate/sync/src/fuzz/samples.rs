@@ -128,6 +128,7 @@ pub(super) fn frames() -> Vec<Vec<u8>> {
         feet: [0.5; 3],
         look: Look::default(),
         is_arriving: false,
+        pointing: Default::default(),
     };
     let mut bodies = vec![
         FrameBody::Hello,

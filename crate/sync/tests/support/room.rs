@@ -195,6 +195,10 @@ impl Room {
             feet: [at.x, at.y, at.z].map(f64::from),
             look: Look::default(),
             is_arriving: false,
+            pointing: cairn_sync::Pointing {
+                target: Some(at),
+                selection: Some(cairn_world::Bounds::point(at)),
+            },
         };
         let now = self.now(tab);
         self.peer(tab).set_presence(presence, now);

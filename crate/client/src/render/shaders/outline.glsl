@@ -1,9 +1,13 @@
 // The edges of a box, such as the voxel that is pointed at: light on dark, to show against any colour.
 
 varying vec2 v_surface;
+// The same in voxels, from a corner.
+varying vec2 v_voxels;
 // The box's centre, and the canvas's height.
 uniform vec4 u_centre;
+// Its size, and 1 if its edges are dashed.
 uniform vec4 u_size;
+// Its colour, and how strongly that tints its faces.
 uniform vec4 u_ink;
 
 #ifdef VERTEX
@@ -13,6 +17,8 @@ layout(location = 2) in uvec4 a_form;
 void main() {
     uint axis = a_form.x % 3u;
     v_surface = axis == 0u ? a_place.yz : axis == 1u ? a_place.xz : a_place.xy;
+    vec3 size = abs(u_size.xyz);
+    v_voxels = (v_surface + 0.5) * (axis == 0u ? size.yz : axis == 1u ? size.xz : size.xy);
     gl_Position = u_camera * vec4(u_centre.xyz + a_place * u_size.xyz, 1.0);
 }
 
@@ -20,9 +26,12 @@ void main() {
 void main() {
     vec2 inside = (0.5 - abs(v_surface)) / (fwidth(v_surface) + 1e-6);
     float pixels = min(inside.x, inside.y);
-    float width = max(1.2, u_centre.w / 420.0);
-    float line = saturate(width - pixels + 0.5);
-    float border = saturate(width * 1.8 - pixels + 0.5);
+    float width = max(1.2, u_centre.w / 420.0) * (1.0 + 0.5 * u_size.w);
+    // A dash lies across each joint between voxels, so the corners are always drawn.
+    float along = inside.x < inside.y ? v_voxels.y : v_voxels.x;
+    float dash = 1.0 - u_size.w * step(abs(fract(along) - 0.5), 0.22);
+    float line = saturate(width - pixels + 0.5) * dash;
+    float border = saturate(width * 1.8 - pixels + 0.5) * dash;
     vec4 ink = vec4(u_ink.rgb, 1.0);
     o_colour = mix(mix(ink * u_ink.a, vec4(0.02, 0.03, 0.05, 0.45), border), ink * 0.95, line);
 }

@@ -1,0 +1,84 @@
+//! Tells the page and the renderer what has changed, and nothing else: an idle room draws no frame.
+
+use cairn_world::{Bounds, WorldPos};
+
+use super::{Game, ghost};
+use crate::messages::{Output, Place};
+use crate::scene::{Avatar, Lens, Outline, Scene, Style, View};
+
+/// What the other threads were last told.
+#[derive(Default)]
+pub(super) struct Shown {
+    place: Option<Place>,
+    view: Option<View>,
+    avatars: Vec<Avatar>,
+    outlines: Vec<Outline>,
+    pub has_ghost: bool,
+}
+
+/// Gives `new` back if it is news, and notes it as shown.
+fn news<T: Clone + PartialEq>(shown: &mut T, new: T) -> Option<T> {
+    (*shown != new).then(|| {
+        shown.clone_from(&new);
+        new
+    })
+}
+
+impl Game {
+    pub(super) fn show_place(&mut self) {
+        // A newcomer's place is not remembered: after a reload they still go to their friend.
+        let place = Some(self.place()).filter(|_| !self.arrival.is_newcomer());
+        self.outputs.extend(news(&mut self.shown.place, place).flatten().map(Output::Moved));
+    }
+
+    pub(super) fn show_scene(&mut self, target: Option<WorldPos>) {
+        let Some(lens) = self.lens else { return };
+        self.show_view(target, lens);
+        let (avatars, outlines) = (self.avatars(), self.outlines());
+        self.scenes.extend(news(&mut self.shown.avatars, avatars).map(Scene::Avatars));
+        self.scenes.extend(news(&mut self.shown.outlines, outlines).map(Scene::Outlines));
+    }
+
+    fn show_view(&mut self, target: Option<WorldPos>, lens: Lens) {
+        let (eye, look) = (self.body.eye(), self.controls.look);
+        let (selection, paste) = (self.shown_selection(), self.paste_bounds(look));
+        if paste.is_some() && !std::mem::replace(&mut self.shown.has_ghost, true) {
+            self.scenes
+                .extend(self.workshop.clipboard.as_ref().map(ghost::meshes).map(Scene::Ghost));
+        }
+        let view = View { eye, look, target, selection, paste, lens };
+        if self.shown.view.replace(view) != Some(view) {
+            self.terrain.look_from(eye, lens.distance);
+            self.scenes.push(Scene::View(view));
+        }
+    }
+
+    fn avatars(&self) -> Vec<Avatar> {
+        let avatars = self.peer.others().map(|(id, name, them)| Avatar {
+            id: id.0,
+            name,
+            colour: them.colour,
+            feet: them.feet.into(),
+            look: them.look,
+        });
+        avatars.collect()
+    }
+
+    fn outlines(&self) -> Vec<Outline> {
+        let claims = self.claim_outlines().into_iter();
+        let claims = claims.map(|(bounds, colour)| Outline { bounds, colour, style: Style::Claim });
+        let friends = self.peer.others().flat_map(|(.., them)| {
+            let (pointing, colour) = (them.pointing, them.colour);
+            let outline = |style| move |bounds| Outline { bounds, colour, style };
+            let target = pointing.target.map(Bounds::point).map(outline(Style::Target));
+            pointing.selection.map(outline(Style::Selection)).into_iter().chain(target)
+        });
+        claims.chain(friends).collect()
+    }
+
+    /// Meshes one region. Returns whether there was one to mesh.
+    pub fn mesh(&mut self) -> bool {
+        let scene = self.shown.view.and_then(|_| self.terrain.poll(self.peer.world()));
+        scene.map(|scene| self.scenes.push(scene)).is_some()
+    }
+}

@@ -1,0 +1,50 @@
+// What a friend points at and selects is outlined in their colour.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { launch } from "../support/browser.js";
+import * as game from "../support/game.js";
+import { countMagenta, untilDrawn } from "../support/pixels.js";
+import { serve } from "../support/server.js";
+
+const { until } = game;
+
+test("a friend's target and selection show in their colour, and cost no frames at rest", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const viewport = { width: 640, height: 440 };
+  const page = await (await browser.machine({ viewport })).open(server.url);
+  const friend = await (await browser.machine({ viewport })).open(await game.link(page));
+  await friend.keyboard.press("KeyM");
+  await friend.getByLabel("Your colour").fill("#ff00ff");
+  await friend.keyboard.press("Escape");
+  await game.buildFloor(page);
+  await game.untilTogether([page, friend]);
+
+  // The friend hangs above the view, so only their outlines can be magenta in it.
+  const hang = (x, z, pitch = -Math.PI / 2) =>
+    game.goTo(friend, [x + 0.5, 59, z + 0.5], { yaw: 0, pitch });
+  const untilMagenta = (isDone, name) => until(() => countMagenta(page, name), isDone);
+  await page.keyboard.press("F2");
+  await game.goTo(page, [0.5, 52, 5.5], { yaw: 0, pitch: -0.7 });
+  await hang(-2, 0, 0);
+  await untilDrawn(page);
+  await untilMagenta((count) => count === 0);
+
+  await hang(-2, 0);
+  const target = await untilMagenta((count) => count > 20, "friend-target");
+  await friend.keyboard.press("KeyQ");
+  await hang(3, 2);
+  await friend.keyboard.press("KeyQ");
+  await hang(3, 2, 0);
+  await untilMagenta((count) => count > 3 * target, "friend-selection");
+
+  const { diagnostics: before } = await untilDrawn(page);
+  const { diagnostics: after } = await game.untilStatus(
+    page,
+    ({ diagnostics }) => diagnostics.renderHeartbeats > before.renderHeartbeats + 7,
+  );
+  assert.equal(after.render.frames, before.render.frames);
+
+  await friend.close();
+  await untilMagenta((count) => count === 0);
+});
