@@ -8,7 +8,7 @@ import { countMagenta, screenshot, untilDrawn } from "../support/pixels.js";
 import { serve } from "../support/server.js";
 import { holdUpSaves } from "../support/store.js";
 
-const { RED, status, until, untilStatus } = game;
+const { RED, status, until, untilStatus, worker } = game;
 const MAGENTA = 0x01ff00ff;
 
 async function start(t, viewport = { width: 640, height: 440 }) {
@@ -19,13 +19,6 @@ async function start(t, viewport = { width: 640, height: 440 }) {
   const page = await (await browser.machine({ viewport })).open(server.url);
   await untilDrawn(page);
   return { server, browser, page };
-}
-
-async function worker(page, name) {
-  for (const candidate of page.workers()) {
-    if ((await candidate.evaluate(() => self.name)) === name) return candidate;
-  }
-  assert.fail(`there is no ${name} worker`);
 }
 
 const buildWall = (page) => game.fill(page, [-3, 8, -6], [3, 11, -6], MAGENTA);

@@ -102,3 +102,11 @@ export async function buildTogether(pages, via) {
   }
   return untilTogether(pages, via);
 }
+
+/** A page's "world" or "render" worker. */
+export async function worker(page, name) {
+  for (const candidate of page.workers()) {
+    if ((await candidate.evaluate(() => self.name)) === name) return candidate;
+  }
+  assert.fail(`there is no ${name} worker`);
+}

@@ -54,6 +54,8 @@ pub struct View {
     pub eye: DVec3,
     /// The camera's direction.
     pub look: Look,
+    /// What the camera turns about, if it is the orbit camera.
+    pub pivot: Option<DVec3>,
     /// The voxel to outline.
     pub target: Option<WorldPos>,
     /// The box to outline as the selection.
@@ -62,6 +64,18 @@ pub struct View {
     pub paste: Option<Bounds>,
     /// How far and how wide it sees.
     pub lens: Lens,
+}
+
+impl View {
+    /// What the meshes, the fog and the shadows lie around.
+    pub fn centre(&self) -> DVec3 {
+        self.pivot.unwrap_or(self.eye)
+    }
+
+    /// Whether any of a box is within the view distance.
+    pub fn reaches(&self, min: DVec3, max: DVec3) -> bool {
+        self.centre().distance(self.centre().clamp(min, max)) < self.lens.distance.into()
+    }
 }
 
 /// How far and how wide the camera sees.

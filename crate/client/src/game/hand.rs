@@ -45,13 +45,29 @@ fn radius_of(reach: IVec3) -> u16 {
 }
 
 impl Game {
+    /// What a click in this direction would act on.
     pub(super) fn aim(&self, look: Look) -> Option<Hit> {
-        ray::cast(self.peer.world(), self.body.eye(), look.direction(), REACH)
+        self.cast(look, if self.orbiter.is_some() { self.far_reach() } else { REACH })
+    }
+
+    fn far_reach(&self) -> f64 {
+        FAR_REACH + self.orbiter.map_or(0.0, |orbiter| orbiter.rig.distance)
+    }
+
+    /// The first voxel that shows in a direction. An orbit camera can be inside solid voxels, and
+    /// sees out of them.
+    pub(super) fn cast(&self, look: Look, reach: f64) -> Option<Hit> {
+        let (world, direction) = (self.peer.world(), look.direction());
+        let along = |distance| self.body.eye() + direction * distance;
+        let is_clear =
+            |&distance: &f64| !world.get(WorldPos::containing(along(distance))).is_solid();
+        let start = (0..reach as u32).map(f64::from).find(is_clear)?;
+        ray::cast(world, along(start), direction, reach - start)
     }
 
     /// What friends are shown of our work.
     pub(super) fn pointing(&self) -> Pointing {
-        let look = self.controls.look;
+        let look = self.sight();
         Pointing {
             target: self.aim(look).map(|hit| hit.at),
             selection: self.paste_bounds(look).or_else(|| self.shown_selection()),
@@ -59,6 +75,7 @@ impl Game {
     }
 
     fn in_the_open(&self, look: Look, reach: f64) -> Hit {
+        let reach = self.orbiter.map_or(reach, |orbiter| orbiter.rig.distance);
         Hit {
             at: WorldPos::containing(self.body.eye() + look.direction() * reach),
             normal: IVec3::ZERO,
@@ -66,16 +83,15 @@ impl Game {
     }
 
     fn aim_far(&self, look: Look, open_reach: f64) -> Hit {
-        let hit = ray::cast(self.peer.world(), self.body.eye(), look.direction(), FAR_REACH);
-        hit.unwrap_or_else(|| self.in_the_open(look, open_reach))
+        self.cast(look, self.far_reach()).unwrap_or_else(|| self.in_the_open(look, open_reach))
     }
 
-    /// The selection as shown: until its second corner is marked, that follows the crosshair.
+    /// The selection as shown: until its second corner is marked, that follows the aim.
     pub(super) fn shown_selection(&self) -> Option<Bounds> {
         let (first, second) = self.hand.corners?;
         Some(Bounds::new(
             first,
-            second.unwrap_or_else(|| self.aim_far(self.controls.look, OPEN_REACH).at),
+            second.unwrap_or_else(|| self.aim_far(self.sight(), OPEN_REACH).at),
         ))
     }
 
@@ -118,9 +134,13 @@ impl Game {
             return Ok(Answer::Done);
         };
         let beside = hit.at.offset(hit.normal);
+        let ourselves = match self.orbiter {
+            Some(_) => Bounds::point(WorldPos::containing(self.body.eye())),
+            None => self.body.bounds(),
+        };
         match tool {
             Tool::Break => self.begin(Action::Fill(Bounds::point(hit.at), Voxel::AIR)),
-            Tool::Place(_) if self.body.bounds().contains(beside) => Ok(Answer::Done),
+            Tool::Place(_) if ourselves.contains(beside) => Ok(Answer::Done),
             Tool::Place(voxel) => self.begin(Action::Fill(Bounds::point(beside), voxel)),
             Tool::Pick => Ok(Answer::Voxel(self.peer.world().get(hit.at))),
         }
@@ -137,7 +157,9 @@ impl Game {
         let corners = self.hand.corners.and_then(|(first, second)| Some((first, second?)));
         let corners = corners.ok_or("mark two corners first");
         let selection = corners.map(|(first, second)| Bounds::new(first, second));
-        let (sideways, _) = nearest_axis(look.right());
+        // Left and right are the view's, wherever in it the cursor is.
+        let facing = if self.orbiter.is_some() { self.controls.look } else { look };
+        let (sideways, _) = nearest_axis(facing.right());
         let action = match command {
             Command::Corner => {
                 self.hand.corners = Some(match self.hand.corners {
@@ -178,7 +200,7 @@ impl Game {
                 Action::Cylinder(base, radius_of(reach.with_y(0)), height, held)
             })?,
             Command::Stack => {
-                let ((axis, sign), bounds) = (nearest_axis(look.direction()), selection?);
+                let ((axis, sign), bounds) = (nearest_axis(facing.direction()), selection?);
                 let answer = self.begin(Action::Stack(bounds, axis, sign))?;
                 // The selection moves onto the copy, so that the next press goes on from there.
                 let step = IVec3::AXES[axis as usize] * bounds.size() * sign;

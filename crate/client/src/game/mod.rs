@@ -5,6 +5,7 @@ mod calls;
 mod files;
 mod ghost;
 mod hand;
+mod orbiter;
 mod room;
 mod show;
 mod workshop;
@@ -17,6 +18,7 @@ use self::arrival::Arrival;
 use self::calls::Calls;
 use self::files::Import;
 use self::hand::Hand;
+use self::orbiter::Orbiter;
 use self::room::Room;
 use self::show::Shown;
 use self::workshop::Workshop;
@@ -59,6 +61,8 @@ pub struct Game {
     calls: Calls,
     hand: Hand,
     import: Option<Import>,
+    /// `Some` while the orbit camera is on.
+    orbiter: Option<Orbiter>,
     room: Room,
     workshop: Workshop,
     terrain: Terrain,
@@ -102,6 +106,7 @@ impl Game {
             calls: Calls::default(),
             hand: Hand::default(),
             import: None,
+            orbiter: None,
             room: Room::default(),
             workshop: Workshop::default(),
             terrain: Terrain::default(),
@@ -123,10 +128,11 @@ impl Game {
                 if controls.walk != DVec2::ZERO || controls.up || controls.down {
                     (self.arrival, self.is_moving) = (Arrival::Settled, true);
                 }
+                self.turn_orbit(controls.look);
                 self.controls = controls;
             }
             Input::ToggleFlight => self.toggle_flight(),
-            Input::Orbit(orbit) => match orbit {},
+            Input::Orbit(orbit) => self.handle_orbit(orbit),
             Input::Profile(profile) => self.profile = profile,
             Input::Lens(lens) => self.lens = Some(lens),
             Input::Visit(peer) => {
@@ -156,6 +162,7 @@ impl Game {
             self.controls.look = look;
             self.outputs.push(Output::Turned(look));
         }
+        self.restart_orbit();
     }
 
     /// Runs the physics steps that are due.
@@ -165,7 +172,10 @@ impl Game {
             self.stepped_ms += STEP_MS;
             let up = self.controls.up | std::mem::take(&mut self.is_jump_owed);
             let before = self.body.feet;
-            self.body.step(self.peer.world(), &Controls { up, ..self.controls });
+            match self.orbiter {
+                Some(_) => self.slide_orbit(),
+                None => self.body.step(self.peer.world(), &Controls { up, ..self.controls }),
+            }
             self.is_moving = self.body.feet != before;
         }
     }
@@ -209,11 +219,11 @@ impl Game {
             sync: self.peer.status(now),
             label: self.peer.label().unwrap_or_else(|| self.profile.name.clone()),
             place: self.place(),
-            target: self.aim(self.controls.look).map(|hit| hit.at),
+            target: self.aim(self.sight()).map(|hit| hit.at),
             tools: ToolState {
                 selection: self.shown_selection(),
                 is_selection_open: self.hand.selection().is_none(),
-                paste: self.paste_bounds(self.controls.look),
+                paste: self.paste_bounds(self.sight()),
                 is_mirrored: self.workshop.mirror.is_some(),
                 progress: self.progress(),
             },

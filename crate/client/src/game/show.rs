@@ -41,14 +41,15 @@ impl Game {
 
     fn show_view(&mut self, target: Option<WorldPos>, lens: Lens) {
         let (eye, look) = (self.body.eye(), self.controls.look);
-        let (selection, paste) = (self.shown_selection(), self.paste_bounds(look));
+        let (selection, paste) = (self.shown_selection(), self.paste_bounds(self.sight()));
         if paste.is_some() && !std::mem::replace(&mut self.shown.has_ghost, true) {
             self.scenes
                 .extend(self.workshop.clipboard.as_ref().map(ghost::meshes).map(Scene::Ghost));
         }
-        let view = View { eye, look, target, selection, paste, lens };
+        let pivot = self.orbiter.map(|orbiter| orbiter.rig.pivot);
+        let view = View { eye, look, pivot, target, selection, paste, lens };
         if self.shown.view.replace(view) != Some(view) {
-            self.terrain.look_from(eye, lens.distance);
+            self.terrain.look_from(view.centre(), lens.distance);
             self.scenes.push(Scene::View(view));
         }
     }

@@ -36,8 +36,7 @@ impl Outlines {
         for Outline { bounds, colour, style } in others.iter().copied().chain(own(view)) {
             let (min, size) = (bounds.min().vector().as_dvec3(), bounds.size().as_dvec3());
             let extent = Extent { min, max: min + size };
-            let away = |from: glam::DVec3| from.distance(from.clamp(extent.min, extent.max));
-            if away(view.eye) > view.lens.distance.into() || !camera.may_see(extent) {
+            if !view.reaches(extent.min, extent.max) || !camera.may_see(extent) {
                 continue;
             }
             let tint = match style {
@@ -49,7 +48,8 @@ impl Outlines {
             program
                 .set("u_centre", camera.relative(min + size / 2.0).extend(height))
                 .set("u_ink", (Vec3::from(rgb) / 255.0).extend(tint));
-            let size = size.as_vec3() + CLEARANCE.max(away(view.eye) as f32 * CLEARANCE_PER_VOXEL);
+            let away = view.eye.distance(view.eye.clamp(extent.min, extent.max)) as f32;
+            let size = size.as_vec3() + CLEARANCE.max(away * CLEARANCE_PER_VOXEL);
             // Drawn inside out as well, a box shows its far edges, and shows from within.
             for side in [-1.0, 1.0].into_iter().skip(usize::from(style == Style::Target)) {
                 program.set("u_size", Vec4::from((size * side, f32::from(style == Style::Claim))));
@@ -65,5 +65,7 @@ fn own(view: &View) -> impl Iterator<Item = Outline> {
         (view.selection, OWN_SELECTION, Style::Selection),
         (view.paste, OWN_PASTE, Style::Paste),
     ];
-    boxes.into_iter().filter_map(|(bounds, colour, style)| Some(Outline { bounds: bounds?, colour, style }))
+    boxes
+        .into_iter()
+        .filter_map(|(bounds, colour, style)| Some(Outline { bounds: bounds?, colour, style }))
 }

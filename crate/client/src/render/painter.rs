@@ -119,7 +119,8 @@ impl Painter {
         self.cast_shadows(shot);
 
         let camera = Camera::of_player(&shot.view, size);
-        let regions = self.regions.seen_by(&camera, shot.view.lens.distance.into());
+        let mut regions = self.regions.seen_by(&camera);
+        regions.retain(|region| shot.view.reaches(region.extent.min, region.extent.max));
         let is_shown = |figure: &&Figure| !avatar::is_in_the_way(figure, camera.origin);
         let figures: Vec<_> = shot.figures.iter().filter(is_shown).collect();
         let quads = self.draw_scene(shot, &camera, &regions, &figures);
@@ -139,9 +140,9 @@ impl Painter {
         }
         self.shadowed.clone_from(&shot.figures);
 
-        self.shadows.refresh(&self.gl, shot.view.eye, |camera, stale| {
+        self.shadows.refresh(&self.gl, shot.view.centre(), |camera, stale| {
             let (program, sun) = (camera.bind(&self.programs.voxel_shadow), SUN.as_dvec3() * 1e9);
-            for region in self.regions.seen_by(stale, f64::INFINITY) {
+            for region in self.regions.seen_by(stale) {
                 region.draw(Surface::Opaque, program, camera, sun);
             }
             let program = camera.bind(&self.programs.avatar_shadow);
@@ -164,6 +165,7 @@ impl Painter {
         let lit = |program| {
             let program = camera.bind(program);
             self.shadows.share(program, camera);
+            program.set("u_centre", camera.relative(view.centre()).extend(0.0));
             program.set("u_view", Vec4::new(1.0 / distance, 1.0 / height, 0.0, 0.0))
         };
         self.film.bind();
@@ -171,8 +173,8 @@ impl Painter {
 
         let program = lit(&programs.avatar);
         let seen = figures.iter().filter(|figure| {
-            figure.avatar.feet.distance(eye) < distance.into()
-                && camera.may_see(avatar::extent(figure))
+            let extent = avatar::extent(figure);
+            view.reaches(extent.min, extent.max) && camera.may_see(extent)
         });
         seen.for_each(|figure| self.avatar.draw(figure, program, camera));
         let program = lit(&programs.opaque);
@@ -187,7 +189,7 @@ impl Painter {
         if let Some(paste) = view.paste {
             // Moving the camera the other way puts the ghost in its box.
             let moved = Camera { origin: eye - paste.min().vector().as_dvec3(), ..*camera };
-            for region in self.ghost.seen_by(&moved, distance.into()).iter().rev() {
+            for region in self.ghost.seen_by(&moved).iter().rev() {
                 region.draw(Surface::Glass, program, &moved, moved.origin);
             }
         }

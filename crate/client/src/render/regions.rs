@@ -120,11 +120,11 @@ impl Regions {
         self.0.len()
     }
 
-    /// What a camera may see within `distance` of its origin, nearest first.
-    pub fn seen_by(&self, camera: &Camera, distance: f64) -> Vec<&Region> {
+    /// What a camera may see, nearest first.
+    pub fn seen_by(&self, camera: &Camera) -> Vec<&Region> {
         let eye = camera.origin;
         let away = |region: &Region| eye.clamp(region.extent.min, region.extent.max).distance(eye);
-        let is_seen = |region: &&Region| away(region) < distance && camera.may_see(region.extent);
+        let is_seen = |region: &&Region| camera.may_see(region.extent);
         let mut seen: Vec<_> = self.0.values().filter(is_seen).collect();
         seen.sort_by_key(|region| away(region) as u32);
         seen

@@ -10,7 +10,7 @@ use super::gl::{Gl, Program, Sampler, Size, Target, Texture};
 use super::patch::Patch;
 use super::quality::Quality;
 
-/// The map's centre follows the eye in steps of this many voxels.
+/// The map's centre follows the view's in steps of this many voxels.
 const STEP: f64 = 16.0;
 /// How far above and below its centre the map reaches.
 const HALF_HEIGHT: f32 = 256.0;
@@ -51,8 +51,8 @@ impl ShadowMap {
     }
 
     /// If need be, has `draw` draw through the first camera all that the second sees.
-    pub fn refresh(&mut self, gl: &Gl, eye: DVec3, draw: impl FnOnce(&Camera, &Camera)) {
-        let centre = (eye / STEP).round() * STEP;
+    pub fn refresh(&mut self, gl: &Gl, centre: DVec3, draw: impl FnOnce(&Camera, &Camera)) {
+        let centre = (centre / STEP).round() * STEP;
         if centre != self.camera.origin {
             self.camera.origin = centre;
             self.invalidate_all();

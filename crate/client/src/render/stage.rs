@@ -45,7 +45,8 @@ impl Stage {
     /// Without `is_smooth` the camera goes straight there, which saves a frame.
     pub fn set_view(&mut self, view: View, is_smooth: bool, now_ms: f64) {
         let (last, eye) = self.camera.get_or_insert((view, Glide::new(view.eye, EYE_GLIDE_MS)));
-        match is_smooth && last.eye.distance(view.eye) < LEAP {
+        // An orbiting eye belongs with its look: if either lagged, the pivot would wobble.
+        match is_smooth && view.pivot.is_none() && last.eye.distance(view.eye) < LEAP {
             true => eye.aim(view.eye, now_ms),
             false => eye.jump(view.eye),
         }
@@ -69,9 +70,11 @@ impl Stage {
         }
     }
 
-    /// `None` until there has been a view. `look` takes the place of the view's own.
+    /// `None` until there has been a view. `look` takes the place of the view's own, unless
+    /// that orbits.
     pub fn shot(&mut self, look: Option<Look>, now_ms: f64) -> Option<Shot> {
         let (view, eye) = self.camera?;
+        let look = look.filter(|_| view.pivot.is_none());
         Some(Shot {
             view: View { eye: eye.at(now_ms), look: look.unwrap_or(view.look), ..view },
             figures: self.actors.iter_mut().map(|actor| actor.figure(now_ms)).collect(),

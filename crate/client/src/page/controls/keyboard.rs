@@ -4,7 +4,7 @@ use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, KeyboardEvent};
 
-use super::{Key, is_locked};
+use super::{Key, is_locked, orbit};
 use crate::commands::{COMMANDS, Command};
 use crate::hotbar::SLOTS;
 use crate::messages::Input;
@@ -63,9 +63,11 @@ impl App {
             (.., "KeyM") => self.open_menu(),
             (.., "F2") => self.panels.toggle_interface(),
             (.., "F3") => self.panels.diagnostics.toggle(),
+            (.., "F4") => self.switch_camera(),
+            (.., "Escape") if self.disarm().is_some() => {}
             (.., "KeyH") => self.panels.toggle_help(),
             _ => match COMMANDS.iter().find(|&&(_, _, key, _)| key == code) {
-                Some(&(command, ..)) => self.command(command),
+                Some(&(command, ..)) => self.command_now(command),
                 None => return,
             },
         }
@@ -74,16 +76,19 @@ impl App {
 
     /// These go by letter, as they do in every other program.
     fn press_shortcut(&'static self, event: &KeyboardEvent) {
+        // Elsewhere on the page, the clipboard is for text.
+        let is_in_view = is_locked()
+            || orbit::is_on() && dom::element("stage").matches(":hover").unwrap_or_default();
         let command = match event.key().to_lowercase().as_str() {
             "z" if event.shift_key() => Command::Redo,
             "z" => Command::Undo,
             "y" => Command::Redo,
-            "c" if is_locked() => Command::Copy,
-            "x" if is_locked() => Command::Cut,
-            "v" if is_locked() => Command::Paste,
+            "c" if is_in_view => Command::Copy,
+            "x" if is_in_view => Command::Cut,
+            "v" if is_in_view => Command::Paste,
             _ => return,
         };
         event.prevent_default();
-        self.command(command);
+        self.command_now(command);
     }
 }

@@ -1,28 +1,32 @@
 //! What the player is asking for, by any device.
 
 mod keyboard;
+mod lock;
 mod mouse;
+mod orbit;
 mod touch;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::TAU;
 
 use cairn_world::physics::{Controls, Look};
 use glam::DVec2;
 use gloo::timers::callback::Timeout;
-use gloo::utils::{document, window};
+use gloo::utils::window;
 use wasm_bindgen_futures::spawn_local;
 
+use self::lock::is_locked;
+pub use self::lock::lock_pointer;
+use self::orbit::Gesture;
 use self::touch::Fingers;
 pub use self::touch::is_in_use as is_touch;
 use super::{App, dom};
 use crate::browser::shared::SharedLook;
 use crate::commands::Command;
 use crate::messages::{Answer, Call, Input, Tool};
+use crate::orbit::PITCH_MAX;
 
-/// Just short of straight up, where a camera's sideways axis is lost.
-const PITCH_MAX: f32 = FRAC_PI_2 - 0.001;
 const DOUBLE_TAP_MS: f64 = 280.0;
 /// Longer than a slow click, so that one click is one voxel.
 const REPEAT_AFTER_MS: u32 = 350;
@@ -56,17 +60,9 @@ pub struct Controller {
     clicks_unanswered: Cell<u32>,
     wheel_pixels: Cell<f64>,
     fingers: Fingers,
-}
-
-fn is_locked() -> bool {
-    document().pointer_lock_element().is_some()
-}
-
-/// Takes the mouse. Browsers allow it only in answer to a click or a key.
-pub fn lock_pointer() {
-    if !is_touch() {
-        dom::element("stage").request_pointer_lock();
-    }
+    gesture: Gesture,
+    /// Whether the browser has ever given us the pointer.
+    was_locked: Cell<bool>,
 }
 
 impl App {
@@ -74,11 +70,19 @@ impl App {
         self.start_keyboard();
         self.start_mouse();
         self.start_touch();
+        self.start_orbit();
+        self.watch_lock();
         // A key that comes up while we are not listening would stay down for ever.
         dom::on(&window(), "blur", |_| self.let_go());
     }
 
+    /// Follows the world worker, which has just started or has put the player somewhere.
     pub(super) fn turn_to(&self, look: Look) {
+        self.set_look(look);
+        self.send_cursor();
+    }
+
+    fn set_look(&self, look: Look) {
         self.controller.look.set(look);
         if let Some(shared) = SharedLook::of(&self.workers.look) {
             shared.set(look);
@@ -86,12 +90,16 @@ impl App {
         self.send_controls();
     }
 
+    /// Uses a tool by its button.
     pub(super) fn command(&'static self, command: Command) {
-        let answer = self.call(Call::Command(
-            command,
-            self.panels.hotbar.held(),
-            self.controller.look.get(),
-        ));
+        if !self.arm(command) {
+            self.command_now(command);
+        }
+    }
+
+    fn command_now(&'static self, command: Command) {
+        self.disarm();
+        let answer = self.call(Call::Command(command, self.panels.hotbar.held(), self.sight()));
         spawn_local(async move {
             match (answer.await, command) {
                 (Err(cause), _) => self.panels.toast(&cause),
@@ -107,7 +115,7 @@ impl App {
     fn turn_by(&self, [right, down]: [f32; 2]) {
         let Look { yaw, pitch } = self.controller.look.get();
         let speed = f32::from(self.workers.settings().sensitivity_percent) / 100.0;
-        self.turn_to(Look {
+        self.set_look(Look {
             yaw: (yaw - right * speed) % TAU,
             pitch: (pitch - down * speed).clamp(-PITCH_MAX, PITCH_MAX),
         });
@@ -163,7 +171,7 @@ impl App {
         };
         let unanswered = &self.controller.clicks_unanswered;
         unanswered.update(|count| count + 1);
-        let answer = self.call(Call::Use(tool, self.controller.look.get()));
+        let answer = self.call(Call::Use(tool, self.sight()));
         spawn_local(async {
             match answer.await {
                 Ok(Answer::Voxel(voxel)) => self.panels.hotbar.change(|hotbar| hotbar.pick(voxel)),

@@ -4,14 +4,15 @@ use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::{MouseEvent, WheelEvent};
 
-use super::{Button, is_locked, lock_pointer};
+use super::{Button, is_locked, lock_pointer, orbit};
 use crate::page::{App, dom};
 
 const RADIANS_PER_PIXEL: f32 = 0.0024;
 /// A touchpad sends a stream of small steps, and this many pixels of them make one notch.
 const WHEEL_NOTCH_PIXELS: f64 = 40.0;
+const PINCH_GAIN: f64 = 4.0;
 
-fn button(event: &web_sys::Event) -> Option<Button> {
+pub(super) fn button(event: &web_sys::Event) -> Option<Button> {
     let index = usize::try_from(event.unchecked_ref::<MouseEvent>().button()).ok()?;
     [Button::Break, Button::Pick, Button::Place].get(index).copied()
 }
@@ -40,25 +41,20 @@ impl App {
                 );
             }
         });
-        dom::on(&document(), "pointerlockchange", |_| {
-            self.panels.handle_playing(is_locked());
-            match is_locked() {
-                true => {
-                    dom::blur();
-                    self.note_use();
-                }
-                false => self.let_go(),
-            }
-        });
     }
 
     fn scroll(&self, event: &WheelEvent) {
-        if event.ctrl_key() {
+        // A touchpad's pinch comes as a wheel with Ctrl, in much smaller steps.
+        if event.ctrl_key() && !orbit::is_on() {
             return;
         }
         event.prevent_default();
         let is_in_pixels = event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL;
         let step = event.delta_y() * if is_in_pixels { 1.0 } else { WHEEL_NOTCH_PIXELS };
+        if orbit::is_on() {
+            let step = if event.ctrl_key() { step * PINCH_GAIN } else { step };
+            return self.zoom_by(step);
+        }
         let pixels = self.controller.wheel_pixels.take() + step;
         match pixels.abs() >= WHEEL_NOTCH_PIXELS {
             true => self.panels.hotbar.change(|hotbar| hotbar.scroll(pixels > 0.0)),

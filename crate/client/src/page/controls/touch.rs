@@ -7,7 +7,7 @@ use gloo::utils::{body, window};
 use wasm_bindgen::JsCast;
 use web_sys::{Event, PointerEvent};
 
-use super::{Button, Key};
+use super::{Button, Key, orbit};
 use crate::messages::Input;
 use crate::page::{App, dom};
 
@@ -54,7 +54,7 @@ impl App {
         let stage = dom::element("stage");
         dom::on(&stage, "pointerdown", |event| {
             set_in_use(finger(event).is_some());
-            finger(event).inspect(|&finger| self.land_finger(finger));
+            finger(event).filter(|_| !orbit::is_on()).inspect(|&finger| self.land_finger(finger));
         });
         dom::on(&stage, "pointermove", |event| {
             finger(event).inspect(|&finger| self.move_finger(finger));
@@ -100,7 +100,8 @@ impl App {
     }
 
     fn lift_finger(&self, id: i32) {
-        let walker = &self.controller.fingers.walker;
+        let Fingers { walker, looker, .. } = &self.controller.fingers;
+        looker.update(|finger| finger.filter(|&(looker, _)| looker != id));
         if walker.get().is_some_and(|(walker, _)| walker == id) {
             walker.set(None);
             self.push_stick(DVec2::ZERO);

@@ -35,6 +35,6 @@ void main() {}
 void main() {
     float away = length(v_place);
     vec3 colour = v_in_shade + v_from_sun * sunshine(v_in_shadow_map, v_place);
-    o_colour = vec4(mix(colour, sky_colour(v_place / away), fog(away)), 0.0);
+    o_colour = vec4(mix(colour, sky_colour(v_place / away), fog(v_place)), 0.0);
 }
 #endif

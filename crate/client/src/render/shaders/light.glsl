@@ -2,6 +2,8 @@
 
 // One over the view distance, and one over the canvas's height.
 uniform vec4 u_view;
+// What the meshes and the shadow map lie around: the eye, or an orbit camera's pivot.
+uniform vec4 u_centre;
 uniform mat4 u_to_shadow;
 // A pixel of the shadow map, as a share of it and in voxels, and one over the map's reach.
 uniform vec4 u_shadow_scale;
@@ -35,13 +37,14 @@ float sunshine(vec3 in_map, vec3 place) {
 #else
     float lit = texture(u_shadow, in_map);
 #endif
+    place -= u_centre.xyz;
     vec2 aside = abs(place.xz - u_sun.xz / u_sun.y * place.y) * u_shadow_scale.z;
     return max(lit, saturate(max(aside.x, aside.y) * 5.0 - 4.0));
 }
 
 // A thin haze that gives depth, and then a bank that hides where the meshes end.
-float fog(float away) {
-    float share = away * u_view.x;
+float fog(vec3 place) {
+    float share = distance(place, u_centre.xyz) * u_view.x;
     float bank = smoothstep(0.5, 1.0, share);
     return mix(0.16 * share * share + 0.16 * share, 1.0, bank * bank);
 }

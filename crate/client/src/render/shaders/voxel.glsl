@@ -105,7 +105,7 @@ void main() {
     vec3 lamp = v_colour.rgb * (0.94 + 0.25 * core) + 0.36 * core * core;
 
     vec4 colour = vec4(mix(lit, min(lamp, 1.0), v_colour.a), v_colour.a);
-    o_colour = mix(colour, vec4(sky_colour(v_place / away), 0.0), fog(away));
+    o_colour = mix(colour, vec4(sky_colour(v_place / away), 0.0), fog(v_place));
 }
 
 #else
@@ -137,7 +137,7 @@ void main() {
     colour = mix(colour, vec4(sky_colour(bounce), 1.0), 0.04 + 0.32 * grazing * grazing);
     colour = mix(colour, vec4(mix(v_colour.rgb, vec3(1.0), 0.75) * light, 1.0), gleam);
     colour = mix(colour, vec4(1.0, 0.98, 0.9, 1.0), glint * glint * 0.8);
-    o_colour = mix(colour, vec4(sky_colour(ray), 1.0) * colour.a, fog(away));
+    o_colour = mix(colour, vec4(sky_colour(ray), 1.0) * colour.a, fog(v_place));
 }
 #endif
 #endif
