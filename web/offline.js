@@ -1,1 +1,23 @@
-// Lets the app load without a network.
+// Lets the app load without a network, by way of service-worker.js.
+
+/** The build puts it in the address of every file. */
+const version = new URL(import.meta.url).searchParams.get("v");
+
+async function keepFiles() {
+  // Held until the page closes. It tells the service worker that this version is still in use.
+  navigator.locks.request(
+    `cairn-version ${version}`,
+    { mode: "shared" },
+    () => new Promise(() => {}),
+  );
+  await new Promise((resolve) => addEventListener("load", resolve, { once: true }));
+  // By then the browser has the files, and need not download them twice.
+  await window.cairn.status();
+  await navigator.serviceWorker.register("service-worker.js");
+  (await navigator.serviceWorker.ready).active?.postMessage("update");
+}
+
+// Plain HTTP has no service workers, and private windows may refuse them. The app runs without.
+if (version && "serviceWorker" in navigator) {
+  keepFiles().catch((error) => console.warn("Cairn will not load offline:", error));
+}

@@ -1,27 +1,15 @@
 // The server dies, hides behind a tunnel, or is not the page's own.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { createServer as createHttpServer } from "node:http";
 import { connect, createServer } from "node:net";
 import { test } from "node:test";
 import { launch, NO_DRAWING } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { INTERNET_HOST, internet } from "../support/network.js";
-import { LAN_HOST, serve } from "../support/server.js";
+import { LAN_HOST, listen, serve } from "../support/server.js";
 
 const { buildTogether, untilText } = game;
-
-async function listen(t, server, host) {
-  const sockets = new Set();
-  server.on("connection", (socket) => sockets.add(socket)).listen(0, host);
-  t.after(() => {
-    server.close();
-    for (const socket of sockets) socket.destroy();
-  });
-  await once(server, "listening");
-  return `http://${host}:${server.address().port}/`;
-}
 
 test("building goes on while the server is dead, and a newcomer joins after it", async (t) => {
   const [server, browser] = await Promise.all([serve(t), launch(t, { args: NO_DRAWING })]);

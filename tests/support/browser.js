@@ -13,6 +13,9 @@ export const SMALL = { width: 320, height: 200 };
 /** Large enough for the panels to leave the middle free. */
 export const DESKTOP = { width: 900, height: 560 };
 
+/** A service worker would copy the app for every machine, and hide requests from `route`. */
+const CONTEXT = { viewport: SMALL, serviceWorkers: "block" };
+
 /** For tests of the network alone. The app says that it cannot draw, and does all the rest. */
 export const NO_DRAWING = ["--disable-3d-apis"];
 export const CHROMIUM_ARGS = ["--enable-unsafe-swiftshader", "--disable-background-networking"];
@@ -75,7 +78,7 @@ export async function launch(t, { args, host, allowedFaults = /^$/ } = {}) {
   });
   return {
     async machine(options = {}) {
-      return watch(await browser.newContext({ viewport: SMALL, ...options }), faults);
+      return watch(await browser.newContext({ ...CONTEXT, ...options }), faults);
     },
   };
 }
@@ -94,7 +97,7 @@ export async function profile(t, preferences = {}) {
   });
   return {
     async start() {
-      const options = { ...launchOptions(), viewport: SMALL };
+      const options = { ...launchOptions(), ...CONTEXT };
       context = await chromium.launchPersistentContext(folder, options);
       return watch(context, faults);
     },

@@ -43,3 +43,15 @@ export async function serve(t, { listen = "0.0.0.0:0", flags = [] } = {}) {
     restart: () => serve(t, { listen: listen.replace(/\d+$/, port), flags }),
   };
 }
+
+/** Opens a server of Node's until the test ends, and gives its address. */
+export async function listen(t, server, host) {
+  const sockets = new Set();
+  server.on("connection", (socket) => sockets.add(socket)).listen(0, host);
+  t.after(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  await once(server, "listening");
+  return `http://${host}:${server.address().port}/`;
+}

@@ -4,11 +4,17 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use sha2::{Digest, Sha256};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::Result;
+
+/// The ways in which a page or a script names another file.
+const BEFORE_A_NAME: [&str; 7] =
+    ["from \"./", "from './", "import \"./", "import(\"./", "URL(\"./", "src=\"", "href=\""];
 
 /// `None` for a file that is not served.
 pub fn media_type(file: &Path) -> Option<&'static str> {
@@ -36,11 +42,18 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
     let version = format!("{:016x}", hash.digest());
     let names: Vec<&str> = bodies.iter().map(|&(name, ..)| name).collect();
 
-    let mut table = String::from("&[\n");
-    for (name, media_type, mut body) in bodies {
+    for (_, media_type, body) in &mut bodies {
         if media_type.starts_with("text/") {
-            body = pin_references(String::from_utf8(body)?, &names, &version).into();
+            *body = pin_references(String::from_utf8(body.clone())?, &names, &version).into();
         }
+    }
+    if !bodies.is_empty() {
+        let list = file_list(bodies.iter().map(|(name, _, body)| (*name, &body[..])), &version);
+        bodies.push(("files.json", "application/json", list.into()));
+    }
+
+    let mut table = String::from("&[\n");
+    for (name, media_type, body) in bodies {
         let (plain, gzip) = (folder.join(name), folder.join(format!("{name}.gz")));
         // The plain copy is written last, so a match proves that the compressed one is current.
         if !fs::read(&plain).is_ok_and(|known| known == body) {
@@ -57,11 +70,24 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
     Ok(fs::write(out.join("files.rs"), table + "]\n")?)
 }
 
+/// What the service worker stores for offline use, with a checksum for each file. The page has
+/// none, because a static host's owner edits it.
+fn file_list<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>, version: &str) -> String {
+    let entry = |(name, body)| {
+        format!("    {name:?}: \"sha256-{}\"", BASE64_STANDARD.encode(Sha256::digest(body)))
+    };
+    let entries: Vec<_> = files.filter(|&(name, _)| name != "index.html").map(entry).collect();
+    let entries = entries.join(",\n");
+    format!(
+        "{{\n  \"format\": 1,\n  \"version\": {version:?},\n  \"files\": {{\n{entries}\n  }}\n}}\n"
+    )
+}
+
 /// Adds `?v=VERSION` wherever a page or a script names another file. Then a browser never mixes two
 /// releases, and can keep the files, which restarting a worker without the server needs.
 fn pin_references(mut text: String, names: &[&str], version: &str) -> String {
     for name in names.iter().filter(|name| !name.ends_with(".html")) {
-        for before in ["from \"./", "from './", "URL(\"./", "import(\"./", "src=\"", "href=\""] {
+        for before in BEFORE_A_NAME {
             text = text.replace(&format!("{before}{name}"), &format!("{before}{name}?v={version}"));
         }
     }
