@@ -63,11 +63,68 @@ export interface Cairn {
   exportFile(kind: "cairn" | "vox"): Promise<Uint8Array>;
   /** Puts the player's feet at a place, flying if there is no floor. */
   goTo(position: Point, look?: Look): Promise<void>;
+  /** Everyone else who is here or has written something. */
+  players(): Promise<Player[]>;
+  /** Adds one line of at most 400 characters to the chat. */
+  say(text: string): Promise<void>;
+  /** The last 200 lines, oldest first. */
+  chat(): Promise<ChatLine[]>;
+  places(): Promise<Place[]>;
+  /** Names where the player is, for everyone. A place that has the name already is moved. */
+  savePlace(name: string): Promise<void>;
+  goToPlace(name: string): Promise<void>;
+  deletePlace(name: string): Promise<void>;
+  claims(): Promise<Claim[]>;
+  /** Makes a box of at most 256³ voxels this player's. Gives the claim's id. */
+  claim(from: Point, to: Point): Promise<string>;
+  /** Lets a player build in a claim. Both go by id. */
+  addGuest(claim: string, player: string): Promise<void>;
+  removeGuest(claim: string, player: string): Promise<void>;
+  releaseClaim(claim: string): Promise<void>;
+  /** Takes back what its trespassers wrote, as one step of undo. False if there are none. */
+  restoreClaim(claim: string): Promise<boolean>;
+  /** Keeps what its trespassers wrote, and stops listing them. */
+  acceptTrespass(claim: string): Promise<void>;
   /** The link that Share shows. A view link can look but not build. */
   link(options?: { view?: boolean }): Promise<string>;
   status(): Promise<Status>;
   /** Calls back when voxels change, from any cause. Gives a function that stops it. */
   on(event: "change", callback: (change: Change) => void): Promise<() => void>;
+  /** Calls back for each new line, this player's included. */
+  on(event: "chat", callback: (line: ChatLine) => void): Promise<() => void>;
+}
+
+export interface Player {
+  /** It lasts when they change their name. */
+  id: string;
+  name: string;
+  /** `0xRRGGBB`. */
+  colour: number;
+}
+
+export interface ChatLine {
+  author: Player;
+  mine: boolean;
+  /** Unix milliseconds, by the author's clock. */
+  time: number;
+  text: string;
+}
+
+export interface Place {
+  name: string;
+  position: Point;
+  look: Look;
+}
+
+export interface Claim {
+  id: string;
+  from: Point;
+  to: Point;
+  owner: Player;
+  mine: boolean;
+  guests: Player[];
+  /** Who has built there uninvited. Only the owner is told. */
+  trespassers: Player[];
 }
 
 export interface Change {

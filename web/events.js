@@ -1,7 +1,10 @@
 // The listeners of `cairn.on`.
 
 /** @type {Map<string, Set<(detail: any) => void>>} */
-const listeners = new Map([["change", new Set()]]);
+const listeners = new Map([
+  ["change", new Set()],
+  ["chat", new Set()],
+]);
 
 /**
  * @param {string} event

@@ -16,6 +16,7 @@ pub mod messages;
 pub mod orbit;
 pub mod profile;
 pub mod ring;
+pub mod room;
 pub mod scene;
 pub mod settings;
 pub mod status_line;

@@ -1,6 +1,6 @@
 //! What the main thread and the world worker say to each other, as postcard.
 
-use cairn_sync::{PeerId, Status, Via};
+use cairn_sync::{ClaimId, PeerId, Status, Via};
 use cairn_world::physics::{Controls, Look};
 use cairn_world::{Bounds, Voxel, WorldPos};
 use glam::DVec3;
@@ -11,6 +11,7 @@ use serde_bytes::ByteBuf;
 use crate::commands::{Action, Command};
 use crate::orbit::Orbit;
 use crate::profile::Profile;
+use crate::room::{Line, RoomCall, RoomView};
 use crate::scene::Lens;
 
 /// All that a world worker starts from.
@@ -122,6 +123,8 @@ pub enum Call {
     ExportVox,
     /// Moves the player, and perhaps turns them.
     GoTo(DVec3, Option<Look>),
+    /// Chat, places and claims.
+    Room(RoomCall),
     /// Names the world.
     Rename(String),
     /// Reports how things stand.
@@ -137,6 +140,10 @@ pub enum Answer {
     Voxel(Voxel),
     /// There was nothing to undo or redo.
     Nothing,
+    /// For [`RoomCall::Read`].
+    Document(RoomView),
+    /// For [`RoomCall::Claim`].
+    Claimed(ClaimId),
     /// For an export.
     File {
         /// Its content.
@@ -182,6 +189,10 @@ pub enum Output {
     Report(Box<Report>),
     /// Boxes around voxels that have changed.
     Changes(Vec<Bounds>),
+    /// The room document, whenever it has changed.
+    Document(RoomView),
+    /// A new line of chat.
+    Said(Line),
     /// Where the player is now.
     Moved(Place),
     /// The player was put somewhere, and faces this way.

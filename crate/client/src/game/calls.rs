@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use cairn_sync::Now;
 use cairn_world::WorldPos;
-use cairn_world::physics::{Body, lift_clear};
+use cairn_world::physics::{Body, Look, lift_clear};
 use glam::DVec3;
 
 use super::arrival::Arrival;
@@ -55,17 +55,23 @@ impl Game {
             Call::Get(at) => Ok(Answer::Voxel(self.peer.world().get(at))),
             Call::Status => Ok(Answer::Report(self.report(health, now))),
             Call::Rename(name) => Ok(self.peer.rename(&name, now).map(|()| Answer::Done)?),
+            Call::Room(call) => self.call_room(call, now),
             Call::Import { bytes, at, secret } => self.import(&bytes, at, secret, now),
             Call::ExportVox => self.export_vox(),
             Call::ExportWorld => Ok(self.export_world()),
             Call::GoTo(feet, look) => {
-                let feet = lift_clear(self.peer.world(), feet);
-                let has_floor =
-                    self.peer.world().get(WorldPos::containing(feet - DVec3::Y * 0.01)).is_solid();
-                self.arrival = Arrival::Settled;
-                self.put(Body::new(feet, !has_floor), look);
+                self.go_to(feet, look);
                 Ok(Answer::Done)
             }
         }
+    }
+
+    /// Puts the player at a place, or clear above it, flying if there is no floor.
+    pub(super) fn go_to(&mut self, feet: DVec3, look: Option<Look>) {
+        let feet = lift_clear(self.peer.world(), feet);
+        let has_floor =
+            self.peer.world().get(WorldPos::containing(feet - DVec3::Y * 0.01)).is_solid();
+        self.arrival = Arrival::Settled;
+        self.put(Body::new(feet, !has_floor), look);
     }
 }

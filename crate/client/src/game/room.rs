@@ -1,22 +1,148 @@
 //! The room document, as the game uses it.
 
-use cairn_sync::Now;
+use cairn_sync::{ChatLine, Claim, ClaimId, EditError, NamedPlace, Now, PlayerId, Revert};
 use cairn_world::Bounds;
+use cairn_world::physics::Look;
+use cairn_world::tools::Unwanted;
+use glam::DVec3;
 
-use super::Game;
+use super::{Failure, Game};
+use crate::messages::{Answer, Output};
+use crate::profile::Profile;
+use crate::room::{ClaimView, Line, Person, RoomCall, RoomView};
 
 /// What the page was last told of the room document.
 #[derive(Default)]
-pub(super) struct Room {}
+pub(super) struct Room {
+    sources: Option<Sources>,
+    outlines: Vec<(Bounds, u32)>,
+}
+
+/// All that a [`RoomView`] is made from, in a form that is quick to compare.
+#[derive(PartialEq)]
+struct Sources {
+    digest: u128,
+    profile: Profile,
+    here: Vec<(PlayerId, String, u32)>,
+    /// Each with how many players there are.
+    trespasses: Vec<(ClaimId, usize)>,
+}
 
 impl Game {
     /// Tells the page what has changed in the room document.
     pub(super) fn publish_room(&mut self, now: Now) {
         self.peer.set_player_name(&self.profile.name, self.profile.colour, now);
+        while let Some(line) = self.peer.poll_chat() {
+            self.outputs.push(Output::Said(self.line(line)));
+        }
+        let here = self.peer.others().map(|(_, name, them)| (them.player, name, them.colour));
+        let sources = Some(Sources {
+            digest: self.peer.document_digest(),
+            profile: self.profile.clone(),
+            here: here.collect(),
+            trespasses: self.peer.trespasses().map(|it| (it.claim, it.players.len())).collect(),
+        });
+        if sources != self.room.sources {
+            let view = self.room_view(now);
+            let outlines = view.claims.iter().map(|claim| (claim.bounds, claim.owner.colour));
+            self.room = Room { sources, outlines: outlines.collect() };
+            self.outputs.push(Output::Document(view));
+        }
     }
 
     /// The claims to outline, each with its owner's colour.
     pub(super) fn claim_outlines(&self) -> Vec<(Bounds, u32)> {
-        Vec::new()
+        self.room.outlines.clone()
+    }
+
+    pub(super) fn call_room(&mut self, call: RoomCall, now: Now) -> Result<Answer, Failure> {
+        self.peer.set_player_name(&self.profile.name, self.profile.colour, now);
+        match call {
+            RoomCall::Read => return Ok(Answer::Document(self.room_view(now))),
+            RoomCall::Say(text) => self.peer.say(&text, now)?,
+            RoomCall::SavePlace(name) => {
+                let (feet, look) = (self.body.feet.into(), self.controls.look);
+                self.peer.save_place(NamedPlace { name, feet, look }, now)?;
+            }
+            RoomCall::GoToPlace(name) => {
+                let place = self.peer.place(&name)?;
+                self.go_to(place.feet.into(), Some(place.look));
+            }
+            RoomCall::DeletePlace(name) => self.peer.delete_place(&name, now)?,
+            RoomCall::Claim(bounds) => {
+                let bounds = bounds.or(self.hand.selection());
+                let bounds = bounds.ok_or("mark two corners first, with Corner in the tools")?;
+                return Ok(Answer::Claimed(self.peer.claim(bounds, now)?));
+            }
+            RoomCall::GoToClaim(id) => self.go_to_claim(id)?,
+            RoomCall::SetGuest(id, guest, is_welcome) => {
+                self.peer.set_guest(id, guest, is_welcome, now)?
+            }
+            RoomCall::Release(id) => self.peer.release(id, now)?,
+            RoomCall::Restore(id) => return self.restore_claim(id, now),
+            RoomCall::Keep(id) => self.peer.settle(id, now)?,
+        }
+        Ok(Answer::Done)
+    }
+
+    /// Hovers to the south of it, looking down at its middle.
+    fn go_to_claim(&mut self, id: ClaimId) -> Result<(), EditError> {
+        let claim = self.peer.claims().into_iter().find(|claim| claim.id == id);
+        let bounds = claim.ok_or(EditError::NoSuchClaim)?.bounds;
+        let (size, look) = (bounds.size().as_dvec3(), Look { yaw: 0.0, pitch: -0.5 });
+        let middle = bounds.min().vector().as_dvec3() + size / 2.0;
+        let eye: DVec3 = middle - look.direction() * (size.length() + 4.0);
+        self.go_to(eye - (self.body.eye() - self.body.feet), Some(look));
+        Ok(())
+    }
+
+    fn restore_claim(&mut self, id: ClaimId, now: Now) -> Result<Answer, Failure> {
+        let within = Some(self.peer.our_claim(id)?.bounds);
+        let Some(trespass) = self.peer.trespasses().find(|trespass| trespass.claim == id) else {
+            return Ok(Answer::Nothing);
+        };
+        let actions = trespass.actions.clone();
+        let unwanted = Unwanted { actions, within, with_restores: true, ..Unwanted::default() };
+        let revert = Revert::new(&self.peer, unwanted)?;
+        self.peer.settle(id, now)?;
+        self.begin_restore(revert)
+    }
+
+    fn room_view(&self, now: Now) -> RoomView {
+        let others = self.peer.players().into_keys().filter(|&id| id != self.peer.player());
+        let mut players: Vec<Person> = others.map(|id| self.person(id)).collect();
+        players.sort_by_cached_key(|person| person.name.to_lowercase());
+        RoomView {
+            chat: self.peer.chat().into_iter().map(|line| self.line(line)).collect(),
+            places: self.peer.places(),
+            claims: self.peer.claims().iter().map(|claim| self.claim_view(claim, now)).collect(),
+            players,
+        }
+    }
+
+    /// One whose name is not known gets the one that they started with.
+    pub(super) fn person(&self, id: PlayerId) -> Person {
+        let known = self.peer.player_name(id);
+        let known = known.map(|known| Profile { name: known.name, colour: known.colour });
+        let Profile { name, colour } = known.unwrap_or_else(|| Profile::of(id));
+        Person { id, name, colour }
+    }
+
+    fn line(&self, ChatLine { player, unix_ms, text, .. }: ChatLine) -> Line {
+        Line { author: self.person(player), is_ours: player == self.peer.player(), unix_ms, text }
+    }
+
+    fn claim_view(&self, claim: &Claim, now: Now) -> ClaimView {
+        let trespass = self.peer.trespasses().find(|trespass| trespass.claim == claim.id);
+        let trespassers = trespass.into_iter().flat_map(|trespass| &trespass.players);
+        ClaimView {
+            id: claim.id,
+            bounds: claim.bounds,
+            owner: self.person(claim.owner),
+            is_ours: claim.owner == self.peer.player(),
+            may_release: self.peer.may_release(claim, now),
+            guests: claim.guests.iter().map(|&id| self.person(id)).collect(),
+            trespassers: trespassers.map(|&id| self.person(id)).collect(),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Carries out actions. A large one goes a slice at a time, so that nobody freezes.
 
-use cairn_sync::Now;
-use cairn_world::tools::{self, Job, UndoStack};
+use cairn_sync::{Now, Revert};
+use cairn_world::tools::{self, Job, Restoration, UndoStack};
 use cairn_world::{Axis, Edit, Model, Stamp};
 
 use super::{Failure, Game};
@@ -25,17 +25,36 @@ pub(super) struct Task {
     work: Work,
     /// From 0 to 1.
     pub progress: f32,
+    rehearsal: Option<Rehearsal>,
+}
+
+/// A first run that applies nothing, so that an action which reaches into another's claim in its
+/// last slice is still refused whole.
+enum Rehearsal {
+    /// What the slices came to, which is then applied.
+    Edits(Vec<Edit>),
+    /// A copy for an undo or a redo to use up, before it runs again for real.
+    History(UndoStack),
 }
 
 enum Work {
     /// With how many there were.
     Edits(std::vec::IntoIter<Edit>, usize),
     Job(Box<Job>),
+    /// The search for what to bring back, and then what it found.
+    Restore(Box<Revert>, Option<Restoration>),
     /// With how many quadrants were left after the first slice.
     Reversal {
         is_undo: bool,
         total: Option<usize>,
     },
+}
+
+impl Work {
+    fn edits(edits: Vec<Edit>) -> Self {
+        let count = edits.len();
+        Self::Edits(edits.into_iter(), count)
+    }
 }
 
 impl Game {
@@ -86,8 +105,7 @@ impl Game {
         if let Some((axis, at)) = self.workshop.mirror {
             edits = tools::mirror(edits, axis, 2 * at + 1)?;
         }
-        let count = edits.len();
-        self.start_task(Work::Edits(edits.into_iter(), count))
+        self.start_task(Work::edits(edits))
     }
 
     pub(super) fn begin_job(&mut self, job: Job) -> Result<Answer, Failure> {
@@ -98,15 +116,26 @@ impl Game {
         }
     }
 
+    pub(super) fn begin_restore(&mut self, revert: Revert) -> Result<Answer, Failure> {
+        self.start_task(Work::Restore(Box::new(revert), None))
+    }
+
     fn start_task(&mut self, work: Work) -> Result<Answer, Failure> {
-        self.workshop.task = Some(Task { stamp: self.peer.next_stamp()?, work, progress: 0.0 });
+        let stamp = self.peer.next_stamp()?;
+        let rehearsal = self.peer.is_barred_anywhere().then(|| match work {
+            Work::Reversal { .. } => Rehearsal::History(self.workshop.history.clone()),
+            _ => Rehearsal::Edits(Vec::new()),
+        });
+        self.workshop.task = Some(Task { stamp, work, progress: 0.0, rehearsal });
         Ok(Answer::Done)
     }
 
     /// Does one slice of the task. It is gone once it has ended or failed.
     pub(super) fn continue_task(&mut self, now: Now) -> Result<(), Failure> {
         let Workshop { task, history, .. } = &mut self.workshop;
-        let Some(Task { stamp, mut work, .. }) = task.take() else { return Ok(()) };
+        let Some(Task { stamp, mut work, mut rehearsal, .. }) = task.take() else { return Ok(()) };
+        let history =
+            if let Some(Rehearsal::History(copy)) = &mut rehearsal { copy } else { history };
         let world = self.peer.world();
         let (edits, left) = match &mut work {
             Work::Edits(edits, count) => {
@@ -116,6 +145,14 @@ impl Game {
                 let edits = job.next_slice(world).unwrap_or_default();
                 (edits, if job.is_done() { 0.0 } else { (1.0 - job.progress()).max(f32::EPSILON) })
             }
+            Work::Restore(revert, found @ None) => {
+                *found = revert.work(&self.peer);
+                (Vec::new(), 1.0)
+            }
+            Work::Restore(_, Some(found)) => {
+                let slice = found.take_slice(world);
+                (slice.edits, if slice.quadrants_left > 0 { 0.5 } else { 0.0 })
+            }
             Work::Reversal { is_undo, total } => {
                 let slice =
                     if *is_undo { history.undo(world, stamp) } else { history.redo(world, stamp) };
@@ -124,11 +161,25 @@ impl Game {
                 (slice.edits, slice.quadrants_left as f32 / total as f32)
             }
         };
+        if let Some(mut rehearsal) = rehearsal {
+            self.peer.check_claims(&edits)?;
+            if let Rehearsal::Edits(all) = &mut rehearsal {
+                all.extend(edits);
+            }
+            let (work, rehearsal) = match rehearsal {
+                _ if left > 0.0 => (work, Some(rehearsal)),
+                Rehearsal::Edits(all) => (Work::edits(all), None),
+                Rehearsal::History(_) => (work, None),
+            };
+            *task = Some(Task { stamp, work, progress: 0.0, rehearsal });
+            return Ok(());
+        }
         if !edits.is_empty() && !matches!(work, Work::Reversal { .. }) {
-            history.record(world, stamp, &edits);
+            self.workshop.history.record(world, stamp, &edits);
         }
         self.peer.edit_at(stamp, edits, now)?;
-        *task = (left > 0.0).then_some(Task { stamp, work, progress: 1.0 - left });
+        self.workshop.task =
+            (left > 0.0).then_some(Task { stamp, work, progress: 1.0 - left, rehearsal: None });
         Ok(())
     }
 

@@ -151,6 +151,11 @@ impl App {
                 self.tend_entry(&report);
             }
             Output::Changes(boxes) => api::announce_changes(&boxes),
+            Output::Document(view) => self.show_document(view),
+            Output::Said(line) => {
+                self.show_said(&line);
+                api::announce_line(&line);
+            }
             Output::Moved(place) => self.place.set(Some(place)),
             Output::Turned(look) => self.turn_to(look),
             Output::RingDrained => self.workers.flush_ring(),

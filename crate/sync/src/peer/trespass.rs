@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cairn_world::{Bounds, WriterId};
+use cairn_world::{Bounds, Stamp, WriterId};
 
 use super::Peer;
 use super::claims::touches;
@@ -21,8 +21,8 @@ pub struct Trespass {
     pub bounds: Bounds,
     /// Who wrote.
     pub players: BTreeSet<PlayerId>,
-    /// The wall time of the earliest such edit.
-    pub since_unix_ms: u64,
+    /// The stamps of what they did, for a [`Revert`](crate::Revert).
+    pub actions: BTreeSet<Stamp>,
 }
 
 #[derive(Default)]
@@ -78,10 +78,10 @@ impl Peer {
                     claim: claim.id,
                     bounds: claim.bounds,
                     players: BTreeSet::new(),
-                    since_unix_ms: header.unix_ms,
+                    actions: BTreeSet::new(),
                 });
                 trespass.players.insert(player);
-                trespass.since_unix_ms = trespass.since_unix_ms.min(header.unix_ms);
+                trespass.actions.insert(header.stamp);
             }
         }
         true

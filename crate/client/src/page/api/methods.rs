@@ -9,6 +9,9 @@ use crate::messages::Call;
 use crate::page::files;
 
 pub fn call(method: &str, given: &Array) -> Result<Call, String> {
+    if let Some(call) = super::room::call(method, given)? {
+        return Ok(Call::Room(call));
+    }
     let [a, b, c, d] = [0, 1, 2, 3].map(|index| given.get(index));
     let point = || arguments::position([a.clone(), b.clone(), c.clone()]);
     let bounds = || Ok::<_, String>(Bounds::new(place(&a)?, place(&b)?));

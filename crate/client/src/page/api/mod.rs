@@ -2,6 +2,7 @@
 
 mod arguments;
 mod methods;
+mod room;
 mod status;
 
 use cairn_world::Bounds;
@@ -14,6 +15,7 @@ use wasm_bindgen_futures::future_to_promise;
 use super::{App, dom, files};
 use crate::browser::{field, js_bytes};
 use crate::messages::Answer;
+use crate::room::{Line, id_text};
 
 #[wasm_bindgen(raw_module = "./events.js")]
 extern "C" {
@@ -32,6 +34,10 @@ pub(super) fn announce_changes(boxes: &[Bounds]) {
             |bounds: &Bounds| json!({ "from": bounds.min().vector(), "to": bounds.max().vector() });
         emit("change", to_js(&json!({ "boxes": boxes.iter().map(corners).collect::<Value>() })));
     }
+}
+
+pub(super) fn announce_line(line: &Line) {
+    emit("chat", to_js(&room::describe_line(line)));
 }
 
 /// The running page.
@@ -56,8 +62,9 @@ impl Api {
             return future_to_promise(async move { Ok(app.link_to_share(is_view).await.into()) });
         }
         let reply = methods::call(method, given).map(|call| app.call(call));
-        let is_reversal = matches!(method, "undo" | "redo");
+        let is_reversal = matches!(method, "undo" | "redo" | "restoreClaim");
         let file_name = given.get(0).as_string().filter(|_| method == "importFile");
+        let method = method.to_owned();
         let answer = async move {
             Ok(match reply?.await? {
                 Answer::Done if is_reversal => JsValue::TRUE,
@@ -65,6 +72,8 @@ impl Api {
                 Answer::Nothing => JsValue::FALSE,
                 Answer::Voxel(voxel) => voxel.bits().into(),
                 Answer::Report(report) => to_js(&status::describe(app, &report)),
+                Answer::Document(view) => to_js(&room::describe(&method, &view)),
+                Answer::Claimed(id) => id_text(id.0).into(),
                 Answer::File { bytes, notes } => {
                     notes.iter().for_each(|note| gloo::console::warn!(note));
                     js_bytes(&bytes)

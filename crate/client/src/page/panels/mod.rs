@@ -1,7 +1,9 @@
 //! Everything on the page besides the view. The markup is in `web/index.html`.
 
+mod company;
 mod diagnostics;
 mod hotbar;
+mod list;
 mod room;
 mod settings;
 mod share;
@@ -14,6 +16,7 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::{body, document};
 use web_sys::HtmlDialogElement;
 
+use self::company::CompanyPanels;
 use self::diagnostics::DiagnosticsPanel;
 use self::hotbar::HotbarPanel;
 use self::room::RoomPanel;
@@ -25,6 +28,7 @@ const TOAST_MS: u32 = 4000;
 pub struct Panels {
     pub hotbar: HotbarPanel,
     pub diagnostics: DiagnosticsPanel,
+    company: CompanyPanels,
     room: RoomPanel,
     worlds: WorldsPanel,
     toast_timer: RefCell<Option<Timeout>>,
@@ -39,6 +43,7 @@ impl Panels {
         Self {
             hotbar: HotbarPanel::new(),
             diagnostics: DiagnosticsPanel::default(),
+            company: CompanyPanels::default(),
             room: RoomPanel::default(),
             worlds: WorldsPanel::default(),
             toast_timer: RefCell::default(),
@@ -104,6 +109,7 @@ impl App {
     pub(super) fn start_panels(&'static self) {
         self.panels.hotbar.start();
         self.start_room_panel();
+        self.start_company_panels();
         self.start_share_panel();
         self.start_settings_panel();
         self.start_worlds_panel();
@@ -111,7 +117,7 @@ impl App {
         dom::on(&dom::element("menu-button"), "click", |_| self.open_menu());
         dom::on(&dom::element("help-button"), "click", |_| self.panels.toggle_help());
         dom::on(&dom::element("diagnostics-button"), "click", |_| self.panels.diagnostics.toggle());
-        for id in ["menu", "picker", "share"] {
+        for id in ["chat", "claims", "menu", "picker", "places", "share"] {
             let dialog: HtmlDialogElement = dom::by_id(id);
             // Its form fills it, so only a press on the backdrop lands on the dialog itself.
             dom::on(&dialog.clone(), "mousedown", move |event| {

@@ -1,13 +1,14 @@
 //! The world's name, the status line, who is here, the progress bar and the warnings.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 use cairn_sync::{PeerId, Player, Waiting, clean_name};
 use gloo::utils::{body, document, window};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{HtmlElement, HtmlInputElement, HtmlProgressElement, KeyboardEvent};
+use web_sys::{HtmlInputElement, HtmlProgressElement, KeyboardEvent};
 
+use super::list::List;
 use crate::browser::now;
 use crate::messages::{Call, Input, Report};
 use crate::page::{App, dom, memory};
@@ -40,26 +41,6 @@ impl RoomPanel {
         self.warnings.show("warnings", warnings, |list, warning| {
             drop(dom::append(list, "p", "card", warning))
         });
-    }
-}
-
-/// Rebuilds a list only when it has changed, which spares screen readers and text selections.
-struct List<T>(RefCell<Vec<T>>);
-
-impl<T> Default for List<T> {
-    fn default() -> Self {
-        Self(RefCell::default())
-    }
-}
-
-impl<T: PartialEq> List<T> {
-    fn show(&self, id: &str, items: Vec<T>, add: impl Fn(&HtmlElement, &T)) {
-        if *self.0.borrow() != items {
-            let list = dom::element(id);
-            list.set_text_content(None);
-            items.iter().for_each(|item| add(&list, item));
-            self.0.replace(items);
-        }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::commands::COMMANDS;
 use crate::messages::Report;
 use crate::page::{App, controls, dom};
 
-fn size(bounds: Bounds) -> String {
+pub(super) fn size(bounds: Bounds) -> String {
     let size = bounds.size();
     format!("{} × {} × {}", size.x, size.y, size.z)
 }

@@ -1,0 +1,79 @@
+//! Chat, places and claims in `window.cairn`.
+
+use cairn_sync::{ClaimId, NamedPlace, PlayerId};
+use cairn_world::Bounds;
+use js_sys::Array;
+use serde_json::{Value, json};
+use wasm_bindgen::JsValue;
+
+use super::arguments::{place, shown};
+use crate::room::{ClaimView, Line, Person, RoomCall, RoomView, id_text, parse_id};
+
+fn text(what: &str, value: &JsValue) -> Result<String, String> {
+    value.as_string().ok_or_else(|| format!("{what} must be a string, not {}", shown(value)))
+}
+
+fn id(list: &str, value: &JsValue) -> Result<u64, String> {
+    let id = value.as_string().and_then(|text| parse_id(&text));
+    id.ok_or_else(|| format!("{} is not an id: take one from cairn.{list}()", shown(value)))
+}
+
+/// The call that a method makes, if it is one of these.
+pub fn call(method: &str, given: &Array) -> Result<Option<RoomCall>, String> {
+    let (a, b) = (given.get(0), given.get(1));
+    let (name, claim) = (|| text("a place's name", &a), || id("claims", &a).map(ClaimId));
+    Ok(Some(match method {
+        "chat" | "places" | "claims" | "players" => RoomCall::Read,
+        "say" => RoomCall::Say(text("a message", &a)?),
+        "savePlace" => RoomCall::SavePlace(name()?),
+        "goToPlace" => RoomCall::GoToPlace(name()?),
+        "deletePlace" => RoomCall::DeletePlace(name()?),
+        "claim" => RoomCall::Claim(Some(Bounds::new(place(&a)?, place(&b)?))),
+        "addGuest" | "removeGuest" => {
+            RoomCall::SetGuest(claim()?, PlayerId(id("players", &b)?), method == "addGuest")
+        }
+        "releaseClaim" => RoomCall::Release(claim()?),
+        "restoreClaim" => RoomCall::Restore(claim()?),
+        "acceptTrespass" => RoomCall::Keep(claim()?),
+        _ => return Ok(None),
+    }))
+}
+
+/// The part of the document that a method asked for.
+pub fn describe(method: &str, view: &RoomView) -> Value {
+    match method {
+        "chat" => view.chat.iter().map(describe_line).collect(),
+        "places" => view.places.iter().map(describe_place).collect(),
+        "claims" => view.claims.iter().map(describe_claim).collect(),
+        _ => describe_people(&view.players),
+    }
+}
+
+pub fn describe_line(line: &Line) -> Value {
+    let author = describe_person(&line.author);
+    json!({ "author": author, "mine": line.is_ours, "time": line.unix_ms, "text": line.text })
+}
+
+fn describe_person(person: &Person) -> Value {
+    json!({ "id": id_text(person.id.0), "name": person.name, "colour": person.colour })
+}
+
+fn describe_people(people: &[Person]) -> Value {
+    people.iter().map(describe_person).collect()
+}
+
+fn describe_place(place: &NamedPlace) -> Value {
+    json!({ "name": place.name, "position": place.feet, "look": place.look })
+}
+
+fn describe_claim(claim: &ClaimView) -> Value {
+    json!({
+        "id": id_text(claim.id.0),
+        "from": claim.bounds.min().vector(),
+        "to": claim.bounds.max().vector(),
+        "owner": describe_person(&claim.owner),
+        "mine": claim.is_ours,
+        "guests": describe_people(&claim.guests),
+        "trespassers": describe_people(&claim.trespassers),
+    })
+}

@@ -1,0 +1,118 @@
+//! The dialogs for what is in the room document: chat, places and claims.
+
+mod chat;
+mod claims;
+mod places;
+
+use gloo::utils::{body, document};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{HtmlDialogElement, HtmlElement, HtmlInputElement, KeyboardEvent};
+
+use self::chat::ChatPanel;
+use self::claims::ClaimsPanel;
+use super::list::List;
+use super::open_dialog;
+use crate::messages::Call;
+use crate::page::{App, dom};
+use crate::room::{Person, RoomCall, RoomView};
+
+/// Each dialog's id, and the `code` of the key that opens it.
+const DIALOGS: [(&str, &str); 3] = [("chat", "Enter"), ("places", "Comma"), ("claims", "Slash")];
+
+#[derive(Default)]
+pub struct CompanyPanels {
+    chat: ChatPanel,
+    places: List<String>,
+    claims: ClaimsPanel,
+}
+
+fn dialog(id: &str) -> HtmlDialogElement {
+    dom::by_id(id)
+}
+
+fn append_person(parent: &HtmlElement, person: &Person) {
+    dom::set_colour(&dom::append(parent, "bdi", "person", &person.name), person.colour);
+}
+
+/// A button with `data-{verb}`, and a label that tells it from those of other rows.
+fn append_button(row: &HtmlElement, verb: &str, key: &str, label: &str) -> HtmlElement {
+    let button = dom::append(row, "button", "", verb);
+    let attribute = format!("data-{}", verb.to_lowercase());
+    button.set_id(&format!("{attribute}-{key}"));
+    dom::set_attribute(&button, &attribute, key);
+    dom::set_attribute(&button, "aria-label", &format!("{verb}: {label}"));
+    button
+}
+
+impl App {
+    pub(super) fn start_company_panels(&'static self) {
+        for (id, _) in DIALOGS {
+            dom::on(&dom::element(&format!("{id}-button")), "click", move |_| self.open(id, false));
+            dom::on(&dialog(id), "click", move |event| {
+                dom::clicked(event, "data-close").inspect(|_| dialog(id).close());
+            });
+        }
+        dom::on(&document(), "keydown", |event| self.open_by_key(event.unchecked_ref()));
+        self.start_chat();
+        self.start_places();
+        self.start_claims();
+    }
+
+    pub(in crate::page) fn show_document(&self, view: RoomView) {
+        self.panels.company.chat.show(view.chat);
+        self.show_places(view.places);
+        self.panels.company.claims.show(view.claims, &view.players);
+    }
+
+    fn open_by_key(&self, event: &KeyboardEvent) {
+        let code = event.code().replace("Numpad", "");
+        let Some((id, _)) = DIALOGS.into_iter().find(|&(_, key)| key == code) else { return };
+        // Enter also presses whatever has the focus.
+        let is_taken = event.target().is_some_and(|target| {
+            target.has_type::<HtmlInputElement>() || code == "Enter" && target != body().into()
+        });
+        let is_modified = event.ctrl_key() || event.meta_key() || event.alt_key();
+        if !(is_taken || is_modified || event.repeat() || self.panels.is_modal()) {
+            event.prevent_default();
+            self.open(id, true);
+        }
+    }
+
+    fn open(&self, id: &str, is_by_key: bool) {
+        let was_playing = document().pointer_lock_element().is_some();
+        dom::set_text(&dom::element(&format!("{id}-message")), "");
+        open_dialog(id);
+        if id == "chat" {
+            self.panels.company.chat.handle_opened(is_by_key, was_playing);
+        }
+    }
+
+    /// Makes a call for a dialog, which shows why if it fails.
+    fn ask(&'static self, id: &'static str, call: RoomCall, then: impl FnOnce(bool) + 'static) {
+        let answer = self.call(Call::Room(call));
+        spawn_local(async move {
+            let cause = answer.await.err();
+            match &cause {
+                Some(cause) if !dialog(id).open() => self.panels.toast(cause),
+                _ => dom::set_text(
+                    &dom::element(&format!("{id}-message")),
+                    cause.as_deref().unwrap_or_default(),
+                ),
+            }
+            then(cause.is_none());
+        });
+    }
+
+    /// Makes a call with the text of a dialog's field, and gives the text back if that fails.
+    fn submit(&'static self, id: &'static str, call: impl FnOnce(String) -> RoomCall) {
+        let field: HtmlInputElement = dom::by_id(&format!("{id}-text"));
+        let text = field.value();
+        field.set_value("");
+        self.ask(id, call(text.clone()), move |is_done| {
+            if !is_done && field.value().is_empty() {
+                field.set_value(&text);
+            }
+        });
+    }
+}
