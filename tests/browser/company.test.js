@@ -2,12 +2,13 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DESKTOP, launch, NO_DRAWING } from "../support/browser.js";
+import { launch, SMALL } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { screenshot } from "../support/pixels.js";
 import { serve } from "../support/server.js";
 
 const { AIR, BLUE, GREY, RED, get, until, untilText, untilVoxel } = game;
+const WINDOW = { width: 640, height: 440 };
 const GREETING = "<b>こんにちは</b> مرحبا 👩‍👩‍👧";
 
 const call = (page, method, ...given) =>
@@ -15,10 +16,10 @@ const call = (page, method, ...given) =>
 const untilList = (page, method, isDone) => until(() => call(page, method), isDone);
 const button = (page, name) => page.getByRole("button", { name });
 
-async function start(t, options = { viewport: DESKTOP }) {
-  const [server, browser] = await Promise.all([serve(t), launch(t, { args: NO_DRAWING })]);
+async function start(t, options = { viewport: WINDOW }, friendViewport = SMALL) {
+  const [server, browser] = await Promise.all([serve(t), launch(t)]);
   const page = await (await browser.machine(options)).open(server.url);
-  const theirs = await browser.machine({ viewport: DESKTOP });
+  const theirs = await browser.machine({ viewport: friendViewport });
   const friend = await theirs.open(await game.link(page));
   for (const [tab, name] of [
     [page, "Åsa"],
@@ -28,12 +29,14 @@ async function start(t, options = { viewport: DESKTOP }) {
     await tab.keyboard.press("Enter");
   }
   await game.buildFloor(page);
+  // Up here there is little to draw.
+  await Promise.all([page, friend].map((tab) => game.goTo(tab, [0, 900, 0])));
   await game.untilTogether([page, friend]);
   return { browser, page, friend, theirs };
 }
 
 test("friends chat and share places, which outlast a reload, and a viewer only reads", async (t) => {
-  const { browser, page, friend } = await start(t);
+  const { browser, page, friend } = await start(t, undefined, WINDOW);
   await friend.evaluate(() => {
     window.heard = [];
     return cairn.on("chat", (line) => window.heard.push([line.author.name, line.text]));
@@ -83,7 +86,7 @@ test("friends chat and share places, which outlast a reload, and a viewer only r
   await game.untilSaved(page);
   await page.reload();
   const view = await game.link(page, { view: true });
-  const viewer = await (await browser.machine({ viewport: DESKTOP })).open(view);
+  const viewer = await (await browser.machine()).open(view);
   await game.untilTogether([page, viewer]);
   await viewer.keyboard.press("Enter");
   await untilText(viewer, "#chat", /Åsa.*\s+小林 Hej!\s+With a view link/);
@@ -143,15 +146,15 @@ test("a claim refuses whole actions, admits guests, and restores what was built 
   await page.keyboard.press("Escape");
 
   // Each is alone in the room while it acts.
-  const url = await game.link(page);
+  const [ourUrl, theirUrl] = [page.url(), friend.url()];
   await game.untilSaved(friend);
   await friend.close();
   await call(page, "claim", [0, 49, 0], [4, 55, 3]);
   await game.untilSaved(page);
   await page.goto("about:blank");
-  const returned = await theirs.open(url);
+  const returned = await theirs.open(theirUrl);
   await game.fill(returned, [3, 49, 3], [5, 50, 3], RED);
-  await page.goto(url);
+  await page.goto(ourUrl);
   await untilText(page, "#trespasses", /小林 built in your claim, 5 × 7 × 4 at 0, 49, 0/);
   await screenshot(page, "trespass");
   await button(page, /^Restore: /).click();

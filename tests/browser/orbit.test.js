@@ -145,7 +145,7 @@ test("one finger orbits, two pinch and pan, and a tap aims", async (t) => {
   await page.locator("#orbit-button").tap();
   await page.touchscreen.tap(...spot(-3, 2));
   await untilTarget(page, [-3, 49, 2]);
-  await page.getByRole("button", { name: "Place" }).tap();
+  await page.getByRole("button", { name: "Place", exact: true }).tap();
   await untilVoxel(friend, [-3, 50, 2], (await player(page)).held);
 
   await slide([spot(-2, 0), spot(2, 0)], [spot(-2, 3), spot(2, 3)]);

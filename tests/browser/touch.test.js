@@ -49,7 +49,7 @@ for (const [held, viewport] of Object.entries(PHONES)) {
 
     await game.goTo(page, [0.5, 50, 0.5], { yaw: 0, pitch: 0 });
     await page.locator(".slot").nth(8).tap();
-    await page.getByRole("button", { name: "Place" }).tap();
+    await page.getByRole("button", { name: "Place", exact: true }).tap();
     await game.untilVoxel(friend, [0, 51, -4], 0x03ffc866);
     await page.getByRole("button", { name: "Break" }).tap();
     await game.untilVoxel(friend, [0, 51, -4], game.AIR);
