@@ -49,6 +49,22 @@ export interface Cairn {
   /** Takes back this tab's last action, sparing what others built over it. False if there is none. */
   undo(): Promise<boolean>;
   redo(): Promise<boolean>;
+  /** Who wrote a voxel first, and who brought it back by an undo or a revert. Either may be null. */
+  blame(x: number, y: number, z: number): Promise<{ built: Deed | null; restored: Deed | null }>;
+  history(): Promise<History>;
+  /**
+   * Shows the world after a number of actions, in this tab alone, and gives the last of them. With
+   * no step, shows the present again. Only `copy` reads what is shown: other calls use the present.
+   */
+  showPast(step?: number): Promise<Deed | null>;
+  /** Makes a box as it was after a number of actions. */
+  restore(from: Point, to: Point, step: number): Promise<void>;
+  /** Shows what `revert` would leave, until `showPast()`, and counts the voxels that differ. */
+  previewRevert(player: string, options?: RevertOptions): Promise<number>;
+  /** Brings back what a player built over, sparing others' later work. Counts the voxels. */
+  revert(player: string, options?: RevertOptions): Promise<number>;
+  /** Adds a copy of the world and its history to this browser, as a new room, and gives its link. */
+  copyToNewLink(): Promise<string>;
   /**
    * Reads a `.vox` or `.cairn` file, told by its content; the name is for messages. With `at`, its
    * voxels are placed by their lowest corner. Without, a model is held up for the player to place,
@@ -81,8 +97,8 @@ export interface Cairn {
   addGuest(claim: string, player: string): Promise<void>;
   removeGuest(claim: string, player: string): Promise<void>;
   releaseClaim(claim: string): Promise<void>;
-  /** Takes back what its trespassers wrote, as one step of undo. False if there are none. */
-  restoreClaim(claim: string): Promise<boolean>;
+  /** Takes back what its trespassers wrote, as one step of undo. Counts the voxels. */
+  restoreClaim(claim: string): Promise<number>;
   /** Keeps what its trespassers wrote, and stops listing them. */
   acceptTrespass(claim: string): Promise<void>;
   /** The link that Share shows. A view link can look but not build. */
@@ -125,6 +141,31 @@ export interface Claim {
   guests: Player[];
   /** Who has built there uninvited. Only the owner is told. */
   trespassers: Player[];
+}
+
+/** Who made an action, and when. */
+export interface Deed {
+  /** Their id. It is null, as is their name, until the history has arrived. */
+  player: string | null;
+  name: string | null;
+  /** Unix milliseconds by their clock. Null too once that part of the history is folded. */
+  time: number | null;
+}
+
+export interface History {
+  /** How many actions it has. */
+  steps: number;
+  /** Each player's last action, the latest first, with how many they have made. */
+  builders: (Deed & { actions: number })[];
+  /** Whether all of it has arrived, which `revert` and `restore` need. */
+  whole: boolean;
+}
+
+export interface RevertOptions {
+  /** By that player's clock. Without it, the whole history counts. */
+  since?: Date | number;
+  /** Takes back their undos and reverts too. */
+  restores?: boolean;
 }
 
 export interface Change {

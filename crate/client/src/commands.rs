@@ -65,6 +65,14 @@ pub enum Command {
     Redo,
 }
 
+impl Command {
+    /// Whether it can change the world.
+    pub fn builds(self) -> bool {
+        use Command::{Copy, Corner, Deselect, Flip, Mirror, Rotate};
+        !matches!(self, Corner | Deselect | Copy | Rotate | Flip | Mirror)
+    }
+}
+
 /// Each command with its label, its key's `code`, and its hint.
 pub const COMMANDS: [(Command, &str, &str, &str); 19] = [
     (Command::Corner, "Corner", "KeyQ", "Mark a corner of the selection at the crosshair"),

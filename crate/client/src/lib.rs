@@ -11,6 +11,7 @@
 pub mod address;
 pub mod commands;
 pub mod game;
+pub mod history;
 pub mod hotbar;
 pub mod messages;
 pub mod orbit;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::commands::{Action, Command};
+use crate::history::{Finding, Inquiry};
 use crate::orbit::Orbit;
 use crate::profile::Profile;
 use crate::room::{Line, RoomCall, RoomView};
@@ -117,6 +118,10 @@ pub enum Call {
         /// Random, for the new room that a world may need.
         secret: [u8; 16],
     },
+    /// Copies the world into a new room, which has this random secret.
+    Move([u8; 16]),
+    /// Asks about the past, or goes back to it.
+    History(Inquiry),
     /// Makes a `.cairn` file.
     ExportWorld,
     /// Makes a `.vox` file.
@@ -144,6 +149,8 @@ pub enum Answer {
     Document(RoomView),
     /// For [`RoomCall::Claim`].
     Claimed(ClaimId),
+    /// For [`Call::History`].
+    History(Finding),
     /// For an export.
     File {
         /// Its content.
@@ -151,7 +158,7 @@ pub enum Answer {
         /// In what ways it falls short of the world.
         notes: Vec<String>,
     },
-    /// For the import of a world.
+    /// For the import or the move of a world.
     Room {
         /// The new room's link.
         link: String,
@@ -216,6 +223,8 @@ pub struct Report {
     pub target: Option<WorldPos>,
     /// What the tools are working on.
     pub tools: ToolState,
+    /// Whether the view shows the past, or a preview.
+    pub is_past_shown: bool,
     /// Regions that wait to be meshed.
     pub meshes_pending: usize,
     /// What only the worker knows.

@@ -9,7 +9,7 @@ use glam::DVec3;
 
 use super::arrival::Arrival;
 use super::{Failure, Game};
-use crate::messages::{Answer, Call, Health, Output};
+use crate::messages::{Answer, Call, Health, Output, Tool};
 
 #[derive(Default)]
 pub(super) struct Calls {
@@ -30,13 +30,16 @@ impl Game {
         };
         let answer = begun.and_then(|answer| {
             self.continue_task(now)?;
-            Ok(self.continue_import()?.unwrap_or(answer))
+            let finding = self.continue_inquiry(now)?.map(Answer::History);
+            Ok(finding.or(self.continue_import()?).unwrap_or(answer))
         });
         // Receipts and changes go first, so both are in hand when the caller hears "done".
         self.pass_on_news();
-        match self.progress() {
-            Some(_) => self.calls.running = Some(id),
-            None => self.outputs.push(Output::Reply(id, answer.map_err(|error| error.to_string()))),
+        match self.progress().is_some() || self.past.is_working() {
+            true => self.calls.running = Some(id),
+            false => {
+                self.outputs.push(Output::Reply(id, answer.map_err(|error| error.to_string())))
+            }
         }
         true
     }
@@ -48,7 +51,18 @@ impl Game {
     }
 
     fn call(&mut self, call: Call, health: &Health, now: Now) -> Result<Answer, Failure> {
+        let is_by_hand = match call {
+            Call::Use(tool, _) => tool != Tool::Pick,
+            Call::Command(command, ..) => command.builds(),
+            _ => false,
+        };
         match call {
+            // It would land in the present, unseen.
+            _ if is_by_hand && self.past.is_shown() => {
+                Err("this is not the present: go back to now to build".into())
+            }
+            Call::History(inquiry) => self.inquire(inquiry),
+            Call::Move(secret) => self.move_world(secret, now),
             Call::Use(tool, look) => self.use_tool(tool, look),
             Call::Command(command, held, look) => self.command(command, held, look),
             Call::Act(action) => self.begin(action),

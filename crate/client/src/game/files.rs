@@ -41,6 +41,17 @@ impl Game {
         }
     }
 
+    /// A move is an import of our own export.
+    pub(super) fn move_world(&mut self, secret: [u8; 16], now: Now) -> Result<Answer, Failure> {
+        self.peer.next_stamp()?;
+        if !self.peer.is_complete() {
+            return Err(
+                "not all of this world has arrived yet, and the rest would stay behind".into()
+            );
+        }
+        self.import(&self.peer.export(), None, secret, now)
+    }
+
     /// Does one slice of the import, if there is one. The last gives the new room.
     pub(super) fn continue_import(&mut self) -> Result<Option<Answer>, Failure> {
         let Some(Import { mut archive, secret, .. }) = self.import.take() else { return Ok(None) };

@@ -50,6 +50,11 @@ impl Game {
         self.cast(look, if self.orbiter.is_some() { self.far_reach() } else { REACH })
     }
 
+    /// The voxel that is pointed at, as far off as a corner can be.
+    pub(super) fn far_target(&self) -> Option<WorldPos> {
+        self.cast(self.sight(), self.far_reach()).map(|hit| hit.at)
+    }
+
     fn far_reach(&self) -> f64 {
         FAR_REACH + self.orbiter.map_or(0.0, |orbiter| orbiter.rig.distance)
     }
@@ -57,7 +62,7 @@ impl Game {
     /// The first voxel that shows in a direction. An orbit camera can be inside solid voxels, and
     /// sees out of them.
     pub(super) fn cast(&self, look: Look, reach: f64) -> Option<Hit> {
-        let (world, direction) = (self.peer.world(), look.direction());
+        let (world, direction) = (self.shown_world(), look.direction());
         let along = |distance| self.body.eye() + direction * distance;
         let is_clear =
             |&distance: &f64| !world.get(WorldPos::containing(along(distance))).is_solid();
@@ -142,7 +147,7 @@ impl Game {
             Tool::Break => self.begin(Action::Fill(Bounds::point(hit.at), Voxel::AIR)),
             Tool::Place(_) if ourselves.contains(beside) => Ok(Answer::Done),
             Tool::Place(voxel) => self.begin(Action::Fill(Bounds::point(beside), voxel)),
-            Tool::Pick => Ok(Answer::Voxel(self.peer.world().get(hit.at))),
+            Tool::Pick => Ok(Answer::Voxel(self.shown_world().get(hit.at))),
         }
     }
 

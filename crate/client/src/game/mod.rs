@@ -6,6 +6,7 @@ mod files;
 mod ghost;
 mod hand;
 mod orbiter;
+mod past;
 mod room;
 mod show;
 mod workshop;
@@ -19,6 +20,7 @@ use self::calls::Calls;
 use self::files::Import;
 use self::hand::Hand;
 use self::orbiter::Orbiter;
+use self::past::Past;
 use self::room::Room;
 use self::show::Shown;
 use self::workshop::Workshop;
@@ -63,6 +65,7 @@ pub struct Game {
     import: Option<Import>,
     /// `Some` while the orbit camera is on.
     orbiter: Option<Orbiter>,
+    past: Past,
     room: Room,
     workshop: Workshop,
     terrain: Terrain,
@@ -107,6 +110,7 @@ impl Game {
             hand: Hand::default(),
             import: None,
             orbiter: None,
+            past: Past::default(),
             room: Room::default(),
             workshop: Workshop::default(),
             terrain: Terrain::default(),
@@ -174,7 +178,10 @@ impl Game {
             let before = self.body.feet;
             match self.orbiter {
                 Some(_) => self.slide_orbit(),
-                None => self.body.step(self.peer.world(), &Controls { up, ..self.controls }),
+                None if self.past.is_seeking() => {}
+                None => self
+                    .body
+                    .step(self.past.world(self.peer.world()), &Controls { up, ..self.controls }),
             }
             self.is_moving = self.body.feet != before;
         }
@@ -227,6 +234,7 @@ impl Game {
                 is_mirrored: self.workshop.mirror.is_some(),
                 progress: self.progress(),
             },
+            is_past_shown: self.past.is_shown(),
             meshes_pending: self.terrain.pending(),
             health: health.clone(),
         })

@@ -1,12 +1,11 @@
 //! The room document, as the game uses it.
 
-use cairn_sync::{ChatLine, Claim, ClaimId, EditError, NamedPlace, Now, PlayerId, Revert};
+use cairn_sync::{ChatLine, Claim, ClaimId, EditError, NamedPlace, Now, PlayerId};
 use cairn_world::Bounds;
-use cairn_world::physics::Look;
 use cairn_world::tools::Unwanted;
-use glam::DVec3;
 
 use super::{Failure, Game};
+use crate::history::viewpoint;
 use crate::messages::{Answer, Output};
 use crate::profile::Profile;
 use crate::room::{ClaimView, Line, Person, RoomCall, RoomView};
@@ -85,27 +84,22 @@ impl Game {
         Ok(Answer::Done)
     }
 
-    /// Hovers to the south of it, looking down at its middle.
     fn go_to_claim(&mut self, id: ClaimId) -> Result<(), EditError> {
         let claim = self.peer.claims().into_iter().find(|claim| claim.id == id);
         let bounds = claim.ok_or(EditError::NoSuchClaim)?.bounds;
-        let (size, look) = (bounds.size().as_dvec3(), Look { yaw: 0.0, pitch: -0.5 });
-        let middle = bounds.min().vector().as_dvec3() + size / 2.0;
-        let eye: DVec3 = middle - look.direction() * (size.length() + 4.0);
-        self.go_to(eye - (self.body.eye() - self.body.feet), Some(look));
+        let (feet, look) = viewpoint(bounds);
+        self.go_to(feet, Some(look));
         Ok(())
     }
 
     fn restore_claim(&mut self, id: ClaimId, now: Now) -> Result<Answer, Failure> {
         let within = Some(self.peer.our_claim(id)?.bounds);
-        let Some(trespass) = self.peer.trespasses().find(|trespass| trespass.claim == id) else {
-            return Ok(Answer::Nothing);
-        };
-        let actions = trespass.actions.clone();
+        let trespass = self.peer.trespasses().find(|trespass| trespass.claim == id);
+        let actions = trespass.map(|trespass| trespass.actions.clone()).unwrap_or_default();
         let unwanted = Unwanted { actions, within, with_restores: true, ..Unwanted::default() };
-        let revert = Revert::new(&self.peer, unwanted)?;
+        self.peer.check_history()?;
         self.peer.settle(id, now)?;
-        self.begin_restore(revert)
+        self.begin_revert(unwanted, false)
     }
 
     fn room_view(&self, now: Now) -> RoomView {

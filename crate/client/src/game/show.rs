@@ -79,7 +79,9 @@ impl Game {
 
     /// Meshes one region. Returns whether there was one to mesh.
     pub fn mesh(&mut self) -> bool {
-        let scene = self.shown.view.and_then(|_| self.terrain.poll(self.peer.world()));
+        let is_ready = self.shown.view.is_some() && !self.past.is_seeking();
+        let scene =
+            is_ready.then(|| self.terrain.poll(self.past.world(self.peer.world()))).flatten();
         scene.map(|scene| self.scenes.push(scene)).is_some()
     }
 }

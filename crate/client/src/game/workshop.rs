@@ -1,7 +1,7 @@
 //! Carries out actions. A large one goes a slice at a time, so that nobody freezes.
 
-use cairn_sync::{Now, Revert};
-use cairn_world::tools::{self, Job, Restoration, UndoStack};
+use cairn_sync::Now;
+use cairn_world::tools::{self, Job, UndoStack};
 use cairn_world::{Axis, Edit, Model, Stamp};
 
 use super::{Failure, Game};
@@ -41,8 +41,6 @@ enum Work {
     /// With how many there were.
     Edits(std::vec::IntoIter<Edit>, usize),
     Job(Box<Job>),
-    /// The search for what to bring back, and then what it found.
-    Restore(Box<Revert>, Option<Restoration>),
     /// With how many quadrants were left after the first slice.
     Reversal {
         is_undo: bool,
@@ -88,7 +86,7 @@ impl Game {
             Action::Undo => return self.start_task(Work::Reversal { is_undo: true, total: None }),
             Action::Redo => return self.start_task(Work::Reversal { is_undo: false, total: None }),
             Action::Copy(bounds) => {
-                let copy = Model::copy(world, bounds)?;
+                let copy = Model::copy(self.past.world(world), bounds)?;
                 return Ok(self.set_clipboard(copy));
             }
             Action::Rotate => return self.change_clipboard(Model::rotate),
@@ -112,12 +110,23 @@ impl Game {
         match self.workshop.mirror {
             // Mirrored apart, one slice's image could overwrite another slice, or what that reads.
             Some(_) => self.begin_edits(job.finish(self.peer.world())),
-            None => self.start_task(Work::Job(Box::new(job))),
+            None => self.begin_unmirrored(job),
         }
     }
 
-    pub(super) fn begin_restore(&mut self, revert: Revert) -> Result<Answer, Failure> {
-        self.start_task(Work::Restore(Box::new(revert), None))
+    pub(super) fn begin_unmirrored(&mut self, job: Job) -> Result<Answer, Failure> {
+        self.start_task(Work::Job(Box::new(job)))
+    }
+
+    /// Applies a slice of an action, and notes it for undo.
+    pub(super) fn write(
+        &mut self,
+        stamp: Stamp,
+        edits: Vec<Edit>,
+        now: Now,
+    ) -> Result<(), Failure> {
+        self.workshop.history.record(self.peer.world(), stamp, &edits);
+        Ok(self.peer.edit_at(stamp, edits, now)?)
     }
 
     fn start_task(&mut self, work: Work) -> Result<Answer, Failure> {
@@ -145,14 +154,6 @@ impl Game {
                 let edits = job.next_slice(world).unwrap_or_default();
                 (edits, if job.is_done() { 0.0 } else { (1.0 - job.progress()).max(f32::EPSILON) })
             }
-            Work::Restore(revert, found @ None) => {
-                *found = revert.work(&self.peer);
-                (Vec::new(), 1.0)
-            }
-            Work::Restore(_, Some(found)) => {
-                let slice = found.take_slice(world);
-                (slice.edits, if slice.quadrants_left > 0 { 0.5 } else { 0.0 })
-            }
             Work::Reversal { is_undo, total } => {
                 let slice =
                     if *is_undo { history.undo(world, stamp) } else { history.redo(world, stamp) };
@@ -174,10 +175,10 @@ impl Game {
             *task = Some(Task { stamp, work, progress: 0.0, rehearsal });
             return Ok(());
         }
-        if !edits.is_empty() && !matches!(work, Work::Reversal { .. }) {
-            self.workshop.history.record(world, stamp, &edits);
+        match work {
+            Work::Reversal { .. } => self.peer.edit_at(stamp, edits, now)?,
+            _ => self.write(stamp, edits, now)?,
         }
-        self.peer.edit_at(stamp, edits, now)?;
         self.workshop.task =
             (left > 0.0).then_some(Task { stamp, work, progress: 1.0 - left, rehearsal: None });
         Ok(())

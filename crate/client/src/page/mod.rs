@@ -148,6 +148,7 @@ impl App {
                 self.show_report(&report);
                 self.show_diagnostics(&report);
                 self.show_tools(&report);
+                self.show_history(&report);
                 self.tend_entry(&report);
             }
             Output::Changes(boxes) => api::announce_changes(&boxes),

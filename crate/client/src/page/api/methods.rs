@@ -4,6 +4,7 @@ use cairn_world::Bounds;
 use js_sys::Array;
 
 use super::arguments::{self, axis, count, place, radius, voxel};
+use crate::browser::random;
 use crate::commands::Action;
 use crate::messages::Call;
 use crate::page::files;
@@ -19,6 +20,10 @@ pub fn call(method: &str, given: &Array) -> Result<Call, String> {
         "get" => return point().map(Call::Get),
         "goTo" => return Ok(Call::GoTo(arguments::point(&a)?, arguments::look(&b)?)),
         "status" => return Ok(Call::Status),
+        "history" | "blame" | "showPast" | "restore" | "revert" | "previewRevert" => {
+            return super::history::inquiry(method, given).map(Call::History);
+        }
+        "copyToNewLink" => return Ok(Call::Move(random())),
         "importFile" => {
             let at = (!c.is_undefined()).then(|| place(&c)).transpose()?;
             return Ok(files::import_call(arguments::bytes(&b)?, at));

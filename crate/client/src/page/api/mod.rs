@@ -1,6 +1,7 @@
 //! What `window.cairn` calls. `web/cairn.d.ts` documents it.
 
 mod arguments;
+mod history;
 mod methods;
 mod room;
 mod status;
@@ -62,7 +63,7 @@ impl Api {
             return future_to_promise(async move { Ok(app.link_to_share(is_view).await.into()) });
         }
         let reply = methods::call(method, given).map(|call| app.call(call));
-        let is_reversal = matches!(method, "undo" | "redo" | "restoreClaim");
+        let is_reversal = matches!(method, "undo" | "redo");
         let file_name = given.get(0).as_string().filter(|_| method == "importFile");
         let method = method.to_owned();
         let answer = async move {
@@ -74,6 +75,7 @@ impl Api {
                 Answer::Report(report) => to_js(&status::describe(app, &report)),
                 Answer::Document(view) => to_js(&room::describe(&method, &view)),
                 Answer::Claimed(id) => id_text(id.0).into(),
+                Answer::History(finding) => to_js(&history::describe(finding)),
                 Answer::File { bytes, notes } => {
                     notes.iter().for_each(|note| gloo::console::warn!(note));
                     js_bytes(&bytes)

@@ -13,7 +13,7 @@ fn text(what: &str, value: &JsValue) -> Result<String, String> {
     value.as_string().ok_or_else(|| format!("{what} must be a string, not {}", shown(value)))
 }
 
-fn id(list: &str, value: &JsValue) -> Result<u64, String> {
+pub fn id(list: &str, value: &JsValue) -> Result<u64, String> {
     let id = value.as_string().and_then(|text| parse_id(&text));
     id.ok_or_else(|| format!("{} is not an id: take one from cairn.{list}()", shown(value)))
 }

@@ -2,7 +2,7 @@
 
 use gloo::utils::document;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlInputElement, KeyboardEvent};
+use web_sys::{EventTarget, HtmlInputElement, HtmlSelectElement, KeyboardEvent};
 
 use super::{Key, is_locked, orbit};
 use crate::commands::{COMMANDS, Command};
@@ -23,6 +23,15 @@ fn movement(code: &str) -> Option<Key> {
     })
 }
 
+/// Whether a key belongs to the control that has the focus. Only a field has a use for letters.
+fn takes(target: &EventTarget, event: &KeyboardEvent) -> bool {
+    match target.dyn_ref::<HtmlInputElement>().map(HtmlInputElement::type_).as_deref() {
+        Some("range" | "checkbox") => event.code().starts_with("Arrow"),
+        Some(_) => true,
+        None => target.has_type::<HtmlSelectElement>(),
+    }
+}
+
 impl App {
     pub(super) fn start_keyboard(&'static self) {
         dom::on(&document(), "keydown", |event| self.press_key(event.unchecked_ref()));
@@ -34,7 +43,7 @@ impl App {
 
     fn press_key(&'static self, event: &KeyboardEvent) {
         let target = event.target().unwrap_or_else(|| document().into());
-        if target.has_type::<HtmlInputElement>() || self.panels.is_modal() || event.alt_key() {
+        if takes(&target, event) || self.panels.is_modal() || event.alt_key() {
             return;
         }
         if event.ctrl_key() || event.meta_key() {
@@ -60,6 +69,7 @@ impl App {
             (.., "KeyF") => self.workers.send(&Input::ToggleFlight),
             (.., "KeyC" | "KeyE") => self.panels.hotbar.open_picker(),
             (.., "KeyT") => self.panels.toggle_tools(),
+            (.., "Semicolon") => self.toggle_history(),
             (.., "KeyM") => self.open_menu(),
             (.., "F2") => self.panels.toggle_interface(),
             (.., "F3") => self.panels.diagnostics.toggle(),

@@ -2,6 +2,7 @@
 
 mod company;
 mod diagnostics;
+mod history;
 mod hotbar;
 mod list;
 mod room;
@@ -18,6 +19,7 @@ use web_sys::HtmlDialogElement;
 
 use self::company::CompanyPanels;
 use self::diagnostics::DiagnosticsPanel;
+use self::history::HistoryPanel;
 use self::hotbar::HotbarPanel;
 use self::room::RoomPanel;
 use self::worlds::WorldsPanel;
@@ -29,6 +31,7 @@ pub struct Panels {
     pub hotbar: HotbarPanel,
     pub diagnostics: DiagnosticsPanel,
     company: CompanyPanels,
+    history: HistoryPanel,
     room: RoomPanel,
     worlds: WorldsPanel,
     toast_timer: RefCell<Option<Timeout>>,
@@ -44,6 +47,7 @@ impl Panels {
             hotbar: HotbarPanel::new(),
             diagnostics: DiagnosticsPanel::default(),
             company: CompanyPanels::default(),
+            history: HistoryPanel::default(),
             room: RoomPanel::default(),
             worlds: WorldsPanel::default(),
             toast_timer: RefCell::default(),
@@ -66,11 +70,11 @@ impl Panels {
     }
 
     pub fn toggle_help(&self) {
-        show_in_place_of("help", "tools");
+        toggle_corner("help");
     }
 
     pub fn toggle_tools(&self) {
-        show_in_place_of("tools", "help");
+        toggle_corner("tools");
     }
 
     /// The game has taken the mouse or felt a finger, or has given the mouse back.
@@ -87,11 +91,12 @@ impl Panels {
     }
 }
 
-/// Toggles one of two panels that share a corner.
-fn show_in_place_of(id: &str, other: &str) {
-    let panel = dom::element(id);
-    panel.set_hidden(!panel.hidden());
-    dom::element(other).set_hidden(true);
+/// Toggles one of the panels that share a corner.
+fn toggle_corner(id: &str) {
+    for other in ["help", "history", "tools"] {
+        let panel = dom::element(other);
+        panel.set_hidden(other != id || !panel.hidden());
+    }
 }
 
 fn open_dialog(id: &str) {
@@ -114,6 +119,7 @@ impl App {
         self.start_settings_panel();
         self.start_worlds_panel();
         self.start_tools_panel();
+        self.start_history_panel();
         dom::on(&dom::element("menu-button"), "click", |_| self.open_menu());
         dom::on(&dom::element("help-button"), "click", |_| self.panels.toggle_help());
         dom::on(&dom::element("diagnostics-button"), "click", |_| self.panels.diagnostics.toggle());

@@ -9,8 +9,9 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{HtmlDocument, HtmlInputElement};
 
 use crate::address::Reach;
-use crate::browser::field;
-use crate::page::{App, dom};
+use crate::browser::{field, random};
+use crate::messages::{Answer, Call};
+use crate::page::{App, dom, files, memory};
 
 /// The white border that scanners need, in modules.
 const QUIET_ZONE: usize = 4;
@@ -28,6 +29,14 @@ impl App {
             });
         });
         dom::on(&dom::element("share-link"), "focus", |_| link_field().select());
+        dom::on(&dom::element("move-world"), "click", |_| {
+            spawn_local(async {
+                dom::set_text(&dom::element("move-message"), "Moving…");
+                if let Err(cause) = self.move_world().await {
+                    dom::set_text(&dom::element("move-message"), &format!("Not moved: {cause}."));
+                }
+            });
+        });
         dom::on(&dom::element("share-copy"), "click", |_| {
             spawn_local(async {
                 dom::set_text(
@@ -36,6 +45,16 @@ impl App {
                 );
             });
         });
+    }
+
+    async fn move_world(&'static self) -> Result<(), String> {
+        let Answer::Room { link, name, records } = self.call(Call::Move(random())).await? else {
+            unreachable!("a move is answered with a room")
+        };
+        let link = files::add_room(&link, name, records).await?;
+        self.place.get().inspect(|&place| memory::set_place(link.room(), place));
+        dom::go_to(Some(&link));
+        Ok(())
     }
 
     async fn show_link(&self) {

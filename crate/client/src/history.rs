@@ -1,0 +1,139 @@
+//! What the page may ask about the world's past, what it is told, and how it words that.
+
+use cairn_sync::PlayerId;
+use cairn_world::physics::{EYE_HEIGHT, Look};
+use cairn_world::{Bounds, WorldPos};
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+/// A request about the past. A step is a count of actions: 0 is where the history begins.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Inquiry {
+    /// Who has built, and how many steps there are.
+    Survey,
+    /// Who is behind a voxel of the present world.
+    Blame(WorldPos),
+    /// Who is behind the voxel that the player points at, in the world that is shown.
+    BlameTarget,
+    /// Shows the world as it was at a step, to this player alone, or else the present again.
+    Show(Option<u32>),
+    /// Shows what a revert would leave, to this player alone.
+    Preview(Changes),
+    /// Takes back a player's changes.
+    Revert(Changes),
+    /// Brings back what a box, or else the selection, held at a step.
+    Restore(Option<Bounds>, u32),
+}
+
+/// Some of a player's changes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Changes {
+    /// Whose.
+    pub player: PlayerId,
+    /// From when, by their clock.
+    pub since_unix_ms: u64,
+    /// Whether their undos and reverts count too.
+    pub with_restores: bool,
+}
+
+/// The answer to an [`Inquiry`].
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Finding {
+    /// For [`Inquiry::Survey`].
+    Survey(Survey),
+    /// For blame. Nobody has written where both are `None`.
+    Blame {
+        /// The first writing, or `None` for the ground.
+        built: Option<Credit>,
+        /// The undo or revert that brought it back.
+        restored: Option<Credit>,
+    },
+    /// The last action of the step that is shown, if it has one.
+    Step(Option<Credit>),
+    /// What a revert changed, or would change.
+    Reverted {
+        /// How many places.
+        voxels: u64,
+        /// How many more stay, because they are in a claim.
+        claimed: u64,
+        /// For a preview, a box around the first of them.
+        near: Option<Bounds>,
+    },
+}
+
+/// The history at a glance.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Survey {
+    /// How many actions it has.
+    pub steps: u32,
+    /// Each player's last action, the latest first, with how many they have made.
+    pub builders: Vec<(Credit, u32)>,
+    /// Whether all of it has arrived.
+    pub is_whole: bool,
+}
+
+/// Who made an action, and when. Either may be unknown: see [`cairn_sync::Deed`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Credit {
+    /// With their name.
+    pub player: Option<(PlayerId, String)>,
+    /// By their clock.
+    pub unix_ms: Option<u64>,
+}
+
+impl Credit {
+    fn words(&self, date: impl Fn(u64) -> String) -> String {
+        match (&self.player, self.unix_ms) {
+            // A name in a script that runs from right to left must not take the date with it.
+            (Some((_, name)), Some(unix_ms)) => {
+                format!("\u{2068}{name}\u{2069}, {}", date(unix_ms))
+            }
+            (Some((_, name)), None) => format!("\u{2068}{name}\u{2069}"),
+            (None, _) => "someone whose history has yet to arrive".into(),
+        }
+    }
+}
+
+/// Who is behind a voxel, in a sentence or two.
+pub fn blame(built: Option<Credit>, restored: Option<Credit>, date: fn(u64) -> String) -> String {
+    let first =
+        built.map_or("This is the ground.".into(), |by| format!("Placed by {}.", by.words(date)));
+    match restored {
+        Some(by) => format!("{first} Brought back by {}.", by.words(date)),
+        None => first,
+    }
+}
+
+/// Where the timeline stands.
+pub fn step(
+    step: Option<u32>,
+    steps: u32,
+    last: Option<&Credit>,
+    date: fn(u64) -> String,
+) -> String {
+    match (step, last) {
+        (Some(step), Some(last)) => format!("{step} of {steps}: {}", last.words(date)),
+        (Some(_), None) => "Where the history begins".into(),
+        (None, _) => format!("Now, after {}", counted(steps.into(), "action")),
+    }
+}
+
+/// What a revert did, or would do.
+pub fn reverted(voxels: u64, claimed: u64, verb: &str) -> String {
+    let changed = format!("{} {verb}.", counted(voxels, "voxel"));
+    match claimed {
+        0 => changed,
+        _ => format!("{changed} Left to the owners of claims: {claimed}."),
+    }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Where to hover to see a box whole: to the south of it, looking down at its middle.
+pub fn viewpoint(bounds: Bounds) -> (DVec3, Look) {
+    let (size, look) = (bounds.size().as_dvec3(), Look { yaw: 0.0, pitch: -0.5 });
+    let middle = bounds.min().vector().as_dvec3() + size / 2.0;
+    (middle - look.direction() * (size.length() + 4.0) - DVec3::Y * EYE_HEIGHT, look)
+}

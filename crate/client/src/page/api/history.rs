@@ -1,0 +1,70 @@
+//! The methods of `window.cairn` that deal with the past.
+
+use cairn_sync::PlayerId;
+use cairn_world::Bounds;
+use js_sys::{Array, Date};
+use serde_json::{Value, json};
+use wasm_bindgen::{JsCast, JsValue};
+
+use super::arguments::{self, place, shown};
+use crate::browser::field;
+use crate::history::{Changes, Credit, Finding, Inquiry};
+use crate::room::id_text;
+
+pub fn inquiry(method: &str, given: &Array) -> Result<Inquiry, String> {
+    let [a, b, c] = [0, 1, 2].map(|index| given.get(index));
+    Ok(match method {
+        "history" => Inquiry::Survey,
+        "blame" => Inquiry::Blame(arguments::position([a, b, c])?),
+        "showPast" => Inquiry::Show((!a.is_null_or_undefined()).then(|| step(&a)).transpose()?),
+        "restore" => Inquiry::Restore(Some(Bounds::new(place(&a)?, place(&b)?)), step(&c)?),
+        _ => {
+            let changes = Changes {
+                player: PlayerId(super::room::id("history", &a)?),
+                since_unix_ms: time(&field(&b, "since"))?,
+                with_restores: field(&b, "restores").is_truthy(),
+            };
+            if method == "revert" { Inquiry::Revert(changes) } else { Inquiry::Preview(changes) }
+        }
+    })
+}
+
+fn step(value: &JsValue) -> Result<u32, String> {
+    let step = value.as_f64().filter(|&step| f64::from(step as u32) == step);
+    step.map(|step| step as u32)
+        .ok_or_else(|| format!("a step must be a whole number from 0, not {}", shown(value)))
+}
+
+fn time(value: &JsValue) -> Result<u64, String> {
+    if value.is_undefined() {
+        return Ok(0);
+    }
+    let ms = value.dyn_ref::<Date>().map(Date::get_time).or(value.as_f64());
+    ms.filter(|ms| ms.is_finite())
+        .map(|ms| ms as u64)
+        .ok_or_else(|| format!("since must be a Date or Unix milliseconds, not {}", shown(value)))
+}
+
+fn deed(Credit { player, unix_ms }: Credit) -> Value {
+    let (player, name) = player.map(|(id, name)| (id_text(id.0), name)).unzip();
+    json!({ "player": player, "name": name, "time": unix_ms })
+}
+
+pub fn describe(finding: Finding) -> Value {
+    match finding {
+        Finding::Survey(survey) => {
+            let builder = |(last, actions): (Credit, u32)| {
+                let mut builder = deed(last);
+                builder["actions"] = actions.into();
+                builder
+            };
+            let builders: Value = survey.builders.into_iter().map(builder).collect();
+            json!({ "steps": survey.steps, "builders": builders, "whole": survey.is_whole })
+        }
+        Finding::Blame { built, restored } => {
+            json!({ "built": built.map(deed), "restored": restored.map(deed) })
+        }
+        Finding::Step(last) => last.map(deed).into(),
+        Finding::Reverted { voxels, .. } => voxels.into(),
+    }
+}
