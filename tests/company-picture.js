@@ -23,7 +23,7 @@ test("the picture of company", async (t) => {
   await page.evaluate(() => cairn.claim([-4, 150, -4], [4, 155, 4]));
   await game.goTo(friend, [6, 150, 3], { yaw: 2.6, pitch: 0 });
   await game.play(page);
-  await game.goTo(page, [6, 156, 17], { yaw: 0.45, pitch: -0.3 });
+  await game.goTo(page, [6, 156, 17], { yaw: 0.72, pitch: -0.3 });
   await game.untilTogether([page, friend]);
   await untilDrawn(page);
   await friend.evaluate(() => cairn.say("Can I do the roof?"));
