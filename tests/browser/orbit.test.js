@@ -37,6 +37,9 @@ const player = async (page) => (await game.status(page)).player;
 const untilTarget = (page, at) => untilStatus(page, ({ player }) => `${player.target}` === `${at}`);
 const reach = ({ position: [x, y, z] }) => distance([x, y + 1.62, z], [0.5, 49.5, 0.5]);
 
+const fillAround = (page, at) =>
+  game.fill(page, ...[-3, 3].map((side) => at.map((value) => Math.floor(value) + side)), game.GREY);
+
 test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor", async (t) => {
   const { page, friend, hover, spot } = await start(t, { viewport: DESKTOP });
   const { mouse, keyboard } = page;
@@ -68,6 +71,7 @@ test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor"
   await keyboard.press("KeyQ");
   await keyboard.press("KeyT");
   await page.getByRole("button", { name: "Corner" }).click();
+  await untilDrawn(page);
   await screenshot(page, "orbit-armed");
   await mouse.click(...spot(4, 5));
   await untilText(page, "#work", /3 × 1 × 4 selected/);
@@ -81,7 +85,7 @@ test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor"
   await untilVoxel(friend, [-7, 50, -6], MAGENTA);
   await keyboard.press("KeyT");
 
-  const [{ digest }] = await game.untilTogether([page, friend]);
+  const [{ voxels }] = await game.untilTogether([page, friend]);
   await drag(spot(0, 0), spot(5, -7));
   const turned = await player(page);
   assert.ok(turned.look.yaw < -0.4 && turned.look.pitch > -1, JSON.stringify(turned.look));
@@ -97,6 +101,18 @@ test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor"
   await untilStatus(page, ({ player }) => reach(player) > 110 && player.target !== null);
   await untilDrawn(page);
   assert.ok((await countMagenta(page, "orbit-far")) > 50);
+  // What the fog hides is not in the way, and neither are voxels that the camera is inside.
+  const far = await player(page);
+  await fillAround(
+    page,
+    far.position.map((value, axis) => value * 0.9 + MIDDLE[axis] * 0.1),
+  );
+  assert.deepEqual((await player(page)).target, far.target);
+  await hover();
+  await fillAround(page, [0, 70, 0]);
+  assert.deepEqual((await player(page)).target, MIDDLE);
+  await keyboard.press("Control+z");
+  await keyboard.press("Control+z");
 
   await hover();
   await drag(spot(0, 0), spot(4, 0), "middle");
@@ -106,7 +122,7 @@ test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor"
   await untilTarget(page, MIDDLE);
   const panned = await game.status(page);
   assert.ok(distance(panned.player.position, [-3.5, 68.38, 3.5]) < 0.3);
-  assert.equal(panned.digest, digest, "a drag built something");
+  assert.equal(panned.voxels, voxels, "a drag built something");
 
   const dying = await game.worker(page, "world");
   await Promise.all([

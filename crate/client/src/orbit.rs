@@ -6,6 +6,7 @@
 //! Places in the view are measured from its middle, to the right and up, in halves of its height.
 
 use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
 
 use cairn_world::COORDINATE_MAX;
 use cairn_world::physics::Look;
@@ -22,6 +23,8 @@ const DISTANCE_AT_FIRST: f64 = 16.0;
 const DISTANCE_MIN: f64 = 1.5;
 /// Far enough to see the largest action whole.
 const DISTANCE_MAX: f64 = 320.0;
+/// Past this share of the view distance, the fog is too thick to build in.
+const CLEAR_SHARE: f64 = 0.875;
 
 /// What the page tells the world worker about the orbit camera. Turns come as for the other one.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -54,6 +57,15 @@ impl Rig {
     /// Where it sees from.
     pub fn eye(self, look: Look) -> DVec3 {
         self.pivot - look.direction() * self.distance
+    }
+
+    /// The distances along a ray from the eye at which voxels show: fog hides all but a ball around
+    /// the pivot. It is empty if the ray misses that.
+    pub fn clear_span(self, look: Look, lens: Lens, ray: DVec3) -> Range<f64> {
+        let radius = f64::from(lens.distance) * CLEAR_SHARE;
+        let nearest = self.distance * look.direction().dot(ray);
+        let half = (radius.powi(2) - self.distance.powi(2) + nearest.powi(2)).max(0.0).sqrt();
+        (nearest - half).max(0.0)..nearest + half
     }
 
     /// How far to look for something to turn about. Further, a drag would fling the eye away.
@@ -118,6 +130,15 @@ mod tests {
             let ray = through(look, LENS, drag).direction();
             assert!(ray.abs_diff_eq((held - rig.eye(look)).normalize(), 1e-5), "{pitch}");
         }
+    }
+
+    #[test]
+    fn only_what_is_around_the_pivot_is_clear() {
+        let look = Look::default();
+        let span = |distance, ray| Rig { pivot: DVec3::ZERO, distance }.clear_span(look, LENS, ray);
+        assert_eq!(span(16.0, DVec3::NEG_Z), 0.0..100.0);
+        assert_eq!(span(200.0, DVec3::NEG_Z), 116.0..284.0);
+        assert!(span(200.0, DVec3::new(0.6, 0.0, -0.8)).is_empty());
     }
 
     #[test]

@@ -47,27 +47,20 @@ fn radius_of(reach: IVec3) -> u16 {
 impl Game {
     /// What a click in this direction would act on.
     pub(super) fn aim(&self, look: Look) -> Option<Hit> {
-        self.cast(look, if self.orbiter.is_some() { self.far_reach() } else { REACH })
+        self.cast(look, REACH)
     }
 
     /// The voxel that is pointed at, as far off as a corner can be.
     pub(super) fn far_target(&self) -> Option<WorldPos> {
-        self.cast(self.sight(), self.far_reach()).map(|hit| hit.at)
+        self.cast(self.sight(), FAR_REACH).map(|hit| hit.at)
     }
 
-    fn far_reach(&self) -> f64 {
-        FAR_REACH + self.orbiter.map_or(0.0, |orbiter| orbiter.rig.distance)
-    }
-
-    /// The first voxel that shows in a direction. An orbit camera can be inside solid voxels, and
-    /// sees out of them.
-    pub(super) fn cast(&self, look: Look, reach: f64) -> Option<Hit> {
-        let (world, direction) = (self.shown_world(), look.direction());
-        let along = |distance| self.body.eye() + direction * distance;
-        let is_clear =
-            |&distance: &f64| !world.get(WorldPos::containing(along(distance))).is_solid();
-        let start = (0..reach as u32).map(f64::from).find(is_clear)?;
-        ray::cast(world, along(start), direction, reach - start)
+    /// The orbit camera reaches whatever it shows, and an arm only so far.
+    fn cast(&self, look: Look, reach: f64) -> Option<Hit> {
+        match self.orbiter {
+            Some(orbiter) => self.cast_from_orbit(orbiter.rig, look),
+            None => ray::cast(self.shown_world(), self.body.eye(), look.direction(), reach),
+        }
     }
 
     /// What friends are shown of our work.
@@ -88,7 +81,7 @@ impl Game {
     }
 
     fn aim_far(&self, look: Look, open_reach: f64) -> Hit {
-        self.cast(look, self.far_reach()).unwrap_or_else(|| self.in_the_open(look, open_reach))
+        self.cast(look, FAR_REACH).unwrap_or_else(|| self.in_the_open(look, open_reach))
     }
 
     /// The selection as shown: until its second corner is marked, that follows the aim.

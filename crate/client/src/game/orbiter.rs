@@ -1,6 +1,8 @@
 //! Moves the player by the orbit camera. Meanwhile there is no gravity, and nothing is in the way.
 
+use cairn_world::WorldPos;
 use cairn_world::physics::{Body, EYE_HEIGHT, Look, STEP_SECONDS};
+use cairn_world::ray::{self, Hit};
 use glam::{DVec2, DVec3};
 
 use super::Game;
@@ -79,12 +81,28 @@ impl Game {
         self.orbiter.zip(self.lens).map_or(look, through)
     }
 
+    /// The first voxel that shows in a direction. The camera can be among solid voxels, and sees
+    /// out of them.
+    pub(super) fn cast_from_orbit(&self, rig: Rig, sight: Look) -> Option<Hit> {
+        let (world, direction) = (self.shown_world(), sight.direction());
+        let span = rig.clear_span(self.controls.look, self.lens?, direction);
+        let along = |distance| self.body.eye() + direction * distance;
+        let start = (0..)
+            .map(|step| span.start + f64::from(step))
+            .take_while(|distance| span.contains(distance))
+            .find(|&distance| !world.get(WorldPos::containing(along(distance))).is_solid())?;
+        ray::cast(world, along(start), direction, span.end - start)
+    }
+
     fn focus(&mut self) {
-        let Some(mut orbiter) = self.orbiter.filter(|orbiter| orbiter.is_adrift) else { return };
+        let can_focus = |orbiter: &Orbiter| orbiter.is_adrift && self.lens.is_some();
+        let Some(mut orbiter) = self.orbiter.filter(can_focus) else { return };
         let look = self.controls.look;
-        if let Some(hit) = self.cast(look, orbiter.rig.focus_reach()) {
-            let middle = hit.at.vector().as_dvec3() + 0.5;
-            orbiter.rig.focus(look, (middle - self.body.eye()).dot(look.direction()));
+        let depth =
+            |hit: Hit| (hit.at.vector().as_dvec3() + 0.5 - self.body.eye()).dot(look.direction());
+        let depth = self.cast_from_orbit(orbiter.rig, look).map(depth);
+        if let Some(depth) = depth.filter(|&depth| depth <= orbiter.rig.focus_reach()) {
+            orbiter.rig.focus(look, depth);
         }
         self.orbiter = Some(Orbiter { is_adrift: false, ..orbiter });
     }
