@@ -7,8 +7,9 @@ import * as game from "../support/game.js";
 import { countMagenta, untilDrawn } from "../support/pixels.js";
 import { launchFirefox } from "../support/puppeteer.js";
 import { serve } from "../support/server.js";
+import { untilStored } from "../support/store.js";
 
-test("Firefox and Chromium build together, whichever comes first", async (t) => {
+test("Firefox and Chromium build together, whichever comes first, and Firefox loads offline", async (t) => {
   const [server, firefox, chromium] = await Promise.all([
     serve(t, { flags: ["--no-relay"] }),
     launchFirefox(t),
@@ -31,6 +32,12 @@ test("Firefox and Chromium build together, whichever comes first", async (t) => 
       (count) => count > 1000,
     );
     await game.untilSaved(inFirefox);
+    // A joiner's link is plain HTTP, where nothing is stored.
+    if (first === firefox) await untilStored(creator, "/");
     await Promise.all([creator.close(), joiner.close()]);
   }
+
+  await server.stop();
+  const { voxels, ringShared } = await game.status(await firefox.open(server.url));
+  assert.deepEqual([voxels, ringShared], [7 * 4 + 2, true]);
 });

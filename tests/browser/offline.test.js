@@ -8,22 +8,9 @@ import { launch, NO_DRAWING } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { untilDrawn } from "../support/pixels.js";
 import { listen, serve } from "../support/server.js";
+import { storedFiles, untilStored } from "../support/store.js";
 
 const { RED, until } = game;
-
-/** Everything that the service worker has stored, as paths with their queries. */
-const storedFiles = (page) =>
-  page.evaluate(async () => {
-    const all = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
-    const requests = (await Promise.all(all.map((cache) => cache.keys()))).flat();
-    return requests.map(({ url }) => url.slice(location.origin.length));
-  });
-
-const untilStored = (page, path) =>
-  until(
-    () => storedFiles(page),
-    (paths) => paths.includes(path),
-  );
 
 test("after one visit the app loads with the server stopped, isolated as ever", async (t) => {
   const [server, browser] = await Promise.all([serve(t), launch(t)]);

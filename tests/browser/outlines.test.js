@@ -1,4 +1,4 @@
-// What a friend points at and selects is outlined in their colour.
+// What a friend points at, selects and claims is outlined in their colour.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -9,7 +9,7 @@ import { serve } from "../support/server.js";
 
 const { until } = game;
 
-test("a friend's target and selection show in their colour, and cost no frames at rest", async (t) => {
+test("a friend's target, selection and claim show in their colour, and cost no frames at rest", async (t) => {
   const [server, browser] = await Promise.all([serve(t), launch(t)]);
   const viewport = { width: 640, height: 440 };
   const page = await (await browser.machine({ viewport })).open(server.url);
@@ -35,7 +35,8 @@ test("a friend's target and selection show in their colour, and cost no frames a
   await friend.keyboard.press("KeyQ");
   await hang(3, 2);
   await friend.keyboard.press("KeyQ");
-  await hang(3, 2, 0);
+  await hang(4, 2, 0);
+  await game.untilStatus(page, ({ peers }) => peers[0].position[0] === 4.5);
   await untilMagenta((count) => count > 3 * target, "friend-selection");
 
   const { diagnostics: before } = await untilDrawn(page);
@@ -45,6 +46,8 @@ test("a friend's target and selection show in their colour, and cost no frames a
   );
   assert.equal(after.render.frames, before.render.frames);
 
-  await friend.close();
+  await friend.keyboard.press("Backspace");
   await untilMagenta((count) => count === 0);
+  await friend.evaluate(() => cairn.claim([-3, 50, -3], [3, 50, 2]));
+  await untilMagenta((count) => count > 3 * target, "friend-claim");
 });

@@ -1,4 +1,6 @@
-// Looking into, and damaging, a page's IndexedDB.
+// Looking into, and damaging, a page's storage.
+
+import { until } from "./game.js";
 
 export const [STATE, HISTORY, SET_ASIDE] = [0, 1, 2];
 
@@ -51,3 +53,17 @@ export function listedLinks(page) {
     return rooms.sort((a, b) => b.usedAt - a.usedAt).map(({ link }) => link);
   });
 }
+
+/** Everything that the service worker has stored, as paths with their queries. */
+export const storedFiles = (page) =>
+  page.evaluate(async () => {
+    const all = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
+    const requests = (await Promise.all(all.map((cache) => cache.keys()))).flat();
+    return requests.map(({ url }) => url.slice(location.origin.length));
+  });
+
+export const untilStored = (page, path) =>
+  until(
+    () => storedFiles(page),
+    (paths) => paths.includes(path),
+  );
