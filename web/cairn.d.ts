@@ -220,6 +220,8 @@ export interface Status {
 
 export interface Peer {
   name: string;
+  /** Whether it says that it is a bot. Its name then ends in "(bot)". */
+  bot: boolean;
   via: "tab" | "webrtc" | "relay" | "indirect";
   position: Point;
   /** As of their last heartbeat. Null for an indirect peer, as is the round trip. */

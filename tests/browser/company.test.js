@@ -123,7 +123,6 @@ test("a claim refuses whole actions, admits guests, and restores what was built 
     ["set", 1, 49, 1, RED],
     ["fill", [-200, 0, -200], [0, 49, 0], RED],
     ["replace", [-99, 0, -99], [99, 49, 120], BLUE, RED],
-    ["undo"],
   ]) {
     await assert.rejects(call(friend, ...action), /reaches into a claim of Åsa/);
   }
@@ -135,6 +134,11 @@ test("a claim refuses whole actions, admits guests, and restores what was built 
   await untilVoxel(page, [40, 49, 120], RED);
   await call(friend, "undo");
   await untilVoxel(page, [40, 49, 120], BLUE);
+  // A step that has since been claimed is spared, and does not block the one before.
+  await call(friend, "undo");
+  await call(friend, "undo");
+  await untilVoxel(page, [40, 49, 120], AIR);
+  assert.equal(await get(page, [0, 49, 0]), BLUE);
 
   await page.getByRole("checkbox", { name: "小林" }).check();
   await untilList(friend, "claims", ([{ guests }]) => guests.length === 1);

@@ -1,16 +1,21 @@
 //! How Cairn's peers find and reach each other: signaling, WebRTC and the relay.
 //!
-//! [`Mesh`] decides, without I/O, whom to call and by which transport. In a browser, `Network`
-//! carries that out with a WebSocket and matchbox_socket.
+//! [`Mesh`] decides, without I/O, whom to call and by which transport. [`Network`] carries that out
+//! with a WebSocket and matchbox_socket, in a browser or natively.
 
 #[cfg(target_arch = "wasm32")]
 mod browser;
+mod channels;
 mod mesh;
+#[cfg(not(target_arch = "wasm32"))]
+mod native;
 mod server;
 mod wire;
 
 #[cfg(target_arch = "wasm32")]
 pub use browser::Network;
 pub use mesh::{Action, Call, Event, Mesh, MeshStatus, Signal};
+#[cfg(not(target_arch = "wasm32"))]
+pub use native::Network;
 pub use server::ServerState;
-pub use wire::{IceServer, Welcome, host_of};
+pub use wire::{IceServer, Welcome, host_of, signal_url_of};

@@ -49,6 +49,7 @@ pub mod limits;
 mod link;
 mod log;
 mod message;
+mod names;
 mod operation;
 mod peer;
 mod presence;
@@ -56,6 +57,7 @@ mod record;
 mod replica;
 mod seal;
 mod vector;
+mod workshop;
 
 // The tests of altered peers need this crate's insides, and the other tests' rooms.
 #[cfg(test)]
@@ -72,6 +74,7 @@ pub use entropy::Entropy;
 pub use journal::Batch;
 pub use keys::{Player, PlayerId, RoomId};
 pub use link::{Link, LinkError};
+pub use names::{bot_name, is_bot_name};
 pub use peer::{Blame, Deed, HistoryMissing, Replay, Revert};
 pub use peer::{
     Budgets, EditError, Event, Notice, PastEdit, Peer, PeerStatus, Progress, Status, Transmit,
@@ -80,6 +83,7 @@ pub use peer::{
 pub use presence::{Pointing, Presence, clean_name};
 pub use record::{Key, NewerStore, Section};
 pub use seal::{OpenError, PROTOCOL_VERSION, Sealer};
+pub use workshop::{Action, Workshop};
 
 /// One open tab or running bot. It is random, and lasts until that closes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

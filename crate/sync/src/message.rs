@@ -24,6 +24,9 @@ pub(crate) enum Message {
         summary: Summary,
         history: HistoryMark,
         neighbours: Vec<PeerId>,
+        /// The `seq` up to which the sender holds the listener's own operations. In a busy room
+        /// summaries never match, so only this tells an author that it may leave.
+        confirmed: u64,
     },
 
     /// Comes before the first operation of that writer in a lane.

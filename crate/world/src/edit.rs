@@ -160,6 +160,23 @@ impl Edit {
         }
     }
 
+    /// The same edit at the wanted places alone. It visits every voxel, so keep fills small.
+    pub fn only(&self, is_wanted: impl Fn(WorldPos) -> bool) -> Vec<Self> {
+        fn kept<T: Value>(
+            writes: impl Iterator<Item = (WorldPos, T)>,
+            is_wanted: impl Fn(WorldPos) -> bool,
+        ) -> Vec<Edit> {
+            let writes = writes.filter(|&(at, _)| is_wanted(at)).collect();
+            Writes::split(writes).into_iter().map(T::each).collect()
+        }
+        match self {
+            Self::Fill(bounds, voxel) => kept(bounds.voxels().map(|at| (at, *voxel)), is_wanted),
+            Self::RestoreFill(bounds, old) => kept(bounds.voxels().map(|at| (at, *old)), is_wanted),
+            Self::Writes(writes) => kept(writes.as_slice().iter().copied(), is_wanted),
+            Self::RestoreWrites(writes) => kept(writes.as_slice().iter().copied(), is_wanted),
+        }
+    }
+
     /// Calls `visit` once for each quadrant that it touches, with the cells that it makes there.
     pub(crate) fn visit(&self, stamp: Stamp, visit: impl FnMut(QuadrantPos, Part)) {
         match self {

@@ -29,7 +29,7 @@ impl Game {
             },
         };
         let answer = begun.and_then(|answer| {
-            self.continue_task(now)?;
+            self.workshop.work(&mut self.peer, now)?;
             let finding = self.continue_inquiry(now)?.map(Answer::History);
             Ok(finding.or(self.continue_import()?).unwrap_or(answer))
         });
@@ -46,8 +46,7 @@ impl Game {
 
     /// How far the running call has come, from 0 to 1.
     pub(super) fn progress(&self) -> Option<f32> {
-        let task = self.workshop.task.as_ref().map(|task| task.progress);
-        task.or(self.import.as_ref().map(|import| import.progress))
+        self.workshop.progress().or(self.import.as_ref().map(|import| import.progress))
     }
 
     fn call(&mut self, call: Call, health: &Health, now: Now) -> Result<Answer, Failure> {

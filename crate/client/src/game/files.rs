@@ -25,7 +25,10 @@ impl Game {
         now: Now,
     ) -> Result<Answer, Failure> {
         match (File::open(bytes, now)?, at) {
-            (file, Some(at)) => self.begin_job(file.into_model().placing(at)?),
+            (file, Some(at)) => {
+                self.workshop.begin_job(file.into_model().placing(at)?, &self.peer)?;
+                Ok(Answer::Done)
+            }
             (File::Model(model), None) if model.is_empty() => {
                 Err("the file holds no voxels".into())
             }

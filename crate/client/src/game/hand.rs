@@ -7,7 +7,6 @@ use cairn_world::{Axis, Bounds, GroundKind, Voxel, WorldPos};
 use glam::{DVec3, IVec3};
 
 use super::arrival::Arrival;
-use super::workshop::NO_CLIPBOARD;
 use super::{Failure, Game};
 use crate::commands::{Action, Command};
 use crate::messages::{Answer, Tool};
@@ -179,7 +178,7 @@ impl Game {
                     return Ok(answer);
                 }
                 None => {
-                    self.workshop.clipboard.as_ref().ok_or(NO_CLIPBOARD)?;
+                    self.workshop.copied()?;
                     self.hand.is_pasting = true;
                     return Ok(Answer::Done);
                 }

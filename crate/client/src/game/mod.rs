@@ -11,7 +11,9 @@ mod room;
 mod show;
 mod workshop;
 
-use cairn_sync::{Event, Link, Now, Peer, Player, PlayerId, Pointing, Presence, Transmit};
+use cairn_sync::{
+    Event, Link, Now, Peer, Player, PlayerId, Pointing, Presence, Transmit, Workshop,
+};
 use cairn_world::physics::{Body, Controls, Look, STEP_SECONDS};
 use glam::DVec2;
 
@@ -23,7 +25,6 @@ use self::orbiter::Orbiter;
 use self::past::Past;
 use self::room::Room;
 use self::show::Shown;
-use self::workshop::Workshop;
 use crate::messages::{Health, Input, Output, Place, Report, Setup, Start, ToolState};
 use crate::profile::Profile;
 use crate::scene::{Lens, Scene};

@@ -138,7 +138,8 @@ impl Game {
             Work::Recall { mut replay, goal, bounds } => match replay.work(&self.peer, goal) {
                 false => Some(Work::Recall { replay, goal, bounds }),
                 true => {
-                    self.begin_unmirrored(Job::restore(bounds, replay.into_world())?)?;
+                    let job = Job::restore(bounds, replay.into_world())?;
+                    self.workshop.begin_unmirrored(job, &self.peer)?;
                     self.show_instead(None);
                     None
                 }
@@ -163,7 +164,7 @@ impl Game {
                         near = near.or(changes.first().copied());
                         changes.into_iter().for_each(|changed| self.terrain.invalidate(changed));
                     }
-                    _ => self.write(stamp, slice.edits, now)?,
+                    _ => self.workshop.write(&mut self.peer, stamp, slice.edits, now)?,
                 }
                 if slice.quadrants_left == 0 {
                     return Ok(Some(Finding::Reverted { voxels, claimed, near }));

@@ -1,6 +1,6 @@
 //! Joins the network and the tabs to the world worker, and says where the room can be reached.
 
-use cairn_net::{Event, Mesh, MeshStatus, Network, ServerState};
+use cairn_net::{Event, Mesh, MeshStatus, Network, ServerState, signal_url_of};
 use cairn_sync::PeerId;
 use gloo::utils::document;
 use gloo_timers::future::TimeoutFuture;
@@ -16,11 +16,7 @@ const WELCOME_POLL_MS: u32 = 20;
 
 impl App {
     pub(super) fn start_transports(&'static self) {
-        let signal_url = self.other_server().unwrap_or_else(|| {
-            let page = dom::page_url();
-            let folder = &page[..page.rfind('/').unwrap_or(page.len())];
-            format!("{}/signal/", folder.replacen("http", "ws", 1))
-        });
+        let signal_url = self.other_server().unwrap_or_else(|| signal_url_of(&dom::page_url()));
         let mesh = Mesh::new(self.id, &self.visit.link, &signal_url, random());
         self.network.replace(Some(Network::new(mesh, |event| match event {
             Event::Route(peer, via) => self.workers.send(&Input::Route(peer, via)),

@@ -87,12 +87,12 @@ impl Network {
             }
             Action::Signal(call, signal) => {
                 if let Some(line) = lines.borrow().get(&call) {
-                    line.signal(signal);
+                    line.channels.signal(signal);
                 }
             }
             Action::Send { call, is_reliable, frame } => {
                 if let Some(line) = lines.borrow().get(&call) {
-                    line.send(is_reliable, frame);
+                    line.channels.send(is_reliable, frame);
                 }
             }
             Action::HangUp(call) => drop(lines.borrow_mut().remove(&call)),

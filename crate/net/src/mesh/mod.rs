@@ -121,6 +121,7 @@ pub struct Mesh {
     /// Who on the server speaks another version of the protocol, and which.
     other_versions: BTreeMap<Address, u8>,
     calls_made: u64,
+    is_relay_only: bool,
     actions: VecDeque<Action>,
 }
 
@@ -140,8 +141,14 @@ impl Mesh {
             remotes: BTreeMap::new(),
             other_versions: BTreeMap::new(),
             calls_made: 0,
+            is_relay_only: false,
             actions: VecDeque::new(),
         }
+    }
+
+    /// The same mesh, which if `is_relay_only` neither makes nor answers calls.
+    pub fn relay_only(self, is_relay_only: bool) -> Self {
+        Self { is_relay_only, ..self }
     }
 
     /// Acts on the time that has passed.
@@ -255,7 +262,9 @@ impl Mesh {
             if remote.should_hang_up(now_ms) {
                 self.actions.extend(remote.end_call(now_ms).map(Action::HangUp));
             }
-            if self.id < peer && remote.should_call(now_ms) {
+            if self.is_relay_only {
+                remote.handle_relayed();
+            } else if self.id < peer && remote.should_call(now_ms) {
                 self.calls_made += 1;
                 calls.push(remote.begin_call(self.calls_made, now_ms));
             }

@@ -25,6 +25,8 @@ pub(super) enum Note {
         call: u64,
         signal: Signal,
     },
+    /// We are leaving. A process may end before its calls have closed, which would leave a ghost.
+    Goodbye,
 }
 
 /// Binds an envelope to both addresses, so the server cannot pass it off as someone else's.
@@ -72,6 +74,12 @@ impl Mesh {
         self.address = None;
         self.forget_addresses(|_| true);
         self.review(now_ms);
+    }
+
+    /// Tells everyone on the server that we are leaving.
+    pub fn say_goodbye(&mut self) {
+        let addresses: Vec<_> = self.remotes.values().filter_map(|remote| remote.address).collect();
+        addresses.into_iter().for_each(|address| self.send_note(address, &Note::Goodbye));
     }
 
     pub(super) fn tend_server(&mut self, now_ms: u64) {
@@ -124,6 +132,11 @@ impl Mesh {
                 }
             }
             Note::Signal { call, signal } => self.receive_signal(from, call, signal, now_ms),
+            Note::Goodbye => {
+                let remote = self.peer_at(from).and_then(|peer| self.remotes.get_mut(&peer));
+                self.actions.extend(remote.and_then(|it| it.end_call(now_ms)).map(Action::HangUp));
+                self.forget_addresses(|address| address == from);
+            }
         }
     }
 
@@ -132,7 +145,7 @@ impl Mesh {
         let ice_servers = self.ice_servers();
         let Some(remote) = self.remotes.get_mut(&peer) else { return };
         // A candidate may overtake its offer, so any signal starts a call.
-        if peer < self.id && number > remote.last_call && !remote.is_tab {
+        if peer < self.id && number > remote.last_call && !remote.is_tab && !self.is_relay_only {
             self.actions.extend(remote.end_call(now_ms).map(Action::HangUp));
             let call = remote.begin_call(number, now_ms);
             self.actions.push_back(Action::Dial { call, is_caller: false, ice_servers });

@@ -102,7 +102,7 @@ fn all_messages() -> Vec<Vec<u8>> {
             by_room: signature,
             by_writer: signature,
         },
-        Message::Heartbeat { summary, history, neighbours: vec![PeerId(3)] },
+        Message::Heartbeat { summary, history, neighbours: vec![PeerId(3)], confirmed: 2 },
         Message::Compare(vec![[0; 8]; 2]),
         Message::Differences { entries: coverage().vector, summary },
         Message::WantOperations(ranges()),

@@ -57,6 +57,9 @@ pub enum EditError {
     /// The message has this many characters.
     #[error("the message has {0} characters, and the limit is {CHAT_CHARS_MAX}")]
     MessageTooLong(usize),
+    /// Nothing has been copied.
+    #[error("the clipboard is empty: copy something first")]
+    NoClipboard,
     /// The edit itself is not valid.
     #[error(transparent)]
     Invalid(#[from] cairn_world::Error),

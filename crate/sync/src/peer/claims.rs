@@ -108,16 +108,36 @@ impl Peer {
     /// Refuses edits that touch a claim in which we may not build. [`Self::edit_at`] does this
     /// for each slice; do it for all of them first, and the action is refused whole.
     pub fn check_claims(&self, edits: &[Edit]) -> Result<(), EditError> {
-        let (open, closed): (Vec<Claim>, _) =
-            self.document().all().partition(|claim: &Claim| claim.admits(self.player));
-        // Claims made apart can overlap, and then both owners may build in what they share.
-        let open: Vec<Bounds> = open.iter().map(|claim| claim.bounds).collect();
+        let (open, closed) = self.open_and_closed();
         let is_touched =
             |claim: &&Claim| edits.iter().any(|edit| touches(edit, claim.bounds, &open));
         match closed.iter().find(is_touched) {
             Some(claim) => Err(EditError::Claimed(self.name_of(claim.owner))),
             None => Ok(()),
         }
+    }
+
+    /// Takes out of the edits of an undo whatever [`Self::check_claims`] would refuse.
+    pub(crate) fn spare_claims(&self, edits: Vec<Edit>) -> Vec<Edit> {
+        let (open, closed) = self.open_and_closed();
+        let spare = |edit: Edit| {
+            let boxes = closed.iter().map(|claim| claim.bounds);
+            let touched: Vec<Bounds> = boxes.filter(|&it| touches(&edit, it, &open)).collect();
+            let is_in = |boxes: &[Bounds], at| boxes.iter().any(|bounds| bounds.contains(at));
+            match touched.is_empty() {
+                true => vec![edit],
+                false => edit.only(|at| !is_in(&touched, at) || is_in(&open, at)),
+            }
+        };
+        edits.into_iter().flat_map(spare).collect()
+    }
+
+    /// The boxes of the claims that admit us, and the other claims. Claims made apart can overlap,
+    /// and then both owners may build in what they share.
+    fn open_and_closed(&self) -> (Vec<Bounds>, Vec<Claim>) {
+        let (open, closed): (Vec<Claim>, _) =
+            self.document().all().partition(|claim: &Claim| claim.admits(self.player));
+        (open.iter().map(|claim| claim.bounds).collect(), closed)
     }
 
     /// A claim, if it exists and is ours.

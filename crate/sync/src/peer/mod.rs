@@ -3,6 +3,7 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `author` | our own edits |
+//! | `delivery` | whether others have them |
 //! | `room` | names, chat and places |
 //! | `claims` | making claims, and keeping to them |
 //! | `trespass` | finding edits that got into ours |
@@ -23,6 +24,7 @@ mod author;
 mod budget;
 mod claims;
 mod company;
+mod delivery;
 mod fetch;
 mod history;
 mod neighbour;
@@ -117,6 +119,8 @@ pub struct Peer {
     notices: BTreeMap<Notice, u64>,
     events: VecDeque<Event>,
     operations_received: u64,
+    /// The most of our own operations that any neighbour has said it holds.
+    delivered: u64,
 }
 
 impl Peer {
@@ -146,6 +150,7 @@ impl Peer {
             notices: BTreeMap::new(),
             events: VecDeque::new(),
             operations_received: 0,
+            delivered: 0,
             entropy,
         }
     }
@@ -284,14 +289,16 @@ impl Peer {
         }
         let summary = self.replica.summary();
         let neighbours = self.neighbour_ids(|neighbour| neighbour.connection.is_open());
-        let heartbeat =
-            Message::Heartbeat { summary, history: self.replica.history_mark(), neighbours };
+        let history = self.replica.history_mark();
         for id in listeners {
             let neighbour = neighbour::find(&mut self.neighbours, id);
             if neighbour
                 .told
                 .is_none_or(|(told, ms)| told != summary || now.ms - ms >= HEARTBEAT_MS)
             {
+                let confirmed = neighbour.editor.map_or(0, |it| self.replica.vector.get(it));
+                let neighbours = neighbours.clone();
+                let heartbeat = Message::Heartbeat { summary, history, neighbours, confirmed };
                 neighbour.connection.send(Lane::Live, &heartbeat);
                 neighbour.told = Some((summary, now.ms));
             }

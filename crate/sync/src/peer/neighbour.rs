@@ -26,6 +26,8 @@ pub(super) struct Neighbour {
     pub summary: Option<Summary>,
     /// Whom it last said it is connected to.
     pub neighbours: Option<Vec<PeerId>>,
+    /// How many of our own operations it last said it holds.
+    pub confirmed: u64,
     /// What we last said of our replica, and when.
     pub told: Option<(Summary, u64)>,
     pub fetch: Fetch,
@@ -45,6 +47,7 @@ impl Neighbour {
             editor: None,
             summary: None,
             neighbours: None,
+            confirmed: 0,
             told: None,
             fetch: Fetch::default(),
             backfill: Backfill::default(),

@@ -97,7 +97,11 @@ impl Peer {
                     self.replica.clock = self.replica.clock.max(clock);
                 }
             }
-            Message::Heartbeat { summary, history, mut neighbours } => {
+            Message::Heartbeat { summary, history, mut neighbours, confirmed } => {
+                neighbour.confirmed = confirmed;
+                let written =
+                    self.editor.as_ref().map(|ours| self.replica.vector.get(ours.writer.id));
+                self.delivered = self.delivered.max(confirmed.min(written.unwrap_or(0)));
                 neighbour.backfill.theirs = Some(history);
                 neighbours.truncate(NEIGHBOURS_MAX);
                 neighbours.shrink_to_fit();

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Peer;
 use crate::limits::{NEIGHBOURS_MAX, NOTICE_MS};
-use crate::{Now, PROTOCOL_VERSION, PeerId, Presence, Via};
+use crate::{Now, PROTOCOL_VERSION, PeerId, Presence, Via, is_bot_name};
 
 /// How a peer is doing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +62,8 @@ pub struct PeerStatus {
     pub id: PeerId,
     /// The name to show.
     pub name: String,
+    /// Whether that is marked as a bot's.
+    pub is_bot: bool,
     /// `0xRRGGBB`.
     pub colour: u32,
     /// Where they stand.
@@ -185,6 +187,7 @@ impl Peer {
         PeerStatus {
             id,
             name,
+            is_bot: is_bot_name(&presence.name),
             colour: presence.colour,
             feet: presence.feet,
             via: neighbour.map_or(Via::Indirect, |neighbour| neighbour.via),

@@ -1,7 +1,7 @@
 //! Claims bind the author, and their owner learns of what got in anyway.
 
 use cairn_sync::limits::{CLAIM_ABANDONED_MS, CLAIMS_OF_PLAYER_MAX};
-use cairn_sync::{ClaimId, EditError, PlayerId};
+use cairn_sync::{Action, ClaimId, EditError, PlayerId, Workshop};
 use cairn_world::{Bounds, Edit, Voxel, WorldPos};
 
 use crate::support::{BLUE, RED, Room};
@@ -126,4 +126,42 @@ fn anyone_may_release_the_claim_of_a_player_who_is_long_gone() {
     assert!(room.write(FRIEND, |peer, now| peer.release(id, now)).is_err());
     room.age(CLAIM_ABANDONED_MS / 2);
     assert_eq!(room.write(FRIEND, |peer, now| peer.release(id, now)), Ok(()));
+}
+
+#[test]
+fn an_undo_spares_what_was_claimed_since_and_goes_on_to_earlier_steps() {
+    let (mut room, mut workshop) = (Room::of_editors(2), Workshop::default());
+    let mut act = |room: &mut Room, action| {
+        room.write(FRIEND, |peer, now| {
+            workshop.begin(action, peer, peer.world())?;
+            while workshop.progress().is_some() {
+                workshop.work(peer, now)?;
+            }
+            Ok::<_, EditError>(())
+        })
+    };
+    let row = |room: &mut Room| {
+        room.settle(&[OWNER, FRIEND]);
+        [-50, -1, 0, 9, 10].map(|x| room.get(OWNER, at(x)))
+    };
+    const AIR: Voxel = Voxel::AIR;
+    room.connect(OWNER, FRIEND);
+    act(&mut room, Action::Fill(span(-50, -50), BLUE)).unwrap();
+    // Large enough to go back as fills.
+    let slab = Bounds::new(WorldPos::new(-32, 32, 0), WorldPos::new(31, 63, 31));
+    act(&mut room, Action::Fill(slab, RED)).unwrap();
+    room.settle(&[OWNER, FRIEND]);
+    claim(&mut room, OWNER, span(0, 9)).unwrap();
+    assert_eq!(row(&mut room), [BLUE, RED, RED, RED, RED]);
+
+    assert!(act(&mut room, Action::Fill(span(-1, 0), BLUE)).is_err());
+    act(&mut room, Action::Undo).unwrap();
+    assert_eq!(row(&mut room), [BLUE, AIR, RED, RED, AIR]);
+    act(&mut room, Action::Undo).unwrap();
+    assert_eq!((row(&mut room)[0], room.status(OWNER).voxels), (AIR, 10));
+
+    claim(&mut room, OWNER, span(10, 10)).unwrap();
+    room.settle(&[OWNER, FRIEND]);
+    (0..2).for_each(|_| act(&mut room, Action::Redo).unwrap());
+    assert_eq!(row(&mut room), [BLUE, RED, RED, RED, AIR]);
 }

@@ -4,6 +4,7 @@ mod byte_counts;
 mod chat;
 mod claims;
 mod corrupt_record;
+mod delivery;
 mod edits_during_snapshot;
 mod folding;
 mod full_store;

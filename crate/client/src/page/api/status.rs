@@ -15,6 +15,7 @@ fn hex(digest: u128) -> String {
 fn describe_peer(peer: &PeerStatus) -> Value {
     json!({
         "name": peer.name,
+        "bot": peer.is_bot,
         "via": peer.via,
         "position": peer.feet,
         "digest": peer.digest.map(hex),

@@ -1,0 +1,62 @@
+//! The names that players start with, and the mark on those of bots.
+
+use crate::limits::NAME_CHARS_MAX;
+use crate::{PlayerId, PlayerName, clean_name};
+
+/// It is a part of the name, so it shows wherever that does: in the chat and the history too.
+const BOT_MARK: &str = " (bot)";
+
+const COLOURS: [(&str, u32); 12] = [
+    ("Amber", 0xf5a623),
+    ("Azure", 0x3d9bf0),
+    ("Coral", 0xff6f61),
+    ("Ginger", 0xe07b39),
+    ("Golden", 0xf2c94c),
+    ("Indigo", 0x6366f1),
+    ("Jade", 0x22b589),
+    ("Lilac", 0xb98cf2),
+    ("Plum", 0xa8479b),
+    ("Rosy", 0xf478ab),
+    ("Ruby", 0xdc3550),
+    ("Teal", 0x17b3c1),
+];
+
+const ANIMALS: [&str; 24] = [
+    "Badger", "Bear", "Beaver", "Crane", "Deer", "Falcon", "Finch", "Fox", "Hare", "Heron", "Ibex",
+    "Lark", "Lynx", "Marmot", "Marten", "Mole", "Moose", "Newt", "Otter", "Owl", "Puffin", "Robin",
+    "Seal", "Wren",
+];
+
+impl PlayerName {
+    /// One made from the player's key, so that nobody has to fill in a form.
+    pub fn of(player: PlayerId) -> Self {
+        let (adjective, colour) = COLOURS[(player.0 % COLOURS.len() as u64) as usize];
+        let animal = ANIMALS[((player.0 >> 32) % ANIMALS.len() as u64) as usize];
+        Self { name: format!("{adjective} {animal}"), colour }
+    }
+}
+
+/// A name marked as a bot's. A long one is cut short, so that the mark survives.
+pub fn bot_name(name: &str) -> String {
+    let name = clean_name(name.trim_end().trim_end_matches(BOT_MARK));
+    let name: String = name.chars().take(NAME_CHARS_MAX - BOT_MARK.len()).collect();
+    format!("{}{BOT_MARK}", name.trim_end())
+}
+
+/// Whether a name has the mark. Like the rest of a name, that is its bearer's own word.
+pub fn is_bot_name(name: &str) -> bool {
+    name.ends_with(BOT_MARK)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mark_comes_once_and_survives_a_long_name() {
+        assert_eq!(bot_name(" Mason\n"), "Mason (bot)");
+        assert_eq!(bot_name("Mason (bot)"), "Mason (bot)");
+        assert!(is_bot_name(&clean_name(&bot_name(&"é".repeat(100)))));
+        assert!(!is_bot_name("Abbot"));
+    }
+}
