@@ -1,3 +1,41 @@
-//! Cairn outside the browser.
+//! Bots for Cairn, a voxel world that friends build together in their browsers.
+//!
+//! A [`Bot`] is an ordinary peer. It joins by a room's link, holds the whole world, and stands in
+//! it for all to see.
+//!
+//! ```
+//! use cairn::{Bot, Kind, Voxel};
+//!
+//! # #[tokio::main]
+//! # async fn main() -> Result<(), cairn::Error> {
+//! # let sandbox = cairn::Sandbox::start().await?;
+//! # let link = sandbox.link();
+//! let bot = Bot::join(link, "Mason").await?;
+//! let [x, y, z] = bot.position().map(|feet| feet.floor() as i32);
+//! bot.cylinder([x + 8, y, z], 3, 12, Voxel::new(Kind::Matte, 0xd8d2c4)).await?;
+//! bot.sphere([x + 8, y + 14, z], 2, Voxel::new(Kind::Glowing, 0xffd166)).await?;
+//! bot.say("I built you a lighthouse.")?;
+//! bot.leave().await?;
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Its network runs on a thread of its own, so a bot works on any executor, and stays connected
+//! while your code is busy. To test one without a browser, use a [`Sandbox`].
 
+// The hidden modules serve the `cairn` command, and may change in any release.
+#[doc(hidden)]
 pub mod app;
+mod bot;
+mod error;
+#[doc(hidden)]
+pub mod node;
+mod sandbox;
+#[doc(hidden)]
+pub mod script;
+
+pub use cairn_world::{Axis, Kind, Voxel};
+
+pub use self::bot::{Bot, Change, ChatLine, Events, Options, Peer, Player, Point, Status, Via};
+pub use self::error::Error;
+pub use self::sandbox::Sandbox;

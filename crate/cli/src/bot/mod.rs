@@ -1,0 +1,158 @@
+//! The bot: joining, leaving and company. `tools` has its edits, and `avatar` its moves.
+
+mod avatar;
+mod news;
+mod options;
+mod tools;
+
+use std::time::Duration;
+
+use cairn_sync::{PlayerName, clean_name};
+
+pub(crate) use self::news::id_text;
+pub use self::news::{Change, ChatLine, Events, Peer, Player, Status, Via};
+pub use self::options::Options;
+use crate::Error;
+use crate::node::{self, Address, Node, Settings};
+
+/// A voxel's place, as `[x, y, z]`. Y is up, and each is within ±1,048,576.
+pub type Point = [i32; 3];
+
+/// A peer of a room, with an avatar and a name that is marked as a bot's.
+///
+/// It holds the whole world, so reads never wait. It reconnects for as long as it lives, and what
+/// it builds meanwhile is sent then. End with [`leave`](Self::leave): a bot has no store, so
+/// dropping it loses what no peer has yet.
+pub struct Bot {
+    pub(crate) node: Node,
+    patience: Duration,
+}
+
+impl Bot {
+    /// Joins the room of a link, and waits until the whole world is here.
+    ///
+    /// # Errors
+    ///
+    /// It never waits for ever. Chiefly: [`Error::Link`], [`Error::Unreachable`] if the server
+    /// does not answer, and [`Error::EmptyRoom`] if it does, but nobody there has the world.
+    pub async fn join(link: &str, name: &str) -> Result<Self, Error> {
+        Self::join_with(link, Options::new(name)).await
+    }
+
+    /// [`join`](Self::join), with more settings.
+    pub async fn join_with(link: &str, options: Options) -> Result<Self, Error> {
+        let Options { name, colour, key, patience, is_relay_only } = options;
+        let address = Address::parse(link)?;
+        let player = cairn_sync::Player::new(key.unwrap_or_else(node::random));
+        let given = PlayerName::of(player.id());
+        let settings = Settings {
+            name: Some(if clean_name(&name).is_empty() { given.name } else { name }),
+            colour: colour.unwrap_or(given.colour),
+            has_store: false,
+            is_relay_only,
+        };
+        let node = Node::start(&address, node::new_peer(&address.link, &player), settings);
+        node.synced(patience).await?;
+        Ok(Self { node, patience })
+    }
+
+    /// Waits until the bot and all its peers hold the same world, which takes a pause in building.
+    pub async fn synced(&self) -> Result<(), Error> {
+        self.node.level(self.patience).await
+    }
+
+    /// Waits until a peer has confirmed all that the bot has done so far.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Undelivered`] once patience has run out. Nothing is lost yet: it may be called again.
+    pub async fn delivered(&self) -> Result<(), Error> {
+        self.node.delivered(self.patience).await
+    }
+
+    /// Waits until all is [`delivered`](Self::delivered), and leaves the room even if it is not.
+    pub async fn leave(self) -> Result<(), Error> {
+        let outcome = self.delivered().await;
+        self.node.close().await;
+        outcome
+    }
+
+    /// How things stand.
+    pub fn status(&self) -> Status {
+        self.node.with(|peer, now| {
+            let status = peer.status(now);
+            let presences = peer.others().map(|(.., presence)| presence);
+            Status {
+                digest: format!("{:032x}", status.digest),
+                voxels: status.voxels,
+                name: status.name,
+                synced: status.is_synced,
+                undelivered: peer.undelivered(),
+                can_edit: peer.can_edit(),
+                peers: status
+                    .peers
+                    .into_iter()
+                    .zip(presences)
+                    .map(|(a, b)| Peer::of(a, b))
+                    .collect(),
+            }
+        })
+    }
+
+    /// Adds one line of at most 400 characters to the chat.
+    pub fn say(&self, text: &str) -> Result<(), Error> {
+        self.node.change(|peer, now| peer.say(text, now))
+    }
+
+    /// Each line of the chat from now on, the bot's own included. Up to 4,096 wait to be read.
+    ///
+    /// ```
+    /// # #[tokio::main]
+    /// # async fn main() -> Result<(), cairn::Error> {
+    /// # let sandbox = cairn::Sandbox::start().await?;
+    /// # let bot = cairn::Bot::join(sandbox.link(), "Echo").await?;
+    /// # let friend = cairn::Bot::join(sandbox.link(), "Friend").await?;
+    /// let mut chat = bot.chat();
+    /// # friend.say("hello")?;
+    /// # friend.say("bye")?;
+    /// while let Some(line) = chat.next().await {
+    ///     match line.text.as_str() {
+    ///         _ if line.mine => {}
+    ///         "bye" => break,
+    ///         _ => bot.say(&format!("Hello, {}!", line.author.name))?,
+    ///     }
+    /// }
+    /// # bot.leave().await
+    /// # }
+    /// ```
+    pub fn chat(&self) -> Events<ChatLine> {
+        let state = &mut *self.node.lock();
+        Events(state.feeds.follow_chat(&mut state.peer))
+    }
+
+    /// Where voxels change from now on, from any cause. No change is missed: a reader that falls
+    /// behind gets larger boxes.
+    ///
+    /// ```
+    /// # #[tokio::main]
+    /// # async fn main() -> Result<(), cairn::Error> {
+    /// # let sandbox = cairn::Sandbox::start().await?;
+    /// # let bot = cairn::Bot::join(sandbox.link(), "Watcher").await?;
+    /// let mut changes = bot.changes();
+    /// bot.set([1, 2, 3], cairn::Voxel::new(cairn::Kind::Glass, 0x88ccff)).await?;
+    /// let change = changes.next().await.unwrap();
+    /// assert!((change.from[1]..=change.to[1]).contains(&2));
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn changes(&self) -> Events<Change> {
+        let state = &mut *self.node.lock();
+        Events(state.feeds.follow_changes(&mut state.peer))
+    }
+}
+
+impl std::fmt::Debug for Bot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Bot").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,70 @@
+//! What can go wrong for a peer outside the browser.
+
+use cairn_sync::{EditError, PROTOCOL_VERSION};
+
+/// Why a [`Bot`](crate::Bot) could not do something. Each message names the cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The text is not a room's link.
+    #[error("{0}")]
+    Link(String),
+    /// The signaling server does not answer.
+    #[error(
+        "cannot reach the server at {server}: {cause}. Check that it is running, and that the link is the one from Share"
+    )]
+    #[non_exhaustive]
+    Unreachable {
+        /// Its URL.
+        server: String,
+        /// Why the last try failed.
+        cause: String,
+    },
+    /// The server answers, but nobody who has the world is in the room.
+    #[error(
+        "nobody who has this world is in the room: open the link in a browser that has it, or run `cairn keep`"
+    )]
+    EmptyRoom,
+    /// The server lets no more peers into the room.
+    #[error("the room is full: try again when someone has left")]
+    RoomFull,
+    /// Others are in the room, but neither WebRTC nor the relay reaches them.
+    #[error("others are in the room, but WebRTC cannot reach them and the server has no relay")]
+    NoRoute,
+    /// Only viewers are in the room, and they cannot vouch for the world.
+    #[error(
+        "only viewers are in the room: someone with an edit link must be there to pass the world on"
+    )]
+    NeedsEditor,
+    /// Those in the room speak this other version of the protocol.
+    #[error(
+        "those in the room speak protocol version {0}, and this Cairn speaks {PROTOCOL_VERSION}: update the older"
+    )]
+    OtherVersion(u8),
+    /// Peers are connected, but catching up with them has stopped.
+    #[error("syncing has stopped making progress: check the connection, and this machine's clock")]
+    Stalled,
+    /// An action was not allowed, or made no sense: it reaches into a claim, say, or out of the world.
+    #[error("{0}")]
+    Refused(String),
+    /// No peer has confirmed the last operations, which are lost if the bot ends now.
+    #[error("not delivered: no peer has confirmed the last {operations} operation(s)")]
+    #[non_exhaustive]
+    Undelivered {
+        /// How many. A small action is one operation, and so is a line of chat.
+        operations: u64,
+    },
+    /// A signal ended the run early.
+    #[error("interrupted")]
+    Interrupted,
+    /// The operating system refused something.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+impl Error {
+    /// Not a `From`, which would make the inner crates' errors a part of the API.
+    pub(crate) fn refused(cause: impl Into<EditError>) -> Self {
+        Self::Refused(cause.into().to_string())
+    }
+}

@@ -1,0 +1,249 @@
+//! A [`Peer`] with a network, on a thread of its own. Bots, the keeper, import and export are all
+//! made of one.
+
+mod address;
+mod driver;
+mod feeds;
+mod waits;
+
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
+use std::time::{Instant, SystemTime};
+
+use cairn_net::{Mesh, MeshStatus};
+use cairn_sync::{
+    Action, Batch, EditError, Link, Now, Peer, PeerId, Player, Pointing, Presence, Status,
+    Workshop, bot_name,
+};
+use cairn_world::physics::Look;
+use cairn_world::{Model, WorldPos};
+use tokio::sync::{Notify, watch};
+
+pub use self::address::Address;
+use self::feeds::Feeds;
+pub use self::waits::PATIENCE;
+use crate::Error;
+
+/// The time, as every node has it.
+pub fn now() -> Now {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let unix = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    Now { ms: START.elapsed().as_millis() as u64, unix_ms: unix.as_millis() as u64 }
+}
+
+/// Unguessable bytes.
+pub fn random<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    bytes
+}
+
+/// An empty peer for one run.
+pub fn new_peer(link: &Link, player: &Player) -> Peer {
+    Peer::new(PeerId(u64::from_le_bytes(random())), link, player, random())
+}
+
+/// How a [`Node`] behaves.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// With a name it has an avatar, marked as a bot. Without, it is unseen.
+    pub name: Option<String>,
+    /// `0xRRGGBB`.
+    pub colour: u32,
+    /// Whether the caller takes [`Node::next_batch`]. If not, batches are discarded.
+    pub has_store: bool,
+    /// Whether to do without WebRTC. `CAIRN_RELAY_ONLY=1` in the environment says so too.
+    pub is_relay_only: bool,
+}
+
+/// How a [`Node`] is doing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NodeStatus {
+    /// Its peer.
+    pub sync: Status,
+    /// Its network.
+    pub mesh: MeshStatus,
+    /// Why the server cannot be reached, if that is known.
+    pub server_error: Option<String>,
+}
+
+/// A peer that is online, and reconnects for ever. Dropping it disconnects.
+pub struct Node {
+    shared: Arc<Shared>,
+    /// Marked after each turn, and closed after the last.
+    turns: watch::Receiver<()>,
+    server: String,
+    /// Locked for a whole action, so that concurrent ones take turns.
+    workshop: tokio::sync::Mutex<Workshop>,
+}
+
+struct Shared {
+    state: Mutex<State>,
+    /// Held while waiting for the state, so that a tight loop cannot keep the other side out.
+    turnstile: Mutex<()>,
+    wake: Notify,
+}
+
+pub(crate) struct State {
+    pub peer: Peer,
+    pub avatar: Option<Presence>,
+    pub feeds: Feeds,
+    mesh: MeshStatus,
+    server_error: Option<String>,
+    has_store: bool,
+    is_closing: bool,
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, State> {
+        let _turn = self.turnstile.lock();
+        self.state.lock().expect("nothing panics while it holds the peer")
+    }
+}
+
+impl Node {
+    /// Takes a peer online.
+    pub fn start(address: &Address, mut peer: Peer, settings: Settings) -> Self {
+        let Settings { name, colour, has_store, is_relay_only } = settings;
+        let is_relay_only =
+            is_relay_only || std::env::var_os("CAIRN_RELAY_ONLY").is_some_and(|it| it == "1");
+        let server = address.signal_url();
+        let mesh = Mesh::new(peer.id(), &address.link, &server, random()).relay_only(is_relay_only);
+        let avatar = name.map(|name| Presence {
+            player: peer.player(),
+            since_unix_ms: now().unix_ms,
+            name: bot_name(&name),
+            colour,
+            feet: cairn_world::spawn::at_origin(peer.world()).feet.into(),
+            look: Look::default(),
+            is_arriving: true,
+            pointing: Pointing::default(),
+        });
+        if let Some(avatar) = &avatar {
+            peer.set_player_name(&avatar.name, colour, now());
+        }
+        let state = Mutex::new(State {
+            peer,
+            avatar,
+            feeds: Feeds::default(),
+            mesh: mesh.status(0),
+            server_error: None,
+            has_store,
+            is_closing: false,
+        });
+        let shared = Arc::new(Shared { state, turnstile: Mutex::default(), wake: Notify::new() });
+        let turns = driver::spawn(Arc::clone(&shared), mesh);
+        Self { shared, turns, server, workshop: Default::default() }
+    }
+
+    /// Lends out the peer. The network waits meanwhile.
+    pub fn with<T>(&self, use_peer: impl FnOnce(&mut Peer, Now) -> T) -> T {
+        let mut state = self.lock();
+        use_peer(&mut state.peer, now())
+    }
+
+    /// As [`Self::with`], for a change that others should hear of at once.
+    pub(crate) fn change<T>(
+        &self,
+        change: impl FnOnce(&mut Peer, Now) -> Result<T, EditError>,
+    ) -> Result<T, Error> {
+        let state = &mut *self.lock();
+        let outcome = change(&mut state.peer, now());
+        state.feeds.feed(&mut state.peer);
+        self.shared.wake.notify_one();
+        outcome.map_err(Error::refused)
+    }
+
+    pub(crate) fn lock(&self) -> MutexGuard<'_, State> {
+        self.shared.lock()
+    }
+
+    /// How it is doing.
+    pub fn status(&self) -> NodeStatus {
+        let mut state = self.lock();
+        let (sync, server_error) = (state.peer.status(now()), state.server_error.clone());
+        NodeStatus { sync, mesh: state.mesh, server_error }
+    }
+
+    /// Ends after the next turn of the peer, which is at most 50 ms away.
+    pub async fn turn(&self) {
+        let mut turns = self.turns.clone();
+        turns.mark_unchanged();
+        if turns.changed().await.is_err() {
+            tokio::task::yield_now().await;
+        }
+    }
+
+    /// The next changes for the store, to be answered through [`Self::with`]. Safe to cancel.
+    pub async fn next_batch(&self) -> Batch {
+        loop {
+            match self.with(Peer::poll_batch) {
+                Some(batch) => return batch,
+                None => self.turn().await,
+            }
+        }
+    }
+
+    /// Puts a model in the world by its lowest corner, as one action.
+    pub async fn place(
+        &self,
+        model: &Model,
+        at: WorldPos,
+        on_progress: impl FnMut(f32),
+    ) -> Result<(), Error> {
+        let job = model.placing(at).map_err(Error::refused)?;
+        self.carry_out(|workshop, peer| workshop.begin_job(job, peer), on_progress).await
+    }
+
+    /// Returns `false` if there was nothing to undo or redo.
+    pub(crate) async fn act(&self, action: Action) -> Result<bool, Error> {
+        self.carry_out(|workshop, peer| workshop.begin(action, peer, peer.world()), drop).await
+    }
+
+    async fn carry_out<T>(
+        &self,
+        begin: impl FnOnce(&mut Workshop, &Peer) -> Result<T, EditError>,
+        mut on_progress: impl FnMut(f32),
+    ) -> Result<T, Error> {
+        let mut workshop = self.workshop.lock().await;
+        self.room_to_write().await;
+        let outcome = self.change(|peer, now| {
+            let outcome = begin(&mut workshop, peer)?;
+            workshop.work(peer, now).map(|()| outcome)
+        })?;
+        while let Some(progress) = workshop.progress() {
+            on_progress(progress);
+            self.room_to_write().await;
+            self.change(|peer, now| workshop.work(peer, now))?;
+        }
+        on_progress(1.0);
+        Ok(outcome)
+    }
+
+    /// Slows a fast writer to the pace of its quickest neighbour.
+    pub(crate) async fn room_to_write(&self) {
+        tokio::task::yield_now().await;
+        while self.with(|peer, _| peer.is_backlogged()) {
+            self.turn().await;
+        }
+    }
+
+    /// Says goodbye and disconnects, whether or not all is [delivered](Self::delivered).
+    pub async fn close(&self) {
+        self.stop();
+        let mut turns = self.turns.clone();
+        while turns.changed().await.is_ok() {}
+    }
+
+    fn stop(&self) {
+        if let Ok(mut state) = self.shared.state.lock() {
+            state.is_closing = true;
+        }
+        self.shared.wake.notify_one();
+    }
+}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}

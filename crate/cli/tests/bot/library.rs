@@ -1,0 +1,70 @@
+//! What a bot can do once it is in.
+
+use cairn::{Bot, Error, Voxel};
+use cairn_world::{Bounds, WorldPos};
+
+use crate::support::*;
+
+#[tokio::test]
+async fn bots_see_each_other_talk_move_and_build() {
+    let room = Room::start().await;
+    let (ada, bob) = tokio::join!(room.join("Ada"), room.join("Bob"));
+    let (mut chat, mut changes) = (bob.chat(), bob.changes());
+
+    ada.go_to([1.5, 2.0, 3.5]).unwrap();
+    ada.walk_to([2.5, 2.0, 3.5]).await.unwrap();
+    let seen = || bob.status().peers.into_iter().find(|peer| peer.name == "Ada (bot)");
+    until(|| seen().is_some_and(|ada| ada.position == [2.5, 2.0, 3.5])).await;
+    assert!(seen().is_some_and(|ada| ada.bot && ada.facing[0] > 0.99));
+    assert!(ada.go_to([f64::NAN, 0.0, 0.0]).is_err() && ada.go_to([0.0, 1e9, 0.0]).is_err());
+
+    ada.say("héllo").unwrap();
+    let line = soon(chat.next()).await.unwrap();
+    assert_eq!((&*line.author.name, &*line.text, line.mine), ("Ada (bot)", "héllo", false));
+    assert_eq!(line.author.id, seen().unwrap().player);
+
+    ada.set([5, 6, 7], RED).await.unwrap();
+    let change = soon(changes.next()).await.unwrap();
+    assert!((0..3).all(|axis| (change.from[axis]..=change.to[axis]).contains(&[5, 6, 7][axis])));
+    assert_eq!(bob.get([5, 6, 7]), RED);
+
+    // A reader that falls behind still hears of the last change.
+    for x in 0..5000 {
+        bob.set([x, 90, 0], BLUE).await.unwrap();
+    }
+    while soon(changes.next()).await.unwrap().to[0] < 4999 {}
+
+    bob.leave().await.unwrap();
+    assert_eq!((soon(chat.next()).await, room.voxels()), (None, 5001));
+}
+
+#[tokio::test]
+async fn what_is_refused_changes_nothing() {
+    let room = Room::start().await;
+    let plot = Bounds::new(WorldPos::new(200, 0, 0), WorldPos::new(200, 9, 9));
+    room.host.with(|peer, now| peer.claim(plot, now)).unwrap();
+    let view_link = room.address.link.to_view().to_url(&room.address.page);
+    let (bot, viewer) = tokio::join!(room.join("Mason"), Bot::join_with(&view_link, relayed("")));
+    let viewer = viewer.unwrap();
+
+    let refusals = [
+        (bot.replace([0, 0, 0], [200, 99, 99], Voxel::AIR, RED).await, "a claim of Host (bot)"),
+        (bot.set([0, i32::MAX, 0], RED).await, "out of range"),
+        (bot.fill([i32::MIN; 3], [i32::MAX; 3], RED).await, "out of range"),
+        (bot.fill([0, 0, 0], [999, 999, -999], RED).await, "too many"),
+        (bot.sphere([0, 0, 0], u16::MAX, RED).await, "too many"),
+        (bot.cylinder([0, 0, 0], 1, i32::MIN, RED).await, "out of range"),
+        (bot.stack([0, 0, 0], [1, 1, 1], cairn::Axis::X, i32::MAX).await, ""),
+        (bot.mirror(Some((cairn::Axis::X, i32::MAX))).await, "out of range"),
+        (bot.paste([0, 0, 0]).await, "clipboard is empty"),
+        (bot.import(b"hello", [0, 0, 0]).await, ".vox"),
+        (bot.say(" "), "empty"),
+        (viewer.set([0, 0, 0], RED).await, "view link"),
+    ];
+    for (outcome, cause) in refusals {
+        assert!(matches!(&outcome, Err(Error::Refused(it)) if it.contains(cause)), "{outcome:?}");
+    }
+    assert_eq!((bot.undo().await.unwrap(), bot.status().voxels), (false, 0));
+    assert_eq!(bot.get([i32::MIN, 0, i32::MAX]), Voxel::AIR);
+    viewer.leave().await.unwrap();
+}
