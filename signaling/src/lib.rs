@@ -43,6 +43,6 @@ pub use error::Error;
 pub use ice::{StunUrl, Turn, TurnUrl};
 pub use limits::{Limits, QueueLimit, Rate};
 pub use options::Options;
-pub use process::run;
+pub use process::{run, stop_signal};
 pub use server::Server;
 pub use tls::Tls;

@@ -43,9 +43,10 @@ pub fn run(options: Options, app: Router, greeting: impl FnOnce(&Server) -> Stri
     }
 }
 
-/// The handlers are installed now and not at the first poll, so an early signal is a clean stop too.
+/// Ends at Ctrl+C or `SIGTERM`. The handlers are installed now and not at the first poll, so an
+/// early signal is a clean stop too.
 #[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
@@ -57,8 +58,9 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
+/// Ends at Ctrl+C.
 #[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(async move {
         interrupt.recv().await;

@@ -9,12 +9,13 @@ import { fileURLToPath } from "node:url";
 /** This machine's address in the private network. Browsers treat it as a friend's LAN. */
 export const LAN_HOST = "10.77.0.1";
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
-export const BINARY = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "release/cairn");
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
+export const BINARY = resolve(TARGET, "release/cairn");
 
-/** Starts a server that ends with the test. */
-export async function serve(t, { listen = "0.0.0.0:0", flags = [] } = {}) {
-  const child = spawn(BINARY, ["serve", "--listen", listen, ...flags], {
+/** Starts a server that ends with the test. `cairn` is the words that start the binary. */
+export async function serve(t, { listen = "0.0.0.0:0", flags = [], cairn = [BINARY] } = {}) {
+  const child = spawn(cairn[0], [...cairn.slice(1), "serve", "--listen", listen, ...flags], {
     stdio: ["ignore", "pipe", "pipe"],
   });
   const exited = once(child, "exit");
@@ -40,7 +41,7 @@ export async function serve(t, { listen = "0.0.0.0:0", flags = [] } = {}) {
     stop,
     log: () => log,
     /** Starts another on the same port, once this one has stopped. */
-    restart: () => serve(t, { listen: listen.replace(/\d+$/, port), flags }),
+    restart: () => serve(t, { listen: listen.replace(/\d+$/, port), flags, cairn }),
   };
 }
 

@@ -47,7 +47,7 @@ fn compile(workspace: &Path, out: &Path) -> Result<PathBuf> {
     // app gets a lasting folder beside them.
     let release = out.ancestors().find(|folder| folder.ends_with("release"));
     let target_dir = release.and_then(Path::parent).unwrap_or(out).join("app");
-    let mut cargo = toolchain::cargo()?;
+    let mut cargo = toolchain::cargo(|name| env::var_os(name))?;
     cargo
         .current_dir(workspace)
         .args(["build", "--package", "cairn-client", "--target", TARGET, "--profile", "wasm"])

@@ -1,6 +1,7 @@
 //! Finds a Rust that can build for browsers.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -9,14 +10,17 @@ use crate::Result;
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
 /// The running cargo if it has the target, else the one that `./dev setup` made.
-pub fn cargo() -> Result<Command> {
-    if has_target(Path::new(&env::var("RUSTC")?)) {
-        return Ok(Command::new(env::var("CARGO")?));
+pub fn cargo(variable: impl Fn(&str) -> Option<OsString>) -> Result<Command> {
+    if let (Some(rustc), Some(cargo)) = (variable("RUSTC"), variable("CARGO"))
+        && has_target(Path::new(&rustc))
+    {
+        return Ok(Command::new(cargo));
     }
-    if let Some(bin) = cache_folder().map(|cache| cache.join("cairn/rust/bin"))
+    if let Some(bin) =
+        cache_folder(variable("XDG_CACHE_HOME")).map(|cache| cache.join("cairn/rust/bin"))
         && has_target(&bin.join("rustc"))
     {
-        let path = env::var_os("PATH").unwrap_or_default();
+        let path = variable("PATH").unwrap_or_default();
         let path = env::join_paths([bin.clone()].into_iter().chain(env::split_paths(&path)))?;
         let mut cargo = Command::new(bin.join("cargo"));
         cargo.env("RUSTC", bin.join("rustc")).env("PATH", path);
@@ -30,8 +34,8 @@ pub fn cargo() -> Result<Command> {
     .into())
 }
 
-fn cache_folder() -> Option<PathBuf> {
-    let chosen = env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty());
+fn cache_folder(chosen: Option<OsString>) -> Option<PathBuf> {
+    let chosen = chosen.filter(|folder| !folder.is_empty());
     chosen.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")))
 }
 

@@ -28,7 +28,7 @@ pub static FILES: &[File] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
 /// What the terminal and the page say when there is no app.
 pub const NO_APP: &str = "This is a debug build of Cairn: it does signaling, but holds no app.\n\
-                          Run `./dev run` to build and serve the whole of it.\n";
+                          Run `./dev run`, or install it without `--debug`.\n";
 
 const SECURITY_HEADERS: [(&str, &str); 6] = [
     // Any WebSocket is allowed, because a link may name another signaling server.

@@ -1,23 +1,26 @@
 //! The `cairn` command.
 
+mod commands;
 mod files;
+mod keeper;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use cairn::app;
-use cairn_signaling::{Options, Server};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
-const SERVE_EXAMPLES: &str = "\
+use crate::commands::failure::{self, Result};
+use crate::commands::room::LinkSource;
+use crate::commands::{export, import, info, keep, new, process, serve, site, terminal};
+
+const COMPLETIONS_HELP: &str = "\
 Examples:
-  cairn serve                                     for this machine and its network
-  cairn serve --listen 127.0.0.1:8080             for this machine only
-  cairn serve --public-url https://example.org/   behind a tunnel or a proxy";
+  cairn completions bash > ~/.local/share/bash-completion/completions/cairn
+  cairn completions fish > ~/.config/fish/completions/cairn.fish";
 
 /// A voxel world that friends build together in their browsers, with no host
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = failure::HELP)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -26,47 +29,64 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Serve the app, and introduce its players to each other
-    #[command(after_help = SERVE_EXAMPLES)]
-    Serve(Box<Options>),
-    /// Count the voxels and colours of a .cairn or .vox file
-    Info {
-        /// The file, whose kind is told by its content
-        file: PathBuf,
-        /// Print one JSON object
-        #[arg(long)]
-        json: bool,
+    #[command(after_help = serve::HELP)]
+    Serve(Box<cairn_signaling::Options>),
+    /// Create a room in a keeper's folder, and print its edit link
+    New(new::Args),
+    /// Keep a room on disk, and open while everybody is away
+    Keep(keep::Args),
+    /// Join a room as a bot that takes JSON Lines
+    #[command(after_help = cairn::script::HELP)]
+    Bot {
+        /// The room's link
+        link: Option<String>,
+        #[command(flatten)]
+        source: LinkSource,
+        #[command(flatten)]
+        args: cairn::script::Args,
     },
-    /// Convert between .cairn and .vox files
-    Export {
-        /// The file to read, whose kind is told by its content
-        file: PathBuf,
-        /// The file to write: its name ends in .cairn or .vox
-        #[arg(long, value_name = "FILE")]
-        out: PathBuf,
+    /// Build the voxels of a .vox or .cairn file in a room
+    Import(import::Args),
+    /// Write a room, a keeper's folder or a file as a .cairn or .vox file
+    Export(export::Args),
+    /// Count the voxels and colours of a .cairn or .vox file
+    Info(info::Args),
+    /// Write the app as a folder for a static host
+    Site(site::Args),
+    /// Print a shell's completions for this command
+    #[command(after_help = COMPLETIONS_HELP)]
+    Completions {
+        /// The shell
+        shell: Shell,
     },
 }
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
-        Command::Serve(options) => {
-            return cairn_signaling::run(*options, app::router(app::FILES), greeting);
-        }
-        Command::Info { file, json } => files::info(&file, json),
-        Command::Export { file, out } => files::export(&file, &out),
+    let command = match Arguments::try_parse() {
+        Ok(arguments) => arguments.command,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(error) => return failure::report_usage(&error),
     };
-    outcome
-        .inspect_err(|error| eprintln!("error: {error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    let (is_json, outcome) = match command {
+        Command::Serve(options) => return serve::run(*options),
+        Command::New(args) => (args.json, process::run(new::run(args))),
+        Command::Keep(args) => (args.json, process::run(keep::run(args))),
+        Command::Bot { link, source, args } => (false, bot(link, &source, args)),
+        Command::Import(args) => (args.json, process::run(import::run(args))),
+        Command::Export(args) => (args.json, process::run(export::run(args))),
+        Command::Info(args) => (args.json, info::run(&args)),
+        Command::Site(args) => (false, site::run(&args)),
+        Command::Completions { shell } => (false, completions(shell)),
+    };
+    outcome.map_or_else(|failure| failure.report(is_json), |()| ExitCode::SUCCESS)
 }
 
-fn greeting(server: &Server) -> String {
-    let local = server.local_url();
-    let friends = match (server.public_url(), server.lan_url()) {
-        (Some(public), _) => format!("Friends can open {public}"),
-        (None, Some(lan)) if lan == local => "Friends who can reach that address can too.".into(),
-        (None, Some(lan)) => format!("Friends on this network can open {lan}"),
-        (None, None) => "Only this machine can reach it.".into(),
-    };
-    let warning = if app::FILES.is_empty() { app::NO_APP } else { "" };
-    format!("Open {local}\n{friends}\n{warning}")
+fn bot(link: Option<String>, source: &LinkSource, args: cairn::script::Args) -> Result<()> {
+    Ok(cairn::script::run(&source.require(link)?.to_url(), args)?)
+}
+
+fn completions(shell: Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "cairn", &mut script);
+    terminal::print(String::from_utf8_lossy(&script))
 }

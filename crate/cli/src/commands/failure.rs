@@ -1,0 +1,128 @@
+//! Why a command failed, as a message and an exit code.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use super::terminal;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+pub const HELP: &str = "\
+Examples:
+  cairn serve                                               play, at the address that it prints
+  cairn new --server http://localhost:3536/ --data island   make a room
+  cairn keep --data island                                  keep it open
+  cairn import house.vox --link-file island/link            build in it
+  cairn export island --out island.cairn                    back it up
+
+Exit codes:
+  0    done
+  1    a file or folder is at fault, or anything not below
+  2    a flag or a link is wrong
+  3    the server, or those in the room, cannot be reached
+  4    nobody there has the world, or it is empty
+  5    the edit was refused: a view link, a claim, a limit
+  6    some edits reached nobody
+  7    another keeper has the folder
+  8    the disk is full
+  130  interrupted";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
+    Other = 1,
+    Usage = 2,
+    Unreachable = 3,
+    NoWorld = 4,
+    Refused = 5,
+    Undelivered = 6,
+    InUse = 7,
+    DiskFull = 8,
+    Interrupted = 130,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub code: Code,
+    pub message: String,
+}
+
+impl Code {
+    pub fn because(self, message: impl Display) -> Failure {
+        Failure { code: self, message: message.to_string() }
+    }
+}
+
+impl Failure {
+    pub fn about(self, path: &Path) -> Self {
+        self.code.because(format!("{path:?}: {}", self.message))
+    }
+
+    /// Adds what the user can do, or count on.
+    pub fn adding(self, advice: &str) -> Self {
+        self.code.because(format!("{}. {advice}", self.message))
+    }
+
+    pub fn report(self, is_json: bool) -> ExitCode {
+        let message = terminal::without_secrets(&self.message);
+        terminal::note(format!("error: {message}"));
+        if is_json {
+            // The message is out already, should this fail too.
+            let _ = terminal::print(json!({ "error": message, "code": self.code as u8 }));
+        }
+        ExitCode::from(self.code as u8)
+    }
+}
+
+/// Clap's own report would repeat a misplaced link, secret and all.
+pub fn report_usage(error: &clap::Error) -> ExitCode {
+    error.to_string().lines().for_each(terminal::note);
+    ExitCode::from(Code::Usage as u8)
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                Code::DiskFull.because(format!("the disk is full, or a limit is reached: {error}"))
+            }
+            _ => Code::Other.because(error),
+        }
+    }
+}
+
+impl From<cairn::Error> for Failure {
+    fn from(error: cairn::Error) -> Self {
+        use cairn::Error::*;
+        let code = match error {
+            Link(_) => Code::Usage,
+            Unreachable { .. } | RoomFull | NoRoute | OtherVersion(_) => Code::Unreachable,
+            EmptyRoom | NeedsEditor | Stalled => Code::NoWorld,
+            Refused(_) => Code::Refused,
+            Undelivered { .. } => Code::Undelivered,
+            Interrupted => Code::Interrupted,
+            _ => Code::Other,
+        };
+        code.because(error)
+    }
+}
+
+macro_rules! failures_with_code {
+    ($($code:ident: $error:ty),*) => {$(
+        impl From<$error> for Failure {
+            fn from(error: $error) -> Self {
+                Code::$code.because(error)
+            }
+        }
+    )*};
+}
+
+failures_with_code!(
+    Other: cairn_sync::FileError,
+    Other: cairn_world::vox::Error,
+    Refused: cairn_sync::EditError,
+    Refused: cairn_world::Error
+);

@@ -1,0 +1,133 @@
+//! `cairn new`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use cairn::node::{self, Address, Node, Settings};
+use cairn_net::ServerState;
+use cairn_sync::{Batch, File, Link};
+use cairn_world::{Ground, GroundKind};
+use serde_json::json;
+
+use super::failure::{Code, Result};
+use super::room::{self, Patience};
+use super::terminal;
+use crate::files;
+use crate::keeper::Folder;
+
+const HELP: &str = "\
+The folder holds the link, so `cairn keep --data DIR` needs nothing else.
+
+Examples:
+  cairn new --server https://example.org/ --data island --name 'Our island'
+  cairn new --server http://192.168.1.5:3536/ --data restored --from backup.cairn";
+
+#[derive(clap::Args)]
+#[command(after_help = HELP)]
+pub struct Args {
+    /// The app's address, as friends reach it
+    #[arg(long, value_name = "URL", value_parser = room::page_url)]
+    server: String,
+    /// The keeper's folder, new or empty
+    #[arg(long, value_name = "DIR")]
+    data: PathBuf,
+    /// The signaling server, if the app is on a static host
+    #[arg(long, value_name = "URL", value_parser = room::signal_url)]
+    signal: Option<String>,
+    /// The world's name
+    #[arg(long)]
+    name: Option<String>,
+    /// The land
+    #[arg(long, value_enum, default_value_t = Land::Meadow, conflicts_with = "from")]
+    ground: Land,
+    /// Start from a .cairn file, with its land and history
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Do not check that the server answers
+    #[arg(long)]
+    offline: bool,
+    #[command(flatten)]
+    patience: Patience,
+    /// Print one JSON object, with the view link too
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Land {
+    Meadow,
+    Flat,
+    Void,
+}
+
+pub async fn run(args: Args) -> Result<()> {
+    let (link, records) = first_records(&args)?;
+    let address = Address { link: link.with_signal(args.signal), page: args.server };
+    if !args.offline {
+        check_server(&address, args.patience).await?;
+    }
+    Folder::create(&args.data, &address, &records)?;
+
+    let link = address.to_url();
+    if args.json {
+        let view_link = address.link.to_view().to_url(&address.page);
+        return terminal::print(json!({ "link": link, "view_link": view_link }));
+    }
+    terminal::print(link)?;
+    terminal::note(format!("The room opens when you run: cairn keep --data {:?}", args.data));
+    Ok(())
+}
+
+fn first_records(args: &Args) -> Result<(Link, Batch)> {
+    let (link, mut records) = match &args.from {
+        None => (Link::new(node::random(), ground(args.ground)), Batch::default()),
+        Some(path) => match files::read(path)?.0 {
+            File::World(archive) => archive.into_room(node::random()),
+            File::Model(_) => {
+                let advice = "this is a model: make the room without it, then use `cairn import`";
+                return Err(Code::Other.because(advice).about(path));
+            }
+        },
+    };
+    let mut peer = room::passing_peer(&link);
+    records.put.sort_by_key(|&(key, _)| key.section);
+    for (key, bytes) in &records.put {
+        peer.load(*key, bytes).expect("these records are of this version");
+    }
+    peer.declare_complete();
+    if let Some(name) = &args.name {
+        peer.rename(name, node::now()).map_err(|error| Code::Usage.because(error))?;
+    }
+    records.put.extend(peer.poll_batch(node::now()).unwrap_or_default().put);
+    Ok((link, records))
+}
+
+fn ground(land: Land) -> Ground {
+    let kind = match land {
+        Land::Meadow => GroundKind::Meadow,
+        Land::Flat => GroundKind::Flat,
+        Land::Void => GroundKind::Void,
+    };
+    Ground { kind, seed: u32::from_le_bytes(node::random()) }
+}
+
+/// A mistyped address would otherwise go out in every link.
+async fn check_server(address: &Address, patience: Patience) -> Result<()> {
+    let node = Node::start(address, room::passing_peer(&address.link), Settings::default());
+    let start = Instant::now();
+    while node.status().mesh.server == ServerState::Connecting
+        && start.elapsed() < patience.duration()
+    {
+        node.turn().await;
+    }
+    let status = node.status();
+    node.close().await;
+    if status.mesh.server == ServerState::Online {
+        return Ok(());
+    }
+    let cause = status.server_error.unwrap_or_else(|| "it does not answer".into());
+    Err(Code::Unreachable.because(format!(
+        "cannot reach the server at {} ({cause}): check the address, or give --offline",
+        address.signal_url()
+    )))
+}

@@ -1,0 +1,88 @@
+//! Results go to standard output. Notes, errors and progress go to standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::failure::Result;
+
+/// Shorter than any link's key, and longer than most other things after a `#`.
+const KEY_CHARS_MIN: usize = 16;
+
+/// Prints a result. A reader that has seen enough, as `head` does, is no failure.
+pub fn print(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Says one line to the user, with no secret and nothing that a terminal would obey.
+pub fn note(line: impl Display) {
+    // There is nowhere left to tell of a failure.
+    let _ = writeln!(io::stderr(), "{}", plain(&without_secrets(&line.to_string())));
+}
+
+/// Spells out control characters and overrides of direction.
+pub fn plain(text: &str) -> String {
+    let is_command =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars()
+        .map(|c| if is_command(c) { c.escape_default().collect() } else { String::from(c) })
+        .collect()
+}
+
+/// Cuts the key out of anything like a link, such as one given in place of a file.
+pub fn without_secrets(text: &str) -> String {
+    let text = text.replace("room%23", "room#");
+    let mut parts = text.split('#');
+    let mut kept = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let end = part.find(|c: char| c.is_whitespace() || "\"'".contains(c)).unwrap_or(part.len());
+        let is_key = end >= KEY_CHARS_MIN || kept.ends_with("?room");
+        kept += &if is_key { format!("#…{}", &part[end..]) } else { format!("#{part}") };
+    }
+    kept
+}
+
+/// A progress bar. It shows only on a terminal, and goes when it is dropped.
+pub struct Bar(ProgressBar);
+
+impl Bar {
+    const STEPS: u64 = 1000;
+
+    pub fn new(label: &'static str) -> Self {
+        let style = ProgressStyle::with_template("{msg:12} [{bar:40}] {percent:>3}%  {elapsed}");
+        let style = style.expect("the template is valid").progress_chars("=> ");
+        let bar = ProgressBar::new(Self::STEPS).with_style(style).with_message(label);
+        Self(bar.with_finish(ProgressFinish::AndClear))
+    }
+
+    /// `part` is from 0 to 1.
+    pub fn show(&self, part: f32) {
+        self.0.set_position((part * Self::STEPS as f32) as u64);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_cut_out_and_other_text_stays() {
+        for (text, shown) in [
+            ("no 'http://a/?room#AQAB' here", "no 'http://a/?room#…' here"),
+            ("\"http://a/?room%23AQAB\": gone", "\"http://a/?room#…\": gone"),
+            ("a/#AQABAQAB*AQABAQAB and b#AQABAQABAQABAQAB", "a/#… and b#…"),
+            ("\"house#2.vox\": the part after #", "\"house#2.vox\": the part after #"),
+        ] {
+            assert_eq!(without_secrets(text), shown);
+        }
+    }
+
+    #[test]
+    fn text_cannot_command_a_terminal() {
+        assert_eq!(plain("家 🏠\u{1b}[2J\n\u{9b}\u{202e}"), r"家 🏠\u{1b}[2J\n\u{9b}\u{202e}");
+    }
+}

@@ -1,0 +1,164 @@
+//! A keeper's folder.
+//!
+//! | File | Holds |
+//! | --- | --- |
+//! | `format` | The folder's version. It is written first, and read before anything is touched. |
+//! | `lock` | Nothing. The running keeper has it locked. |
+//! | `link` | The room's link |
+//! | `world.redb` | The records, and the id of their room |
+
+use std::fs::{self, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use cairn::node::Address;
+use cairn_sync::{Batch, Peer};
+
+use super::store::Store;
+use crate::commands::failure::{Code, Result};
+use crate::commands::{room, terminal};
+use crate::files::{self, Readers};
+
+const VERSION: u32 = 1;
+const FORMAT: &str = "format";
+const FORMAT_PREFIX: &str = "cairn keeper ";
+const LOCK: &str = "lock";
+const LINK: &str = "link";
+const STORE: &str = "world.redb";
+
+/// A folder that this process has to itself.
+pub struct Folder {
+    path: PathBuf,
+    pub address: Address,
+    store: Store,
+    _lock: fs::File,
+}
+
+impl Folder {
+    /// Puts a new room in a folder that has none.
+    pub fn create(path: &Path, address: &Address, records: &Batch) -> Result<()> {
+        let _lock = files::about(path, || {
+            let lock = take(path)?;
+            if path.join(STORE).exists() || path.join(LINK).exists() {
+                return Err(Code::Other.because("it keeps a room already: choose another folder"));
+            }
+            Store::create(&path.join(STORE), address.link.room(), records)?;
+            Ok(lock)
+        })?;
+        // Without its link the room is nobody's, and would only block the folder.
+        write_link(path, address).inspect_err(|_| drop(fs::remove_file(path.join(STORE))))
+    }
+
+    /// Opens the folder for the `given` link, or else for the one that it holds.
+    pub fn open(path: &Path, given: Option<Address>) -> Result<Self> {
+        let no_link = || {
+            let advice = "it holds no link: pass one, use --link-file, or run `cairn new` first";
+            Code::Usage.because(advice).about(path)
+        };
+        files::about(path, || has_format(path))?;
+        if given.is_none() && !path.join(LINK).exists() {
+            return Err(no_link());
+        }
+        let lock = files::about(path, || take(path))?;
+        let held = match room::read_link(&path.join(LINK)) {
+            Ok(held) => Some(held),
+            Err(_) if given.is_some() => None,
+            Err(failure) => return Err(failure),
+        };
+        let address = given.or_else(|| held.clone()).ok_or_else(no_link)?;
+        let room = address.link.room();
+        let store = files::about(path, || {
+            if held.as_ref().is_some_and(|held| held.link.room() != room) {
+                return Err(super::store::another_room());
+            }
+            if !path.join(STORE).exists() {
+                Store::create(&path.join(STORE), room, &Batch::default())?;
+            }
+            Store::open(&path.join(STORE), room)
+        })?;
+
+        match held {
+            Some(held) if held.to_url() == address.to_url() => {}
+            // It may be the only copy of the write key.
+            Some(held) if held.link.can_edit() && !address.link.can_edit() => {
+                terminal::note("note: this run uses the view link; the folder keeps its edit link");
+            }
+            _ => write_link(path, &address)?,
+        }
+        Ok(Self { path: path.to_owned(), address, store, _lock: lock })
+    }
+
+    /// What has been saved in a folder, whose keeper may be running.
+    pub fn read(path: &Path) -> Result<Peer> {
+        if !files::about(path, || has_format(path))? {
+            return Err(Code::Other.because("this is not a keeper's folder").about(path));
+        }
+        let link = room::read_link(&path.join(LINK))?.link;
+        let (mut peer, file) = (room::passing_peer(&link), path.join(STORE));
+        files::about(path, || match lock(path) {
+            Ok(_lock) => Store::open(&file, link.room())?.load(&mut peer),
+            Err(_) => Store::read_only(&file, link.room(), &mut peer),
+        })?;
+        Ok(peer)
+    }
+
+    pub fn load(&self) -> Result<Peer> {
+        let mut peer = room::passing_peer(&self.address.link);
+        files::about(&self.path, || self.store.load(&mut peer))?;
+        Ok(peer)
+    }
+
+    pub fn write(&self, batch: &Batch) -> Result<()> {
+        files::about(&self.path, || self.store.write(batch))
+    }
+}
+
+/// Whether it is a keeper's folder. One of another version is refused.
+fn has_format(path: &Path) -> Result<bool> {
+    let text = match fs::read_to_string(path.join(FORMAT)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
+        text => text?,
+    };
+    match text.trim().strip_prefix(FORMAT_PREFIX).and_then(|version| version.parse().ok()) {
+        Some(VERSION) => Ok(true),
+        Some(newer) if newer > VERSION => Err(Code::Other
+            .because(format!("it is from a newer Cairn (folder format {newer}): update Cairn"))),
+        _ => Err(Code::Other.because("its file `format` is not a keeper's")),
+    }
+}
+
+/// Locks a keeper's folder, or makes one of a new or empty folder.
+fn take(path: &Path) -> Result<fs::File> {
+    if !has_format(path)? {
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(path)?;
+        files::sync_name(path)?;
+        for entry in fs::read_dir(path)? {
+            let name = entry?.file_name().to_string_lossy().into_owned();
+            // A disk of its own has `lost+found`, and a rival may be making `format` just now.
+            if !name.starts_with('.') && name != "lost+found" && !has_format(path)? {
+                return Err(Code::Other.because("it holds other files: choose an empty folder"));
+            }
+        }
+        let format = format!("{FORMAT_PREFIX}{VERSION}\n");
+        files::write_atomically(&path.join(FORMAT), format.as_bytes(), Readers::Usual)?;
+    }
+    lock(path)
+}
+
+/// The system lets go of the lock when the process ends, however it ends.
+fn lock(path: &Path) -> Result<fs::File> {
+    let file = files::options(Readers::Owner).create(true).open(path.join(LOCK))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(super::store::in_use()),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
+
+fn write_link(path: &Path, address: &Address) -> Result<()> {
+    let line = format!("{}\n", address.to_url());
+    files::write_atomically(&path.join(LINK), line.as_bytes(), Readers::Owner)
+}

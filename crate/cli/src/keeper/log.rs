@@ -1,0 +1,124 @@
+//! What a keeper tells: a line for each change, as text or JSON. No line holds the link.
+
+use std::time::{Duration, Instant};
+
+use cairn::node::{self, NodeStatus};
+use cairn_net::ServerState;
+use cairn_sync::{Notice, Status, Waiting};
+use serde_json::{Value, json};
+
+use crate::commands::terminal;
+
+/// A busy room is saved many times a second.
+const SAVED_PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub struct Log {
+    is_json: bool,
+    server: Option<ServerState>,
+    players: usize,
+    waiting: Option<Waiting>,
+    notices: Vec<Notice>,
+    /// The last `saved` that was told, and when.
+    told: Option<(Value, Instant)>,
+    untold: Option<Status>,
+}
+
+impl Log {
+    pub fn start(is_json: bool, can_edit: bool, loaded: Status) -> Self {
+        let mut log = Self { is_json, ..Self::default() };
+        let text = match can_edit {
+            true => "keeping the room, with an edit link",
+            false => "keeping a backup, with a view link: newcomers may have to wait for an editor",
+        };
+        log.tell("started", json!({ "can_edit": can_edit }), text);
+        if loaded.damaged_records > 0 {
+            log.notice(&format!("{} damaged records were set aside", loaded.damaged_records));
+        }
+        log.handle_saved(loaded);
+        log
+    }
+
+    /// All that `status` counts is on disk.
+    pub fn handle_saved(&mut self, status: Status) {
+        // A part of a world is no reason to go home.
+        self.untold = Some(status).filter(|status| status.is_complete);
+        self.tell_saved(SAVED_PAUSE);
+    }
+
+    pub fn handle_status(&mut self, NodeStatus { sync, mesh, server_error }: NodeStatus) {
+        if self.server.replace(mesh.server) != Some(mesh.server) {
+            let cause = server_error.as_deref().unwrap_or("no answer");
+            let text = match mesh.server {
+                ServerState::Connecting => "calling the server".into(),
+                ServerState::Online => "online".into(),
+                ServerState::Full => "the room is full; trying again".into(),
+                ServerState::Unreachable => format!("no server ({cause}); trying again"),
+            };
+            self.tell("server", json!({ "state": mesh.server }), &text);
+        }
+        if std::mem::replace(&mut self.players, sync.peers.len()) != self.players {
+            let count = self.players;
+            self.tell("players", json!({ "count": count }), &format!("players here: {count}"));
+        }
+        if std::mem::replace(&mut self.waiting, sync.waiting) != self.waiting {
+            let (whom, text) = match self.waiting {
+                Some(Waiting::World) => (Some("world"), "waiting for someone who has this world"),
+                Some(Waiting::Editor) => (Some("editor"), "waiting for an editor"),
+                None => (None, "no longer waiting"),
+            };
+            self.tell("waiting", json!({ "for": whom }), text);
+        }
+        let mut notices = sync.notices;
+        notices.extend(mesh.other_version.map(Notice::OtherVersion));
+        for notice in notices.iter().filter(|notice| !self.notices.contains(notice)) {
+            self.notice(&match notice {
+                Notice::OtherVersion(theirs) => {
+                    format!("someone here speaks protocol version {theirs}: update the older Cairn")
+                }
+                _ => notice.to_string(),
+            });
+        }
+        self.notices = notices;
+        self.tell_saved(SAVED_PAUSE);
+    }
+
+    pub fn stop(mut self) {
+        self.tell_saved(Duration::ZERO);
+        self.tell("stopped", json!({}), "stopped");
+    }
+
+    fn tell_saved(&mut self, pause: Duration) {
+        let is_due = self.told.as_ref().is_none_or(|(_, when)| when.elapsed() >= pause);
+        let Some(Status { voxels, digest, history_missing, .. }) = self.untold.take_if(|_| is_due)
+        else {
+            return;
+        };
+        let digest = format!("{digest:032x}");
+        let fields =
+            json!({ "voxels": voxels, "digest": digest, "history_missing": history_missing });
+        if self.told.as_ref().is_none_or(|(told, _)| *told != fields) {
+            let rest = match history_missing {
+                0 => String::new(),
+                _ => format!("; {history_missing} operations of history are still to come"),
+            };
+            self.tell(
+                "saved",
+                fields.clone(),
+                &format!("saved {voxels} voxels, digest {digest}{rest}"),
+            );
+            self.told = Some((fields, Instant::now()));
+        }
+    }
+
+    fn notice(&self, text: &str) {
+        self.tell("notice", json!({ "text": text }), text);
+    }
+
+    fn tell(&self, event: &str, mut fields: Value, text: &str) {
+        (fields["event"], fields["unix_ms"]) = (event.into(), node::now().unix_ms.into());
+        let line = if self.is_json { fields.to_string() } else { terminal::plain(text) };
+        // That nobody can read the log is no reason to stop keeping.
+        let _ = terminal::print(line);
+    }
+}

@@ -1,0 +1,52 @@
+//! The always-on peer. It has no avatar, and writes nothing of its own to the room.
+
+mod folder;
+mod log;
+mod store;
+
+use std::pin::pin;
+
+use cairn::node::{self, Node, Settings};
+
+pub use self::folder::Folder;
+use self::log::Log;
+use crate::commands::failure::Result;
+
+/// Keeps the room until a signal comes, or the folder cannot be written. Going on without a disk
+/// would let players leave in the belief that their work is kept.
+pub async fn run(folder: Folder, is_json: bool) -> Result<()> {
+    let mut stop = pin!(cairn_signaling::stop_signal()?);
+    let mut peer = folder.load()?;
+    let mut log = Log::start(is_json, peer.can_edit(), peer.status(node::now()));
+    let settings = Settings { has_store: true, ..Settings::default() };
+    let node = Node::start(&folder.address, peer, settings);
+
+    let outcome = loop {
+        tokio::select! {
+            () = &mut stop => break Ok(()),
+            () = node.turn() => log.handle_status(node.status()),
+        }
+        if let Err(failure) = save(&folder, &node, &mut log) {
+            break Err(failure);
+        }
+    };
+    node.close().await;
+    outcome?;
+    save(&folder, &node, &mut log)?;
+    log.stop();
+    Ok(())
+}
+
+/// Writes all that is new. The node has a thread of its own, and serves the room meanwhile.
+fn save(folder: &Folder, node: &Node, log: &mut Log) -> Result<()> {
+    // A status from after the write could count edits that came during it.
+    let due = node.with(|peer, now| Some((peer.poll_batch(now)?, peer.status(now))));
+    if let Some((batch, status)) = due {
+        folder
+            .write(&batch)
+            .map_err(|failure| failure.adding("What was logged as saved is safe"))?;
+        node.with(|peer, _| peer.handle_saved());
+        log.handle_saved(status);
+    }
+    Ok(())
+}

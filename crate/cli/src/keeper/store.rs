@@ -1,0 +1,130 @@
+//! A room's records in redb.
+
+use std::path::Path;
+
+use cairn_sync::{Batch, Key, NewerStore, Peer, RoomId, Section};
+use redb::{Builder, ConcurrencyMode, Database, ReadableDatabase, ReadableTable, TableDefinition};
+
+use crate::commands::failure::{Code, Failure, Result};
+use crate::files::{self, Readers};
+
+/// By section and hash, which is also the order to load them in.
+const RECORDS: TableDefinition<(u8, [u8; 16]), &[u8]> = TableDefinition::new("records");
+const ROOM: TableDefinition<(), [u8; 16]> = TableDefinition::new("room");
+/// Records are read once, and the peer holds the world.
+const CACHE_BYTES: usize = 16 << 20;
+
+pub struct Store(Database);
+
+fn builder() -> Builder {
+    let mut builder = Builder::new();
+    // Others may read meanwhile, so an export need not stop the keeper.
+    builder.set_concurrency_mode(ConcurrencyMode::SingleWriter);
+    builder.set_cache_size(CACHE_BYTES).set_check_integrity_on_open(true);
+    builder
+}
+
+impl Store {
+    /// Makes a store that holds `records`. It gets its name only once it is whole.
+    pub fn create(path: &Path, room: RoomId, records: &Batch) -> Result<()> {
+        let partial = tempfile::TempPath::try_from_path(path.with_extension("part"))?;
+        files::options(Readers::Owner).create(true).truncate(true).open(&partial)?;
+        let store = Self(builder().create(&partial)?);
+        let transaction = store.0.begin_write()?;
+        transaction.open_table(ROOM)?.insert((), room.to_bytes())?;
+        transaction.commit()?;
+        store.write(records)?;
+        store.0.close()?;
+        partial.persist(path).map_err(std::io::Error::from)?;
+        Ok(files::sync_name(path)?)
+    }
+
+    /// Checks every page, and finishes what a crash left.
+    pub fn open(path: &Path, room: RoomId) -> Result<Self> {
+        let database = builder().open(path)?;
+        check_room(&database, room)?;
+        Ok(Self(database))
+    }
+
+    /// Loads a store beside its keeper, or from a disk that cannot be written.
+    pub fn read_only(path: &Path, room: RoomId, peer: &mut Peer) -> Result<()> {
+        let database = builder().open_read_only(path)?;
+        check_room(&database, room)?;
+        load(&database, peer)
+    }
+
+    pub fn load(&self, peer: &mut Peer) -> Result<()> {
+        load(&self.0, peer)
+    }
+
+    /// All or nothing. By redb's default, it is on the disk when this returns.
+    pub fn write(&self, batch: &Batch) -> Result<()> {
+        let transaction = self.0.begin_write()?;
+        let mut records = transaction.open_table(RECORDS)?;
+        for (key, bytes) in &batch.put {
+            records.insert((key.section as u8, key.hash), &bytes[..])?;
+        }
+        for key in &batch.delete {
+            records.remove((key.section as u8, key.hash))?;
+        }
+        drop(records);
+        Ok(transaction.commit()?)
+    }
+}
+
+fn check_room(database: &impl ReadableDatabase, room: RoomId) -> Result<()> {
+    match database.begin_read()?.open_table(ROOM)?.get(())? {
+        Some(stored) if stored.value() == room.to_bytes() => Ok(()),
+        _ => Err(another_room()),
+    }
+}
+
+fn load(database: &impl ReadableDatabase, peer: &mut Peer) -> Result<()> {
+    for record in database.begin_read()?.open_table(RECORDS)?.iter()? {
+        let (key, bytes) = record?;
+        let (section, hash) = key.value();
+        let loaded = [Section::State, Section::History].get(usize::from(section));
+        let Some(&section) = loaded else { break };
+        peer.load(Key { section, hash }, bytes.value()).map_err(|NewerStore(format)| {
+            Code::Other.because(format!(
+                "it is from a newer Cairn (storage format {format}): update Cairn"
+            ))
+        })?;
+    }
+    Ok(())
+}
+
+pub fn another_room() -> Failure {
+    Code::Other.because("it keeps another room: give each room a folder of its own")
+}
+
+pub fn in_use() -> Failure {
+    Code::InUse.because("another keeper is using it: stop that one, or choose another folder")
+}
+
+fn failure(error: redb::Error) -> Failure {
+    use std::io::ErrorKind::{InvalidData, UnexpectedEof};
+    match error {
+        redb::Error::DatabaseAlreadyOpen => in_use(),
+        redb::Error::Io(error) if !matches!(error.kind(), InvalidData | UnexpectedEof) => {
+            error.into()
+        }
+        redb::Error::Io(_) | redb::Error::Corrupted(_) => Code::Other.because(format!(
+            "its store is damaged ({error}): move world.redb away, and the keeper gets the world \
+             again from whoever has it"
+        )),
+        _ => Code::Other.because(error),
+    }
+}
+
+macro_rules! failures_of_redb {
+    ($($error:ident),*) => {$(
+        impl From<redb::$error> for Failure {
+            fn from(error: redb::$error) -> Self {
+                failure(error.into())
+            }
+        }
+    )*};
+}
+
+failures_of_redb!(CommitError, DatabaseError, StorageError, TableError, TransactionError);

@@ -1,0 +1,68 @@
+//! `cairn info` and `cairn export`, on files.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::support::{Place, assert_fails, beam};
+
+/// Gives the same figures as it is, as a `.cairn` file, and as a `.vox` file made from that.
+fn assert_round_trip(place: &Place, file: &str, expected: &Value) {
+    for (from, to) in [(file, "world.CAIRN"), ("world.CAIRN", "back.vox")] {
+        assert_eq!(&place.figures(from), expected, "{file} as {from}");
+        place.ok(&["export", from, "--out", to]);
+    }
+    assert_eq!(&place.figures("back.vox"), expected, "{file}");
+}
+
+#[test]
+fn a_file_is_told_by_its_content_and_converts_both_ways() {
+    let place = Place::new();
+    fs::write(place.path("beam.txt"), beam()).unwrap();
+    assert_round_trip(
+        &place,
+        "beam.txt",
+        &json!({ "voxels": 300, "size": [300, 2, 1], "colours": 5 }),
+    );
+    let text = place.ok(&["info", "world.CAIRN"]);
+    assert!(text.contains("Kind     .cairn") && text.contains("300 × 2 × 1"), "{text}");
+}
+
+#[test]
+fn real_files_give_their_figures_where_they_are_at_hand() {
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/vox");
+    let Ok(expected) = fs::read(samples.join("expected.json")) else { return };
+    let (place, expected): (_, Value) = (Place::new(), serde_json::from_slice(&expected).unwrap());
+    for (name, expected) in expected.as_object().unwrap() {
+        assert_round_trip(&place, samples.join(name).to_str().unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_bad_file_is_named_with_its_cause_and_nothing_is_written() {
+    let place = Place::new();
+    let cases = [
+        ("empty.vox", Vec::new(), "out.vox", "\"empty.vox\": the file is empty"),
+        ("cut.vox", beam()[..99].to_vec(), "out.vox", "cut off"),
+        ("notes.cairn", b"hello".to_vec(), "out.vox", "neither a Cairn world"),
+        ("beam.vox", beam(), "out.obj", "must end in .cairn or .vox"),
+        ("beam.vox", beam(), "missing/out.vox", "\"missing/out.vox\": "),
+    ];
+    for (name, bytes, out, cause) in cases {
+        fs::write(place.path(name), bytes).unwrap();
+        place.fails(&["export", name, "--out", out], 1, cause);
+    }
+    assert_eq!(fs::read_dir(place.path(".")).unwrap().count(), 4);
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_old_file_and_no_other() {
+    let place = Place::new();
+    fs::write(place.path("beam.vox"), beam()).unwrap();
+    fs::write(place.path("out.vox"), "old").unwrap();
+    let mut limited = place.shell("ulimit -f 1; exec \"$CAIRN\" export beam.vox --out out.vox");
+    assert_fails(&limited.output().unwrap(), 8, "\"out.vox\": the disk is full");
+    assert_eq!(fs::read(place.path("out.vox")).unwrap(), b"old");
+    assert_eq!(fs::read_dir(place.path(".")).unwrap().count(), 2);
+}

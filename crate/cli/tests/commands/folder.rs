@@ -1,0 +1,58 @@
+//! What a keeper's folder accepts and refuses.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use cairn_sync::Link;
+use cairn_world::Ground;
+
+use crate::support::Place;
+
+#[test]
+fn a_folder_is_private_and_has_one_room_and_one_keeper() {
+    let place = Place::new();
+    let (_server, edit, view) = place.room();
+    let mode = |name| fs::metadata(place.path(name)).unwrap().permissions().mode() & 0o777;
+    assert_eq!(["data", "data/link", "data/world.redb"].map(mode), [0o700, 0o600, 0o600]);
+    let held = || fs::read_to_string(place.path("data/link")).unwrap();
+
+    let keeper = place.keep(&[&view, "--data", "data"]);
+    place.fails(&["keep", "--data", "data"], 7, "\"data\": another keeper is using it");
+    drop(keeper);
+    assert_eq!(held().trim(), edit, "a view link never replaces the edit link");
+
+    let url = edit.split('?').next().unwrap();
+    place.fails(&["new", "--server", url, "--data", "data"], 1, "keeps a room already");
+    place.fails(&["new", "--server", url, "--data", "."], 1, "holds other files");
+    let other = Link::new([7; 16], Ground::VOID).to_url(url);
+    place.fails(&["keep", &other, "--data", "data"], 1, "keeps another room");
+    fs::remove_file(place.path("data/link")).unwrap();
+    place.fails(&["keep", &other, "--data", "data"], 1, "keeps another room");
+    place.keep(&[&edit, "--data", "data"]);
+    assert_eq!(held().trim(), edit);
+}
+
+#[test]
+fn a_newer_or_damaged_folder_is_refused() {
+    let place = Place::new();
+    let (_server, ..) = place.room();
+    let (keep, export) = (["keep", "--data", "data"], ["export", "data", "--out", "a.cairn"]);
+    let both_fail = |cause| [&keep[..], &export].map(|words| place.fails(words, 1, cause));
+    let store = fs::read(place.path("data/world.redb")).unwrap();
+
+    let format = fs::read_to_string(place.path("data/format")).unwrap();
+    assert_eq!(format, "cairn keeper 1\n");
+    fs::write(place.path("data/format"), "cairn keeper 2\n").unwrap();
+    both_fail("newer Cairn (folder format 2)");
+    assert!(fs::read(place.path("data/world.redb")).unwrap() == store);
+
+    fs::write(place.path("data/format"), format).unwrap();
+    let scrambled = [&store[..4096], &vec![0x55; store.len() - 4096]].concat();
+    for damaged in [&[][..], b"notes", &store[..5000], &scrambled] {
+        fs::write(place.path("data/world.redb"), damaged).unwrap();
+        both_fail("its store is damaged");
+    }
+    fs::remove_file(place.path("data/world.redb")).unwrap();
+    drop(place.keep(&["--data", "data"]));
+    place.fails(&export, 4, "has not had the whole world yet");
+}

@@ -1,0 +1,184 @@
+//! What a keeper keeps, through kills, full disks and lost servers.
+
+use std::fs;
+use std::process::Output;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use cairn::node::{self, Node};
+use cairn_world::{Kind, Model, Voxel, WorldPos};
+use futures::executor::block_on;
+use serde_json::Value;
+
+use crate::support::{PATIENCE, Place, Running, assert_fails, build, join};
+
+/// The most voxels that a log calls saved.
+fn most_saved(output: &Output) -> u64 {
+    let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    lines.filter_map(|line| line.ok()?["voxels"].as_u64()).max().unwrap_or(0)
+}
+
+/// Repeats `action` at every turn of the player's, for as long as `meanwhile` takes.
+fn while_busy<T>(player: &Node, action: impl Fn(u64) + Sync, meanwhile: impl FnOnce() -> T) -> T {
+    struct Done<'a>(&'a AtomicBool);
+    impl Drop for Done<'_> {
+        fn drop(&mut self) {
+            self.0.store(true, Relaxed);
+        }
+    }
+    let is_done = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for number in (0..).take_while(|_| !is_done.load(Relaxed)) {
+                action(number);
+                block_on(player.turn());
+            }
+        });
+        let _done = Done(&is_done);
+        meanwhile()
+    })
+}
+
+fn leave(player: Node) -> String {
+    block_on(player.delivered(PATIENCE)).unwrap();
+    block_on(player.close());
+    format!("{:032x}", player.status().sync.digest)
+}
+
+#[test]
+fn kill_9_in_a_busy_room_loses_nothing_that_was_logged_as_saved() {
+    let place = Place::new();
+    let (_server, link, _) = place.room();
+    let mut keeper = place.keep(&["--data", "data"]);
+    let player = join(&link);
+    let start = || Running::start(place.cairn(&["keep", "--data", "data", "--json"]));
+    let kills = || {
+        let mut promised = 0;
+        for round in 0..6 {
+            while keeper.next("saved")["voxels"].as_u64() <= Some(promised) {}
+            promised = keeper.next("saved")["voxels"].as_u64().unwrap();
+            // No wait for anything: it moves the kill to another moment.
+            std::thread::sleep(std::time::Duration::from_millis(round * round));
+            promised = promised.max(most_saved(&keeper.end(Some("KILL"))));
+            // And one while it starts, or repairs its store.
+            let starting = start();
+            std::thread::sleep(std::time::Duration::from_millis(round * 10));
+            promised = promised.max(most_saved(&starting.end(Some("KILL"))));
+
+            keeper = start();
+            // This comes from the disk alone, before the server is called.
+            let loaded = keeper.next("saved")["voxels"].as_u64().unwrap();
+            assert!(loaded >= promised, "round {round}: {loaded} of {promised}");
+        }
+        keeper
+    };
+    let keeper = while_busy(&player, |number| build(&player, number), kills);
+    let digest = leave(player);
+    keeper.until("saved", "digest", digest.as_str());
+    keeper.end(Some("KILL"));
+    let _keeper = place.keep(&["--data", "data"]);
+    assert_eq!(leave(join(&link)), digest);
+}
+
+#[test]
+fn it_outlasts_its_server_has_no_avatar_and_saves_as_it_stops() {
+    let place = Place::new();
+    let (server, link, _) = place.room();
+    drop(server);
+    let keeper = Running::start(place.cairn(&["keep", "--data", "data", "--json"]));
+    let url = link.split('?').next().unwrap();
+    for _ in 0..2 {
+        keeper.until("server", "state", "unreachable");
+        let _server = place.serve(url);
+        keeper.until("server", "state", "online");
+    }
+    let _server = place.serve(url);
+    let player = join(&link);
+    (0..200).for_each(|number| build(&player, number));
+    block_on(player.delivered(PATIENCE)).unwrap();
+    assert_eq!(player.status().sync.peers, []);
+
+    let output = keeper.end(Some("TERM"));
+    assert!(output.status.success() && most_saved(&output) == 200, "{output:?}");
+    assert_eq!(place.json(&["export", "data", "--out", "a.cairn"])["voxels"], 200);
+}
+
+/// Pours in voxels that do not compress, until the keeper gives up. Gives what it promised.
+fn overfill(keeper: Running, link: &str) -> (u64, Output) {
+    let player = join(link);
+    build(&player, 0);
+    keeper.until("saved", "voxels", 1);
+    let pour = |number: u64| {
+        let noise = (0..4096).map(|n| {
+            let colour = u32::from_le_bytes(node::random()) >> 8;
+            (WorldPos::new(n % 16, n / 16 % 16, n / 256), Voxel::new(Kind::Matte, colour))
+        });
+        let at = WorldPos::new(16 * number as i32, 200, 0);
+        if player.undelivered() < 4 {
+            block_on(player.place(&Model::from_voxels(noise).unwrap(), at, drop)).unwrap();
+        }
+    };
+    let output = while_busy(&player, pour, || keeper.end(None));
+    (most_saved(&output).max(1), output)
+}
+
+#[test]
+fn a_limit_on_file_size_is_a_clear_error_and_loses_nothing_saved() {
+    let place = Place::new();
+    let (_server, link, _) = place.room();
+    let keeper = place.shell("ulimit -f 4096; exec \"$CAIRN\" keep --data data --json");
+    let (promised, output) = overfill(Running::start(keeper), &link);
+    assert_fails(&output, 8, "\"data\": the disk is full");
+    let kept = place.json(&["export", "data", "--out", "a.cairn"]);
+    assert!(kept["voxels"].as_u64() >= Some(promised), "{kept} of {promised}");
+}
+
+#[test]
+#[ignore = "mounts a tmpfs; ./dev test runs it"]
+fn a_full_disk_is_a_clear_error_and_loses_nothing_saved() {
+    let place = Place::new();
+    let (_server, link, _) = place.room();
+    fs::create_dir(place.path("small")).unwrap();
+    let script = r#"
+        mount -t tmpfs -o size=2m none small
+        cp -R data small
+        "$CAIRN" keep --data small/data --json || code=$?
+        cp -R small/data rescued
+        exit $code"#;
+    let keeper = place.program("unshare", &["--mount", "sh", "-ec", script]);
+    let (promised, output) = overfill(Running::start(keeper), &link);
+    assert_fails(&output, 8, "No space left on device");
+    let keeper = Running::start(place.cairn(&["keep", "--data", "rescued", "--json"]));
+    assert!(keeper.next("saved")["voxels"].as_u64() >= Some(promised));
+}
+
+#[test]
+fn a_view_link_backs_up_everything_and_serves_it_until_history_has_folded() {
+    let place = Place::new();
+    let (_server, edit, view) = place.room();
+    let keeper = place.keep(&["--data", "data"]);
+    let player = join(&edit);
+    (0..1500).for_each(|number| build(&player, number));
+    block_on(player.delivered(PATIENCE)).unwrap();
+    keeper.end(Some("TERM"));
+    let back_up = |folder| {
+        let backup = place.keep(&[&view, "--data", folder]);
+        while backup.until("saved", "voxels", 1500)["history_missing"] != 0 {}
+        backup.end(Some("TERM"));
+        assert_eq!(place.json(&["export", folder, "--out", "a.cairn"])["voxels"], 1500);
+        place.json(&["info", "a.cairn"])["operations"].as_u64().unwrap()
+    };
+    assert_eq!(back_up("whole"), 1500);
+    player.with(|peer, now| {
+        peer.handle_store_full(now);
+        while peer.work(now) {}
+    });
+    assert!(back_up("folded") < 1500);
+    leave(player);
+
+    let newcomer = ["export", &edit, "--out", "served.cairn"];
+    let backup = place.keep(&["--data", "whole"]);
+    assert_eq!(place.json(&newcomer)["voxels"], 1500);
+    backup.end(Some("TERM"));
+    let _backup = place.keep(&["--data", "folded"]);
+    place.fails(&[&newcomer[..], &["--patience", "8"]].concat(), 4, "only viewers");
+}

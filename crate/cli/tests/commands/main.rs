@@ -1,0 +1,12 @@
+//! The commands as their users meet them: real processes, a real server and real disks.
+#![cfg(unix)]
+
+mod files;
+mod folder;
+mod keeper;
+mod rooms;
+mod support;
+mod toolchain;
+mod usage;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;

@@ -1,0 +1,47 @@
+// Runs the other commands of the real `cairn`.
+
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { promisify } from "node:util";
+import { until } from "./game.js";
+import { BINARY } from "./server.js";
+
+export const run = promisify(execFile);
+
+/** A folder outside the checkout, which ends with the test. */
+export async function scratch(t) {
+  const folder = await mkdtemp(join(tmpdir(), "cairn-test-"));
+  t.after(() => rm(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+/** Runs a command to its end, and gives what it printed under `--json`. */
+export async function command(...words) {
+  return JSON.parse((await run(BINARY, [...words, "--json"])).stdout);
+}
+
+/** Starts a keeper that ends with the test, and waits until it can be found. */
+export async function keep(t, ...words) {
+  const child = spawn(BINARY, ["keep", "--json", ...words], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(child, "exit");
+  const log = [];
+  createInterface(child.stdout).on("line", (line) => log.push(JSON.parse(line)));
+  const untilLogged = (isWanted) =>
+    until(
+      () => log,
+      (lines) => lines.some(isWanted),
+    );
+  const kill = async () => {
+    child.kill("SIGKILL");
+    await exited;
+  };
+  t.after(kill);
+  await untilLogged(({ state }) => state === "online");
+  return { kill, untilSaved: (digest) => untilLogged((line) => line.digest === digest) };
+}
