@@ -27,8 +27,13 @@ fn build() -> Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo did not set OUT_DIR")?);
     let mut files = Vec::new();
     if env::var("PROFILE")? == "release" {
-        let package = env::current_dir()?;
-        let workspace = package.ancestors().nth(2).ok_or("this crate is not in its workspace")?;
+        // Relative, so that two checkouts that share a target folder each watch their own files.
+        let workspace = Path::new("../..");
+        if !workspace.join("web/index.html").exists() {
+            return Err("The app is built from Cairn's whole repository.\n\
+                        Use `cargo install --locked --git URL cairn`."
+                .into());
+        }
         files.extend(client::build(workspace, &out)?);
         files.push(guide::build(workspace, &out)?);
         files.extend(web_files(&workspace.join("web"))?);
