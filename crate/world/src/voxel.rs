@@ -6,6 +6,7 @@ use crate::Error;
 
 /// How a voxel takes light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Kind {
     /// Opaque, lit by sun and sky.
     Matte = 1,

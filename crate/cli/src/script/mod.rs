@@ -6,7 +6,7 @@ mod pipes;
 mod room;
 mod verbs;
 
-use std::io;
+use std::io::{self, Write};
 
 use futures::stream::{BoxStream, SelectAll};
 use futures::{FutureExt, StreamExt};
@@ -34,8 +34,13 @@ pub fn run(link: &str, args: Args) -> Result<(), Error> {
             bot = Bot::join_with(link, args.options()?) => bot?,
             () = signalled(&signals, 1) => return Err(Error::Interrupted),
         };
-        let mut script =
-            Script { bot: &bot, address, followed: Vec::new(), events: SelectAll::new() };
+        let mut script = Script {
+            bot: &bot,
+            address,
+            followed: Vec::new(),
+            events: SelectAll::new(),
+            failures: 0,
+        };
         let to_the_end = async {
             let mut output = Output::start();
             let answered = script.answer_all(&mut output, &signals).await;
@@ -54,6 +59,12 @@ pub fn run(link: &str, args: Args) -> Result<(), Error> {
             }),
         };
         bot.node.close().await;
+        // Replies often go unread, to a file.
+        if script.failures > 0 {
+            let warning =
+                format!("warning: {} line(s) got an error as their reply", script.failures);
+            writeln!(io::stderr(), "{warning}").ok();
+        }
         outcome
     })
 }
@@ -67,6 +78,7 @@ struct Script<'a> {
     address: Address,
     followed: Vec<&'static str>,
     events: SelectAll<BoxStream<'static, Value>>,
+    failures: u64,
 }
 
 impl Script<'_> {
@@ -112,6 +124,7 @@ impl Script<'_> {
             Ok(answer) => json!({ "ok": answer }),
             Err(cause) => json!({ "error": format!("line {number}: {cause}"), "line": number }),
         };
+        self.failures += u64::from(reply.get("error").is_some());
         if let Some(id) = id {
             reply["id"] = id;
         }

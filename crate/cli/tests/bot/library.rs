@@ -9,6 +9,12 @@ use crate::support::*;
 async fn bots_see_each_other_talk_move_and_build() {
     let room = Room::start().await;
     let (ada, bob) = tokio::join!(room.join("Ada"), room.join("Bob"));
+    // Spawning shows that a bot and its futures can change threads.
+    let walk = async move {
+        ada.rotate().await.ok();
+        ada.walk_to(ada.position()).await.map(|()| ada)
+    };
+    let ada = tokio::spawn(walk).await.unwrap().unwrap();
     let (mut chat, mut changes) = (bob.chat(), bob.changes());
 
     ada.go_to([1.5, 2.0, 3.5]).unwrap();

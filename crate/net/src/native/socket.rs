@@ -40,6 +40,9 @@ impl Socket {
         let (heard, incoming) = mpsc::channel(QUEUED_MAX);
         let task = tokio::spawn(async move {
             let end = carry(&url, to_send, &heard).await.unwrap_or_else(|error| match error {
+                Error::Io(error) if is_about_certificate(&error) => Heard::closed(format!(
+                    "its certificate is not trusted, unless SSL_CERT_FILE names one that vouches for it ({error})"
+                )),
                 Error::Io(error) => Heard::closed(error),
                 Error::Http(response) => Heard::closed(format!("it said {}", response.status())),
                 error => Heard::closed(error),
@@ -71,6 +74,11 @@ impl Drop for Socket {
     fn drop(&mut self) {
         self.task.abort();
     }
+}
+
+fn is_about_certificate(error: &std::io::Error) -> bool {
+    let cause = error.get_ref().and_then(|cause| cause.downcast_ref());
+    matches!(cause, Some(rustls::Error::InvalidCertificate(_)))
 }
 
 async fn carry(

@@ -1,0 +1,230 @@
+//! `cairn bot`, through its pipes.
+
+use std::collections::BTreeSet;
+use std::process::Stdio;
+
+use cairn::Voxel;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
+use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+
+use crate::support::*;
+
+struct Script {
+    child: Child,
+    input: ChildStdin,
+    output: Lines<BufReader<ChildStdout>>,
+    ops: BTreeSet<String>,
+}
+
+impl Script {
+    fn start(link: &str, flags: &[&str]) -> Self {
+        let mut child = Command::new(env!("CARGO_BIN_EXE_cairn"))
+            .args(["bot", link, "--relay-only"])
+            .args(flags)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .kill_on_drop(true)
+            .spawn()
+            .unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap()).lines();
+        Self { input: child.stdin.take().unwrap(), output, child, ops: BTreeSet::new() }
+    }
+
+    async fn read(&mut self) -> Value {
+        serde_json::from_str(&soon(self.output.next_line()).await.unwrap().unwrap()).unwrap()
+    }
+
+    async fn send(&mut self, bytes: &[u8]) -> Value {
+        soon(self.input.write_all(bytes)).await.unwrap();
+        self.read().await
+    }
+
+    async fn call(&mut self, op: &str, mut request: Value) -> Value {
+        request["op"] = op.into();
+        self.ops.insert(op.into());
+        let reply = self.send(format!("{request}\n").as_bytes()).await;
+        reply.get("ok").unwrap_or_else(|| panic!("{request} got {reply}")).clone()
+    }
+
+    /// Ends its input, and gives what it complained of, if it failed.
+    async fn finish(self) -> Result<(), String> {
+        drop(self.input);
+        outcome(self.child).await
+    }
+}
+
+async fn outcome(child: Child) -> Result<(), String> {
+    let output = soon(child.wait_with_output()).await.unwrap();
+    output.status.success().then_some(()).ok_or(String::from_utf8(output.stderr).unwrap())
+}
+
+fn set(x: i32) -> String {
+    format!("{}\n", json!({ "op": "set", "at": [x, 0, 0], "voxel": RED.bits() }))
+}
+
+#[tokio::test]
+async fn every_op_does_what_it_says() {
+    let (room, folder) = (Room::start().await, tempfile::tempdir().unwrap());
+    let key = folder.path().join("key");
+    let flags = ["--name", "Mason", "--key-file", key.to_str().unwrap()];
+    let mut bot = Script::start(&room.link, &flags);
+    let (red, blue, file) = (RED.bits(), BLUE.bits(), folder.path().join("one.vox"));
+    let model = cairn_world::Model::from_voxels([(Default::default(), RED)]).unwrap();
+    std::fs::write(&file, cairn_world::vox::write(&model).unwrap().bytes).unwrap();
+
+    // Each with a place that it is the first to make blue, or else red.
+    let steps = json!([
+        ["set", { "at": [0, 0, 0], "voxel": blue }, [0, 0, 0]],
+        ["setMany", { "writes": [1, 0, 0, red, 2, 0, 0, blue] }, [2, 0, 0]],
+        ["copy", { "from": [1, 0, 0], "to": [2, 0, 0] }],
+        ["rotate", {}],
+        ["flip", { "axis": "z" }],
+        ["paste", { "at": [5, 0, 0] }, [5, 0, 0]],
+        ["replace", { "from": [1, 0, 0], "to": [2, 0, 0], "was": red, "voxel": blue }, [1, 0, 0]],
+        ["fill", { "from": [9, 1, 9], "to": [0, 1, 0], "voxel": blue }, [4, 1, 4]],
+        ["walls", { "from": [0, 2, 0], "to": [9, 3, 9], "voxel": blue }, [9, 3, 4]],
+        ["line", { "from": [0, 5, 0], "to": [4, 9, 0], "voxel": blue }, [2, 7, 0]],
+        ["sphere", { "centre": [20, 0, 0], "radius": 2, "voxel": blue }, [22, 0, 0]],
+        ["cylinder", { "base": [30, 0, 0], "radius": 1, "height": -3, "voxel": blue }, [31, -2, 0]],
+        ["importFile", { "path": file, "at": [40, 0, 0] }],
+        ["paint", { "centre": [40, 1, 0], "radius": 2, "voxel": blue }, [40, 0, 0]],
+        ["stack", { "from": [40, 0, 0], "to": [40, 0, 0], "axis": "y", "count": 2 }, [40, 2, 0]],
+        ["mirror", { "axis": "x", "coordinate": 50 }],
+        ["set", { "at": [49.0, 0, 0], "voxel": blue }, [51, 0, 0]],
+        ["mirror", {}],
+        ["undo", {}],
+        ["redo", {}, [51, 0, 0]],
+        ["goTo", { "position": [1, 2, 3], "look": { "yaw": 1, "pitch": 0 } }],
+        ["savePlace", { "name": "Gate" }],
+        ["walkTo", { "position": [1.5, 2, 3] }],
+        ["goToPlace", { "name": "Gate" }],
+        ["say", { "text": "<b>héllo</b>" }],
+        ["delivered", {}],
+        ["synced", {}],
+    ]);
+    for step in steps.as_array().unwrap() {
+        let is_blue =
+            async |bot: &mut Script| bot.call("get", json!({ "at": step[2] })).await == blue;
+        assert!(step[2].is_null() || !is_blue(&mut bot).await, "{step}");
+        assert_eq!(bot.call(step[0].as_str().unwrap(), step[1].clone()).await, true);
+        assert!(step[2].is_null() || is_blue(&mut bot).await, "{step}");
+    }
+    let status = bot.call("status", json!({})).await;
+    assert_eq!(status["digest"], format!("{:032x}", room.host.status().sync.digest));
+    assert_eq!(status["player"]["position"], json!([1.0, 2.0, 3.0]));
+    assert_eq!(bot.call("chat", json!({})).await[0]["text"], "<b>héllo</b>");
+    assert_eq!(bot.call("places", json!({})).await[0]["look"]["yaw"], 1.0);
+    bot.call("deletePlace", json!({ "name": "Gate" })).await;
+    assert_eq!(bot.call("places", json!({})).await, json!([]));
+    let view_link = room.address.link.to_view().to_url(&room.address.page);
+    assert_eq!(bot.call("link", json!({ "view": true })).await, view_link);
+
+    let claim = bot.call("claim", json!({ "from": [0, 0, 0], "to": [9, 9, 9] })).await;
+    let guest = json!({ "claim": claim, "player": bot.call("players", json!({})).await[0]["id"] });
+    bot.call("addGuest", guest.clone()).await;
+    assert_eq!(bot.call("claims", json!({})).await[0]["guests"][0]["name"], "Host (bot)");
+    bot.call("removeGuest", guest).await;
+    assert_eq!(bot.call("claims", json!({})).await[0]["guests"], json!([]));
+    let ops = std::mem::take(&mut bot.ops);
+    bot.finish().await.unwrap();
+
+    // With its key, it is the claim's owner again.
+    let mut bot = Script { ops, ..Script::start(&room.link, &flags) };
+    bot.call("releaseClaim", json!({ "claim": claim })).await;
+    let help = bot.call("help", json!({})).await;
+    for event in ["change", "chat", "chat"] {
+        bot.call("on", json!({ "event": event })).await;
+    }
+    assert_eq!(bot.ops, help.as_object().unwrap().keys().cloned().collect());
+    room.host.with(|peer, now| peer.say("hi", now)).unwrap();
+    let heard = bot.read().await;
+    assert_eq!((&heard["event"], &heard["text"]), (&json!("chat"), &json!("hi")));
+    assert_eq!(bot.send(set(70).as_bytes()).await["event"], "change");
+    assert_eq!(bot.read().await, json!({ "ok": true }));
+    bot.finish().await.unwrap();
+}
+
+#[tokio::test]
+async fn a_bad_line_is_named_and_the_next_is_done() {
+    let room = Room::start().await;
+    let mut bot = Script::start(&room.link, &[]);
+    let first = format!("\u{feff}{}\r\n\n \t\r\n", set(0).trim());
+    assert_eq!(bot.send(first.as_bytes()).await, json!({ "ok": true }));
+
+    let (huge, deep) = (vec![b'x'; 17 << 20], vec![b'['; 100_000]);
+    let lines: [(&[u8], &str); 15] = [
+        (b"{\"op\":", "not valid JSON: EOF while parsing a value at column 6"),
+        (b"[1]", "must be one object"),
+        (b"{}", "\"op\" is missing"),
+        (br#"{"op":"dig"}"#, "no op \"dig\""),
+        (br#"{"op":"get"}"#, "get needs \"at\""),
+        (br#"{"op":"get","pos":[1,2,3]}"#, "no field \"pos\": it takes at"),
+        (br#"{"op":"get","at":[1,2]}"#, "\"at\": expected [x, y, z], not [1,2]"),
+        (br#"{"op":"get","at":[1,2.5,3]}"#, "a whole number, not 2.5"),
+        (br#"{"op":"get","at":[1,2,4294967296]}"#, "z = 4294967296 is out of range"),
+        (br#"{"op":"set","at":[1,2,3],"voxel":255}"#, "0x000000ff is not a voxel"),
+        (br#"{"op":"setMany","writes":[9,9,9,33488896,1,2,3,-1]}"#, "write 1"),
+        (b"{\"op\":\"say\",\"text\":\"caf\xe9\"}", "byte 24 is not UTF-8"),
+        (b"{\0}\0", "UTF-16"),
+        (&huge, "longer than 16 MiB"),
+        (&deep, "recursion limit"),
+    ];
+    for (number, (line, cause)) in (4..).zip(lines) {
+        let reply = bot.send(&[line, b"\n"].concat()).await;
+        let error = reply["error"].as_str().unwrap();
+        assert!(error.starts_with(&format!("line {number}: ")) && error.contains(cause), "{error}");
+    }
+    assert_eq!(bot.send(b"{\"op\":\"dig\",\"id\":[7]}\n").await["id"], json!([7]));
+    bot.input.write_all(set(1).trim().as_bytes()).await.unwrap();
+    bot.finish().await.unwrap();
+    assert_eq!((room.voxels(), room.get([1, 0, 0]), room.get([9; 3])), (2, RED, Voxel::AIR));
+}
+
+#[tokio::test]
+async fn a_fast_writer_loses_nothing() {
+    const LINES: i32 = 10_000;
+    let room = Room::start().await;
+    let Script { child, mut input, mut output, .. } = Script::start(&room.link, &[]);
+    let write =
+        async move { input.write_all((0..LINES).map(set).collect::<String>().as_bytes()).await };
+    let read = async {
+        let mut replies = 0;
+        while let Some(line) = output.next_line().await.unwrap() {
+            replies += i32::from(line == r#"{"ok":true}"#);
+        }
+        replies
+    };
+    assert_eq!(soon(async { tokio::join!(write, read) }).await.1, LINES);
+    outcome(child).await.unwrap();
+    assert_eq!(room.voxels(), LINES as u64);
+}
+
+#[tokio::test]
+async fn however_it_ends_it_delivers_or_says_so() {
+    let room = Room::start().await;
+    let mut bots =
+        [&[][..], &[], &["--patience", "9"]].map(|flags| Script::start(&room.link, flags));
+    for (x, bot) in (0..).zip(&mut bots) {
+        bot.send(set(x).as_bytes()).await;
+    }
+    let [mut interrupted, mut unread, mut stranded] = bots;
+
+    interrupted.send(set(10).as_bytes()).await;
+    let id = interrupted.child.id().unwrap();
+    Command::new("sh").args(["-c", &format!("kill -INT {id}")]).status().await.unwrap();
+    assert!(outcome(interrupted.child).await.unwrap_err().contains("interrupted"));
+    assert_eq!(room.get([10, 0, 0]), RED);
+
+    drop(unread.output);
+    unread.input.write_all(set(11).as_bytes()).await.unwrap();
+    drop(unread.input);
+    assert!(outcome(unread.child).await.unwrap_err().contains("cannot write replies"));
+    assert_eq!(room.get([11, 0, 0]), RED);
+
+    stranded.call("delivered", json!({})).await;
+    room.host.close().await;
+    stranded.send(set(12).as_bytes()).await;
+    assert!(stranded.finish().await.unwrap_err().contains("no peer has confirmed the last 1 op"));
+}
