@@ -42,7 +42,7 @@ const SHAPES: [(&str, u32, Shape); 5] = [
         ((x.hypot(y).hypot(z) - size).abs() < 0.6).then_some(Voxel::new(Kind::Glass, rgb))
     }),
     ("rainbow", 0, |[x, y, z], size, _| {
-        let band = (2.0 * size - x.hypot(y)).floor();
+        let band = 2.0 * size - x.hypot(y).round();
         (z == 0.0 && (0.0..6.0).contains(&band)).then(|| matte(COLOURS[band as usize].1))
     }),
 ];
