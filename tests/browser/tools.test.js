@@ -45,6 +45,9 @@ test("a selection shows its size, and is walled, filled, replaced in, stacked an
   await game.set(page, [0, 50, 0], BLUE);
   await game.set(page, [4, 52, 3], BLUE);
   await select(page, [0, 50, 0], [4, 52, 3]);
+  await page.keyboard.press("BracketRight");
+  await untilText(page, "#work", /^5 × 4 × 4 selected/);
+  await page.keyboard.press("BracketLeft");
   await untilText(page, "#work", /^5 × 3 × 4 selected/);
 
   await page.keyboard.press("KeyK");

@@ -10,6 +10,34 @@ import { serve } from "../support/server.js";
 const { untilStatus } = game;
 const PHONES = { upright: { width: 360, height: 720 }, sideways: { width: 720, height: 360 } };
 
+/** Each lies within the screen, and over none of the others. */
+async function assertApart(page, ...panels) {
+  const screen = page.viewportSize();
+  const boxes = await Promise.all(panels.map((id) => page.locator(id).boundingBox()));
+  for (const [index, { x, y, width, height }] of boxes.entries()) {
+    const fits = x >= 0 && y >= 0 && x + width <= screen.width && y + height <= screen.height;
+    const meets = (b) =>
+      b.x < x + width && x < b.x + b.width && b.y < y + height && y < b.y + b.height;
+    const met = panels.filter((_, other) => meets(boxes[other]));
+    assert.deepEqual([fits, met], [true, [panels[index]]], JSON.stringify(screen));
+  }
+}
+
+test("a banner covers no panel, on any screen", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const page = await (await browser.machine()).open(server.url);
+  await page.evaluate(() => cairn.showPast(0));
+  await page.waitForSelector("#past");
+  const desktops = [720, 900, 1280].map((width) => ({ width, height: 560 }));
+  for (const [key, panel] of Object.entries({ KeyT: "#tools", Semicolon: "#history" })) {
+    await page.keyboard.press(key);
+    for (const viewport of [...Object.values(PHONES), ...desktops]) {
+      await page.setViewportSize(viewport);
+      await assertApart(page, "#room", "nav", "#past", panel);
+    }
+  }
+});
+
 for (const [held, viewport] of Object.entries(PHONES)) {
   test(`a phone held ${held} walks, looks, builds and flies`, async (t) => {
     const [server, browser] = await Promise.all([serve(t), launch(t)]);
@@ -20,14 +48,7 @@ for (const [held, viewport] of Object.entries(PHONES)) {
     await untilDrawn(page);
     await screenshot(page, `phone-${held}`);
 
-    const panels = ["#room", "nav", "#hotbar", "#pad", "#stick"];
-    const boxes = await Promise.all(panels.map((id) => page.locator(id).boundingBox()));
-    for (const [index, { x, y, width, height }] of boxes.entries()) {
-      const fits = x >= 0 && y >= 0 && x + width <= viewport.width && y + height <= viewport.height;
-      const meets = (b) =>
-        b.x < x + width && x < b.x + b.width && b.y < y + height && y < b.y + b.height;
-      assert.deepEqual([fits, boxes.filter(meets).length], [true, 1], panels[index]);
-    }
+    await assertApart(page, "#room", "nav", "#hotbar", "#pad", "#stick");
 
     await game.buildFloor(page);
     await game.fill(page, [-12, 50, -5], [12, 53, -5], game.BLUE);

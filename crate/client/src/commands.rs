@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub enum Command {
     Corner,
     Deselect,
+    Raise,
+    Lower,
     Fill,
     Clear,
     Replace,
@@ -31,15 +33,19 @@ pub enum Command {
 impl Command {
     /// Whether it can change the world.
     pub fn builds(self) -> bool {
-        use Command::{Copy, Corner, Deselect, Flip, Mirror, Rotate};
-        !matches!(self, Corner | Deselect | Copy | Rotate | Flip | Mirror)
+        use Command::{Copy, Corner, Deselect, Flip, Lower, Mirror, Raise, Rotate};
+        !matches!(self, Corner | Deselect | Raise | Lower | Copy | Rotate | Flip | Mirror)
     }
 }
 
 /// Each command with its label, its key's `code`, and its hint.
-pub const COMMANDS: [(Command, &str, &str, &str); 19] = [
+pub const COMMANDS: [(Command, &str, &str, &str); 21] = [
+    (Command::Undo, "Undo", "KeyZ", "Take back your last action"),
+    (Command::Redo, "Redo", "KeyY", "Take back the last undo"),
     (Command::Corner, "Corner", "KeyQ", "Mark a corner of the selection at the crosshair"),
     (Command::Deselect, "Deselect", "Backspace", "Drop the selection, or stop pasting"),
+    (Command::Raise, "Raise", "BracketRight", "Move the second corner up, to make the box taller"),
+    (Command::Lower, "Lower", "BracketLeft", "Move the second corner down"),
     (Command::Fill, "Fill", "KeyG", "Fill the selection with the held voxel"),
     (Command::Clear, "Clear", "Delete", "Empty the selection"),
     (
@@ -65,6 +71,4 @@ pub const COMMANDS: [(Command, &str, &str, &str); 19] = [
         "KeyN",
         "Mirror what you build, left to right through the crosshair",
     ),
-    (Command::Undo, "Undo", "KeyZ", "Take back your last action"),
-    (Command::Redo, "Redo", "KeyY", "Take back the last undo"),
 ];

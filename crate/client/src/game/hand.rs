@@ -171,6 +171,12 @@ impl Game {
                 }
                 return Ok(Answer::Done);
             }
+            Command::Raise | Command::Lower => {
+                let (first, second) = corners?;
+                let step = if command == Command::Raise { IVec3::Y } else { IVec3::NEG_Y };
+                self.hand.corners = Some((first, Some(second.offset(step).validate()?)));
+                return Ok(Answer::Done);
+            }
             Command::Paste => match self.paste_bounds(look) {
                 Some(bounds) => {
                     let answer = self.begin(Action::Paste(bounds.min()))?;

@@ -16,6 +16,8 @@ pub(super) fn size(bounds: Bounds) -> String {
 fn cap(code: &str) -> &str {
     match code {
         "Backspace" => "⌫",
+        "BracketLeft" => "[",
+        "BracketRight" => "]",
         "Delete" => "Del",
         "Period" => ".",
         _ => code.trim_start_matches("Key"),
