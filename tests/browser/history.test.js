@@ -50,7 +50,7 @@ test("a late joiner sees who did what, previews and reverts it, and restores fro
   await untilText(page, "#timeline-step", /Now, after 4 actions/);
   assert.equal(await lampPixels(page), 0);
 
-  await page.locator("#revert-player").selectOption("<b>Vandal</b> 🔨");
+  await page.locator("#revert-player").selectOption("<b>Vandal</b> 🔨 (2 actions)");
   await button(page, "Preview").click();
   await untilText(page, "#revert-count", /^28 voxels would change/);
   await untilText(page, "#past", /preview/);
@@ -117,12 +117,13 @@ test("scripts use the history, and a world moves to a new link with it", async (
   await game.set(page, [0, 50, 0], BLUE);
   await game.untilTogether([page, other]);
   await fill(other, [0, 50, 0], [1, 50, 0], RED);
+  await other.evaluate(() => cairn.claim([0, 50, 0], [1, 50, 0]));
   await game.untilTogether([page, other]);
 
   await page.locator("#share-button").click();
   await page.getByText("Move to a new link").click();
   await Promise.all([page.waitForEvent("load"), button(page, "Move this world").click()]);
-  await until(() => page.evaluate(() => "cairn" in window));
+  await untilText(page, "#share-title", /^Moved/);
   assert.notEqual(await game.link(page), oldLink);
   await game.untilStatus(other, ({ peers }) => peers.length === 0);
   const friend = await (await browser.machine()).open(await game.link(page));
@@ -133,6 +134,8 @@ test("scripts use the history, and a world moves to a new link with it", async (
   const result = await friend.evaluate(async () => {
     const { built, restored } = await cairn.blame(1, 50, 0);
     const { steps, builders } = await cairn.history();
+    const locked = await cairn.revert(built.player);
+    await cairn.releaseClaim((await cairn.claims())[0].id);
     const refusals = [
       cairn.showPast(3),
       cairn.revert("nobody"),
@@ -141,6 +144,7 @@ test("scripts use the history, and a world moves to a new link with it", async (
     ].map((call) => call.catch((error) => error.message));
     return {
       steps,
+      locked,
       restored,
       isLatest: builders[0].player === built.player && builders[0].time === built.time,
       refusals: await Promise.all(refusals),
@@ -151,7 +155,7 @@ test("scripts use the history, and a world moves to a new link with it", async (
     };
   });
   const { refusals, ...counts } = result;
-  const expected = { steps: 2, restored: null, isLatest: true, shown: true };
+  const expected = { steps: 2, locked: 0, restored: null, isLatest: true, shown: true };
   assert.deepEqual(counts, { ...expected, later: 0, preview: 2, reverted: 2 });
   for (const [index, cause] of [/no step 3.*has 2/, /"nobody"/, /"noon"/, /limit/].entries()) {
     assert.match(refusals[index], cause);
@@ -160,4 +164,14 @@ test("scripts use the history, and a world moves to a new link with it", async (
   await friend.evaluate(() => cairn.restore([1, 50, 0], [1, 50, 0], 2));
   await untilVoxel(page, [1, 50, 0], RED);
   assert.equal(await get(other, [0, 50, 0]), RED);
+
+  // What is confirmed is what was shown, and the past has no gravity.
+  const { built } = await page.evaluate(() => cairn.blame(0, 50, 0));
+  await game.goTo(friend, [1.5, 51, 0.5]);
+  assert.equal(await friend.evaluate((id) => cairn.previewRevert(id), built.player), 1);
+  assert.equal((await game.status(friend)).player.flying, true);
+  await game.set(page, [5, 50, 0], BLUE);
+  await untilVoxel(friend, [5, 50, 0], BLUE);
+  assert.equal(await friend.evaluate((id) => cairn.revert(id), built.player), 1);
+  assert.equal((await game.status(friend)).player.flying, false);
 });

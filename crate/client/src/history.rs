@@ -2,7 +2,7 @@
 
 use cairn_sync::PlayerId;
 use cairn_world::physics::{EYE_HEIGHT, Look};
-use cairn_world::{Bounds, WorldPos};
+use cairn_world::{Bounds, Stamp, WorldPos};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -26,14 +26,27 @@ pub enum Inquiry {
 }
 
 /// Some of a player's changes.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Changes {
     /// Whose.
     pub player: PlayerId,
     /// From when, by their clock.
     pub since_unix_ms: u64,
+    /// Only those that come after this action.
+    pub after: Stamp,
     /// Whether their undos and reverts count too.
     pub with_restores: bool,
+}
+
+/// What the view shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Viewing {
+    /// The present.
+    Now,
+    /// The past.
+    Step(u32),
+    /// What a revert would leave.
+    Preview,
 }
 
 /// The answer to an [`Inquiry`].
@@ -75,6 +88,8 @@ pub struct Survey {
 /// Who made an action, and when. Either may be unknown: see [`cairn_sync::Deed`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Credit {
+    /// The action.
+    pub stamp: Stamp,
     /// With their name.
     pub player: Option<(PlayerId, String)>,
     /// By their clock.
@@ -113,7 +128,8 @@ pub fn step(
 ) -> String {
     match (step, last) {
         (Some(step), Some(last)) => format!("{step} of {steps}: {}", last.words(date)),
-        (Some(_), None) => "Where the history begins".into(),
+        (Some(0), None) => "Where the history begins".into(),
+        (Some(step), None) => format!("{step} of {steps}"),
         (None, _) => format!("Now, after {}", counted(steps.into(), "action")),
     }
 }
@@ -127,7 +143,8 @@ pub fn reverted(voxels: u64, claimed: u64, verb: &str) -> String {
     }
 }
 
-fn counted(count: u64, noun: &str) -> String {
+/// A number with its noun.
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

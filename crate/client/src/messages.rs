@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::commands::{Action, Command};
-use crate::history::{Finding, Inquiry};
+use crate::history::{Finding, Inquiry, Viewing};
 use crate::orbit::Orbit;
 use crate::profile::Profile;
 use crate::room::{Line, RoomCall, RoomView};
@@ -223,8 +223,8 @@ pub struct Report {
     pub target: Option<WorldPos>,
     /// What the tools are working on.
     pub tools: ToolState,
-    /// Whether the view shows the past, or a preview.
-    pub is_past_shown: bool,
+    /// Whether the view shows the present.
+    pub viewing: Viewing,
     /// Regions that wait to be meshed.
     pub meshes_pending: usize,
     /// What only the worker knows.

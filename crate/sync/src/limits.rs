@@ -28,8 +28,8 @@ pub(crate) const REGION_HASHES_MAX: usize = 50_000;
 pub(crate) const RANGES_MAX: usize = 4096;
 /// Writers in a room. Their vector must fit a message, at 18 bytes each at worst.
 pub const WRITERS_MAX: usize = 50_000;
-/// One update of the room document. The longest name fits, and a claim with all its guests.
-pub const DOCUMENT_UPDATE_BYTES_MAX: usize = 256;
+/// One update of the room document. The longest name fits, and the fullest claim.
+pub const DOCUMENT_UPDATE_BYTES_MAX: usize = 560;
 /// A chat message, in characters.
 pub const CHAT_CHARS_MAX: usize = 400;
 /// The update that holds the longest message.

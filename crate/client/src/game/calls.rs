@@ -9,6 +9,7 @@ use glam::DVec3;
 
 use super::arrival::Arrival;
 use super::{Failure, Game};
+use crate::history::Viewing;
 use crate::messages::{Answer, Call, Health, Output, Tool};
 
 #[derive(Default)]
@@ -35,7 +36,7 @@ impl Game {
         });
         // Receipts and changes go first, so both are in hand when the caller hears "done".
         self.pass_on_news();
-        match self.progress().is_some() || self.past.is_working() {
+        match self.progress().is_some() {
             true => self.calls.running = Some(id),
             false => {
                 self.outputs.push(Output::Reply(id, answer.map_err(|error| error.to_string())))
@@ -46,7 +47,10 @@ impl Game {
 
     /// How far the running call has come, from 0 to 1.
     pub(super) fn progress(&self) -> Option<f32> {
-        self.workshop.progress().or(self.import.as_ref().map(|import| import.progress))
+        self.workshop
+            .progress()
+            .or(self.import.as_ref().map(|import| import.progress))
+            .or(self.past.progress())
     }
 
     fn call(&mut self, call: Call, health: &Health, now: Now) -> Result<Answer, Failure> {
@@ -57,7 +61,7 @@ impl Game {
         };
         match call {
             // It would land in the present, unseen.
-            _ if is_by_hand && self.past.is_shown() => {
+            _ if is_by_hand && self.past.viewing() != Viewing::Now => {
                 Err("this is not the present: go back to now to build".into())
             }
             Call::History(inquiry) => self.inquire(inquiry),

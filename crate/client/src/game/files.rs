@@ -47,11 +47,7 @@ impl Game {
     /// A move is an import of our own export.
     pub(super) fn move_world(&mut self, secret: [u8; 16], now: Now) -> Result<Answer, Failure> {
         self.peer.next_stamp()?;
-        if !self.peer.is_complete() {
-            return Err(
-                "not all of this world has arrived yet, and the rest would stay behind".into()
-            );
-        }
+        self.peer.check_history()?;
         self.import(&self.peer.export(), None, secret, now)
     }
 
@@ -72,7 +68,13 @@ impl Game {
     }
 
     pub(super) fn export_world(&self) -> Answer {
-        Answer::File { bytes: self.peer.export().into(), notes: self.export_notes(None) }
+        let mut notes = self.export_notes(None);
+        if self.peer.is_complete() && self.peer.check_history().is_err() {
+            notes.push(
+                "The file holds the whole world, but not all of its history has arrived.".into(),
+            );
+        }
+        Answer::File { bytes: self.peer.export().into(), notes }
     }
 
     /// The selection, or else all that is built.

@@ -235,7 +235,7 @@ impl Game {
                 is_mirrored: self.workshop.mirror.is_some(),
                 progress: self.progress(),
             },
-            is_past_shown: self.past.is_shown(),
+            viewing: self.past.viewing(),
             meshes_pending: self.terrain.pending(),
             health: health.clone(),
         })

@@ -7,7 +7,7 @@ use cairn_world::tools::{Job, Restoration, Unwanted};
 use cairn_world::{Bounds, Edit, RegionPos, Stamp, Voxel, World, WorldPos, WriterId};
 
 use super::{Failure, Game};
-use crate::history::{Changes, Credit, Finding, Inquiry, Survey};
+use crate::history::{Changes, Credit, Finding, Inquiry, Survey, Viewing};
 use crate::messages::Answer;
 
 /// A preview's edits stay here, and must beat every real one.
@@ -17,11 +17,15 @@ const PREVIEW_STAMP: Stamp = Stamp::new(u64::MAX, WriterId(0));
 pub(super) struct Past {
     shown: Option<Shown>,
     work: Option<Work>,
+    /// Whether the player was walking, before they were made to hover.
+    was_walking: bool,
 }
 
 enum Shown {
-    Replay(Replay),
-    Preview(World),
+    /// With its step.
+    Replay(Replay, u32),
+    /// With what was asked for, and the actions that this came to.
+    Preview(World, Box<(Changes, Unwanted)>),
 }
 
 enum Work {
@@ -33,35 +37,46 @@ enum Work {
         goal: Stamp,
         bounds: Bounds,
     },
-    Search {
-        revert: Revert,
-        is_preview: bool,
-    },
-    Revert {
-        found: Restoration,
-        stamp: Stamp,
-        voxels: u64,
-        claimed: u64,
-        near: Option<Bounds>,
-    },
+    /// For a preview, with what to keep of the request.
+    Search(Revert, Option<Box<(Changes, Unwanted)>>),
+    Revert(Reverting),
+}
+
+struct Reverting {
+    found: Restoration,
+    stamp: Stamp,
+    voxels: u64,
+    claimed: u64,
+    near: Option<Bounds>,
+    /// In quadrants.
+    left: usize,
+    total: usize,
 }
 
 impl Past {
     /// What the player sees and walks in.
     pub fn world<'a>(&'a self, present: &'a World) -> &'a World {
         match &self.shown {
-            Some(Shown::Replay(replay)) => replay.world(),
-            Some(Shown::Preview(world)) => world,
+            Some(Shown::Replay(replay, _)) => replay.world(),
+            Some(Shown::Preview(world, _)) => world,
             None => present,
         }
     }
 
-    pub fn is_shown(&self) -> bool {
-        self.shown.is_some()
+    pub fn viewing(&self) -> Viewing {
+        match self.shown {
+            Some(Shown::Replay(_, step)) => Viewing::Step(step),
+            Some(Shown::Preview(..)) => Viewing::Preview,
+            None => Viewing::Now,
+        }
     }
 
-    pub fn is_working(&self) -> bool {
-        self.work.is_some()
+    /// How far the work has come, from 0 to 1. A search cannot tell.
+    pub fn progress(&self) -> Option<f32> {
+        self.work.as_ref().map(|work| match work {
+            Work::Revert(reverting) => 1.0 - reverting.left as f32 / reverting.total.max(1) as f32,
+            _ => 0.0,
+        })
     }
 
     /// Whether the world that is shown is between two steps, and not fit to be seen or stood on.
@@ -86,38 +101,58 @@ impl Game {
             }
             Inquiry::Show(Some(step)) => {
                 let goal = self.deed_at(step)?;
-                if !matches!(self.past.shown, Some(Shown::Replay(_))) {
-                    self.show_instead(Some(Shown::Replay(Replay::new(&self.peer, None))));
+                match &mut self.past.shown {
+                    Some(Shown::Replay(_, shown)) => *shown = step,
+                    _ => {
+                        self.show_instead(Some(Shown::Replay(Replay::new(&self.peer, None), step)))
+                    }
                 }
                 return Ok(self.set_work(Work::Seek(goal)));
             }
-            Inquiry::Preview(changes) => return self.begin_revert(self.unwanted(changes), true),
-            Inquiry::Revert(changes) => return self.begin_revert(self.unwanted(changes), false),
-            Inquiry::Restore(bounds, step) => {
-                let bounds = bounds.or(self.hand.selection()).ok_or("mark two corners first")?;
-                // Refused now, and not after a long replay.
-                Job::restore(bounds, World::new(self.peer.world().ground()))?;
-                self.peer.next_stamp()?;
-                self.peer.check_history()?;
-                self.peer.check_claims(&[Edit::Fill(bounds, Voxel::AIR)])?;
-                let goal = self.deed_at(step)?.map_or(Stamp::NEVER, |deed| deed.stamp);
-                let replay = Replay::new(&self.peer, Some(bounds));
-                return Ok(self.set_work(Work::Recall { replay, goal, bounds }));
+            Inquiry::Preview(changes) => {
+                let unwanted = self.unwanted(changes)?;
+                let revert = Revert::new(&self.peer, unwanted.clone())?;
+                return Ok(self.set_work(Work::Search(revert, Some(Box::new((changes, unwanted))))));
             }
+            Inquiry::Revert(changes) => {
+                // No more than was shown, whatever they have done since.
+                let unwanted = match &self.past.shown {
+                    Some(Shown::Preview(_, asked)) if asked.0 == changes => asked.1.clone(),
+                    _ => self.unwanted(changes)?,
+                };
+                return self.begin_revert(unwanted);
+            }
+            Inquiry::Restore(bounds, step) => return self.restore(bounds, step),
         };
         Ok(Answer::History(finding))
     }
 
-    pub(super) fn begin_revert(
-        &mut self,
-        unwanted: Unwanted,
-        is_preview: bool,
-    ) -> Result<Answer, Failure> {
-        if !is_preview {
-            self.peer.next_stamp()?;
-        }
+    pub(super) fn begin_revert(&mut self, unwanted: Unwanted) -> Result<Answer, Failure> {
+        self.peer.next_stamp()?;
         let revert = Revert::new(&self.peer, unwanted)?;
-        Ok(self.set_work(Work::Search { revert, is_preview }))
+        Ok(self.set_work(Work::Search(revert, None)))
+    }
+
+    fn restore(&mut self, bounds: Option<Bounds>, step: u32) -> Result<Answer, Failure> {
+        let bounds = bounds.or(self.hand.selection()).ok_or("mark two corners first")?;
+        // Refused now, and not after a long replay.
+        Job::restore(bounds, World::new(self.peer.world().ground()))?;
+        self.peer.next_stamp()?;
+        self.peer.check_history()?;
+        self.peer.check_claims(&[Edit::Fill(bounds, Voxel::AIR)])?;
+        // Edits made offline may have arrived since it was shown, and moved the steps along.
+        if self.past.viewing() == Viewing::Step(step) {
+            return self.restore_from(bounds, self.shown_world().clone());
+        }
+        let goal = self.deed_at(step)?.map_or(Stamp::NEVER, |deed| deed.stamp);
+        let replay = Replay::new(&self.peer, Some(bounds));
+        Ok(self.set_work(Work::Recall { replay, goal, bounds }))
+    }
+
+    fn restore_from(&mut self, bounds: Bounds, past: World) -> Result<Answer, Failure> {
+        self.show_instead(None);
+        self.workshop.begin_unmirrored(Job::restore(bounds, past)?, &self.peer)?;
+        Ok(Answer::Done)
     }
 
     /// Does one slice of the work, if there is any. The last may give the answer.
@@ -125,7 +160,7 @@ impl Game {
         let Some(work) = self.past.work.take() else { return Ok(None) };
         self.past.work = match work {
             Work::Seek(goal) => {
-                let Some(Shown::Replay(replay)) = &mut self.past.shown else { return Ok(None) };
+                let Some(Shown::Replay(replay, _)) = &mut self.past.shown else { return Ok(None) };
                 if replay.work(&self.peer, goal.map_or(Stamp::NEVER, |deed| deed.stamp)) {
                     replay
                         .take_changes()
@@ -137,42 +172,53 @@ impl Game {
             }
             Work::Recall { mut replay, goal, bounds } => match replay.work(&self.peer, goal) {
                 false => Some(Work::Recall { replay, goal, bounds }),
-                true => {
-                    let job = Job::restore(bounds, replay.into_world())?;
-                    self.workshop.begin_unmirrored(job, &self.peer)?;
-                    self.show_instead(None);
-                    None
-                }
+                true => self.restore_from(bounds, replay.into_world()).map(|_| None)?,
             },
-            Work::Search { mut revert, is_preview } => Some(match revert.work(&self.peer) {
-                None => Work::Search { revert, is_preview },
+            Work::Search(mut revert, preview) => Some(match revert.work(&self.peer) {
+                None => Work::Search(revert, preview),
                 Some(found) => {
-                    let stamp = if is_preview { PREVIEW_STAMP } else { self.peer.next_stamp()? };
+                    let stamp =
+                        if preview.is_some() { PREVIEW_STAMP } else { self.peer.next_stamp()? };
+                    let claimed = revert.claimed();
                     self.show_instead(
-                        is_preview.then(|| Shown::Preview(self.peer.world().clone())),
+                        preview.map(|asked| Shown::Preview(self.peer.world().clone(), asked)),
                     );
-                    Work::Revert { found, stamp, voxels: 0, claimed: revert.claimed(), near: None }
+                    Work::Revert(Reverting {
+                        found,
+                        stamp,
+                        voxels: 0,
+                        claimed,
+                        near: None,
+                        left: 1,
+                        total: 1,
+                    })
                 }
             }),
-            Work::Revert { mut found, stamp, mut voxels, claimed, mut near } => {
-                let slice = found.take_slice(self.shown_world());
-                voxels += slice.restored;
-                match &mut self.past.shown {
-                    Some(Shown::Preview(world)) => {
-                        slice.edits.iter().for_each(|edit| _ = world.apply(stamp, edit));
-                        let changes = world.take_changes();
-                        near = near.or(changes.first().copied());
-                        changes.into_iter().for_each(|changed| self.terrain.invalidate(changed));
-                    }
-                    _ => self.workshop.write(&mut self.peer, stamp, slice.edits, now)?,
-                }
-                if slice.quadrants_left == 0 {
+            Work::Revert(mut reverting) => {
+                self.revert_slice(&mut reverting, now)?;
+                if let Reverting { left: 0, voxels, claimed, near, .. } = reverting {
                     return Ok(Some(Finding::Reverted { voxels, claimed, near }));
                 }
-                Some(Work::Revert { found, stamp, voxels, claimed, near })
+                Some(Work::Revert(reverting))
             }
         };
         Ok(None)
+    }
+
+    fn revert_slice(&mut self, reverting: &mut Reverting, now: Now) -> Result<(), Failure> {
+        let slice = reverting.found.take_slice(self.shown_world());
+        reverting.voxels += slice.restored;
+        (reverting.left, reverting.total) =
+            (slice.quadrants_left, reverting.total.max(slice.quadrants_left));
+        let Some(Shown::Preview(world, _)) = &mut self.past.shown else {
+            return Ok(self.workshop.write(&mut self.peer, reverting.stamp, slice.edits, now)?);
+        };
+        slice.edits.iter().for_each(|edit| _ = world.apply(reverting.stamp, edit));
+        for changed in world.take_changes() {
+            reverting.near.get_or_insert(changed);
+            self.terrain.invalidate(changed);
+        }
+        Ok(())
     }
 
     pub(super) fn shown_world(&self) -> &World {
@@ -190,12 +236,25 @@ impl Game {
             let regions = self.peer.world().regions().map(RegionPos::bounds);
             regions.for_each(|region| self.terrain.invalidate(region));
         }
+        // The floor that the player stands on may not have been there then.
+        match (self.past.shown.is_some(), shown.is_some()) {
+            (false, true) => {
+                self.past.was_walking = !std::mem::replace(&mut self.body.is_flying, true)
+            }
+            (true, false) if self.past.was_walking => self.body.is_flying = false,
+            _ => {}
+        }
         self.past.shown = shown;
     }
 
-    fn unwanted(&self, Changes { player, since_unix_ms, with_restores }: Changes) -> Unwanted {
-        let actions = self.peer.actions_of(player, since_unix_ms).collect();
-        Unwanted { actions, with_restores, ..Unwanted::default() }
+    fn unwanted(&self, changes: Changes) -> Result<Unwanted, Failure> {
+        let Changes { player, since_unix_ms, after, with_restores } = changes;
+        self.peer.check_history()?;
+        if self.peer.actions_of(player, 0).next().is_none() {
+            return Err("the history has nothing by that player".into());
+        }
+        let actions = self.peer.actions_of(player, since_unix_ms).filter(|&stamp| stamp > after);
+        Ok(Unwanted { actions: actions.collect(), with_restores, ..Unwanted::default() })
     }
 
     fn deed_at(&self, step: u32) -> Result<Option<Deed>, String> {
@@ -228,6 +287,6 @@ impl Game {
 
     fn credit(&self, deed: Deed) -> Credit {
         let named = |player| (player, self.person(player).name);
-        Credit { player: deed.player.map(named), unix_ms: deed.unix_ms }
+        Credit { stamp: deed.stamp, player: deed.player.map(named), unix_ms: deed.unix_ms }
     }
 }

@@ -99,7 +99,7 @@ impl Game {
         let unwanted = Unwanted { actions, within, with_restores: true, ..Unwanted::default() };
         self.peer.check_history()?;
         self.peer.settle(id, now)?;
-        self.begin_revert(unwanted, false)
+        self.begin_revert(unwanted)
     }
 
     fn room_view(&self, now: Now) -> RoomView {

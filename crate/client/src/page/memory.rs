@@ -40,6 +40,17 @@ pub fn start(room: RoomId) -> Start {
     reloaded.or_else(|| read(lasting(), &name).map(Start::Returning)).unwrap_or(Start::Newcomer)
 }
 
+/// Leaves word for the page that is about to open a world at its new link.
+pub fn note_move(to: RoomId) {
+    write(this_tab(), "moved", &to.to_string());
+}
+
+pub fn take_move(to: RoomId) -> bool {
+    let is_moved = read(this_tab(), "moved") == Some(to.to_string());
+    write(this_tab(), "moved", &"");
+    is_moved
+}
+
 pub fn set_place(room: RoomId, place: Place) {
     for storage in [this_tab(), lasting()] {
         write(storage, &format!("place/{room}"), &place);

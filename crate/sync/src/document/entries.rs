@@ -102,7 +102,9 @@ pub(crate) fn clean_line(text: &str) -> String {
     let overrides_direction = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
     let kept: String = spaced.filter(|&c| !c.is_control() && !overrides_direction(c)).collect();
-    kept.trim().to_owned()
+    // Within a line these join letters and emoji. Alone, they would make one that cannot be seen.
+    let is_blank = |c| matches!(c, ' ' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
+    if kept.chars().all(is_blank) { String::new() } else { kept.trim().to_owned() }
 }
 
 impl Entry for ChatLine {
@@ -165,6 +167,10 @@ pub struct Claim {
     /// The owner accepts the edits that are no later than both this Lamport time and this wall
     /// time. The first alone would pass edits made offline, and the second backdated ones.
     pub(crate) settled: (u64, u64),
+    /// The owner also accepts each of these players' edits up to a Lamport time. Oldest first.
+    pub(crate) pardons: Vec<(PlayerId, u64)>,
+    /// A short hash of the room in which its owner last touched it.
+    pub(crate) room: [u8; 4],
 }
 
 impl Claim {
@@ -183,6 +189,6 @@ impl Entry for Claim {
 
     fn cleaned(self) -> Option<Self> {
         let is_small = self.bounds.validate().ok()?.volume() <= ACTION_VOXELS_MAX;
-        (is_small && self.guests.len() <= CLAIM_GUESTS_MAX).then_some(self)
+        (is_small && self.guests.len().max(self.pardons.len()) <= CLAIM_GUESTS_MAX).then_some(self)
     }
 }

@@ -39,6 +39,8 @@ fn the_largest_entry_of_each_kind_is_kept_until_it_is_deleted() {
         owner: player,
         guests: vec![player; CLAIM_GUESTS_MAX],
         settled: (u64::MAX, u64::MAX),
+        pardons: vec![(player, u64::MAX); CLAIM_GUESTS_MAX],
+        room: [0; 4],
     });
 }
 
@@ -77,6 +79,8 @@ fn entries_that_make_no_sense_are_cleaned_or_left_out() {
         owner: PlayerId(1),
         guests: Vec::new(),
         settled: (0, 0),
+        pardons: Vec::new(),
+        room: [0; 4],
     };
     document.apply(1, &setting(&place, stamp(1)));
     document.apply(1, &setting(&claim, stamp(1)));

@@ -5,9 +5,10 @@ use cairn_world::{ACTION_VOXELS_MAX, Bounds, Edit};
 
 use super::{EditError, Peer};
 use crate::document::Signing;
+use crate::keys::derive;
 use crate::limits::{CLAIM_ABANDONED_MS, CLAIM_GUESTS_MAX, CLAIMS_MAX, CLAIMS_OF_PLAYER_MAX};
 use crate::operation::{Body, Operation};
-use crate::{Claim, ClaimId, Now, PlayerId};
+use crate::{Claim, ClaimId, Now, PlayerId, encode};
 
 /// Whether an edit writes to any voxel of a box, leaving aside those in the `spared` boxes.
 pub(super) fn touches(edit: &Edit, bounds: Bounds, spared: &[Bounds]) -> bool {
@@ -43,7 +44,8 @@ impl Peer {
             return Err(EditError::TooManyClaims("a world", CLAIMS_MAX));
         }
         let (id, settled) = (ClaimId(self.entropy.number()), self.latest(bounds, now));
-        let claim = Claim { id, bounds, owner: self.player, guests: Vec::new(), settled };
+        let (guests, pardons, room) = (Vec::new(), Vec::new(), self.room_mark());
+        let claim = Claim { id, bounds, owner: self.player, guests, settled, pardons, room };
         self.set_listed(&claim, now).map(|()| id)
     }
 
@@ -62,7 +64,7 @@ impl Peer {
         if !is_welcome {
             claim.guests.retain(|&other| other != guest);
             // Or all that they built as a guest would count as a trespass.
-            claim.settled = self.latest(claim.bounds, now);
+            self.pardon(&mut claim, guest, now);
         } else if claim.guests.len() >= CLAIM_GUESTS_MAX {
             return Err(EditError::TooManyGuests);
         } else {
@@ -74,15 +76,18 @@ impl Peer {
                 self.set_entry(&Signing { player: guest, name, unix_ms: now.unix_ms }, now)?;
             }
         }
-        self.set_listed(&claim, now)
+        self.set_listed(&Claim { room: self.room_mark(), ..claim }, now)
     }
 
-    /// Whether a claim is ours, or has been abandoned. A player's key goes with their browser's
-    /// storage, so without the second a box could be closed to everyone for good.
+    /// Whether a claim is ours, has been abandoned, or came from another link. A player's key goes
+    /// with their browser's storage, and a move may leave them behind, so without the last two a
+    /// box could be closed to everyone for good.
     pub fn may_release(&self, claim: &Claim, now: Now) -> bool {
         let signed_ms = self.document().get(claim.owner.0).map_or(0, |last: Signing| last.unix_ms);
         let is_recent = |unix_ms: u64| unix_ms.abs_diff(now.unix_ms) < CLAIM_ABANDONED_MS;
-        claim.owner == self.player || !(is_recent(signed_ms) || is_recent(claim.settled.1))
+        claim.owner == self.player
+            || claim.room != self.room_mark()
+            || !(is_recent(signed_ms) || is_recent(claim.settled.1))
     }
 
     /// Ends a claim, if we [may](Self::may_release).
@@ -96,8 +101,27 @@ impl Peer {
 
     /// Accepts a claim of ours as it now is, which ends its [trespass](Self::trespasses).
     pub fn settle(&mut self, id: ClaimId, now: Now) -> Result<(), EditError> {
-        let claim = self.our_claim(id)?;
-        self.set_listed(&Claim { settled: self.latest(claim.bounds, now), ..claim }, now)
+        let mut claim = self.our_claim(id)?;
+        let known = self.trespasses().filter(|trespass| trespass.claim == id);
+        for &player in known.flat_map(|trespass| &trespass.players) {
+            self.pardon(&mut claim, player, now);
+        }
+        self.set_listed(&Claim { room: self.room_mark(), ..claim }, now)
+    }
+
+    /// Accepts what a player is known to have done, and not what they may have done offline since.
+    fn pardon(&self, claim: &mut Claim, player: PlayerId, now: Now) {
+        let last = self.deeds().filter(|deed| deed.player == Some(player)).last();
+        let known = self.check_history().map(|()| last.map_or(0, |deed| deed.stamp.time));
+        claim.pardons.retain(|&(other, _)| other != player);
+        claim.pardons.push((player, known.unwrap_or(self.replica.clock)));
+        if claim.pardons.len() > CLAIM_GUESTS_MAX {
+            (claim.settled, claim.pardons) = (self.latest(claim.bounds, now), Vec::new());
+        }
+    }
+
+    fn room_mark(&self) -> [u8; 4] {
+        derive("cairn 1 claim", &encode(&self.write_key))
     }
 
     /// Whether there is any claim in which we may not build.

@@ -68,12 +68,22 @@ impl Peer {
             return true;
         };
         let (header, player) = (operation.header, certificate.player_id());
-        let is_closed = |claim: &&Claim| !claim.admits(player) && is_unsettled(claim, header);
+        let is_pardoned =
+            |&(who, until): &(PlayerId, u64)| who == player && header.stamp.time <= until;
+        let is_closed = |claim: &&Claim| {
+            !claim.admits(player)
+                && is_unsettled(claim, header)
+                && !claim.pardons.iter().any(is_pardoned)
+        };
         let closed: Vec<&Claim> = watch.ours.iter().filter(is_closed).collect();
         if !closed.is_empty()
             && let Some(Body::Voxels(edit)) = operation.body()
         {
-            for claim in closed.into_iter().filter(|claim| touches(&edit, claim.bounds, &[])) {
+            // Where claims made apart overlap, both owners may build.
+            let all = self.replica.present.document.all::<Claim>();
+            let open: Vec<_> =
+                all.filter(|claim| claim.admits(player)).map(|claim| claim.bounds).collect();
+            for claim in closed.into_iter().filter(|claim| touches(&edit, claim.bounds, &open)) {
                 let trespass = watch.found.entry(claim.id).or_insert(Trespass {
                     claim: claim.id,
                     bounds: claim.bounds,

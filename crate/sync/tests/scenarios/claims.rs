@@ -165,3 +165,33 @@ fn an_undo_spares_what_was_claimed_since_and_goes_on_to_earlier_steps() {
     (0..2).for_each(|_| act(&mut room, Action::Redo).unwrap());
     assert_eq!(row(&mut room), [BLUE, RED, RED, RED, AIR]);
 }
+
+#[test]
+fn settling_and_changing_guests_do_not_hide_other_trespasses() {
+    let (mut room, _) = claimed();
+    room.disconnect(OWNER, FRIEND);
+    let id = claim(&mut room, OWNER, span(20, 25)).unwrap();
+    room.run(100);
+    build(&mut room, FRIEND, &[20]).unwrap();
+    room.run(100);
+    (0..5).for_each(|_| room.set(OWNER, at(40), BLUE));
+    room.write(OWNER, |peer, now| peer.settle(id, now)).unwrap();
+    room.connect(OWNER, FRIEND);
+    room.settle(&[OWNER, FRIEND]);
+    for is_welcome in [true, false] {
+        room.write(OWNER, |peer, now| peer.set_guest(id, PlayerId(9), is_welcome, now)).unwrap();
+    }
+    assert_eq!(trespassers(&mut room), [room.peer(FRIEND).player()]);
+}
+
+#[test]
+fn building_where_two_claims_overlap_is_no_trespass() {
+    let (mut room, _) = claimed();
+    room.disconnect(OWNER, FRIEND);
+    claim(&mut room, OWNER, span(20, 25)).unwrap();
+    claim(&mut room, FRIEND, span(25, 30)).unwrap();
+    room.connect(OWNER, FRIEND);
+    room.settle(&[OWNER, FRIEND]);
+    build(&mut room, FRIEND, &[25]).unwrap();
+    assert_eq!(trespassers(&mut room), []);
+}

@@ -57,7 +57,7 @@ impl Unwanted {
         is_struck.then_some(stamp).or(self.actions.contains(&origin).then_some(origin))
     }
 
-    /// Adds to `left_out` the unwanted writes that are not [`Self::outside`].
+    /// Adds to `left_out` the unwanted writes that lie in a box of [`Self::outside`].
     fn search_in(
         &self,
         at: QuadrantPos,
@@ -69,11 +69,15 @@ impl Unwanted {
         let first = limits.iter().find_map(|&limit| limit)?;
         let (note, open) = (Box::default(), Places::default());
         let mut search = Search { note, open, below: Plane::uniform(first) };
-        let slots = quadrant.marks.slots().map(usize::from);
         let barred = self.outside.iter().map(|&bounds| Places::within(at, bounds));
         let barred = barred.fold(Places::default(), Places::with);
-        for index in self.within.map_or(Places::ALL, |within| Places::within(at, within)).indices()
-        {
+        let within = self.within.map_or(Places::ALL, |within| Places::within(at, within));
+        if let ([only], Places::ALL) = (marks, within.without(barred)) {
+            (search.open, search.note.over) = (Places::ALL, Plane::uniform(Some(only.origin)));
+            return Some(search);
+        }
+        let slots = quadrant.marks.slots().map(usize::from);
+        for index in within.indices() {
             match limits[slots[index]] {
                 Some(_) if barred.contains(index) => *left_out += 1,
                 Some(limit) => {
@@ -147,6 +151,12 @@ impl Revert {
     fn look_at(&mut self, at: QuadrantPos, part: Part, checkpoint: &World) {
         let Some(search) = self.open.get_mut(&at) else { return };
         let checkpoint = checkpoint.quadrant(at);
+        if part
+            .throughout()
+            .is_some_and(|cell| search.below.palette().iter().all(|&limit| cell.stamp >= limit))
+        {
+            return;
+        }
         for (index, cell) in part.cells() {
             let limit = search.below.get(index);
             if !search.open.contains(index) || cell.stamp >= limit {
@@ -177,8 +187,10 @@ impl Search {
 
     /// With no edits left to read, what lay under the open places is in the checkpoint.
     fn end(mut self, checkpoint: Option<&Quadrant>) -> Box<Note> {
+        // A note starts out as unwritten.
+        let Some(checkpoint) = checkpoint else { return self.note };
         for index in self.open.indices() {
-            let folded = checkpoint.map_or(Cell::UNWRITTEN, |quadrant| quadrant.cell(index));
+            let folded = checkpoint.cell(index);
             match folded.stamp < self.below.get(index) {
                 true => self.close(index, folded),
                 // Folding has overwritten it, and the place is better left than guessed at.

@@ -103,7 +103,7 @@ pub fn look(value: &JsValue) -> Result<Option<Look>, String> {
         return Ok(None);
     }
     let angle = |name| number(name, &field(value, name));
-    let pitch_max = std::f64::consts::FRAC_PI_2 - 0.001;
+    let pitch_max = f64::from(crate::orbit::PITCH_MAX);
     let (yaw, pitch) =
         (angle("yaw")? % std::f64::consts::TAU, angle("pitch")?.clamp(-pitch_max, pitch_max));
     Ok(Some(Look { yaw: yaw as f32, pitch: pitch as f32 }))

@@ -1,7 +1,7 @@
 //! The methods of `window.cairn` that deal with the past.
 
 use cairn_sync::PlayerId;
-use cairn_world::Bounds;
+use cairn_world::{Bounds, Stamp};
 use js_sys::{Array, Date};
 use serde_json::{Value, json};
 use wasm_bindgen::{JsCast, JsValue};
@@ -22,6 +22,7 @@ pub fn inquiry(method: &str, given: &Array) -> Result<Inquiry, String> {
             let changes = Changes {
                 player: PlayerId(super::room::id("history", &a)?),
                 since_unix_ms: time(&field(&b, "since"))?,
+                after: Stamp::NEVER,
                 with_restores: field(&b, "restores").is_truthy(),
             };
             if method == "revert" { Inquiry::Revert(changes) } else { Inquiry::Preview(changes) }
@@ -45,7 +46,7 @@ fn time(value: &JsValue) -> Result<u64, String> {
         .ok_or_else(|| format!("since must be a Date or Unix milliseconds, not {}", shown(value)))
 }
 
-fn deed(Credit { player, unix_ms }: Credit) -> Value {
+fn deed(Credit { player, unix_ms, .. }: Credit) -> Value {
     let (player, name) = player.map(|(id, name)| (id_text(id.0), name)).unzip();
     json!({ "player": player, "name": name, "time": unix_ms })
 }

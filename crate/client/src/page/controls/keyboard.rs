@@ -28,7 +28,7 @@ fn takes(target: &EventTarget, event: &KeyboardEvent) -> bool {
     match target.dyn_ref::<HtmlInputElement>().map(HtmlInputElement::type_).as_deref() {
         Some("range" | "checkbox") => event.code().starts_with("Arrow"),
         Some(_) => true,
-        None => target.has_type::<HtmlSelectElement>(),
+        None => target.has_type::<HtmlSelectElement>() && event.code() != "Semicolon",
     }
 }
 

@@ -3,16 +3,16 @@
 use std::cell::{Cell, RefCell};
 
 use cairn_sync::PlayerId;
-use cairn_world::Bounds;
+use cairn_world::{Bounds, Stamp};
 use gloo::timers::future::TimeoutFuture;
 use gloo::utils::body;
 use js_sys::Date;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{HtmlButtonElement, HtmlInputElement, HtmlSelectElement};
+use web_sys::{HtmlButtonElement, HtmlElement, HtmlInputElement, HtmlSelectElement};
 
 use crate::browser::{now, object};
-use crate::history::{self, Changes, Credit, Finding, Inquiry, Survey};
+use crate::history::{self, Changes, Credit, Finding, Inquiry, Survey, Viewing};
 use crate::messages::{Answer, Call, Report};
 use crate::page::{App, dom};
 
@@ -23,13 +23,13 @@ const LAPSE_FRAME_MS: u32 = 100;
 #[derive(Default)]
 pub struct HistoryPanel {
     steps: Cell<u32>,
-    builders: RefCell<Vec<(PlayerId, String)>>,
+    builders: RefCell<Vec<(PlayerId, HtmlElement)>>,
     /// The digest and the count of missing operations at the last survey.
     surveyed: Cell<Option<(u128, u64)>>,
     /// The step to show, or `None` for the present.
     wanted: Cell<Option<u32>>,
-    /// When the action at that step was made.
-    step_unix_ms: Cell<Option<u64>>,
+    /// The last action of that step.
+    last: RefCell<Option<Credit>>,
     /// The changes whose preview is up, and a box around some of them.
     preview: Cell<Option<(Changes, Option<Bounds>)>>,
     /// It changes when a time-lapse is to stop.
@@ -87,7 +87,7 @@ impl App {
     /// Follows the world while the panel is open.
     pub(in crate::page) fn show_history(&'static self, report: &Report) {
         let panel = &self.panels.history;
-        body().class_list().toggle_with_force("past", report.is_past_shown).ok();
+        self.follow_view(report.viewing);
         dom::by_id::<HtmlButtonElement>("restore")
             .set_disabled(panel.wanted.get().is_none() || report.tools.is_selection_open);
         if dom::element("history").hidden() || panel.is_asking.replace(true) {
@@ -112,6 +112,26 @@ impl App {
         });
     }
 
+    /// A script can change what is shown too, and a new worker starts in the present.
+    fn follow_view(&'static self, viewing: Viewing) {
+        let panel = &self.panels.history;
+        body().class_list().toggle_with_force("past", viewing != Viewing::Now).ok();
+        say(
+            "past-text",
+            match viewing {
+                Viewing::Preview => "This is a preview of the revert. Nobody else sees it.",
+                _ => "You are looking at the past. Nobody else sees it.",
+            },
+        );
+        let step = if let Viewing::Step(step) = viewing { Some(step) } else { None };
+        let is_behind = step != panel.wanted.get() || panel.preview.get().is_some();
+        if is_behind && viewing != Viewing::Preview && !panel.is_seeking.get() {
+            self.take_over();
+            panel.wanted.set(step);
+            self.show_step(None);
+        }
+    }
+
     async fn inquire(&'static self, inquiry: Inquiry) -> Option<Finding> {
         match self.call(Call::History(inquiry)).await {
             Ok(Answer::History(finding)) => Some(finding),
@@ -128,28 +148,29 @@ impl App {
         panel.steps.set(steps);
         slider().set_max(&steps.to_string());
         dom::element("history-arriving").set_hidden(is_whole);
-        if panel.wanted.get().is_none() {
-            self.show_step(None, None);
-        }
-        let builders: Vec<_> = builders.into_iter().filter_map(|(last, _)| last.player).collect();
+        self.show_step(panel.last.take());
         // In place, since a list that is rebuilt or reordered would slip from under the pointer.
         let mut known = panel.builders.borrow_mut();
-        for (player, name) in builders {
-            if known.iter().all(|&(other, _)| other != player) {
-                dom::append(&choice("revert-player"), "option", "", &name);
-                known.push((player, name));
+        for (last, actions) in builders {
+            let Some((player, name)) = last.player else { continue };
+            let text = format!("{name} ({})", history::counted(actions.into(), "action"));
+            match known.iter().find(|&&(other, _)| other == player) {
+                Some((_, option)) => dom::set_text(option, &text),
+                None => {
+                    known.push((player, dom::append(&choice("revert-player"), "option", "", &text)))
+                }
             }
         }
         dom::by_id::<HtmlButtonElement>("revert-preview").set_disabled(known.is_empty());
     }
 
-    fn show_step(&self, step: Option<u32>, last: Option<Credit>) {
+    fn show_step(&self, last: Option<Credit>) {
         let panel = &self.panels.history;
-        let text = history::step(step, panel.steps.get(), last.as_ref(), date);
+        let text = history::step(panel.wanted.get(), panel.steps.get(), last.as_ref(), date);
         say("timeline-step", &text);
         dom::set_attribute(&slider(), "aria-valuetext", &text);
         slider().set_value(&panel.wanted.get().unwrap_or(panel.steps.get()).to_string());
-        panel.step_unix_ms.set(last.and_then(|last| last.unix_ms));
+        panel.last.replace(last);
     }
 
     /// Stops a time-lapse and drops a preview.
@@ -175,14 +196,13 @@ impl App {
     async fn seek(&'static self, step: Option<u32>) {
         let panel = &self.panels.history;
         panel.wanted.set(step);
-        say("past-text", "You are looking at the past. Nobody else sees it.");
         if panel.is_seeking.replace(true) {
             return;
         }
         loop {
             let step = panel.wanted.get();
             if let Some(Finding::Step(last)) = self.inquire(Inquiry::Show(step)).await {
-                self.show_step(step, last);
+                self.show_step(last);
             }
             if panel.wanted.get() == step {
                 break panel.is_seeking.set(false);
@@ -225,29 +245,37 @@ impl App {
         let panel = &self.panels.history;
         let index = choice("revert-player").selected_index() as usize;
         let &(player, _) = panel.builders.borrow().get(index).ok_or("nobody has built yet")?;
-        let since_unix_ms = match choice("revert-since").value().as_str() {
-            "ever" => 0,
-            "timeline" => match panel.wanted.get() {
-                Some(_) => panel.step_unix_ms.get().map_or(0, |unix_ms| unix_ms.saturating_add(1)),
-                None => return Err("first move the timeline to just before the changes"),
-            },
-            minutes => now().unix_ms.saturating_sub(60_000 * minutes.parse().unwrap_or(0)),
+        let (since_unix_ms, after) = match choice("revert-since").value().as_str() {
+            "ever" => (0, Stamp::NEVER),
+            "timeline" if panel.wanted.get().is_none() => {
+                return Err("first move the timeline to just before the changes");
+            }
+            "timeline" => (0, panel.last.borrow().as_ref().map_or(Stamp::NEVER, |last| last.stamp)),
+            minutes => {
+                (now().unix_ms.saturating_sub(60_000 * minutes.parse().unwrap_or(0)), Stamp::NEVER)
+            }
         };
         let with_restores = dom::by_id::<HtmlInputElement>("revert-restores").checked();
-        Ok(Changes { player, since_unix_ms, with_restores })
+        Ok(Changes { player, since_unix_ms, after, with_restores })
     }
 
     async fn preview_revert(&'static self) {
         let changes = match self.chosen_changes() {
             Ok(changes) => changes,
-            Err(cause) => return self.panels.toast(cause),
+            Err(cause) => {
+                self.go_to_step(None);
+                return self.panels.toast(cause);
+            }
         };
         self.take_over();
         let found = self.inquire(Inquiry::Preview(changes)).await;
         let Some(Finding::Reverted { voxels, claimed, near }) = found else { return };
         self.panels.history.preview.set(Some((changes, near)));
-        say("past-text", "This is a preview of the revert. Nobody else sees it.");
-        say("revert-count", &history::reverted(voxels, claimed, "would change"));
+        let mut count = history::reverted(voxels, claimed, "would change");
+        if voxels + claimed == 0 && !changes.with_restores {
+            count += " Try an earlier time, or count what they brought back.";
+        }
+        say("revert-count", &count);
         for id in ["revert-look", "revert-confirm"] {
             dom::by_id::<HtmlButtonElement>(id).set_disabled(voxels == 0);
         }

@@ -15,7 +15,8 @@ use std::cell::{Cell, RefCell};
 
 use gloo::timers::callback::Timeout;
 use gloo::utils::{body, document};
-use web_sys::HtmlDialogElement;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlDialogElement, MouseEvent};
 
 use self::company::CompanyPanels;
 use self::diagnostics::DiagnosticsPanel;
@@ -120,6 +121,15 @@ impl App {
         self.start_worlds_panel();
         self.start_tools_panel();
         self.start_history_panel();
+        // Or Enter and Space would press it again, where they should chat and jump.
+        dom::on(&document(), "click", |event| {
+            let is_by_pointer = event.unchecked_ref::<MouseEvent>().detail() > 0;
+            if is_by_pointer
+                && document().query_selector("main button:focus").is_ok_and(|found| found.is_some())
+            {
+                dom::blur();
+            }
+        });
         dom::on(&dom::element("menu-button"), "click", |_| self.open_menu());
         dom::on(&dom::element("help-button"), "click", |_| self.panels.toggle_help());
         dom::on(&dom::element("diagnostics-button"), "click", |_| self.panels.diagnostics.toggle());

@@ -6,7 +6,7 @@ use gloo::utils::{document, window};
 use qrcode::{Color, EcLevel, QrCode};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{HtmlDocument, HtmlInputElement};
+use web_sys::{HtmlButtonElement, HtmlDocument, HtmlInputElement};
 
 use crate::address::Reach;
 use crate::browser::{field, random};
@@ -22,18 +22,19 @@ impl App {
         view_only.set_checked(!self.visit.link.can_edit());
         view_only.set_disabled(!self.visit.link.can_edit());
         dom::on(&view_only, "change", |_| spawn_local(self.show_link()));
-        dom::on(&dom::element("share-button"), "click", |_| {
-            spawn_local(async {
-                self.show_link().await;
-                super::open_dialog("share");
-            });
-        });
+        dom::on(&dom::element("share-button"), "click", |_| spawn_local(self.open_share()));
+        if memory::take_move(self.visit.link.room()) {
+            dom::set_text(&dom::element("share-title"), "Moved: send friends this new link");
+            spawn_local(self.open_share());
+        }
         dom::on(&dom::element("share-link"), "focus", |_| link_field().select());
         dom::on(&dom::element("move-world"), "click", |_| {
             spawn_local(async {
-                dom::set_text(&dom::element("move-message"), "Moving…");
+                let button: HtmlButtonElement = dom::by_id("move-world");
+                button.set_disabled(true);
                 if let Err(cause) = self.move_world().await {
                     dom::set_text(&dom::element("move-message"), &format!("Not moved: {cause}."));
+                    button.set_disabled(false);
                 }
             });
         });
@@ -47,12 +48,18 @@ impl App {
         });
     }
 
+    async fn open_share(&self) {
+        self.show_link().await;
+        super::open_dialog("share");
+    }
+
     async fn move_world(&'static self) -> Result<(), String> {
         let Answer::Room { link, name, records } = self.call(Call::Move(random())).await? else {
             unreachable!("a move is answered with a room")
         };
         let link = files::add_room(&link, name, records).await?;
         self.place.get().inspect(|&place| memory::set_place(link.room(), place));
+        memory::note_move(link.room());
         dom::go_to(Some(&link));
         Ok(())
     }

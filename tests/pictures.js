@@ -1,6 +1,6 @@
-// Takes docs/screenshot.png: three browsers in one room, seen from the first.
+// Takes the pictures in docs/: three browsers in one room, seen from the first.
 //
-//   ./dev build && ./dev isolated node tests/screenshot.js
+//   ./dev build && ./dev isolated node tests/pictures.js
 
 import { test } from "node:test";
 import { launch, NO_DRAWING } from "./support/browser.js";
@@ -36,7 +36,7 @@ async function buildCottage() {
     await cairn.set(...at, lamp);
 }
 
-test("the README's screenshot", async (t) => {
+test("the pictures", async (t) => {
   const [server, ours, theirs] = await Promise.all([
     serve(t),
     launch(t),
@@ -67,9 +67,46 @@ test("the README's screenshot", async (t) => {
   }
   await game.play(page);
   await game.goTo(page, [-1.5, 9.2, 7.5], { yaw: -0.27, pitch: 0.03 });
-  await game.untilTogether(pages, "webrtc");
   await game.untilStatus(page, ({ diagnostics }) => diagnostics.render.avatars === 2);
-  await untilDrawn(page);
-  await game.untilText(page, "#status", /In sync\s+Saved/);
-  await page.screenshot({ path: new URL("../docs/screenshot.png", import.meta.url).pathname });
+  async function take(name) {
+    await game.untilTogether(pages, "webrtc");
+    await untilDrawn(page);
+    await game.untilText(page, "#status", /In sync\s+Saved/);
+    await page.screenshot({ path: new URL(`../docs/${name}.png`, import.meta.url).pathname });
+  }
+  await take("screenshot");
+
+  const [, friend, vandal] = pages;
+  await page.setViewportSize({ width: 900, height: 540 });
+  await game.goTo(page, [1, 13, 12], { yaw: -0.4, pitch: -0.15 });
+  await game.fill(vandal, [2, 8, -6], [8, 17, -3], game.AIR);
+  await page.keyboard.press("Semicolon");
+  await page.evaluate(() => document.exitPointerLock());
+  await game.untilText(page, "#revert-player", /\(1 action\)/);
+  const options = await page.locator("#revert-player option").allInnerTexts();
+  await page.locator("#revert-player").selectOption(options.find((text) => /\(1 /.test(text)));
+  await page.locator("#revert-preview").click();
+  await game.untilText(page, "#past", /preview/);
+  await take("history");
+  await page.locator("#revert-confirm").click();
+  await page.locator("#history-button").click();
+  await page.waitForSelector("#toast");
+  await page.waitForSelector("#toast", { state: "hidden" });
+
+  await page.evaluate(() => cairn.copy([3, 8, -4], [11, 12, -4]));
+  await page.keyboard.press("KeyT");
+  await page.keyboard.press("KeyV");
+  await game.goTo(page, [1, 13, 12], { yaw: -0.2, pitch: -0.42 });
+  await take("tools");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.press("KeyT");
+
+  await game.goTo(page, [-3, 13, 14], { yaw: -0.15, pitch: -0.1 });
+  await page.evaluate(() => cairn.claim([1, 8, -13], [13, 18, -2]));
+  await friend.evaluate(() => cairn.say("Can I do the chimney? 🧱"));
+  await game.untilText(page, "#chat-recent", /chimney/);
+  await page.evaluate(() => cairn.say("Ναι! 好的, I'll add you to the claim."));
+  await page.keyboard.press("Enter");
+  await game.untilText(page, "#chat-log", /claim/);
+  await take("company");
 });
