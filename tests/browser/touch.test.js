@@ -28,7 +28,7 @@ test("a banner covers no panel, on any screen", async (t) => {
   const page = await (await browser.machine()).open(server.url);
   await page.evaluate(() => cairn.showPast(0));
   await page.waitForSelector("#past");
-  const desktops = [720, 900, 1280].map((width) => ({ width, height: 560 }));
+  const desktops = [600, 720, 900, 1280].map((width) => ({ width, height: 560 }));
   for (const [key, panel] of Object.entries({ KeyT: "#tools", Semicolon: "#history" })) {
     await page.keyboard.press(key);
     for (const viewport of [...Object.values(PHONES), ...desktops]) {
