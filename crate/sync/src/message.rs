@@ -1,9 +1,12 @@
 //! What peers say to each other over the reliable channel.
 
-use cairn_world::{RegionPos, WorldPos};
+use std::collections::BTreeSet;
+
+use cairn_world::{Page, RegionPos, WorldPos, WriterId};
 use serde::{Deserialize, Serialize};
 
 use crate::keys::{Certificate, PublicKey, Signature};
+use crate::limits::WRITERS_MAX;
 use crate::log::Range;
 use crate::operation::Operation;
 use crate::record::Section;
@@ -58,7 +61,10 @@ pub(crate) enum Message {
     },
     /// Signed together with the [`Transcript`], so it vouches for this very snapshot.
     SnapshotEnd {
+        /// Less the writers that the pages have named.
         coverage: Coverage,
+        /// The `seq` of each of those, in their order. It saves repeating eight bytes a writer.
+        seqs: Vec<u64>,
         signature: Signature,
     },
 
@@ -94,20 +100,39 @@ pub(crate) enum Part {
 }
 
 /// A running hash of a snapshot's request and parts. Whoever drops or swaps one changes it.
-pub(crate) struct Transcript(blake3::Hasher);
+pub(crate) struct Transcript {
+    hasher: blake3::Hasher,
+    /// The first of those that its pages have named.
+    writers: BTreeSet<WriterId>,
+}
 
 impl Transcript {
     pub fn new(request: &SnapshotRequest) -> Box<Self> {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&encode(request));
-        Box::new(Self(hasher))
+        Box::new(Self { hasher, writers: BTreeSet::new() })
     }
 
     pub fn add(&mut self, part_signature: Signature) {
-        self.0.update(&encode(&part_signature));
+        self.hasher.update(&encode(&part_signature));
+    }
+
+    pub fn add_writers(&mut self, page: &Page) {
+        if self.writers.len() < WRITERS_MAX {
+            self.writers.extend(page.writers());
+        }
     }
 
     pub fn hash(&self) -> [u8; 32] {
-        self.0.finalize().into()
+        self.hasher.finalize().into()
+    }
+
+    /// Takes the writers that the pages have named out of a vector, and gives their `seq`s.
+    pub fn abridge(&self, vector: &mut VersionVector) -> Vec<u64> {
+        self.writers.iter().map(|&writer| vector.take(writer)).collect()
+    }
+
+    pub fn restore(&self, vector: &mut VersionVector, seqs: &[u64]) {
+        self.writers.iter().zip(seqs).for_each(|(&writer, &seq)| vector.raise(writer, seq));
     }
 }

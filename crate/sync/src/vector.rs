@@ -40,6 +40,10 @@ impl VersionVector {
         }
     }
 
+    pub fn take(&mut self, writer: WriterId) -> u64 {
+        self.0.remove(&writer).unwrap_or(0)
+    }
+
     pub fn covers(&self, other: &Self) -> bool {
         other.entries().all(|(writer, seq)| self.get(writer) >= seq)
     }

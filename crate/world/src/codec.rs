@@ -51,6 +51,23 @@ impl Numbers {
         self.low.push(low);
     }
 
+    pub fn extend(&mut self, numbers: &[u16]) {
+        match numbers.iter().fold(0, |all, number| all | number) {
+            0..256 => self.low.extend(numbers.iter().map(|&number| number as u8)),
+            _ => numbers.iter().for_each(|&number| self.push(number)),
+        }
+    }
+
+    /// Each run of `N`, up to the last that is whole.
+    pub fn runs<const N: usize>(&self) -> impl Iterator<Item = [u16; N]> {
+        self.low.as_chunks::<N>().0.iter().enumerate().map(|(index, low)| {
+            let mut run = low.map(u16::from);
+            let high = self.high.get(index * N..).unwrap_or_default();
+            run.iter_mut().zip(high).for_each(|(number, &high)| *number |= u16::from(high) << 8);
+            run
+        })
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = u16> {
         let high = |index| self.high.get(index).copied().unwrap_or(0);
         self.low.iter().enumerate().map(move |(index, &low)| u16::from_le_bytes([low, high(index)]))

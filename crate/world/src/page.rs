@@ -48,6 +48,11 @@ impl Page {
         self.marks().map(|mark| mark.stamp.time).max().unwrap_or(0)
     }
 
+    /// The writers of its stamps, each at least once.
+    pub fn writers(&self) -> impl Iterator<Item = WriterId> {
+        self.marks().filter(|&mark| mark != Mark::NEVER).map(|mark| mark.stamp.writer)
+    }
+
     fn marks(&self) -> impl Iterator<Item = Mark> {
         self.quadrants().flat_map(|(_, quadrant)| quadrant.marks.palette()).copied()
     }
@@ -72,12 +77,12 @@ impl Page {
                 _ => 0,
             };
             quadrants.push((at, shared));
-            for (voxel, stamp) in quadrant.voxels.slots().into_iter().zip(quadrant.marks.slots()) {
-                let stamp = stamp_slot_of[usize::from(stamp)];
-                voxel_slots.push(if stamp == 0 { 0 } else { voxel_slot_of[usize::from(voxel)] });
-                if stamp > 0 && shared == 0 {
-                    stamp_slots.push(stamp);
-                }
+            let stamps = quadrant.marks.slots().map(|slot| stamp_slot_of[usize::from(slot)]);
+            let mut voxels = quadrant.voxels.slots().map(|slot| voxel_slot_of[usize::from(slot)]);
+            voxels.iter_mut().zip(stamps).for_each(|(voxel, stamp)| *voxel *= u16::from(stamp > 0));
+            voxel_slots.extend(&voxels);
+            if shared == 0 {
+                stamps.into_iter().filter(|&slot| slot > 0).for_each(|slot| stamp_slots.push(slot));
             }
         }
 
@@ -110,21 +115,21 @@ impl Page {
         let marks = packed.mark_table()?;
         let voxels = packed.voxel_table()?;
         // A write of "back to the ground" and an unwritten place hold the same voxel.
-        let ground = voxels.len() as u16 - 1;
+        let ground = packed.voxels.iter().position(|&voxel| voxel == Voxel::GROUND);
+        let ground = ground.map_or(0, |slot| slot as u16 + 1);
 
-        let (mut voxel_slots, mut stamp_slots) =
-            (packed.voxel_slots.iter(), packed.stamp_slots.iter());
+        let mut stamp_slots = packed.stamp_slots.iter();
         let mut quadrants = Vec::new();
-        for &(at, shared) in &packed.quadrants {
-            let (mut voxel_at, mut stamp_at) = ([ground; LEN], [0; LEN]);
-            for (index, slot) in (0..LEN).zip(&mut voxel_slots).filter(|&(_, slot)| slot > 0) {
-                voxel_at[index] = slot - 1;
-                stamp_at[index] = match shared {
-                    0 => stamp_slots.next().filter(|&slot| slot > 0).ok_or(BAD_SLOT)?,
-                    shared => shared,
-                };
+        for (&(at, shared), slots) in packed.quadrants.iter().zip(packed.voxel_slots.runs::<LEN>())
+        {
+            let mut stamp_at = slots.map(|slot| if slot > 0 { shared } else { 0 });
+            if shared == 0 {
+                for (stamp, _) in stamp_at.iter_mut().zip(slots).filter(|&(_, slot)| slot > 0) {
+                    *stamp = stamp_slots.next().filter(|&slot| slot > 0).ok_or(BAD_SLOT)?;
+                }
             }
             check_range(at, &stamp_at)?;
+            let voxel_at = slots.map(|slot| if slot == ground { 0 } else { slot });
             let voxels = Plane::from_slots(&voxels, &voxel_at).ok_or(BAD_SLOT)?;
             let marks = Plane::from_slots(&marks, &stamp_at).ok_or(BAD_SLOT)?;
             quadrants.push((at, Quadrant { voxels, marks }));
@@ -159,13 +164,9 @@ fn check_table<T: Ord>(table: Vec<T>) -> Result<Vec<T>, Error> {
 }
 
 impl Packed {
-    /// Ends with [`Voxel::GROUND`], the greatest voxel.
+    /// Starts with [`Voxel::GROUND`], for the unwritten places.
     fn voxel_table(&self) -> Result<Vec<Voxel>, Error> {
-        let mut voxels = self.voxels.clone();
-        if voxels.last() != Some(&Voxel::GROUND) {
-            voxels.push(Voxel::GROUND);
-        }
-        check_table(voxels)
+        Ok([vec![Voxel::GROUND], check_table(self.voxels.clone())?].concat())
     }
 
     /// Starts with [`Mark::NEVER`].

@@ -12,6 +12,8 @@ pub(crate) struct Plane<T> {
     /// 0, 1, 2, 4, 8 or 16, so that no slot straddles two words.
     bits: usize,
     words: Box<[u32]>,
+    /// Whether it is known to be in the form that [`Self::from_slots`] gives.
+    is_compact: bool,
 }
 
 fn bits_for(palette_len: usize) -> usize {
@@ -23,27 +25,28 @@ fn bits_for(palette_len: usize) -> usize {
 
 impl<T: Copy + PartialEq> Plane<T> {
     pub fn uniform(value: T) -> Self {
-        Self { palette: vec![value], bits: 0, words: Box::default() }
+        Self { palette: vec![value], bits: 0, words: Box::default(), is_compact: true }
     }
 
     /// Packs slots of `table`, whose entries must differ, in the one form that equal planes
     /// share: only the values in use, in order of first use. `None` if a slot is past the table.
     pub fn from_slots(table: &[T], slots: &[u16; LEN]) -> Option<Self> {
-        const UNUSED: u16 = u16::MAX;
-        let mut renumbered = vec![UNUSED; table.len()];
-        let mut palette = Vec::new();
-        let mut slots = *slots;
-        for slot in &mut slots {
-            let number = renumbered.get_mut(usize::from(*slot))?;
-            if *number == UNUSED {
-                *number = palette.len() as u16;
-                palette.push(table[usize::from(*slot)]);
-            }
-            *slot = *number;
-        }
-        palette.shrink_to_fit();
+        let (first, mut slots) = (slots[0], *slots);
+        // Folds, since they vectorise where a search that can end early does not.
+        let (least, most) =
+            slots.iter().fold((first, first), |(a, b), &slot| (a.min(slot), b.max(slot)));
+        table.get(usize::from(most))?;
+        let value = |slot: u16| table[usize::from(slot)];
+        let palette = if least == most {
+            return Some(Self::uniform(value(first)));
+        } else if slots.iter().fold(true, |all, &slot| all & ((slot == least) | (slot == most))) {
+            slots = slots.map(|slot| u16::from(slot != first));
+            vec![value(first), value(if first == least { most } else { least })]
+        } else {
+            renumber(&mut slots, most).into_iter().map(value).collect()
+        };
         let bits = bits_for(palette.len());
-        Some(Self { palette, bits, words: pack(&slots, bits) })
+        Some(Self { palette, bits, words: pack(&slots, bits), is_compact: true })
     }
 
     pub fn palette(&self) -> &[T] {
@@ -64,13 +67,34 @@ impl<T: Copy + PartialEq> Plane<T> {
     }
 
     pub fn slots(&self) -> [u16; LEN] {
-        std::array::from_fn(|index| self.slot(index) as u16)
+        match self.bits {
+            0 => [0; LEN],
+            1 => unpack::<1>(&self.words),
+            2 => unpack::<2>(&self.words),
+            4 => unpack::<4>(&self.words),
+            8 => unpack::<8>(&self.words),
+            _ => unpack::<16>(&self.words),
+        }
+    }
+
+    /// How many of its values `is_wanted` holds for.
+    pub fn count(&self, is_wanted: impl Fn(T) -> bool) -> usize {
+        let mut others =
+            (0..).zip(&self.palette).filter(|&(_, &value)| !is_wanted(value)).peekable();
+        if others.peek().is_none() {
+            return LEN;
+        }
+        let slots = self.slots();
+        let uses =
+            |(other, _): (u16, _)| slots.iter().map(|&slot| u16::from(slot == other)).sum::<u16>();
+        LEN - usize::from(others.map(uses).sum::<u16>())
     }
 
     pub fn set(&mut self, index: usize, value: T) {
         // From the end, since an edit writes one new value many times.
         let known = self.palette.iter().rposition(|entry| *entry == value);
         let slot = known.unwrap_or_else(|| self.add(value)) as u32;
+        self.is_compact = false;
         let bit = index * self.bits;
         if let Some(word) = self.words.get_mut(bit / 32) {
             *word = *word & !(mask(self.bits) << (bit % 32)) | slot << (bit % 32);
@@ -92,7 +116,7 @@ impl<T: Copy + PartialEq> Plane<T> {
 
     /// Returns to the form that [`Self::from_slots`] gives.
     pub fn compact(&mut self) {
-        if self.bits > 0 {
+        if !self.is_compact {
             *self =
                 Self::from_slots(&self.palette, &self.slots()).expect("slots are in the palette");
         }
@@ -103,12 +127,48 @@ fn mask(bits: usize) -> u32 {
     (1 << bits) - 1
 }
 
-fn pack(slots: &[u16; LEN], bits: usize) -> Box<[u32]> {
-    if bits == 0 {
-        return Box::default();
+/// Numbers slots in order of first use. Returns what each new number was before.
+fn renumber(slots: &mut [u16; LEN], most: u16) -> Vec<u16> {
+    const UNUSED: u16 = u16::MAX;
+    let (mut numbers, mut old) = (vec![UNUSED; usize::from(most) + 1], Vec::with_capacity(16));
+    for slot in slots {
+        let number = &mut numbers[usize::from(*slot)];
+        if *number == UNUSED {
+            *number = old.len() as u16;
+            old.push(*slot);
+        }
+        *slot = *number;
     }
-    let word = |slots: &[u16]| slots.iter().rfold(0, |word, &slot| word << bits | u32::from(slot));
-    slots.chunks(32 / bits).map(word).collect()
+    old
+}
+
+// Each width has loops of its own, which the compiler unrolls.
+
+fn pack(slots: &[u16; LEN], bits: usize) -> Box<[u32]> {
+    fn each<const COUNT: usize>(slots: &[u16; LEN]) -> Box<[u32]> {
+        let word = |slots: &[u16; COUNT]| {
+            (0..COUNT).fold(0, |word, at| word | u32::from(slots[at]) << (at * 32 / COUNT))
+        };
+        slots.as_chunks().0.iter().map(word).collect()
+    }
+    match bits {
+        0 => Box::default(),
+        1 => each::<32>(slots),
+        2 => each::<16>(slots),
+        4 => each::<8>(slots),
+        8 => each::<4>(slots),
+        _ => each::<2>(slots),
+    }
+}
+
+fn unpack<const BITS: usize>(words: &[u32]) -> [u16; LEN] {
+    let mut slots = [0; LEN];
+    for (slots, word) in slots.chunks_exact_mut(32 / BITS).zip(words) {
+        for (at, slot) in slots.iter_mut().enumerate() {
+            *slot = (word >> (at * BITS) & mask(BITS)) as u16;
+        }
+    }
+    slots
 }
 
 #[cfg(test)]

@@ -81,12 +81,11 @@ impl Quadrant {
 
         let mut bytes = postcard::to_stdvec(&(at, voxels.palette(), marks.palette()))
             .expect("plain data serializes");
-        bytes.extend(voxels.words().iter().chain(marks.words()).flat_map(|w| w.to_le_bytes()));
+        for words in [voxels.words(), marks.words()] {
+            bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+        }
 
-        let built = match voxels.palette() {
-            [only] => LEN * usize::from(only.is_solid()),
-            _ => (0..LEN).filter(|&index| voxels.get(index).is_solid()).count(),
-        };
+        let built = voxels.count(Voxel::is_solid);
         Tally { hash: xxh3_128(&bytes), built: built as u64 }
     }
 }

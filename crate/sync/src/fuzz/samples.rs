@@ -112,7 +112,7 @@ fn all_messages() -> Vec<Vec<u8>> {
         Message::SnapshotStart { regions: 2 },
         Message::SnapshotPart { part: Part::Document(named().0.encode()), signature },
         Message::SnapshotPart { part: Part::Page { regions_sent: 2, bytes: page() }, signature },
-        Message::SnapshotEnd { coverage: coverage(), signature },
+        Message::SnapshotEnd { coverage: coverage(), seqs: vec![3], signature },
         Message::Done,
     ];
     let operations = operations().into_iter().map(Message::Operation);

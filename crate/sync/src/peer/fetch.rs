@@ -17,6 +17,7 @@ use super::neighbour::{self, Neighbour};
 use super::serve::distance_order;
 use super::{Notice, Peer, Progress};
 use crate::channel::Lane;
+use crate::contents::Piece;
 use crate::keys::{Purpose, Signature};
 use crate::limits::{
     ASK_AGAIN_MS, COMPARE_AGAIN_MS, DIFFERENCE_GRACE_MS, HEARTBEAT_MS, RANGES_MAX,
@@ -85,9 +86,12 @@ impl Fetch {
         }
     }
 
-    pub fn handle_part(&mut self, cursor: Option<u32>, signature: Signature) {
+    pub fn handle_part(&mut self, cursor: Option<u32>, piece: &Piece, signature: Signature) {
         if let Step::Snapshot { transcript, progress: Some(progress), .. } = &mut self.step {
             transcript.add(signature);
+            if let Piece::Page(page) = piece {
+                transcript.add_writers(page);
+            }
             progress.done = cursor.unwrap_or(progress.done).min(progress.total);
         }
     }
@@ -256,7 +260,8 @@ impl Peer {
     pub(super) fn receive_snapshot_end(
         &mut self,
         id: PeerId,
-        coverage: Coverage,
+        mut coverage: Coverage,
+        seqs: &[u64],
         signature: Signature,
         now: Now,
     ) {
@@ -264,6 +269,7 @@ impl Peer {
         let Step::Snapshot { section, of, transcript, .. } = fetch.rest(ASK_AGAIN_MS, now) else {
             return;
         };
+        transcript.restore(&mut coverage.vector, seqs);
         if !self.write_key.has_signed(
             Purpose::SnapshotEnd,
             &(transcript.hash(), &coverage),

@@ -128,8 +128,8 @@ impl Peer {
                     self.notice(notice, now);
                 }
             }
-            Message::SnapshotEnd { coverage, signature } => {
-                self.receive_snapshot_end(id, coverage, signature, now)
+            Message::SnapshotEnd { coverage, seqs, signature } => {
+                self.receive_snapshot_end(id, coverage, &seqs, signature, now)
             }
             Message::Done => self.receive_done(id, now),
         }
@@ -223,7 +223,7 @@ impl Peer {
             is_news |= self.keep_piece(Section::History, &piece, &record);
         }
         let fetch = &mut neighbour::find(&mut self.neighbours, id).fetch;
-        fetch.handle_part(cursor, signature);
+        fetch.handle_part(cursor, &piece, signature);
         if is_news {
             fetch.handle_news(now);
         }

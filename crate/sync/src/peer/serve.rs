@@ -169,6 +169,7 @@ impl Snapshot {
             Part::Document(document)
         } else if let Some(page) = replica.contents(self.section).world.next_page(&mut self.regions)
         {
+            self.transcript.add_writers(&page);
             Part::Page {
                 regions_sent: (self.total - self.regions.len()) as u32,
                 bytes: page.encode(),
@@ -176,8 +177,11 @@ impl Snapshot {
         } else {
             let signature =
                 key.sign(Purpose::SnapshotEnd, &(self.transcript.hash(), &self.coverage));
-            to.connection
-                .send(Lane::Bulk, &Message::SnapshotEnd { coverage: self.coverage, signature });
+            let seqs = self.transcript.abridge(&mut self.coverage.vector);
+            to.connection.send(
+                Lane::Bulk,
+                &Message::SnapshotEnd { coverage: self.coverage, seqs, signature },
+            );
             return None;
         };
         let signature = key.sign(Purpose::Page, &part);

@@ -1,53 +1,53 @@
 //! What joining and resting cost, framing included.
 
-use crate::support::{RED, Room, in_region};
+use crate::support::Room;
+use crate::support::workloads::Scene;
 
-/// Returns the bytes that tab 1 has received by the time it has all that tab 0 has.
-fn join(room: &mut Room) -> usize {
-    room.network.traffic.clear();
-    room.stand(0, in_region(0));
-    room.stand(1, in_region(0));
-    for tab in [0, 1] {
-        room.write(tab, |peer, now| peer.set_player_name("Visitor", 0, now));
-    }
-    room.connect(0, 1);
-    room.settle(&[0, 1]);
-    room.network.bytes_to(1)
+fn join_bytes(build: impl FnOnce(&mut Room)) -> usize {
+    let mut room = Room::of_editors(2);
+    build(&mut room);
+    room.join()
+}
+
+#[track_caller]
+fn assert_at_most(bytes: usize, limit: usize) {
+    assert!(bytes <= limit, "{bytes} bytes, and the limit is {limit}");
 }
 
 #[test]
 fn an_untouched_world_costs_under_2_kb() {
     let mut room = Room::of_editors(2);
-    let bytes = join(&mut room);
-    println!("an untouched world: {bytes} bytes");
-    assert!(bytes <= 2000, "{bytes} bytes");
+    room.join();
+    room.settle(&[0, 1]);
+    assert_at_most(room.network.bytes_to(1), 2000);
+}
+
+#[test]
+fn a_large_scene_costs_under_100_kb_and_a_small_one_under_14() {
+    for (scene, limit) in [(Scene::Study, 100_000), (Scene::Church, 14_000)] {
+        assert_at_most(join_bytes(|room| room.place_scene(0, &scene.model(), 0)), limit);
+    }
+}
+
+#[test]
+fn churn_costs_under_100_kb_however_long_it_goes_on() {
+    let [short, long] = [300, 1000].map(|actions| join_bytes(|room| room.churn(0, actions)));
+    assert_at_most(long, 100_000);
+    assert_at_most(long, short + short / 50);
+}
+
+#[test]
+fn a_past_writer_costs_a_joiner_under_16_bytes() {
+    let [one, many] = [1, 1000].map(|writers| join_bytes(|room| room.build_by_writers(writers)));
+    assert_at_most(many - one, 16 * 999);
 }
 
 #[test]
 fn a_rejoin_after_ten_edits_costs_under_4_kb_in_a_large_and_old_world() {
-    let mut room = Room::of_editors(2);
-    room.build(0, 0..200);
-    for writer in 0..1000 {
-        room.set_as_stranger(0, in_region(1000 + writer), RED);
-    }
-    join(&mut room);
-    room.close(1);
-    (0..10).for_each(|edit| room.set(0, in_region(edit * 20), RED));
-    room.edges.clear();
-    room.open(1);
-
-    let bytes = join(&mut room);
-    println!("a rejoin: {bytes} bytes");
-    assert!(bytes <= 4000, "{bytes} bytes");
+    assert_at_most(Room::rejoin_after_ten_edits(), 4000);
 }
 
 #[test]
 fn an_idle_connection_costs_under_1_kb_a_second() {
-    let mut room = Room::of_editors(2);
-    join(&mut room);
-    room.network.traffic.clear();
-    room.run(10_000);
-    let bytes = (room.network.bytes_to(0) + room.network.bytes_to(1)) / 10;
-    println!("at rest: {bytes} bytes a second, both ways together");
-    assert!(bytes <= 1000, "{bytes} bytes");
+    assert_at_most(Room::idle_bytes_a_second(), 1000);
 }

@@ -7,6 +7,7 @@ mod random;
 mod room;
 mod store;
 mod tab;
+pub mod workloads;
 
 use cairn_sync::Peer;
 use cairn_world::{Edit, Kind, Voxel, WorldPos};

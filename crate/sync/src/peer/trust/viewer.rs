@@ -100,7 +100,7 @@ fn not_by_the_end_of_a_snapshot() {
             // Even one that the write key did sign, for another snapshot.
             let write_key = room.link.write_key().unwrap();
             let signature = write_key.sign(Purpose::SnapshotEnd, &([0_u8; 32], &coverage));
-            say(room, &Message::SnapshotEnd { coverage, signature });
+            say(room, &Message::SnapshotEnd { coverage, seqs: Vec::new(), signature });
             let (id, now) = (room.tabs[ALTERED].id, room.now(HONEST));
             section.inspect(|&section| room.peer(HONEST).ask_for_snapshot(id, section, now));
         });

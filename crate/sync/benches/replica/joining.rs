@@ -1,0 +1,70 @@
+//! What a join costs, and how that grows.
+
+use cairn_sync::{Peer, PeerId, Player, Section};
+
+use crate::support::Room;
+use crate::support::workloads::Scene;
+use crate::{HEAP, median, milliseconds, report};
+
+const ROUNDS: usize = 5;
+
+/// Tab 1 joins tab 0 in a new browser, several times over. Then it gets the history and reloads.
+fn measure(name: &str, build: impl Fn(&mut Room)) {
+    let mut room = Room::of_editors(2);
+    build(&mut room);
+    room.run(15_000);
+    let (mut bytes, mut times) = (0, Vec::new());
+    for _ in 0..ROUNDS {
+        room.close(1);
+        room.edges.clear();
+        room.stores[1].wipe();
+        room.open(1);
+        let (ms, received) = milliseconds(|| room.join());
+        times.push(ms);
+        bytes = received;
+    }
+    report(&format!("{name}.joinBytes"), bytes);
+    report(&format!("{name}.joinMs"), median(times));
+
+    room.settle(&[0, 1]);
+    let now = room.now(0);
+    let reload = |_| {
+        let mut peer = Peer::new(PeerId(9), &room.link, &Player::new([9; 32]), [9; 32]);
+        let (ms, status) = milliseconds(|| {
+            let state = room.stores[0].section(Section::State);
+            state.for_each(|(key, bytes)| peer.load(key, bytes).unwrap());
+            peer.status(now)
+        });
+        assert!(status.is_complete);
+        ms
+    };
+    report(&format!("{name}.reloadMs"), median((0..ROUNDS).map(reload).collect()));
+
+    let before = HEAP.current_usage();
+    room.tabs[1].peer = None;
+    report(&format!("{name}.memoryBytes"), before - HEAP.current_usage());
+}
+
+pub fn scenes() {
+    measure("untouched", |_| {});
+    for scene in [Scene::Study, Scene::Church] {
+        measure(scene.name(), |room| room.place_scene(0, &scene.model(), 0));
+    }
+    measure("churn", |room| room.churn(0, 1000));
+    report("rejoinBytes", Room::rejoin_after_ten_edits());
+    report("idleBytesASecond", Room::idle_bytes_a_second());
+    report("redundancy.mesh", Room::redundancy(|_, _| true));
+    report("redundancy.ring", Room::redundancy(|a, b| b - a == 1 || b - a == 15));
+}
+
+pub fn scale() {
+    let study = Scene::Study.model();
+    measure("tenStudies", |room| (0..10).for_each(|copy| room.place_scene(0, &study, copy)));
+    measure("tenChurns", |room| room.churn(0, 10_000));
+    for (name, writers) in [("oneWriter", 1), ("thousandWriters", 1000)] {
+        measure(name, |room| {
+            room.place_scene(0, &study, 0);
+            room.build_by_writers(writers);
+        });
+    }
+}
