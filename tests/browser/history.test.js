@@ -175,3 +175,17 @@ test("scripts use the history, and a world moves to a new link with it", async (
   assert.equal(await friend.evaluate((id) => cairn.revert(id), built.player), 1);
   assert.equal((await game.status(friend)).player.flying, false);
 });
+
+test("a long history follows a reload, and what needs all of it waits", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t, { args: NO_DRAWING })]);
+  const page = await (await browser.machine()).open(server.url);
+  await page.evaluate(() =>
+    Promise.all(Array.from({ length: 900 }, (_, step) => cairn.set(0, 50, 0, 0x01000000 + step))),
+  );
+  await game.untilSaved(page);
+  await page.reload();
+  await page.evaluate(() => cairn.restore([0, 50, 0], [0, 50, 0], 8));
+  assert.equal(await get(page, [0, 50, 0]), 0x01000007);
+  const { steps, whole } = await page.evaluate(() => cairn.history());
+  assert.deepEqual([steps, whole], [901, true]);
+});

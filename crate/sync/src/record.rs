@@ -43,6 +43,10 @@ pub struct Key {
 }
 
 impl Key {
+    /// The history's certificates and operations come before this key, and its checkpoint after.
+    pub const FIRST_OF_HISTORY_CHECKPOINT: Self =
+        Self { section: Section::History, hash: (2_u128 << 120).to_be_bytes() };
+
     /// The key in a store that holds several rooms: the room's id, the section, the hash.
     pub fn in_room(self, room: RoomId) -> Vec<u8> {
         [&room.to_bytes()[..], &[self.section as u8], &self.hash].concat()

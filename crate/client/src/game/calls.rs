@@ -9,7 +9,7 @@ use glam::DVec3;
 
 use super::arrival::Arrival;
 use super::{Failure, Game};
-use crate::history::Viewing;
+use crate::history::{Inquiry, Viewing};
 use crate::messages::{Answer, Call, Health, Output, Tool};
 
 #[derive(Default)]
@@ -19,12 +19,27 @@ pub(super) struct Calls {
     running: Option<u32>,
 }
 
+impl Call {
+    fn needs_history(&self) -> bool {
+        use Inquiry::{BlameTarget, Survey};
+        match self {
+            // The panel asks these all the time, and must not hold up the building.
+            Self::History(inquiry) => !matches!(inquiry, BlameTarget | Survey),
+            _ => matches!(self, Self::ExportWorld | Self::Move(_)),
+        }
+    }
+}
+
 impl Game {
     /// Does a slice of the oldest call. Returns whether there was one.
     pub fn answer(&mut self, health: &Health, now: Now) -> bool {
         let (id, begun) = match self.calls.running.take() {
             Some(id) => (id, Ok(Answer::Done)),
-            None => match self.calls.waiting.pop_front() {
+            None => match self
+                .calls
+                .waiting
+                .pop_front_if(|(_, call)| !(self.peer.is_history_due() && call.needs_history()))
+            {
                 Some((id, call)) => (id, self.call(call, health, now)),
                 None => return false,
             },

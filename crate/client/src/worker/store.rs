@@ -5,8 +5,11 @@ use idb::KeyRange;
 use js_sys::Uint8Array;
 use wasm_bindgen::JsValue;
 
-use crate::browser::database::{Database, RECORDS, SETTINGS, StoreError};
+use crate::browser::database::{Database, RECORDS, SETTINGS, StoreError, Transaction};
 use crate::browser::{bytes_of, js_bytes};
+
+/// Operations that are read at a time: a few milliseconds' worth.
+const HISTORY_RECORDS: u32 = 256;
 
 pub struct Store {
     room: RoomId,
@@ -22,10 +25,64 @@ pub enum Outcome {
     /// Nothing was written: the store has lost what it held, and needs all of it again.
     Wiped,
     /// Nothing was written: the store could not be read before, and now gives these records.
-    Loaded(Records),
+    Loaded(Loaded),
 }
 
-pub type Records = Vec<(Key, Vec<u8>)>;
+type Records = Vec<(Key, Vec<u8>)>;
+
+/// Some records, and how to get more if there are any.
+pub struct Loaded {
+    pub records: Records,
+    pub rest: Option<Rest>,
+}
+
+/// The part of a long history that has yet to be read. The game need not wait for it.
+pub struct Rest {
+    room: RoomId,
+    from: Key,
+}
+
+impl Rest {
+    /// On a connection of its own, so that saves go on meanwhile.
+    pub async fn load(self) -> Result<Loaded, StoreError> {
+        let database = Database::open().await?;
+        let transaction = database.read(&[RECORDS])?;
+        let loaded = self.read(&transaction).await?;
+        transaction.commit().await?;
+        Ok(loaded)
+    }
+
+    async fn read(self, transaction: &Transaction) -> Result<Loaded, StoreError> {
+        let (Self { room, from }, checkpoint) = (self, Key::FIRST_OF_HISTORY_CHECKPOINT);
+        let mut records =
+            read(transaction, room, from, checkpoint, Some(HISTORY_RECORDS + 1)).await?;
+        if records.len() > HISTORY_RECORDS as usize {
+            let rest = records.pop().map(|(from, _)| Self { room, from });
+            return Ok(Loaded { records, rest });
+        }
+        let end = Key { section: Section::SetAside, hash: [0; 16] };
+        records.extend(read(transaction, room, checkpoint, end, None).await?);
+        Ok(Loaded { records, rest: None })
+    }
+}
+
+/// The records from one key up to, and not including, another.
+async fn read(
+    transaction: &Transaction,
+    room: RoomId,
+    from: Key,
+    to: Key,
+    count_max: Option<u32>,
+) -> Result<Records, StoreError> {
+    let (store, [from, to]) =
+        (transaction.store(RECORDS)?, [from, to].map(|key| js_bytes(&key.in_room(room))));
+    let range = KeyRange::bound(&from, &to, None, Some(true))?;
+    let keys = store.get_all_keys(Some(range.clone().into()), count_max)?.await?;
+    let values = store.get_all(Some(range.into()), count_max)?.await?;
+    // A value that is not even bytes fails its checksum like any other damage.
+    let record = |(key, value)| Some((decode_key(key)?, bytes_of(value).unwrap_or_default()));
+    Ok(keys.iter().zip(&values).filter_map(record).collect())
+}
 
 impl Store {
     pub fn new(room: RoomId) -> Self {
@@ -37,22 +94,18 @@ impl Store {
         self.database.as_ref().is_some_and(Database::is_closed)
     }
 
-    /// The state and then the history, read in one transaction so that they belong together.
-    pub async fn load(&mut self) -> Result<Records, StoreError> {
+    /// The state and the start of the history, read in one transaction so that they belong together.
+    pub async fn load(&mut self) -> Result<Loaded, StoreError> {
         let (database, _) = self.connect().await?;
         let transaction = database.read(&[RECORDS])?;
-        let records = transaction.store(RECORDS)?;
-        let first = self.encode_key(Key { section: Section::State, hash: [0; 16] });
-        let last = self.encode_key(Key { section: Section::History, hash: [0xff; 16] });
-        let range = KeyRange::bound(&first, &last, None, None)?;
-        let keys = records.get_all_keys(Some(range.clone().into()), None)?.await?;
-        let values = records.get_all(Some(range.into()), None)?.await?;
+        let [state, history] =
+            [Section::State, Section::History].map(|section| Key { section, hash: [0; 16] });
+        let mut records = read(&transaction, self.room, state, history, None).await?;
+        let mut loaded = Rest { room: self.room, from: history }.read(&transaction).await?;
         transaction.commit().await?;
         (self.database, self.is_loaded) = (Some(database), true);
-
-        // A value that is not even bytes fails its checksum like any other damage.
-        let record = |(key, value)| Some((decode_key(key)?, bytes_of(value).unwrap_or_default()));
-        Ok(keys.iter().zip(&values).filter_map(record).collect())
+        records.append(&mut loaded.records);
+        Ok(Loaded { records, ..loaded })
     }
 
     pub async fn save(&mut self, batch: &Batch) -> Result<Outcome, StoreError> {

@@ -11,7 +11,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{MessageChannel, MessagePort};
 
-use super::store::{Outcome, Records, Store};
+use super::store::{Loaded, Outcome, Store};
 use super::{scope, tell_page};
 use crate::browser::database::StoreError;
 use crate::browser::shared::RingMemory;
@@ -35,6 +35,8 @@ enum Wake {
     /// A port to a new render worker.
     Renderer(MessagePort),
     Saved(Store, Result<Outcome, StoreError>),
+    /// More of the stored history.
+    Loaded(Result<Loaded, StoreError>),
 }
 
 struct WorldWorker {
@@ -87,9 +89,16 @@ fn slice(longest_ms: &mut f32, mut work: impl FnMut() -> bool) -> bool {
     has_more
 }
 
-fn load(peer: &mut Peer, records: Records) -> Result<(), String> {
+/// Merges some records, and sends for the rest.
+fn load(peer: &mut Peer, loaded: Loaded, wakes: &UnboundedSender<Wake>) -> Result<(), String> {
     let load = |(key, bytes): (_, Vec<u8>)| peer.load(key, &bytes);
-    records.into_iter().try_for_each(load).map_err(|newer| newer.to_string())
+    loaded.records.into_iter().try_for_each(load).map_err(|newer| newer.to_string())?;
+    peer.set_history_due(loaded.rest.is_some());
+    if let Some(rest) = loaded.rest {
+        let wakes = wakes.clone();
+        spawn_local(async move { drop(wakes.unbounded_send(Wake::Loaded(rest.load().await))) });
+    }
+    Ok(())
 }
 
 impl WorldWorker {
@@ -103,7 +112,7 @@ impl WorldWorker {
         let mut store = Store::new(link.room());
         let mut health = Health { was_wiped: setup.was_wiped, ..Health::default() };
         match store.load().await {
-            Ok(records) => load(&mut peer, records)?,
+            Ok(loaded) => load(&mut peer, loaded, &wakes)?,
             // It is tried again with each save, and whatever is built meanwhile merges.
             Err(StoreError(cause)) => health.store_error = Some(cause),
         }
@@ -160,6 +169,11 @@ impl WorldWorker {
                 self.renderer = Some(port);
                 self.game.handle(Input::Remesh, now());
             }
+            // A store that was wiped meanwhile has been written anew, from what had been loaded.
+            Wake::Loaded(_) if !self.game.peer.is_history_due() => {}
+            Wake::Loaded(Ok(loaded)) => self.take_loaded(loaded),
+            // Nothing that was not read will be deleted, and neighbours can supply it.
+            Wake::Loaded(Err(_)) => self.game.peer.set_history_due(false),
             Wake::Saved(store, outcome) => {
                 (self.store, self.stored_ms) = (Some(store), now().ms);
                 self.health.store_error =
@@ -176,17 +190,20 @@ impl WorldWorker {
                         self.game.peer.handle_store_wiped();
                         self.game.outputs.push(Output::StoreWiped);
                     }
-                    Ok(Outcome::Loaded(records)) => {
+                    Ok(Outcome::Loaded(loaded)) => {
                         self.game.peer.handle_save_failed(now());
-                        self.game
-                            .outputs
-                            .extend(load(&mut self.game.peer, records).err().map(Output::Fatal));
+                        self.take_loaded(loaded);
                     }
                     Err(error) if error.is_full() => self.game.peer.handle_store_full(now()),
                     Err(_) => self.game.peer.handle_save_failed(now()),
                 }
             }
         }
+    }
+
+    fn take_loaded(&mut self, loaded: Loaded) {
+        let failure = load(&mut self.game.peer, loaded, &self.wakes).err();
+        self.game.outputs.extend(failure.map(Output::Fatal));
     }
 
     /// Does a slice of everything. Returns whether any work is left.

@@ -9,7 +9,7 @@ use crate::replica::Replica;
 pub(super) struct Damage {
     pub records: usize,
     /// The state lacks something, so all of the history is played into it.
-    in_state: bool,
+    pub in_state: bool,
     /// The history checkpoint lacks something, so its word on what it covers is not taken.
     in_history_checkpoint: bool,
 }
@@ -50,7 +50,8 @@ impl Journal {
                 if is_history {
                     replica.merge(Section::History, &piece);
                 }
-                if !is_in_state_already {
+                // Since the state was read, another tab may have folded what we have never seen.
+                if !is_in_state_already || self.is_history_due {
                     replica.merge(Section::State, &piece);
                 }
             }

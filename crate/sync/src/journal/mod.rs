@@ -45,6 +45,8 @@ pub(crate) struct Journal {
     shelves: [Shelf; 2],
     save_after_ms: u64,
     damage: Damage,
+    /// Some of the stored history has yet to be loaded, and may change before it is.
+    pub is_history_due: bool,
 }
 
 impl Journal {
@@ -55,6 +57,7 @@ impl Journal {
             shelves: [Section::State, Section::History].map(Shelf::new),
             save_after_ms: 0,
             damage: Damage::default(),
+            is_history_due: false,
         }
     }
 
@@ -128,7 +131,10 @@ impl Journal {
         let may_start = self.writing.is_none();
         let work =
             |shelf: &mut Shelf| shelf.add_page(replica) || (may_start && shelf.start(replica, now));
-        self.shelves.iter_mut().any(work)
+        // A checkpoint of the history must wait for all of it, and so must one of a state that the
+        // history is to mend.
+        let ready = if self.is_history_due { usize::from(!self.damage.in_state) } else { 2 };
+        self.shelves.iter_mut().take(ready).any(work)
     }
 
     pub fn poll_batch(&mut self, now: Now) -> Option<Batch> {

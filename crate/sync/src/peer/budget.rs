@@ -53,6 +53,9 @@ impl Peer {
 
     /// Folds one operation, if any should be. Returns whether it did.
     pub(super) fn fold(&mut self, now: Now) -> bool {
+        if self.is_history_due() {
+            return false;
+        }
         let (log, folding) = (&self.replica.log, &mut self.folding);
         if log.bytes() > self.budgets.history_bytes && now.ms >= folding.after_ms {
             let down_to_bytes = self.budgets.history_bytes - self.budgets.slack_bytes();

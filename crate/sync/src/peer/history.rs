@@ -57,6 +57,7 @@ impl Peer {
                 || n.backfill.active_ms.is_some_and(|active_ms| now.ms - active_ms < STALL_MS)
         };
         if !self.replica.is_complete
+            || self.is_history_due()
             || self.replica.has_all_history()
             || self.check_memory().is_err()
             || self.is_receiving(now)

@@ -22,7 +22,9 @@ pub struct Revert {
 impl Peer {
     /// Refuses unless the world and all its history are here.
     pub fn check_history(&self) -> Result<(), HistoryMissing> {
-        (self.is_complete() && self.replica.has_all_history()).then_some(()).ok_or(HistoryMissing)
+        (self.is_complete() && !self.is_history_due() && self.replica.has_all_history())
+            .then_some(())
+            .ok_or(HistoryMissing)
     }
 
     /// A player's actions from a time on, by that player's clock.

@@ -19,6 +19,20 @@ impl Peer {
         Ok(())
     }
 
+    /// Says whether some of [`Section::History`] is still to be loaded, so that the peer can be
+    /// used before it is. Meanwhile it neither fetches history nor folds any.
+    ///
+    /// Its operations may be read in any number of transactions, and then all the rest in one:
+    /// see [`Key::FIRST_OF_HISTORY_CHECKPOINT`].
+    pub fn set_history_due(&mut self, is_due: bool) {
+        self.journal.is_history_due = is_due;
+    }
+
+    /// See [`Self::set_history_due`].
+    pub fn is_history_due(&self) -> bool {
+        self.journal.is_history_due
+    }
+
     /// The whole world with its history, as a `.cairn` file. It holds nothing of the link.
     pub fn export(&self) -> Vec<u8> {
         crate::archive::write(&self.replica)

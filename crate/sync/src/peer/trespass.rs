@@ -60,6 +60,9 @@ impl Peer {
 
     /// Reads one operation. Returns whether there was one to read.
     pub(super) fn watch_claims(&mut self) -> bool {
+        if self.is_history_due() {
+            return false;
+        }
         self.follow_claims();
         let (watch, log) = (&mut self.watch, &self.replica.log);
         let Some((writer, seq)) = watch.unread.pop_first() else { return false };

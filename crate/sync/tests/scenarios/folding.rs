@@ -1,6 +1,6 @@
 //! Past its budget, old history folds into a checkpoint, which late joiners get too.
 
-use cairn_sync::{Budgets, Section};
+use cairn_sync::{Budgets, Peer, PeerId, Player, Section};
 
 use crate::support::{DAY_MS, RED, Room, history_replays, in_region};
 
@@ -98,4 +98,26 @@ fn history_arrives_in_a_room_that_never_rests() {
         room.set(0, in_region(0), RED);
         room.status(2).is_complete && room.status(2).history_missing == 0
     });
+}
+
+#[test]
+fn a_history_loaded_late_may_have_been_folded_by_another_tab_meanwhile() {
+    let mut room = Room::of_editors(1);
+    room.build(0, 0..3);
+    room.settle(&[0]);
+    let (mut late, now) =
+        (Peer::new(PeerId(9), &room.link, &Player::new([0; 32]), [9; 32]), room.now(0));
+    room.stores[0].section(Section::State).for_each(|(key, bytes)| late.load(key, bytes).unwrap());
+    late.set_history_due(true);
+    assert_eq!(late.status(now).digest, room.status(0).digest);
+    assert!(late.check_history().is_err());
+
+    room.build(0, 3..6);
+    room.fold_to(0, 0);
+    room.stores[0]
+        .section(Section::History)
+        .for_each(|(key, bytes)| late.load(key, bytes).unwrap());
+    late.set_history_due(false);
+    assert_eq!(late.status(now).digest, room.status(0).digest);
+    assert!(late.check_history().is_ok() && history_replays(&late));
 }
