@@ -132,7 +132,7 @@ impl Page {
             let voxel_at = slots.map(|slot| if slot == ground { 0 } else { slot });
             let voxels = Plane::from_slots(&voxels, &voxel_at).ok_or(BAD_SLOT)?;
             let marks = Plane::from_slots(&marks, &stamp_at).ok_or(BAD_SLOT)?;
-            quadrants.push((at, Quadrant { voxels, marks }));
+            quadrants.push((at, Quadrant::new(voxels, marks)));
         }
         Ok(Self { quadrants })
     }

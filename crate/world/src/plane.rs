@@ -93,11 +93,37 @@ impl<T: Copy + PartialEq> Plane<T> {
     pub fn set(&mut self, index: usize, value: T) {
         // From the end, since an edit writes one new value many times.
         let known = self.palette.iter().rposition(|entry| *entry == value);
-        let slot = known.unwrap_or_else(|| self.add(value)) as u32;
+        let slot = known.unwrap_or_else(|| self.add(value));
+        self.set_slot(index, slot);
+    }
+
+    /// [`Self::set`] for values that come in no order, where a search that ends early would keep
+    /// being mispredicted.
+    pub fn set_each(&mut self, values: impl Iterator<Item = (usize, T)>) {
+        let mut last = (self.palette[0], 0);
+        for (index, value) in values {
+            if value != last.0 {
+                let numbers = (1_u32..)
+                    .zip(&self.palette)
+                    .map(|(number, &known)| number * u32::from(known == value));
+                let known = numbers.sum::<u32>().checked_sub(1);
+                last = (value, known.map_or_else(|| self.add(value), |slot| slot as usize));
+            }
+            self.set_slot(index, last.1);
+        }
+    }
+
+    /// [`Self::set`] for a value that is known not to be in the palette.
+    pub fn set_new(&mut self, indices: impl Iterator<Item = usize>, value: T) {
+        let slot = self.add(value);
+        indices.for_each(|index| self.set_slot(index, slot));
+    }
+
+    fn set_slot(&mut self, index: usize, slot: usize) {
         self.is_compact = false;
         let bit = index * self.bits;
         if let Some(word) = self.words.get_mut(bit / 32) {
-            *word = *word & !(mask(self.bits) << (bit % 32)) | slot << (bit % 32);
+            *word = *word & !(mask(self.bits) << (bit % 32)) | (slot as u32) << (bit % 32);
         }
     }
 

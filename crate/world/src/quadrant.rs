@@ -13,6 +13,8 @@ use crate::{Cell, QuadrantPos, Stamp, Voxel};
 pub(crate) struct Quadrant {
     pub voxels: Plane<Voxel>,
     pub marks: Plane<Mark>,
+    /// The greatest stamp in it.
+    newest: Stamp,
 }
 
 /// What a quadrant, or many, add to the world's totals.
@@ -31,8 +33,13 @@ impl Tally {
 }
 
 impl Quadrant {
+    pub fn new(voxels: Plane<Voxel>, marks: Plane<Mark>) -> Self {
+        let newest = marks.palette().iter().map(|mark| mark.stamp).max().unwrap_or_default();
+        Self { voxels, marks, newest }
+    }
+
     pub fn uniform(cell: Cell) -> Self {
-        Self { voxels: Plane::uniform(cell.voxel), marks: Plane::uniform(cell.mark()) }
+        Self::new(Plane::uniform(cell.voxel), Plane::uniform(cell.mark()))
     }
 
     pub fn cell(&self, index: usize) -> Cell {
@@ -42,7 +49,7 @@ impl Quadrant {
 
     /// Whether `stamp` is sure to win everywhere.
     pub fn is_older_than(&self, stamp: Stamp) -> bool {
-        self.marks.palette().iter().all(|mark| mark.stamp < stamp)
+        self.newest < stamp
     }
 
     /// The merge rule. Returns whether `cell` won.
@@ -51,6 +58,7 @@ impl Quadrant {
         if wins {
             self.voxels.set(index, cell.voxel);
             self.marks.set(index, cell.mark());
+            self.newest = self.newest.max(cell.stamp);
         }
         wins
     }
@@ -59,6 +67,16 @@ impl Quadrant {
     pub fn apply(&mut self, part: Part) -> bool {
         if let Some(cell) = part.throughout().filter(|cell| self.is_older_than(cell.stamp)) {
             *self = Self::uniform(cell);
+            return true;
+        }
+        // Most edits are later than all that is here, and then no place need be read.
+        if let Part::Cells(cells @ [(_, first), ..]) = part
+            && self.is_older_than(first.stamp)
+            && cells.iter().all(|(_, cell)| cell.origin == first.origin)
+        {
+            self.voxels.set_each(cells.iter().map(|&(index, cell)| (index, cell.voxel)));
+            self.marks.set_new(cells.iter().map(|&(index, _)| index), first.mark());
+            self.newest = first.stamp;
             return true;
         }
         part.cells().fold(false, |changed, (index, cell)| self.write(index, cell) | changed)

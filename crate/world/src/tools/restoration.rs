@@ -134,7 +134,7 @@ impl Note {
     }
 
     fn bytes(&self) -> usize {
-        let Quadrant { voxels, marks } = &self.before;
+        let Quadrant { voxels, marks, .. } = &self.before;
         let planes = heap_bytes(&self.over) + heap_bytes(voxels) + heap_bytes(marks);
         // The map's nodes may be only half full.
         2 * size_of::<(Key, Box<Self>)>() + size_of::<Self>() + planes
