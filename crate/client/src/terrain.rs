@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cairn_mesher::{Mesh, Mesher};
-use cairn_world::{Bounds, Ground, GroundKind, QuadrantPos, RegionPos, Voxel, World, WorldPos};
+use cairn_world::{Bounds, Ground, QuadrantPos, RegionPos, World, WorldPos};
 use glam::{DVec3, IVec3};
 
 use crate::scene::Scene;
@@ -37,7 +37,6 @@ pub struct Terrain {
     jobs: BTreeSet<Job>,
     left_behind: Vec<RegionPos>,
     mesher: Mesher,
-    voxels: Vec<Voxel>,
 }
 
 impl Terrain {
@@ -85,8 +84,7 @@ impl Terrain {
         }
         let mut jobs = std::iter::from_fn(|| self.jobs.pop_first());
         let region = jobs.find(|job| may_have_faces(world, job.region))?.region;
-        world.read(region.bounds().grow(1), &mut self.voxels);
-        let mesh = self.mesher.mesh(&self.voxels);
+        let mesh = self.mesher.mesh(world, region);
         self.tracked.insert(region, !mesh.is_empty());
         Some(Scene::Mesh(region, mesh))
     }
@@ -119,7 +117,7 @@ fn is_within(centre: QuadrantPos, region: RegionPos, distance: i32) -> bool {
 /// False for untouched sky and buried rock, which is most of the world.
 fn may_have_faces(world: &World, region: RegionPos) -> bool {
     let bounds = region.bounds();
-    let is_sky = world.ground().kind == GroundKind::Void || bounds.min().y >= Ground::CEILING;
+    let is_sky = world.ground().is_air_from(bounds.min().y);
     let may_be_laid_bare = || {
         let mut steps = IVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
         steps.any(|step| world.is_written(region.offset(step)))
@@ -129,7 +127,7 @@ fn may_have_faces(world: &World, region: RegionPos) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use cairn_world::{COORDINATE_MAX, Edit, Kind, Stamp, WriterId};
+    use cairn_world::{COORDINATE_MAX, Edit, GroundKind, Kind, Stamp, Voxel, WriterId};
     use proptest::prelude::*;
 
     use super::*;
@@ -231,11 +229,10 @@ mod tests {
             rig.finish();
 
             let near = Bounds::point(WorldPos::containing(eye)).grow(23).regions();
-            let (mut mesher, mut voxels) = (Mesher::default(), Vec::new());
+            let mut mesher = Mesher::default();
             for region in near.chain(rig.held.keys().copied()) {
-                rig.world.read(region.bounds().grow(1), &mut voxels);
                 let held = rig.held.get(&region).cloned().unwrap_or_default();
-                prop_assert!(held == mesher.mesh(&voxels), "{region:?} is stale");
+                prop_assert!(held == mesher.mesh(&rig.world, region), "{region:?} is stale");
                 prop_assert!(is_within(rig.terrain.centre, region, 40 + KEEP_MARGIN));
             }
         }

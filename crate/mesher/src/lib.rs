@@ -1,6 +1,6 @@
 //! Cairn's greedy mesher: voxels in, quads out.
 //!
-//! A [`Mesher`] takes one region with a border of one voxel, since the neighbours decide which
+//! A [`Mesher`] reads one region with a border of one voxel, since the neighbours decide which
 //! faces show and how their corners are shaded. Faces that look alike merge into one [`Quad`].
 //!
 //! ```
@@ -8,10 +8,7 @@
 //! use cairn_world::{Ground, GroundKind, RegionPos, World};
 //!
 //! let world = World::new(Ground { kind: GroundKind::Flat, seed: 0 });
-//! let mut voxels = Vec::new();
-//! world.read(RegionPos::new(0, 0, 0).bounds().grow(1), &mut voxels);
-//!
-//! let mesh = Mesher::default().mesh(&voxels);
+//! let mesh = Mesher::default().mesh(&world, RegionPos::new(0, 0, 0));
 //! let sizes: Vec<_> = mesh.opaque.iter().map(|quad| quad.size).collect();
 //! assert_eq!(sizes, [[32, 32]]);
 //! ```
@@ -19,6 +16,8 @@
 mod greedy;
 mod mesh;
 mod quad;
+mod shade;
+mod slices;
 
 pub use greedy::Mesher;
 pub use mesh::{Mesh, Quads};

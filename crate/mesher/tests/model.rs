@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 
 use cairn_mesher::{Face, Mesh, Mesher, Quad, Quads};
-use cairn_world::{Bounds, Ground, GroundKind, Kind, RegionPos, Voxel, World, WorldPos};
+use cairn_world::{
+    Bounds, Edit, Ground, GroundKind, Kind, RegionPos, Stamp, Voxel, World, WorldPos, WriterId,
+};
 use glam::IVec3;
 use proptest::prelude::*;
 
 const STONE: Voxel = Voxel::new(Kind::Matte, 0x80_8080);
-const PALETTE: [Voxel; 7] = [
+const PALETTE: [Voxel; 8] = [
+    Voxel::GROUND,
     Voxel::AIR,
     STONE,
     Voxel::new(Kind::Matte, 0xff_ffff),
@@ -29,7 +32,8 @@ fn normal(face: Face) -> IVec3 {
     IVec3::AXES[face.axis()] * if face.is_positive() { 1 } else { -1 }
 }
 
-fn model(voxels: &[Voxel]) -> Faces {
+fn model(world: &World, at: RegionPos) -> Faces {
+    let voxels: Vec<_> = at.bounds().grow(1).voxels().map(|at| world.get(at)).collect();
     let padded = region().grow(1);
     let get = |at: WorldPos| voxels[padded.index_of(at)];
     let is_matte = |at| get(at).kind() == Some(Kind::Matte);
@@ -80,33 +84,49 @@ fn unmerge(quads: &Quads, kind: Kind, faces: &mut Faces) {
     }
 }
 
-fn check(mesher: &mut Mesher, voxels: &[Voxel]) -> Mesh {
-    let mesh = mesher.mesh(voxels);
+fn check(mesher: &mut Mesher, world: &World, at: RegionPos) -> Mesh {
+    let mesh = mesher.mesh(world, at);
     let mut faces = Faces::new();
     unmerge(&mesh.opaque, Kind::Matte, &mut faces);
     unmerge(&mesh.glass, Kind::Glass, &mut faces);
-    assert!(faces == model(voxels), "the mesh differs from the model");
+    assert!(faces == model(world, at), "the mesh differs from the model");
     assert!(mesh.opaque.len() + mesh.glass.len() <= Mesh::QUADS_MAX);
     mesh
 }
 
-fn fill(voxel_at: impl Fn(WorldPos) -> Voxel) -> Vec<Voxel> {
-    region().grow(1).voxels().map(voxel_at).collect()
+fn apply(world: &mut World, time: usize, edits: Vec<Edit>) {
+    for edit in edits {
+        world.apply(Stamp::new(time as u64 + 1, WriterId(1)), &edit);
+    }
 }
 
-/// Boxes of all sizes, laid over each other and across the border.
-fn any_scene() -> impl Strategy<Value = Vec<Voxel>> {
+/// Checks the region at the origin, with it and its border written over the ground.
+fn check_filled(ground: Ground, voxel_at: impl Fn(WorldPos) -> Voxel) -> Mesh {
+    let mut world = World::new(ground);
+    let writes = region().grow(1).voxels().map(|at| (at, voxel_at(at))).collect();
+    apply(&mut world, 0, Edit::writes(writes).unwrap());
+    check(&mut Mesher::default(), &world, RegionPos::default())
+}
+
+fn noise(at: WorldPos) -> usize {
+    let bits = (region().grow(1).index_of(at) as u32).wrapping_mul(0x9e37_79b9);
+    (bits ^ bits >> 13) as usize
+}
+
+/// Boxes of all sizes, laid over the ground, each other and a region's border.
+fn any_scene() -> impl Strategy<Value = (World, RegionPos)> {
     let side = || prop_oneof![0..3, 0..40];
-    let any_box = ([-4..33, -4..33, -4..33], [side(), side(), side()]).prop_map(|(low, size)| {
-        Bounds::new(IVec3::from(low).into(), (IVec3::from(low) + IVec3::from(size)).into())
-    });
-    prop::collection::vec((any_box, prop::sample::select(&PALETTE)), 0..60).prop_map(|boxes| {
-        let (padded, mut voxels) = (region().grow(1), fill(|_| Voxel::AIR));
-        for (bounds, voxel) in boxes {
-            let places = bounds.intersect(padded).into_iter().flat_map(Bounds::voxels);
-            places.for_each(|at| voxels[padded.index_of(at)] = voxel);
+    let any_box = ([-4..33, -4..33, -4..33], [side(), side(), side()]);
+    let boxes = prop::collection::vec((any_box, prop::sample::select(&PALETTE)), 0..60);
+    let kind = prop::sample::select(&[GroundKind::Void, GroundKind::Meadow, GroundKind::Flat]);
+    (boxes, kind, any::<u32>(), [-2..2, -1..2, -2..2]).prop_map(|(boxes, kind, seed, at)| {
+        let (mut world, at) = (World::new(Ground { kind, seed }), RegionPos::from(IVec3::from(at)));
+        for (time, ((low, size), voxel)) in boxes.into_iter().enumerate() {
+            let low = at.bounds().min().offset(low.into());
+            let bounds = Bounds::new(low, low.offset(size.into()));
+            apply(&mut world, time, Edit::fill(bounds, voxel).unwrap());
         }
-        voxels
+        (world, at)
     })
 }
 
@@ -116,34 +136,40 @@ proptest! {
     #[test]
     fn a_reused_mesher_matches_the_model(first in any_scene(), second in any_scene()) {
         let mut mesher = Mesher::default();
-        check(&mut mesher, &first);
-        check(&mut mesher, &second);
+        check(&mut mesher, &first.0, first.1);
+        check(&mut mesher, &second.0, second.1);
     }
 
     #[test]
     fn meadows_match_the_model(seed: u32, x in -2..2, z in -2..2) {
-        let mut voxels = Vec::new();
         let world = World::new(Ground { kind: GroundKind::Meadow, seed });
-        world.read(RegionPos::new(x, 0, z).bounds().grow(1), &mut voxels);
-        prop_assert!(!check(&mut Mesher::default(), &voxels).is_empty());
+        prop_assert!(!check(&mut Mesher::default(), &world, RegionPos::new(x, 0, z)).is_empty());
     }
 }
 
 #[test]
 fn noise_matches_the_model_and_is_sent_in_eight_bytes_a_quad() {
-    let voxels = fill(|at| {
-        let bits = (region().grow(1).index_of(at) as u32).wrapping_mul(0x9e37_79b9);
-        PALETTE[(bits ^ bits >> 13) as usize % PALETTE.len()]
-    });
-    let mesh = check(&mut Mesher::default(), &voxels);
+    let mesh = check_filled(Ground::VOID, |at| PALETTE[noise(at) % PALETTE.len()]);
     let bytes = postcard::to_stdvec(&mesh).unwrap();
     assert!(bytes.len() <= 8 * (mesh.opaque.len() + mesh.glass.len()) + 6);
     assert_eq!(postcard::from_bytes(&bytes), Ok(mesh));
 }
 
+/// Quadrants take 1, 2, 4, 8 or 16 bits a voxel, by how many colours they have.
+#[test]
+fn every_packing_matches_the_model() {
+    for colours in [1, 3, 15, 200, 100_000] {
+        check_filled(Ground { kind: GroundKind::Flat, seed: 0 }, |at| {
+            let rgb = noise(at) / 4 % colours;
+            let kind = [Kind::Matte, Kind::Glass, Kind::Glowing][rgb % 3];
+            if noise(at).is_multiple_of(4) { Voxel::GROUND } else { Voxel::new(kind, rgb as u32) }
+        });
+    }
+}
+
 #[test]
 fn a_cube_is_six_quads_and_buried_rock_is_none() {
-    let cube = fill(|at| if region().contains(at) { STONE } else { Voxel::AIR });
-    assert_eq!(check(&mut Mesher::default(), &cube).opaque.len(), 6);
-    assert!(check(&mut Mesher::default(), &fill(|_| STONE)).is_empty());
+    let cube = |at| if region().contains(at) { STONE } else { Voxel::AIR };
+    assert_eq!(check_filled(Ground::VOID, cube).opaque.len(), 6);
+    assert!(check_filled(Ground::VOID, |_| STONE).is_empty());
 }

@@ -42,9 +42,14 @@ impl Ground {
     /// At this height and below, all ground is opaque, unless it is void.
     pub const FLOOR: i32 = 0;
 
+    /// Whether there is sure to be only air from a height up.
+    pub fn is_air_from(self, y: i32) -> bool {
+        self.kind == GroundKind::Void || y >= Self::CEILING
+    }
+
     /// The ground at one place.
     pub fn get(self, at: WorldPos) -> Voxel {
-        if self.kind == GroundKind::Void || at.y >= Self::CEILING {
+        if self.is_air_from(at.y) {
             return Voxel::AIR;
         }
         let props = self.props(Bounds::point(at)).map(|prop| prop.get(at));
@@ -55,7 +60,7 @@ impl Ground {
     /// [`Self::get`] for a whole box, in the order of [`Bounds::voxels`]. `voxels` starts as air.
     pub(crate) fn read(self, bounds: Bounds, voxels: &mut [Voxel]) {
         let (min, max) = (bounds.min(), bounds.max());
-        if self.kind == GroundKind::Void || min.y >= Self::CEILING {
+        if self.is_air_from(min.y) {
             return;
         }
         let layer_len = (bounds.size().x * bounds.size().z) as usize;

@@ -50,25 +50,6 @@ impl World {
         Some(self.quadrant(at.quadrant())?.cell(at.index())).filter(|&cell| cell != Cell::UNWRITTEN)
     }
 
-    /// [`Self::get`] for a whole box, in the order of [`Bounds::voxels`].
-    pub fn read(&self, bounds: Bounds, voxels: &mut Vec<Voxel>) {
-        voxels.clear();
-        voxels.resize(bounds.volume() as usize, Voxel::AIR);
-        self.ground.read(bounds, voxels);
-        for at in bounds.quadrants() {
-            let (Some(quadrant), Some(part)) = (self.quadrant(at), at.bounds().intersect(bounds))
-            else {
-                continue;
-            };
-            part.voxels().for_each(|at| {
-                let voxel = quadrant.voxels.get(at.index());
-                if voxel != Voxel::GROUND {
-                    voxels[bounds.index_of(at)] = voxel;
-                }
-            });
-        }
-    }
-
     /// Whether anything has been written in a region.
     pub fn is_written(&self, at: RegionPos) -> bool {
         self.regions.contains_key(&at)

@@ -19,11 +19,8 @@ pub(super) fn meshes(model: &Model) -> Vec<(RegionPos, Mesh)> {
     for edit in cairn_world::Edit::writes(solid.map(as_glass).collect()).unwrap_or_default() {
         world.apply(Stamp::new(1, WriterId(0)), &edit);
     }
-    let (mut mesher, mut voxels) = (Mesher::default(), Vec::new());
-    let mesh = |region: RegionPos| {
-        world.read(region.bounds().grow(1), &mut voxels);
-        (region, mesher.mesh(&voxels))
-    };
+    let mut mesher = Mesher::default();
+    let mesh = |region| (region, mesher.mesh(&world, region));
     let is_small = world.regions().len() <= GHOST_REGIONS_MAX;
     world.regions().filter(|_| is_small).map(mesh).collect()
 }

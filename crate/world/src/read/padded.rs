@@ -1,0 +1,145 @@
+//! A region and its border as bit masks, for meshing.
+
+use super::{STRIP_LEN, Strip, overlay};
+use crate::{Bounds, RegionPos, Voxel, World};
+
+const SIDE: usize = PaddedRegion::SIDE;
+
+/// The kinds of a row of voxels, in masks with a bit for each voxel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Kinds {
+    /// Matte or glowing.
+    pub opaque: u64,
+    /// Glass or glowing, which neither give nor take shade.
+    pub shiny: u64,
+}
+
+impl Kinds {
+    /// Anything but air.
+    pub const fn solid(self) -> u64 {
+        self.opaque | self.shiny
+    }
+
+    /// Matte alone.
+    pub const fn matte(self) -> u64 {
+        self.opaque & !self.shiny
+    }
+
+    /// Glass alone.
+    pub const fn glass(self) -> u64 {
+        self.shiny & !self.opaque
+    }
+
+    fn of_row(row: &[Voxel; SIDE]) -> Self {
+        // Most rows are all air or all rock, and this test vectorises.
+        if row.iter().fold(0, |all, voxel| all | voxel.bits() ^ row[0].bits()) == 0 {
+            let Self { opaque, shiny } = Sorted::new([row[0]; STRIP_LEN]).kinds;
+            let spread = |mask: u64| (mask & 1) * ((1 << SIDE) - 1);
+            return Self { opaque: spread(opaque), shiny: spread(shiny) };
+        }
+        // The last strip overlaps the one before it.
+        [0, 8, 16, 24, SIDE - STRIP_LEN].into_iter().fold(Self::default(), |all, x| {
+            let Self { opaque, shiny } = Sorted::new(std::array::from_fn(|n| row[x + n])).kinds;
+            Self { opaque: all.opaque | opaque << x, shiny: all.shiny | shiny << x }
+        })
+    }
+}
+
+/// A strip, with its voxels sorted into masks.
+struct Sorted {
+    strip: Strip,
+    kinds: Kinds,
+    /// All but [`Voxel::GROUND`].
+    written: u64,
+}
+
+impl Sorted {
+    /// The masks are bits of each voxel's top byte, which is its kind's number, or 0xff for ground.
+    fn new(strip: Strip) -> Self {
+        let tops = u64::from_le_bytes(strip.map(|voxel| (voxel.bits() >> 24) as u8));
+        // The product has the lowest bit of each byte side by side in its highest byte.
+        let gather =
+            |bytes: u64| (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let written = gather(!tops >> 7);
+        let kinds = Kinds { opaque: gather(tops) & written, shiny: gather(tops >> 1) & written };
+        Self { strip, kinds, written }
+    }
+}
+
+/// A region with a border of one voxel, as a mesher needs it. Keep one, and read into it again.
+#[derive(Debug)]
+pub struct PaddedRegion {
+    kinds: Box<[[Kinds; SIDE]; SIDE]>,
+    voxels: Box<[Voxel; SIDE * SIDE * SIDE]>,
+}
+
+impl Default for PaddedRegion {
+    fn default() -> Self {
+        let voxels = vec![Voxel::AIR; SIDE * SIDE * SIDE].try_into().expect("the lengths agree");
+        Self { kinds: Box::new([[Kinds::default(); SIDE]; SIDE]), voxels }
+    }
+}
+
+impl PaddedRegion {
+    /// Voxels along one edge, border included.
+    pub const SIDE: usize = RegionPos::SIDE as usize + 2;
+
+    /// The rows along x, by y and z.
+    pub fn kinds(&self) -> &[[Kinds; SIDE]; SIDE] {
+        &self.kinds
+    }
+
+    /// In the order of [`Bounds::voxels`]. Only the region's own solid voxels are sure to be
+    /// right: nothing is spent on clearing the air, or on the colours of the border.
+    pub fn voxels(&self) -> &[Voxel; SIDE * SIDE * SIDE] {
+        &self.voxels
+    }
+
+    /// Takes what a player would find in and around a region.
+    pub fn read(&mut self, world: &World, region: RegionPos) {
+        let bounds = region.bounds().grow(1);
+        self.read_ground(world, bounds);
+        let (origin, rows) = (bounds.min(), self.voxels.as_chunks_mut::<SIDE>().0);
+        world.visit_planes(bounds, |part, plane| {
+            let x = (part.min().x - origin.x) as usize;
+            let is_border = part.size().x == 1;
+            // The western border is the last voxel of its strip, and the eastern one the first.
+            let shift = if x == 0 { 0 } else { x + STRIP_LEN - 1 };
+            let place = |mask: u64| mask << shift >> (STRIP_LEN - 1) & ((1 << SIDE) - 1);
+            let prepare = |strip| {
+                let Sorted { strip, kinds, written } = Sorted::new(strip);
+                let kinds = Kinds { opaque: place(kinds.opaque), shiny: place(kinds.shiny) };
+                Sorted { strip, kinds, written: place(written) }
+            };
+            let whole = place(0xff);
+            plane.visit_strips(part, prepare, |y, z, Sorted { strip, kinds, written }| {
+                if *written == 0 {
+                    return;
+                }
+                let index = (y - origin.y) as usize * SIDE + (z - origin.z) as usize;
+                let row = &mut self.kinds.as_flattened_mut()[index];
+                row.opaque = row.opaque & !written | kinds.opaque;
+                row.shiny = row.shiny & !written | kinds.shiny;
+                if !is_border {
+                    let voxels = &mut rows[index][x..x + STRIP_LEN];
+                    match row.solid() & whole & !written {
+                        0 => voxels.copy_from_slice(strip),
+                        _ => overlay(voxels, strip),
+                    }
+                }
+            });
+        });
+    }
+
+    fn read_ground(&mut self, world: &World, bounds: Bounds) {
+        let kinds = self.kinds.as_flattened_mut();
+        if world.ground().is_air_from(bounds.min().y) {
+            return kinds.fill(Kinds::default());
+        }
+        self.voxels.fill(Voxel::AIR);
+        world.ground().read(bounds, &mut self.voxels[..]);
+        for (kinds, row) in kinds.iter_mut().zip(self.voxels.as_chunks().0) {
+            *kinds = Kinds::of_row(row);
+        }
+    }
+}
