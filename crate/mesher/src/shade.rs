@@ -39,6 +39,7 @@ pub struct Shade {
 
 impl Shade {
     /// For the faces that look into a row of `front`, which counts from inside the border.
+    #[inline]
     pub fn new(front: &Slice, row: usize) -> Self {
         let [below, level, above] = [row, row + 1, row + 2].map(|row| front[row].matte());
         Self { low: Line::between(below, level), high: Line::between(level, above) }

@@ -52,7 +52,8 @@ impl Ground {
         if self.is_air_from(at.y) {
             return Voxel::AIR;
         }
-        let props = self.props(Bounds::point(at)).map(|prop| prop.get(at));
+        let props = self.props(Bounds::point(at)).filter(|prop| prop.bounds().contains(at));
+        let props = props.map(|prop| prop.get(at));
         let mut layers = std::iter::once(self.column(at.x, at.z).get(at.y)).chain(props);
         layers.find(|voxel| voxel.is_solid()).unwrap_or(Voxel::AIR)
     }
@@ -71,12 +72,13 @@ impl Ground {
             (min.y..=column.top()).zip(stack).for_each(|(y, voxel)| *voxel = column.get(y));
         }
         for prop in self.props(bounds) {
-            for at in prop.bounds().intersect(bounds).into_iter().flat_map(Bounds::voxels) {
+            let Some(part) = prop.bounds().intersect(bounds) else { continue };
+            part.voxels().for_each(|at| {
                 let voxel = &mut voxels[bounds.index_of(at)];
                 if !voxel.is_solid() {
                     *voxel = prop.get(at);
                 }
-            }
+            });
         }
     }
 

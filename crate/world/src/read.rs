@@ -55,26 +55,50 @@ impl Plane<Voxel> {
         prepare: impl Fn(Strip) -> T,
         mut visit: impl FnMut(i32, i32, &T),
     ) {
-        let (min, max, palette, words) = (part.min(), part.max(), self.palette(), self.words());
         // The plane's 512 slots fill 16 words for each bit of a slot.
-        let bits = words.len() / 16;
-        // Slot 0 throughout.
-        let (mut last_slots, mut prepared) = (0, prepare([palette[0]; STRIP_LEN]));
-        let (slot_mask, strip_mask) = ((1 << bits) - 1, (1_u64 << (bits.min(4) * STRIP_LEN)) - 1);
-        for y in min.y..max.y + 1 {
-            for z in min.z..max.z + 1 {
-                let index = WorldPos::new(0, y, z).index();
-                if bits * STRIP_LEN > 32 {
-                    prepared = prepare(std::array::from_fn(|x| self.get(index + x)));
-                } else if let Some(word) = words.get(index * bits / 32) {
-                    let slots = word >> (index * bits % 32) & strip_mask as u32;
-                    if slots != last_slots {
-                        let voxel = |x| palette[(slots >> (x * bits) & slot_mask) as usize];
-                        (last_slots, prepared) = (slots, prepare(std::array::from_fn(voxel)));
-                    }
-                }
-                visit(y, z, &prepared);
+        match self.words().len() / 16 {
+            0 => {
+                let prepared = prepare([self.palette()[0]; STRIP_LEN]);
+                each_strip(part, |y, z, _| visit(y, z, &prepared));
             }
+            1 => self.visit_packed::<1, T>(part, prepare, visit),
+            2 => self.visit_packed::<2, T>(part, prepare, visit),
+            4 => self.visit_packed::<4, T>(part, prepare, visit),
+            _ => each_strip(part, |y, z, index| {
+                visit(y, z, &prepare(std::array::from_fn(|x| self.get(index + x))));
+            }),
+        }
+    }
+
+    /// For slots so narrow that a strip lies within one word.
+    fn visit_packed<const BITS: usize, T>(
+        &self,
+        part: Bounds,
+        prepare: impl Fn(Strip) -> T,
+        mut visit: impl FnMut(i32, i32, &T),
+    ) {
+        let (palette, words) = (self.palette(), self.words());
+        let unpack = |slots: u32| {
+            std::array::from_fn(|x| palette[(slots >> (x * BITS)) as usize % (1 << BITS)])
+        };
+        let (mut last, mut prepared) = (0, prepare(unpack(0)));
+        each_strip(part, |y, z, index| {
+            let bit = index * BITS;
+            let slots = words[bit / 32] >> (bit % 32) & u32::MAX >> (32 - BITS * STRIP_LEN);
+            if slots != last {
+                (last, prepared) = (slots, prepare(unpack(slots)));
+            }
+            visit(y, z, &prepared);
+        });
+    }
+}
+
+/// Gives the y and z of each strip that passes through a part of a quadrant, and its first index.
+#[inline(always)]
+fn each_strip(part: Bounds, mut visit: impl FnMut(i32, i32, usize)) {
+    for y in part.min().y..part.max().y + 1 {
+        for z in part.min().z..part.max().z + 1 {
+            visit(y, z, WorldPos::new(0, y, z).index());
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The lie of the land: plains, hills and ponds, one column at a time.
 
-use super::noise::{blend, ease, smooth};
+use super::noise::{ONE, blend, ease, smooth};
 use crate::{Kind, Voxel};
 
 /// The height of the plain's grass.
@@ -86,8 +86,12 @@ fn relief(seed: u32, x: i32, z: i32) -> i32 {
     }
 
     // Whatever the seed, the first view has a pond to the right and hills behind the cairn.
-    let outside = |centre, from: i32, to: i32| {
-        ease(distance_16ths(x, z, centre) - from * 16, (to - from) * 16)
+    let outside = |centre: (i32, i32), from: i32, to: i32| {
+        // Most places are past the rim, and need no square root.
+        match (x - centre.0).pow(2) + (z - centre.1).pow(2) >= to * to {
+            true => ONE,
+            false => ease(distance_16ths(x, z, centre) - from * 16, (to - from) * 16),
+        }
     };
     let hills =
         blend(1900, 0, outside((-30, -56), 0, 46)) + blend(1500, 0, outside((38, -66), 0, 40));

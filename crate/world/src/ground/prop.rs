@@ -93,16 +93,20 @@ impl Prop {
 
     /// Starts below the root, so that a prop on a slope meets the land.
     pub fn bounds(self) -> Bounds {
+        let (reach, height) = match self.shape {
+            Shape::Oak | Shape::Cherry => (REACH, HEIGHT_MAX),
+            Shape::Pine => (3, HEIGHT_MAX),
+            Shape::Birch | Shape::Cairn => (2, HEIGHT_MAX),
+            Shape::Shrub | Shape::Rock => (2, 2),
+        };
         Bounds::new(
-            self.root.offset(IVec3::new(-REACH, -1, -REACH)),
-            self.root.offset(IVec3::new(REACH, HEIGHT_MAX - 1, REACH)),
+            self.root.offset(IVec3::new(-reach, -1, -reach)),
+            self.root.offset(IVec3::new(reach, height - 1, reach)),
         )
     }
 
+    /// For a place within [`Self::bounds`].
     pub fn get(self, at: WorldPos) -> Voxel {
-        if !self.bounds().contains(at) {
-            return Voxel::AIR;
-        }
         let at = at.vector() - self.root.vector();
         let tint = |colours: [u32; 4]| colours[self.dice as usize % 4];
         let growth = (self.dice >> 2) as i32 % 3;
