@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod files;
+mod fixtures;
 mod folder;
 mod keeper;
 mod rooms;

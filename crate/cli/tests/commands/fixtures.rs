@@ -1,0 +1,42 @@
+//! A keeper's folder of format version 1 must open whole, for ever. See `docs/formats.md`.
+
+use std::fs;
+
+use cairn_world::WorldPos;
+
+use crate::support::{Place, build, join};
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/v1");
+const DIGEST: &str = "a3bdc1abfddaeefc4ff52c821710dc6d";
+
+#[test]
+fn an_old_folder_exports_serves_and_saves() {
+    let place = Place::new();
+    let unpack = "cp -R \"$FIXTURES/keeper\" data; gzip -d data/world.redb.gz";
+    assert!(place.shell(unpack).env("FIXTURES", FIXTURES).status().unwrap().success());
+    let exported = || {
+        let out = tempfile::tempdir_in(place.path(".")).unwrap();
+        let file = out.path().join("world.cairn").display().to_string();
+        place.ok(&["export", "data", "--out", &file]);
+        let info = place.json(&["info", &file]);
+        assert_eq!(info["name"], "Old Harbour ⚓");
+        ["voxels", "operations"].map(|figure| info[figure].as_u64().unwrap())
+    };
+    assert_eq!(exported(), [330, 15]);
+
+    // The server that the folder's link names is long gone.
+    let (_server, url) = place.serve("127.0.0.1:0");
+    let held = fs::read_to_string(place.path("data/link")).unwrap();
+    let link = format!("{url}?{}", held.trim().split_once('?').unwrap().1);
+    let keeper = place.keep(&[&link, "--data", "data"]);
+    let player = join(&link);
+    player.with(|peer, now| {
+        assert_eq!(format!("{:032x}", peer.status(now).digest), DIGEST);
+        assert_eq!(peer.world().get(WorldPos::new(5, 43, 0)).bits(), 0x03ff_c866);
+        assert_eq!(peer.chat()[0].text, "Sorry about the wall.");
+    });
+    build(&player, 0);
+    keeper.until("saved", "voxels", 331);
+    drop(keeper);
+    assert_eq!(exported(), [331, 16]);
+}

@@ -1,0 +1,86 @@
+// A browser's storage of format version 1 must open whole, for ever. See docs/formats.md.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
+import { restoreStorage } from "../fixtures/storage.js";
+import { DESKTOP, launch } from "../support/browser.js";
+import * as game from "../support/game.js";
+import { screenshot } from "../support/pixels.js";
+import { serve } from "../support/server.js";
+
+const DIGEST = "a3bdc1abfddaeefc4ff52c821710dc6d";
+const UNSAVED = [20, 60, 20];
+const dump = JSON.parse(await readFile(new URL("../fixtures/v1/browser.json", import.meta.url)));
+
+/** The address opens another world, so this one is found in the list. */
+async function openFromList(browser, server, storage) {
+  const machine = await browser.machine({ viewport: DESKTOP });
+  await restoreStorage(machine, server, storage);
+  const page = await machine.open(server.url);
+  await page.getByRole("button", { name: "Menu" }).click();
+  const names = page.locator(".world").getByLabel("Name");
+  const all = await game.until(
+    () => names.evaluateAll((inputs) => inputs.map((input) => input.value)),
+    (found) => found.length === 2,
+  );
+  assert.deepEqual(all.toSorted(), ["", "Old Harbour ⚓"]);
+  const listed = page.locator(".world").nth(all.indexOf("Old Harbour ⚓"));
+  assert.match(await listed.locator("img").getAttribute("src"), /^data:image/);
+  const settings = ["Sensitivity", "Field of view", "View distance"];
+  const values = await Promise.all(settings.map((name) => page.getByLabel(name).inputValue()));
+  assert.deepEqual(values, ["150", "85", "64"]);
+  await screenshot(page, "fixture-list");
+  const open = listed.getByRole("button", { name: "Open", exact: true });
+  await Promise.all([page.waitForEvent("load"), open.click()]);
+  await game.untilStatus(page, (now) => now.saved && now.historyMissing === 0);
+  return page;
+}
+
+const readRoom = (page) =>
+  page.evaluate(async () => {
+    const { built, restored } = await cairn.blame(0, 41, 0);
+    const name = (it) => it.name;
+    return {
+      voxels: [await cairn.get(0, 41, 0), await cairn.get(0, -5, 0), await cairn.get(5, 43, 0)],
+      blame: [built, restored].map(name),
+      chat: (await cairn.chat()).map(({ author, text }) => `${author.name}: ${text}`),
+      places: (await cairn.places()).map(name),
+      claims: (await cairn.claims()).map(({ owner, guests }) => [owner, ...guests].map(name)),
+    };
+  });
+
+const ROOM = {
+  voxels: [0x01c8553d, 0, 0x03ffc866],
+  blame: ["Ada", "Bø"],
+  chat: ["Bø: Sorry about the wall.", "Ada: Leave it: it’s a door."],
+  places: ["Quay"],
+  claims: [["Ada", "Bø"]],
+};
+
+test("storage of version 1 opens whole, and can be built on", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  // The receipt's writer was random, so the digest is known only without it.
+  const saved = Object.entries(dump.local).filter(([key]) => !key.includes("/unsaved/"));
+  const first = await openFromList(browser, server, { ...dump, local: Object.fromEntries(saved) });
+  const { digest, complete, canEdit, warnings, player } = await game.status(first);
+  assert.deepEqual([digest, complete, canEdit, warnings], [DIGEST, true, true, []]);
+  assert.deepEqual([player.name, player.held], ["Cy", 0x02a8dcf5]);
+  assert.deepEqual([player.position[0], player.position[2], player.look.yaw], [4.5, 0.5, 0.5]);
+  assert.equal((await first.evaluate(() => cairn.history())).steps, 6);
+  await first.context().close();
+
+  const page = await openFromList(browser, server, dump);
+  await game.untilVoxel(page, UNSAVED, game.BLUE);
+  await game.set(page, [3, 50, 3], game.RED);
+  await game.untilSaved(page);
+  await page.reload();
+  await game.untilStatus(page, (now) => now.historyMissing === 0);
+  assert.deepEqual(await readRoom(page), ROOM);
+  const both = [UNSAVED, [3, 50, 3]];
+  const voxels = await Promise.all(both.map((at) => game.get(page, at)));
+  assert.deepEqual(voxels, [game.BLUE, game.RED]);
+  const builder = (at) => page.evaluate(async (to) => (await cairn.blame(...to)).built.player, at);
+  const [then, now] = await Promise.all(both.map(builder));
+  assert.ok(then && then === now, "the player's key is the same");
+});
