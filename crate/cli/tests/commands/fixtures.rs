@@ -36,7 +36,7 @@ fn an_old_folder_exports_serves_and_saves() {
         assert_eq!(peer.chat()[0].text, "Sorry about the wall.");
     });
     build(&player, 0);
-    keeper.until("saved", "voxels", 331);
+    assert_eq!(keeper.until("saved", "voxels", 331)["history_missing"], 0);
     drop(keeper);
     assert_eq!(exported(), [331, 16]);
 }
