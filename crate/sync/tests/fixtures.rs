@@ -181,6 +181,15 @@ fn records_and_a_receipt_load() {
     assert_lives_on(peer, &link(0), store);
 }
 
+/// Beside the records, its certificate would be known already, and go unread.
+#[test]
+fn a_receipt_stands_alone() {
+    let mut peer = open(&link(0), &Store::new(), 7);
+    peer.recover(&fixture("receipt.bin"), NOW);
+    assert_eq!(peer.world().get(at([5, 43, 0])).bits(), 0x03ff_c866);
+    assert_eq!(peer.blame(peer.world(), at([5, 43, 0])).built.unwrap().player, Some(ADA));
+}
+
 #[test]
 fn a_file_opens() {
     let Ok(File::World(archive)) = File::read(&fixture("world.cairn"), NOW) else {
