@@ -33,7 +33,8 @@ pub fn phrases(report: &Report, mesh: MeshStatus) -> Vec<(Tone, &'static str)> {
         Some(Waiting::World) => (Tone::Busy, "Waiting for someone who has this world"),
         Some(Waiting::Editor) => (Tone::Busy, "Waiting for an editor"),
         None if !sync.is_synced => (Tone::Busy, "Syncing"),
-        None if sync.peers.is_empty() => (Tone::Good, "Only you here"),
+        None if sync.connections == 0 => (Tone::Good, "Only you here"),
+        None if sync.peers.is_empty() => (Tone::Good, "In sync with a keeper"),
         None => (Tone::Good, "In sync"),
     };
     let has_remote_peers = sync.peers.iter().any(|peer| peer.via != Via::Tab);

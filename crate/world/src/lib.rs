@@ -45,7 +45,7 @@ pub use codec::decode_exactly;
 pub use edit::{ACTION_VOXELS_MAX, Edit};
 pub use error::Error;
 pub use ground::{Ground, GroundKind};
-pub use model::Model;
+pub use model::{Copying, Model};
 pub use page::Page;
 pub use pos::{Axis, Bounds, COORDINATE_MAX, QuadrantPos, RegionPos, WorldPos};
 pub use read::{Kinds, PaddedRegion};

@@ -1,6 +1,7 @@
 //! Loose voxels that are not in a world: a clipboard, or an imported file.
 
 mod builder;
+mod copying;
 mod transform;
 
 use std::sync::Arc;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use glam::IVec3;
 
 pub(crate) use self::builder::Builder;
+pub use self::copying::Copying;
 pub(crate) use self::transform::Transform;
 use crate::codec::table;
 use crate::plane::{LEN, Plane};
@@ -80,18 +82,12 @@ impl Model {
 
     /// All that a player finds in a box, ground included. The box is limited as an action is.
     pub fn copy(world: &World, bounds: Bounds) -> Result<Self, Error> {
-        check_size(bounds.validate()?.volume())?;
-        let (mut builder, mut voxels) = (Builder::default(), Vec::new());
-        for part in bounds.by_region() {
-            world.read(part, &mut voxels);
-            // The builder is quickest when it gets one quadrant at a time.
-            let pieces = part.quadrants().filter_map(|at| at.bounds().intersect(part));
-            let found = pieces.flat_map(Bounds::voxels).map(|at| (at, voxels[part.index_of(at)]));
-            found
-                .filter(|(_, voxel)| voxel.is_solid())
-                .for_each(|(at, voxel)| builder.set(at, voxel));
+        let mut copying = Copying::new(bounds)?;
+        loop {
+            if let Some(model) = copying.work(world) {
+                return Ok(model);
+            }
         }
-        Ok(builder.finish())
     }
 
     /// The box in which the voxels were found, before any turn. `None` if there are none.

@@ -196,7 +196,7 @@ impl Node {
 
     /// Returns `false` if there was nothing to undo or redo.
     pub(crate) async fn act(&self, action: Action) -> Result<bool, Error> {
-        self.carry_out(|workshop, peer| workshop.begin(action, peer, peer.world()), drop).await
+        self.carry_out(|workshop, peer| workshop.begin(action, peer), drop).await
     }
 
     async fn carry_out<T>(
@@ -208,12 +208,12 @@ impl Node {
         self.room_to_write().await;
         let outcome = self.change(|peer, now| {
             let outcome = begin(&mut workshop, peer)?;
-            workshop.work(peer, now).map(|()| outcome)
+            workshop.work(peer, None, now).map(|()| outcome)
         })?;
         while let Some(progress) = workshop.progress() {
             on_progress(progress);
             self.room_to_write().await;
-            self.change(|peer, now| workshop.work(peer, now))?;
+            self.change(|peer, now| workshop.work(peer, None, now))?;
         }
         on_progress(1.0);
         Ok(outcome)

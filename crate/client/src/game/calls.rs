@@ -45,7 +45,7 @@ impl Game {
             },
         };
         let answer = begun.and_then(|answer| {
-            self.workshop.work(&mut self.peer, now)?;
+            self.workshop.work(&mut self.peer, self.past.instead(), now)?;
             let finding = self.continue_inquiry(now)?.map(Answer::History);
             Ok(finding.or(self.continue_import()?).unwrap_or(answer))
         });

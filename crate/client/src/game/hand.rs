@@ -212,10 +212,7 @@ impl Game {
                 return Ok(answer);
             }
             Command::Copy => Action::Copy(selection?),
-            Command::Cut => {
-                self.begin(Action::Copy(selection?))?;
-                Action::Fill(selection?, Voxel::AIR)
-            }
+            Command::Cut => Action::Cut(selection?),
             Command::Rotate => Action::Rotate,
             Command::Flip => Action::Flip(sideways),
             Command::Paint => Action::Paint(target, BRUSH_RADIUS, held),

@@ -56,11 +56,15 @@ struct Reverting {
 impl Past {
     /// What the player sees and walks in.
     pub fn world<'a>(&'a self, present: &'a World) -> &'a World {
-        match &self.shown {
-            Some(Shown::Replay(replay, _)) => replay.world(),
-            Some(Shown::Preview(world, _)) => world,
-            None => present,
-        }
+        self.instead().unwrap_or(present)
+    }
+
+    /// The same, unless that is the present.
+    pub fn instead(&self) -> Option<&World> {
+        self.shown.as_ref().map(|shown| match shown {
+            Shown::Replay(replay, _) => replay.world(),
+            Shown::Preview(world, _) => world,
+        })
     }
 
     pub fn viewing(&self) -> Viewing {

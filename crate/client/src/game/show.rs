@@ -42,7 +42,11 @@ impl Game {
     fn show_view(&mut self, target: Option<WorldPos>, lens: Lens) {
         let (eye, look) = (self.body.eye(), self.controls.look);
         let (selection, paste) = (self.shown_selection(), self.paste_bounds(self.sight()));
-        if paste.is_some() && !std::mem::replace(&mut self.shown.has_ghost, true) {
+        // A copy that is under way is about to replace the clipboard.
+        if paste.is_some()
+            && self.workshop.progress().is_none()
+            && !std::mem::replace(&mut self.shown.has_ghost, true)
+        {
             self.scenes
                 .extend(self.workshop.clipboard.as_ref().map(ghost::meshes).map(Scene::Ghost));
         }

@@ -9,11 +9,10 @@ use crate::messages::Answer;
 impl Game {
     /// Checks an action, and does it or leaves it to be done in slices.
     pub(super) fn begin(&mut self, action: Action) -> Result<Answer, Failure> {
-        if matches!(action, Action::Copy(_) | Action::Rotate | Action::Flip(_)) {
+        if matches!(action, Action::Copy(_) | Action::Cut(_) | Action::Rotate | Action::Flip(_)) {
             self.shown.has_ghost = false;
         }
-        let has_begun =
-            self.workshop.begin(action, &self.peer, self.past.world(self.peer.world()))?;
+        let has_begun = self.workshop.begin(action, &self.peer)?;
         Ok(if has_begun { Answer::Done } else { Answer::Nothing })
     }
 

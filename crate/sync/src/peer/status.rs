@@ -27,6 +27,8 @@ pub struct Status {
     pub progress: Option<Progress>,
     /// Everyone else who is here.
     pub peers: Vec<PeerStatus>,
+    /// How many peers are connected. A keeper is, and has no avatar.
+    pub connections: usize,
     /// What has gone wrong lately.
     pub notices: Vec<Notice>,
     /// Stored records that failed their checksum, and were set aside.
@@ -174,6 +176,7 @@ impl Peer {
                 .others()
                 .map(|(id, name, presence)| self.peer_status(id, name, presence))
                 .collect(),
+            connections: open().count(),
             notices: self.notices.keys().copied().collect(),
             damaged_records: self.journal.damaged(),
             history_missing: self.replica.unlogged,

@@ -26,6 +26,8 @@ pub enum Action {
     Stack(Bounds, Axis, i32),
     /// Puts what a box shows on the clipboard.
     Copy(Bounds),
+    /// The same, and then empties the box.
+    Cut(Bounds),
     /// Places the clipboard, by its lowest corner.
     Paste(WorldPos),
     /// Turns the clipboard a quarter about the vertical.

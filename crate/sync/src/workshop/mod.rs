@@ -1,11 +1,13 @@
 //! Carries out actions. A large one goes a slice at a time, so that nobody freezes.
 
 mod action;
+mod task;
 
-use cairn_world::tools::{self, Job, UndoStack};
-use cairn_world::{Axis, Edit, Model, Stamp, World};
+use cairn_world::tools::{self, Job, Mirroring, UndoStack};
+use cairn_world::{Axis, Copying, Edit, Model, Stamp, Voxel, World};
 
 pub use self::action::Action;
+use self::task::{Task, Work};
 use crate::{EditError, Now, Peer};
 
 /// One builder's clipboard, mirror and undo.
@@ -22,58 +24,10 @@ pub struct Workshop {
     history: UndoStack,
 }
 
-/// An action under way. All its slices share one stamp.
-struct Task {
-    stamp: Stamp,
-    work: Work,
-    progress: f32,
-    /// The edits of a first run that applies nothing, so that an action which reaches into
-    /// another's claim in its last slice is still refused whole.
-    rehearsal: Option<Vec<Edit>>,
-}
-
-enum Work {
-    /// With how many there were.
-    Edits(std::vec::IntoIter<Edit>, usize),
-    Job(Box<Job>),
-    /// With how many quadrants were left after the first slice.
-    Reversal {
-        is_undo: bool,
-        total: Option<usize>,
-    },
-}
-
-impl Work {
-    fn edits(edits: Vec<Edit>) -> Self {
-        let count = edits.len();
-        Self::Edits(edits.into_iter(), count)
-    }
-
-    /// The next edits, and the share of the work that is then left.
-    fn slice(&mut self, world: &World, history: &mut UndoStack, stamp: Stamp) -> (Vec<Edit>, f32) {
-        match self {
-            Self::Edits(edits, count) => {
-                (edits.next().into_iter().collect(), edits.len() as f32 / (*count).max(1) as f32)
-            }
-            Self::Job(job) => {
-                let edits = job.next_slice(world).unwrap_or_default();
-                (edits, if job.is_done() { 0.0 } else { (1.0 - job.progress()).max(f32::EPSILON) })
-            }
-            Self::Reversal { is_undo, total } => {
-                let slice =
-                    if *is_undo { history.undo(world, stamp) } else { history.redo(world, stamp) };
-                let slice = slice.unwrap_or_default();
-                let total = *total.get_or_insert(slice.quadrants_left.max(1));
-                (slice.edits, slice.quadrants_left as f32 / total as f32)
-            }
-        }
-    }
-}
-
 impl Workshop {
-    /// Checks an action, and does it or leaves it for [`Self::work`]. A copy reads `shown`, which
-    /// may be the past. Returns `false` if there is nothing to undo or redo.
-    pub fn begin(&mut self, action: Action, peer: &Peer, shown: &World) -> Result<bool, EditError> {
+    /// Checks an action, and does it or leaves it for [`Self::work`]. Returns `false` if there
+    /// is nothing to undo or redo.
+    pub fn begin(&mut self, action: Action, peer: &Peer) -> Result<bool, EditError> {
         self.task = None;
         match action {
             Action::Fill(bounds, voxel) => self.begin_edits(Edit::fill(bounds, voxel)?, peer)?,
@@ -103,9 +57,12 @@ impl Workshop {
             }
             Action::Undo if self.history.undo_count() == 0 => return Ok(false),
             Action::Redo if self.history.redo_count() == 0 => return Ok(false),
-            Action::Undo => self.start(Work::Reversal { is_undo: true, total: None }, peer)?,
-            Action::Redo => self.start(Work::Reversal { is_undo: false, total: None }, peer)?,
-            Action::Copy(bounds) => self.clipboard = Some(Model::copy(shown, bounds)?),
+            Action::Undo => self.apply(Work::Reversal { is_undo: true, total: None }, peer)?,
+            Action::Redo => self.apply(Work::Reversal { is_undo: false, total: None }, peer)?,
+            Action::Copy(bounds) => self.task = Some(Task::Copying(Copying::new(bounds)?, None)),
+            Action::Cut(bounds) => {
+                self.task = Some(Task::Copying(Copying::new(bounds)?, Some(bounds)))
+            }
             Action::Rotate => self.copied()?.rotate(),
             Action::Flip(axis) => self.copied()?.flip(axis),
             Action::Mirror(mirror) => self.mirror = mirror,
@@ -115,42 +72,74 @@ impl Workshop {
 
     /// As [`Self::begin`], for any job.
     pub fn begin_job(&mut self, job: Job, peer: &Peer) -> Result<(), EditError> {
-        match self.mirror {
-            // Mirrored apart, one slice's image could overwrite another slice, or what that reads.
-            Some(_) => self.begin_edits(job.finish(peer.world()), peer),
-            None => self.begin_unmirrored(job, peer),
-        }
+        self.start(Work::Job(Box::new(job)), self.mirror, peer)
     }
 
     /// As [`Self::begin_job`], whatever the mirror.
     pub fn begin_unmirrored(&mut self, job: Job, peer: &Peer) -> Result<(), EditError> {
-        self.start(Work::Job(Box::new(job)), peer)
+        self.start(Work::Job(Box::new(job)), None, peer)
     }
 
     /// How far the action under way has come, from 0 to 1.
     pub fn progress(&self) -> Option<f32> {
-        self.task.as_ref().map(|task| task.progress)
+        self.task.as_ref().map(|task| match task {
+            Task::Copying(copying, _) => copying.progress(),
+            Task::Rehearsing { .. } | Task::Mirroring(_) => 0.0,
+            Task::Applying { progress, .. } => *progress,
+        })
     }
 
     /// Does one slice of the action under way. That is over once it has ended or failed.
-    pub fn work(&mut self, peer: &mut Peer, now: Now) -> Result<(), EditError> {
-        let Some(Task { stamp, mut work, rehearsal, .. }) = self.task.take() else { return Ok(()) };
-        let (edits, left) = work.slice(peer.world(), &mut self.history, stamp);
-        if let Some(mut all) = rehearsal {
-            peer.check_claims(&edits)?;
-            all.extend(edits);
-            let (work, rehearsal) =
-                if left > 0.0 { (work, Some(all)) } else { (Work::edits(all), None) };
-            self.task = Some(Task { stamp, work, progress: 0.0, rehearsal });
-            return Ok(());
+    /// A copy reads `shown`, if the builder is looking at some other world than the peer's.
+    pub fn work(
+        &mut self,
+        peer: &mut Peer,
+        shown: Option<&World>,
+        now: Now,
+    ) -> Result<(), EditError> {
+        match self.task.take() {
+            None => {}
+            Some(Task::Copying(mut copying, cut)) => {
+                match copying.work(shown.unwrap_or(peer.world())) {
+                    None => self.task = Some(Task::Copying(copying, cut)),
+                    copy => {
+                        self.clipboard = copy;
+                        cut.map(|bounds| self.begin(Action::Fill(bounds, Voxel::AIR), peer))
+                            .transpose()?;
+                    }
+                }
+            }
+            Some(Task::Rehearsing { mut work, mut edits, mirror }) => {
+                let (slice, left) = work.slice(peer.world(), &mut self.history, Stamp::NEVER);
+                peer.check_claims(&slice)?;
+                edits.extend(slice);
+                match mirror {
+                    _ if left > 0.0 => self.task = Some(Task::Rehearsing { work, edits, mirror }),
+                    Some((axis, at)) => {
+                        self.task = Some(Task::Mirroring(Box::new(Mirroring::new(
+                            edits,
+                            axis,
+                            2 * at + 1,
+                        )?)));
+                    }
+                    None => self.apply(Work::edits(edits), peer)?,
+                }
+            }
+            Some(Task::Mirroring(mut mirroring)) => match mirroring.work()? {
+                None => self.task = Some(Task::Mirroring(mirroring)),
+                Some(edits) => self.start(Work::edits(edits), None, peer)?,
+            },
+            Some(Task::Applying { mut work, stamp, .. }) => {
+                let (edits, left) = work.slice(peer.world(), &mut self.history, stamp);
+                match work {
+                    // Refused, a step would block all earlier ones for as long as the claim stands.
+                    Work::Reversal { .. } => peer.edit_at(stamp, peer.spare_claims(edits), now)?,
+                    _ => self.write(peer, stamp, edits, now)?,
+                }
+                self.task =
+                    (left > 0.0).then_some(Task::Applying { work, stamp, progress: 1.0 - left });
+            }
         }
-        match work {
-            // Refused, a step would stand in the way of all earlier ones for as long as the claim.
-            Work::Reversal { .. } => peer.edit_at(stamp, peer.spare_claims(edits), now)?,
-            _ => self.write(peer, stamp, edits, now)?,
-        }
-        self.task =
-            (left > 0.0).then_some(Task { stamp, work, progress: 1.0 - left, rehearsal: None });
         Ok(())
     }
 
@@ -173,18 +162,26 @@ impl Workshop {
         self.clipboard.as_mut().ok_or(EditError::NoClipboard)
     }
 
-    fn begin_edits(&mut self, mut edits: Vec<Edit>, peer: &Peer) -> Result<(), EditError> {
-        if let Some((axis, at)) = self.mirror {
-            edits = tools::mirror(edits, axis, 2 * at + 1)?;
-        }
-        self.start(Work::edits(edits), peer)
+    fn begin_edits(&mut self, edits: Vec<Edit>, peer: &Peer) -> Result<(), EditError> {
+        self.start(Work::edits(edits), self.mirror, peer)
     }
 
-    fn start(&mut self, work: Work, peer: &Peer) -> Result<(), EditError> {
-        let stamp = peer.next_stamp()?;
-        let may_be_refused = peer.is_barred_anywhere() && !matches!(work, Work::Reversal { .. });
-        let rehearsal = may_be_refused.then(Vec::new);
-        self.task = Some(Task { stamp, work, progress: 0.0, rehearsal });
+    fn start(
+        &mut self,
+        work: Work,
+        mirror: Option<(Axis, i32)>,
+        peer: &Peer,
+    ) -> Result<(), EditError> {
+        if mirror.is_none() && !peer.is_barred_anywhere() {
+            return self.apply(work, peer);
+        }
+        peer.next_stamp()?;
+        self.task = Some(Task::Rehearsing { work, edits: Vec::new(), mirror });
+        Ok(())
+    }
+
+    fn apply(&mut self, work: Work, peer: &Peer) -> Result<(), EditError> {
+        self.task = Some(Task::Applying { work, stamp: peer.next_stamp()?, progress: 0.0 });
         Ok(())
     }
 }

@@ -133,9 +133,9 @@ fn an_undo_spares_what_was_claimed_since_and_goes_on_to_earlier_steps() {
     let (mut room, mut workshop) = (Room::of_editors(2), Workshop::default());
     let mut act = |room: &mut Room, action| {
         room.write(FRIEND, |peer, now| {
-            workshop.begin(action, peer, peer.world())?;
+            workshop.begin(action, peer)?;
             while workshop.progress().is_some() {
-                workshop.work(peer, now)?;
+                workshop.work(peer, None, now)?;
             }
             Ok::<_, EditError>(())
         })

@@ -13,38 +13,89 @@ use crate::{Axis, Bounds, Edit, Error, QuadrantPos, Voxel, WorldPos};
 ///
 /// The mirror stands across `axis`, at half of `plane_halves`: `2 * c + 1` is through the middle
 /// of the voxels at `c`, and `2 * c` is between them and those at `c - 1`.
-pub fn mirror(mut edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Result<Vec<Edit>, Error> {
-    super::moved(WorldPos::default(), axis, i64::from(plane_halves / 2))?;
-    let reflection = Transform::flip(axis).moved(axis.unit() * plane_halves);
-    let mut taken = Taken::default();
-    for edit in &edits {
-        edit.validate()?;
-        Places::of(edit, |at, places| taken.insert(at, places));
+pub fn mirror(edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Result<Vec<Edit>, Error> {
+    let mut mirroring = Mirroring::new(edits, axis, plane_halves)?;
+    loop {
+        if let Some(all) = mirroring.work()? {
+            return Ok(all);
+        }
+    }
+}
+
+/// [`mirror`], an edit at a time.
+pub struct Mirroring {
+    edits: Vec<Edit>,
+    reflection: Transform,
+    /// It goes through the edits three times: to note their places, to check their images, which
+    /// may be large, and to make those.
+    steps_done: usize,
+    taken: Taken,
+    size: u64,
+    images: Vec<Edit>,
+    batch: Batch,
+}
+
+impl Mirroring {
+    /// Checks where the mirror stands.
+    pub fn new(edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Result<Self, Error> {
+        super::moved(WorldPos::default(), axis, i64::from(plane_halves / 2))?;
+        Ok(Self {
+            edits,
+            reflection: Transform::flip(axis).moved(axis.unit() * plane_halves),
+            steps_done: 0,
+            taken: Taken::default(),
+            size: 0,
+            images: Vec::new(),
+            batch: Batch::default(),
+        })
     }
 
-    // The checks come first, since the image may be large.
-    let mut size = taken.0.values().map(|places| places.len()).sum();
-    for edit in &edits {
-        match *edit {
+    /// Does a little of it. The last call gives the action with its image.
+    pub fn work(&mut self) -> Result<Option<Vec<Edit>>, Error> {
+        let (step, count) = (self.steps_done, self.edits.len());
+        self.steps_done += 1;
+        match step.checked_div(count) {
+            Some(0) => self.note(step)?,
+            Some(1) => self.check(step % count)?,
+            Some(2) => self.reflect(step % count)?,
+            _ => {
+                self.images.extend(std::mem::take(&mut self.batch).finish());
+                self.edits.append(&mut self.images);
+                return Ok(Some(std::mem::take(&mut self.edits)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn note(&mut self, index: usize) -> Result<(), Error> {
+        self.edits[index].validate()?;
+        Places::of(&self.edits[index], |at, places| self.size += self.taken.insert(at, places));
+        Ok(())
+    }
+
+    fn check(&mut self, index: usize) -> Result<(), Error> {
+        let Self { taken, reflection, size, .. } = self;
+        match self.edits[index] {
             Edit::Fill(bounds, _) => {
                 let image = reflection.bounds(bounds).validate()?;
-                size += taken.free_within(image).map(|(_, free)| free.len()).sum::<u64>();
+                *size += taken.free_within(image).map(|(_, free)| free.len()).sum::<u64>();
             }
             Edit::Writes(ref writes) => {
                 for &(at, _) in writes.as_slice() {
-                    size += u64::from(!taken.contains(reflection.place(at).validate()?));
+                    *size += u64::from(!taken.contains(reflection.place(at).validate()?));
                 }
             }
             Edit::RestoreFill(..) | Edit::RestoreWrites(_) => {}
         }
+        Ok(())
     }
-    check_size(size)?;
 
-    let (mut images, mut batch) = (Vec::new(), Batch::default());
-    for edit in &edits {
-        match *edit {
+    fn reflect(&mut self, index: usize) -> Result<(), Error> {
+        check_size(self.size)?;
+        let Self { taken, reflection, images, batch, .. } = self;
+        match self.edits[index] {
             Edit::Fill(bounds, voxel) => {
-                taken.fill_around(reflection.bounds(bounds), voxel, &mut batch, &mut images)?;
+                taken.fill_around(reflection.bounds(bounds), voxel, batch, images)?;
             }
             Edit::Writes(ref writes) => batch.add(|free| {
                 let image =
@@ -55,10 +106,9 @@ pub fn mirror(mut edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Result<Vec
             // An earlier write belongs where it was.
             Edit::RestoreFill(..) | Edit::RestoreWrites(_) => {}
         }
-        batch.drain_if_full(&mut images);
+        batch.drain_if_full(images);
+        Ok(())
     }
-    edits.extend(images.into_iter().chain(batch.finish()));
-    Ok(edits)
 }
 
 /// The places that the action itself writes.
@@ -66,9 +116,10 @@ pub fn mirror(mut edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Result<Vec
 struct Taken(BTreeMap<QuadrantPos, Places>);
 
 impl Taken {
-    fn insert(&mut self, at: QuadrantPos, places: Places) {
+    /// Returns how many of them are new.
+    fn insert(&mut self, at: QuadrantPos, places: Places) -> u64 {
         let taken = self.0.entry(at).or_default();
-        *taken = taken.with(places);
+        places.without(std::mem::replace(taken, taken.with(places))).len()
     }
 
     fn contains(&self, at: WorldPos) -> bool {

@@ -34,7 +34,7 @@ mod shapes;
 mod undo_stack;
 
 pub use self::job::Job;
-pub use self::mirror::mirror;
+pub use self::mirror::{Mirroring, mirror};
 pub use self::restoration::{Restoration, Reversal};
 pub use self::revert::{Revert, Unwanted};
 pub use self::rework::{paint, replace, stack};

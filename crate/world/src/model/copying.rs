@@ -1,0 +1,45 @@
+//! Copies a box of a world, a region at a time.
+
+use super::Model;
+use crate::plane::Plane;
+use crate::tools::check_size;
+use crate::{Bounds, Error, QuadrantPos, Voxel, World};
+
+/// [`Model::copy`], in slices. Each reads the world as it is by then.
+#[derive(Debug)]
+pub struct Copying {
+    parts: Vec<Bounds>,
+    total: usize,
+    quadrants: Vec<(QuadrantPos, Plane<Voxel>)>,
+}
+
+impl Copying {
+    /// Refuses a box that is larger than an action.
+    pub fn new(bounds: Bounds) -> Result<Self, Error> {
+        check_size(bounds.validate()?.volume())?;
+        let parts: Vec<Bounds> = bounds.by_region().collect();
+        Ok(Self { total: parts.len(), parts, quadrants: Vec::new() })
+    }
+
+    /// How much is done, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        1.0 - self.parts.len() as f32 / self.total as f32
+    }
+
+    /// Does a little of it. The last call gives the copy.
+    pub fn work(&mut self, world: &World) -> Option<Model> {
+        let Some(part) = self.parts.pop() else {
+            return Some(Model::new(std::mem::take(&mut self.quadrants)));
+        };
+        let mut voxels = Vec::new();
+        world.read(part, &mut voxels);
+        for at in part.quadrants() {
+            let places = at.bounds().intersect(part).into_iter().flat_map(Bounds::voxels);
+            let mut plane = Plane::uniform(Voxel::AIR);
+            plane.set_each(places.map(|at| (at.index(), voxels[part.index_of(at)])));
+            plane.compact();
+            self.quadrants.push((at, plane));
+        }
+        None
+    }
+}
