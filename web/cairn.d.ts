@@ -219,11 +219,14 @@ export interface Status {
 }
 
 export interface Peer {
+  /** Their id, which their other tabs share. */
+  player: string;
   name: string;
   /** Whether it says that it is a bot. Its name then ends in "(bot)". */
   bot: boolean;
   via: "tab" | "webrtc" | "relay" | "indirect";
   position: Point;
+  look: Look;
   /** As of their last heartbeat. Null for an indirect peer, as is the round trip. */
   digest: string | null;
   roundTripMs: number | null;

@@ -5,12 +5,13 @@ const version = new URL(import.meta.url).searchParams.get("v");
 
 async function keepFiles() {
   // Held until the page closes. It tells the service worker that this version is still in use.
-  navigator.locks.request(
-    `cairn-version ${version}`,
-    { mode: "shared" },
-    () => new Promise(() => {}),
-  );
-  await new Promise((resolve) => addEventListener("load", resolve, { once: true }));
+  const holding = new Promise((held, refused) => {
+    navigator.locks
+      .request(`cairn-version ${version}`, { mode: "shared" }, () => new Promise(() => held(null)))
+      .catch(refused);
+  });
+  const loading = new Promise((resolve) => addEventListener("load", resolve, { once: true }));
+  await Promise.all([holding, loading]);
   // By then the browser has the files, and need not download them twice.
   await window.cairn.status();
   await navigator.serviceWorker.register("service-worker.js");

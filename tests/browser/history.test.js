@@ -141,6 +141,8 @@ test("scripts use the history, and a world moves to a new link with it", async (
       cairn.revert("nobody"),
       cairn.revert(built.player, { since: "noon" }),
       cairn.restore([0, 0, 0], [300, 300, 300], 0),
+      cairn.revert(built.player, { sinse: 1 }),
+      cairn.link(true),
     ].map((call) => call.catch((error) => error.message));
     return {
       steps,
@@ -157,7 +159,8 @@ test("scripts use the history, and a world moves to a new link with it", async (
   const { refusals, ...counts } = result;
   const expected = { steps: 2, locked: 0, restored: null, isLatest: true, shown: true };
   assert.deepEqual(counts, { ...expected, later: 0, preview: 2, reverted: 2 });
-  for (const [index, cause] of [/no step 3.*has 2/, /"nobody"/, /"noon"/, /limit/].entries()) {
+  const causes = [/no step 3.*has 2/, /"nobody"/, /"noon"/, /limit/, /sinse/, /{ view }, not true/];
+  for (const [index, cause] of causes.entries()) {
     assert.match(refusals[index], cause);
   }
   await untilVoxel(page, [0, 50, 0], BLUE);

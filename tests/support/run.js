@@ -30,6 +30,8 @@ const options = [
   "--test",
   "--test-concurrency=1",
   "--test-reporter=spec",
+  // A failed clean-up skips the later ones, and what they leave open would hang the file.
+  "--test-force-exit",
   `--test-timeout=${HANG_MS}`,
   ...flags,
 ];

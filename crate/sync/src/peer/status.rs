@@ -1,10 +1,11 @@
 //! The truth about a peer, for status lines and scripts.
 
+use cairn_world::physics::Look;
 use serde::{Deserialize, Serialize};
 
 use super::Peer;
 use crate::limits::{NEIGHBOURS_MAX, NOTICE_MS};
-use crate::{Now, PROTOCOL_VERSION, PeerId, Presence, Via, is_bot_name};
+use crate::{Now, PROTOCOL_VERSION, PeerId, PlayerId, Presence, Via, is_bot_name};
 
 /// How a peer is doing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +63,8 @@ pub struct Progress {
 pub struct PeerStatus {
     /// Their peer.
     pub id: PeerId,
+    /// Whose it is, by its own word.
+    pub player: PlayerId,
     /// The name to show.
     pub name: String,
     /// Whether that is marked as a bot's.
@@ -70,6 +73,8 @@ pub struct PeerStatus {
     pub colour: u32,
     /// Where they stand.
     pub feet: [f64; 3],
+    /// Where they look.
+    pub look: Look,
     /// The transport.
     pub via: Via,
     /// Their digest at their last heartbeat.
@@ -189,10 +194,12 @@ impl Peer {
         let neighbour = self.neighbours.get(&id).filter(|neighbour| neighbour.connection.is_open());
         PeerStatus {
             id,
+            player: presence.player,
             name,
             is_bot: is_bot_name(&presence.name),
             colour: presence.colour,
             feet: presence.feet,
+            look: presence.look,
             via: neighbour.map_or(Via::Indirect, |neighbour| neighbour.via),
             digest: neighbour.and_then(|neighbour| neighbour.summary).map(|summary| summary.digest),
             round_trip_ms: neighbour

@@ -3,7 +3,7 @@
 use cairn_world::physics::Look;
 use cairn_world::{ACTION_VOXELS_MAX, Axis, COORDINATE_MAX, Error, Voxel, WorldPos};
 use glam::DVec3;
-use js_sys::{Array, ArrayBuffer, Float64Array, JSON, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Float64Array, JSON, Object, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 
 use crate::browser::field;
@@ -80,6 +80,16 @@ pub fn axis(value: &JsValue) -> Result<Axis, String> {
         Some("y") => Ok(Axis::Y),
         Some("z") => Ok(Axis::Z),
         _ => Err(format!(r#"an axis must be "x", "y" or "z", not {}"#, shown(value))),
+    }
+}
+
+/// Refuses all but an object of these options, or nothing. A slip must not pass for the default.
+pub fn check_options(value: &JsValue, known: &[&str]) -> Result<(), String> {
+    let is_known = |key: JsValue| key.as_string().is_some_and(|key| known.contains(&&*key));
+    let fits = |options: &Object| !options.is_array() && Object::keys(options).iter().all(is_known);
+    match value.is_undefined() || value.dyn_ref().is_some_and(fits) {
+        true => Ok(()),
+        false => Err(format!("the options are {{ {} }}, not {}", known.join(", "), shown(value))),
     }
 }
 

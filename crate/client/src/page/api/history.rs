@@ -19,6 +19,7 @@ pub fn inquiry(method: &str, given: &Array) -> Result<Inquiry, String> {
         "showPast" => Inquiry::Show((!a.is_null_or_undefined()).then(|| step(&a)).transpose()?),
         "restore" => Inquiry::Restore(Some(Bounds::new(place(&a)?, place(&b)?)), step(&c)?),
         _ => {
+            arguments::check_options(&b, &["since", "restores"])?;
             let changes = Changes {
                 player: PlayerId(super::room::id("history", &a)?),
                 since_unix_ms: time(&field(&b, "since"))?,

@@ -59,6 +59,9 @@ impl Api {
     pub fn call(&self, method: &str, given: &Array) -> Promise {
         let app = self.app;
         if method == "link" {
+            if let Err(cause) = arguments::check_options(&given.get(0), &["view"]) {
+                return Promise::reject(&JsError::new(&cause).into());
+            }
             let is_view = field(&given.get(0), "view").is_truthy();
             return future_to_promise(async move { Ok(app.link_to_share(is_view).await.into()) });
         }

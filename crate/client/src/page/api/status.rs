@@ -14,10 +14,12 @@ fn hex(digest: u128) -> String {
 
 fn describe_peer(peer: &PeerStatus) -> Value {
     json!({
+        "player": crate::room::id_text(peer.player.0),
         "name": peer.name,
         "bot": peer.is_bot,
         "via": peer.via,
         "position": peer.feet,
+        "look": peer.look,
         "digest": peer.digest.map(hex),
         "roundTripMs": peer.round_trip_ms,
         "bytesSent": peer.bytes_sent,
