@@ -86,7 +86,7 @@ export function internet(t) {
          chain in { type filter hook input priority 0; iifname eth0 drop; }
        }'`,
     );
-    return { ...configure(pid, `${home}.2`, `${home}.1`), publicAddress: router.address };
+    return configure(pid, `${home}.2`, `${home}.1`);
   }
 
   return { host, hostBehindNat };

@@ -1,13 +1,13 @@
 //! Answers inquiries about the past, and keeps the world that is shown in place of the present.
 
-use std::collections::BTreeMap;
+mod credit;
 
 use cairn_sync::{Deed, Now, Replay, Revert};
 use cairn_world::tools::{Job, Restoration, Unwanted};
-use cairn_world::{Bounds, Edit, RegionPos, Stamp, Voxel, World, WorldPos, WriterId};
+use cairn_world::{Bounds, Edit, RegionPos, Stamp, Voxel, World, WriterId};
 
 use super::{Failure, Game};
-use crate::history::{Changes, Credit, Finding, Inquiry, Survey, Viewing};
+use crate::history::{Changes, Finding, Inquiry, Viewing};
 use crate::messages::Answer;
 
 /// A preview's edits stay here, and must beat every real one.
@@ -266,31 +266,5 @@ impl Game {
         self.peer.deeds().nth(index as usize).map(Some).ok_or_else(|| {
             format!("there is no step {step}: the history has {}", self.peer.deeds().count())
         })
-    }
-
-    fn survey(&self) -> Survey {
-        let (mut steps, mut builders) = (0, BTreeMap::new());
-        for deed in self.peer.deeds() {
-            steps += 1;
-            let (last, count) = builders.entry(deed.player).or_insert((deed, 0));
-            (*last, *count) = (deed, *count + 1);
-        }
-        builders.remove(&None);
-        let mut builders: Vec<_> = builders.into_values().collect();
-        builders.sort_by_key(|(last, _)| std::cmp::Reverse(last.stamp));
-        let builders = builders.into_iter().map(|(last, count)| (self.credit(last), count));
-        Survey { steps, builders: builders.collect(), is_whole: self.peer.check_history().is_ok() }
-    }
-
-    fn blame(&self, world: &World, at: WorldPos) -> Finding {
-        let blame = self.peer.blame(world, at);
-        let restored = blame.restored.filter(|deed| deed.stamp != PREVIEW_STAMP);
-        let [built, restored] = [blame.built, restored].map(|deed| Some(self.credit(deed?)));
-        Finding::Blame { built, restored }
-    }
-
-    fn credit(&self, deed: Deed) -> Credit {
-        let named = |player| (player, self.person(player).name);
-        Credit { stamp: deed.stamp, player: deed.player.map(named), unix_ms: deed.unix_ms }
     }
 }

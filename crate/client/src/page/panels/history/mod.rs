@@ -1,24 +1,22 @@
 //! The History panel: who placed a voxel, the timeline, and reverting a player.
 
+mod revert;
+mod timeline;
+
 use std::cell::{Cell, RefCell};
 
 use cairn_sync::PlayerId;
-use cairn_world::{Bounds, Stamp};
-use gloo::timers::future::TimeoutFuture;
+use cairn_world::Bounds;
 use gloo::utils::body;
 use js_sys::Date;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlButtonElement, HtmlElement, HtmlInputElement, HtmlSelectElement};
 
-use crate::browser::{now, object};
+use crate::browser::object;
 use crate::history::{self, Changes, Credit, Finding, Inquiry, Survey, Viewing};
 use crate::messages::{Answer, Call, Report};
 use crate::page::{App, dom};
-
-/// A time-lapse has at most this many frames, and lasts some ten seconds.
-const LAPSE_FRAMES_MAX: u32 = 100;
-const LAPSE_FRAME_MS: u32 = 100;
 
 #[derive(Default)]
 pub struct HistoryPanel {
@@ -162,143 +160,5 @@ impl App {
             }
         }
         dom::by_id::<HtmlButtonElement>("revert-preview").set_disabled(known.is_empty());
-    }
-
-    fn show_step(&self, last: Option<Credit>) {
-        let panel = &self.panels.history;
-        let text = history::step(panel.wanted.get(), panel.steps.get(), last.as_ref(), date);
-        say("timeline-step", &text);
-        dom::set_attribute(&slider(), "aria-valuetext", &text);
-        slider().set_value(&panel.wanted.get().unwrap_or(panel.steps.get()).to_string());
-        panel.last.replace(last);
-    }
-
-    /// Stops a time-lapse and drops a preview.
-    fn take_over(&self) {
-        let panel = &self.panels.history;
-        panel.lapse.set(panel.lapse.get().wrapping_add(1));
-        self.set_playing(false);
-        panel.preview.set(None);
-        dom::element("revert-outcome").set_hidden(true);
-    }
-
-    fn set_playing(&self, is_playing: bool) {
-        self.panels.history.is_playing.set(is_playing);
-        say("timeline-play", if is_playing { "Pause" } else { "Play" });
-    }
-
-    fn go_to_step(&'static self, step: Option<u32>) {
-        self.take_over();
-        spawn_local(self.seek(step));
-    }
-
-    /// One request at a time, so that a fast drag skips the steps in between.
-    async fn seek(&'static self, step: Option<u32>) {
-        let panel = &self.panels.history;
-        panel.wanted.set(step);
-        if panel.is_seeking.replace(true) {
-            return;
-        }
-        loop {
-            let step = panel.wanted.get();
-            if let Some(Finding::Step(last)) = self.inquire(Inquiry::Show(step)).await {
-                self.show_step(last);
-            }
-            if panel.wanted.get() == step {
-                break panel.is_seeking.set(false);
-            }
-        }
-    }
-
-    async fn play_or_pause(&'static self) {
-        let panel = &self.panels.history;
-        let was_playing = panel.is_playing.get();
-        self.take_over();
-        if was_playing {
-            return;
-        }
-        self.set_playing(true);
-        let (lapse, steps) = (panel.lapse.get(), panel.steps.get());
-        let stride = steps.div_ceil(LAPSE_FRAMES_MAX).max(1) as usize;
-        for step in (panel.wanted.get().unwrap_or(0)..steps).step_by(stride) {
-            futures::join!(self.seek(Some(step)), TimeoutFuture::new(LAPSE_FRAME_MS));
-            if panel.lapse.get() != lapse {
-                return;
-            }
-        }
-        self.go_to_step(None);
-    }
-
-    async fn restore_selection(&'static self) {
-        let Some(step) = self.panels.history.wanted.get() else { return };
-        self.take_over();
-        match self.call(Call::History(Inquiry::Restore(None, step))).await {
-            Ok(_) => {
-                self.go_to_step(None);
-                self.panels.toast("The selection is as it was then. Undo takes that back.");
-            }
-            Err(cause) => self.panels.toast(&cause),
-        }
-    }
-
-    fn chosen_changes(&self) -> Result<Changes, &'static str> {
-        let panel = &self.panels.history;
-        let index = choice("revert-player").selected_index() as usize;
-        let &(player, _) = panel.builders.borrow().get(index).ok_or("nobody has built yet")?;
-        let (since_unix_ms, after) = match choice("revert-since").value().as_str() {
-            "ever" => (0, Stamp::NEVER),
-            "timeline" if panel.wanted.get().is_none() => {
-                return Err("first move the timeline to just before the changes");
-            }
-            "timeline" => (0, panel.last.borrow().as_ref().map_or(Stamp::NEVER, |last| last.stamp)),
-            minutes => {
-                (now().unix_ms.saturating_sub(60_000 * minutes.parse().unwrap_or(0)), Stamp::NEVER)
-            }
-        };
-        let with_restores = dom::by_id::<HtmlInputElement>("revert-restores").checked();
-        Ok(Changes { player, since_unix_ms, after, with_restores })
-    }
-
-    async fn preview_revert(&'static self) {
-        let changes = match self.chosen_changes() {
-            Ok(changes) => changes,
-            Err(cause) => {
-                self.go_to_step(None);
-                return self.panels.toast(cause);
-            }
-        };
-        self.take_over();
-        let found = self.inquire(Inquiry::Preview(changes)).await;
-        let Some(Finding::Reverted { voxels, claimed, near }) = found else { return };
-        self.panels.history.preview.set(Some((changes, near)));
-        let mut count = history::reverted(voxels, claimed, "would change");
-        if voxels + claimed == 0 && !changes.with_restores {
-            count += " Try an earlier time, or count what they brought back.";
-        }
-        say("revert-count", &count);
-        for id in ["revert-look", "revert-confirm"] {
-            dom::by_id::<HtmlButtonElement>(id).set_disabled(voxels == 0);
-        }
-        let outcome = dom::element("revert-outcome");
-        outcome.set_hidden(false);
-        outcome.scroll_into_view_with_bool(false);
-    }
-
-    fn look_at_revert(&'static self) {
-        if let Some((_, Some(near))) = self.panels.history.preview.get() {
-            let (feet, look) = history::viewpoint(near);
-            spawn_local(async move { drop(self.call(Call::GoTo(feet, Some(look))).await) });
-        }
-    }
-
-    async fn confirm_revert(&'static self) {
-        let Some((changes, _)) = self.panels.history.preview.get() else { return };
-        self.take_over();
-        let found = self.inquire(Inquiry::Revert(changes)).await;
-        self.go_to_step(None);
-        if let Some(Finding::Reverted { voxels, claimed, .. }) = found {
-            let count = history::reverted(voxels, claimed, "reverted");
-            self.panels.toast(&format!("{count} Undo takes that back."));
-        }
     }
 }
