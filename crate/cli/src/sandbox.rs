@@ -6,11 +6,11 @@ use cairn_world::Ground;
 use futures::channel::oneshot;
 
 use crate::Error;
-use crate::node::{self, Address, Node, Settings};
+use crate::node::{self, Address, Node, Settings, Storage};
 
 /// An empty world with no ground, on a server that only this machine can reach. Test bots in it.
 ///
-/// An unseen peer holds the world until the sandbox is dropped.
+/// An unseen peer holds the world until the sandbox is dropped, and stands in for a keeper.
 ///
 /// ```
 /// use cairn::{Bot, Kind, Sandbox, Voxel};
@@ -45,7 +45,8 @@ impl Sandbox {
 
         let mut peer = node::new_peer(&address.link, &Player::new(node::random()));
         peer.declare_complete();
-        let settings = Settings { is_relay_only: true, ..Settings::default() };
+        let settings =
+            Settings { storage: Storage::Memory, is_relay_only: true, ..Settings::default() };
         let host = Node::start(&address, peer, settings);
         Ok(Self { link: address.to_url(), _host: host, _stop: stop })
     }

@@ -27,9 +27,10 @@ pub(crate) enum Message {
         summary: Summary,
         history: HistoryMark,
         neighbours: Vec<PeerId>,
-        /// The `seq` up to which the sender holds the listener's own operations. In a busy room
-        /// summaries never match, so only this tells an author that it may leave.
+        /// The `seq` up to which the sender knows the listener's own operations to be in a store.
+        /// In a busy room summaries never match, so only this tells an author that it may leave.
         confirmed: u64,
+        store: StoreState,
     },
 
     /// Comes before the first operation of that writer in a lane.
@@ -69,6 +70,14 @@ pub(crate) enum Message {
     },
 
     Done,
+}
+
+/// How a sender's store stands to the summary beside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum StoreState {
+    Absent,
+    Behind,
+    Level,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

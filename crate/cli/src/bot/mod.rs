@@ -13,7 +13,7 @@ pub(crate) use self::news::id_text;
 pub use self::news::{Change, ChatLine, Events, Peer, Player, Status, Via};
 pub use self::options::Options;
 use crate::Error;
-use crate::node::{self, Address, Node, Settings};
+use crate::node::{self, Address, Node, Settings, Storage};
 
 /// A voxel's place, as `[x, y, z]`. Y is up, and each is within ±1,048,576.
 pub type Point = [i32; 3];
@@ -22,7 +22,7 @@ pub type Point = [i32; 3];
 ///
 /// It holds the whole world, so reads never wait. It reconnects for as long as it lives, and what
 /// it builds meanwhile is sent then. End with [`leave`](Self::leave): a bot has no store, so
-/// dropping it loses what no peer has yet.
+/// dropping it loses what nobody has saved yet.
 pub struct Bot {
     pub(crate) node: Node,
     patience: Duration,
@@ -48,7 +48,7 @@ impl Bot {
         let settings = Settings {
             name: Some(if clean_name(&name).is_empty() { given.name } else { name }),
             colour: colour.unwrap_or(given.colour),
-            has_store: false,
+            storage: Storage::None,
             is_relay_only,
         };
         let node = Node::start(&address, node::new_peer(&address.link, &player), settings);
@@ -61,7 +61,7 @@ impl Bot {
         self.node.level(self.patience).await
     }
 
-    /// Waits until a peer has confirmed all that the bot has done so far.
+    /// Waits until a browser or a keeper has saved all that the bot has done so far.
     ///
     /// # Errors
     ///

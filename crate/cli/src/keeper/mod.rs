@@ -6,7 +6,7 @@ mod store;
 
 use std::pin::pin;
 
-use cairn::node::{self, Node, Settings};
+use cairn::node::{self, Node, Settings, Storage};
 
 pub use self::folder::Folder;
 use self::log::Log;
@@ -18,7 +18,7 @@ pub async fn run(folder: Folder, is_json: bool) -> Result<()> {
     let mut stop = pin!(cairn_signaling::stop_signal()?);
     let mut peer = folder.load()?;
     let mut log = Log::start(is_json, peer.can_edit(), peer.status(node::now()));
-    let settings = Settings { has_store: true, ..Settings::default() };
+    let settings = Settings { storage: Storage::Caller, ..Settings::default() };
     let node = Node::start(&folder.address, peer, settings);
 
     let outcome = loop {

@@ -8,7 +8,7 @@ use cairn_world::spawn;
 use futures::FutureExt;
 use tokio::sync::watch;
 
-use super::{Shared, State, now};
+use super::{Shared, State, Storage, now};
 
 /// Between turns when nothing happens. The protocol's timers need no more.
 const IDLE: Duration = Duration::from_millis(50);
@@ -77,7 +77,7 @@ impl State {
         self.feeds.feed(&mut self.peer);
         // Receipts are for a page, whose worker may die and be restarted.
         while self.peer.poll_event().is_some() {}
-        if !self.has_store && self.peer.poll_batch(now()).is_some() {
+        if self.storage != Storage::Caller && self.peer.poll_batch(now()).is_some() {
             self.peer.handle_saved();
         }
         (self.mesh, self.server_error) = (network.status(), network.server_error().map(Into::into));

@@ -11,8 +11,8 @@ use std::time::{Instant, SystemTime};
 
 use cairn_net::{Mesh, MeshStatus};
 use cairn_sync::{
-    Action, Batch, EditError, Link, Now, Peer, PeerId, Player, Pointing, Presence, Status,
-    Workshop, bot_name,
+    Action, EditError, Link, Now, Peer, PeerId, Player, Pointing, Presence, Status, Workshop,
+    bot_name,
 };
 use cairn_world::physics::Look;
 use cairn_world::{Model, WorldPos};
@@ -42,6 +42,18 @@ pub fn new_peer(link: &Link, player: &Player) -> Peer {
     Peer::new(PeerId(u64::from_le_bytes(random())), link, player, random())
 }
 
+/// What becomes of a [`Node`]'s batches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Storage {
+    /// They are discarded, so it confirms nobody's operations on its own word.
+    #[default]
+    None,
+    /// They are discarded, but count as saved: for a room that is to end with this node.
+    Memory,
+    /// The caller polls and saves them.
+    Caller,
+}
+
 /// How a [`Node`] behaves.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -49,8 +61,8 @@ pub struct Settings {
     pub name: Option<String>,
     /// `0xRRGGBB`.
     pub colour: u32,
-    /// Whether the caller takes [`Node::next_batch`]. If not, batches are discarded.
-    pub has_store: bool,
+    /// What becomes of its batches.
+    pub storage: Storage,
     /// Whether to do without WebRTC. `CAIRN_RELAY_ONLY=1` in the environment says so too.
     pub is_relay_only: bool,
 }
@@ -89,7 +101,7 @@ pub(crate) struct State {
     pub feeds: Feeds,
     mesh: MeshStatus,
     server_error: Option<String>,
-    has_store: bool,
+    storage: Storage,
     is_closing: bool,
 }
 
@@ -103,7 +115,10 @@ impl Shared {
 impl Node {
     /// Takes a peer online.
     pub fn start(address: &Address, mut peer: Peer, settings: Settings) -> Self {
-        let Settings { name, colour, has_store, is_relay_only } = settings;
+        let Settings { name, colour, storage, is_relay_only } = settings;
+        if storage == Storage::None {
+            peer.declare_storeless();
+        }
         let is_relay_only =
             is_relay_only || std::env::var_os("CAIRN_RELAY_ONLY").is_some_and(|it| it == "1");
         let server = address.signal_url();
@@ -127,7 +142,7 @@ impl Node {
             feeds: Feeds::default(),
             mesh: mesh.status(0),
             server_error: None,
-            has_store,
+            storage,
             is_closing: false,
         });
         let shared = Arc::new(Shared { state, turnstile: Mutex::default(), wake: Notify::new() });
@@ -170,16 +185,6 @@ impl Node {
         turns.mark_unchanged();
         if turns.changed().await.is_err() {
             tokio::task::yield_now().await;
-        }
-    }
-
-    /// The next changes for the store, to be answered through [`Self::with`]. Safe to cancel.
-    pub async fn next_batch(&self) -> Batch {
-        loop {
-            match self.with(Peer::poll_batch) {
-                Some(batch) => return batch,
-                None => self.turn().await,
-            }
         }
     }
 

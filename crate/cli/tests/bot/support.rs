@@ -3,7 +3,7 @@
 use std::net::{SocketAddr, UdpSocket};
 use std::time::Duration;
 
-use cairn::node::{self, Address, Node, Settings};
+use cairn::node::{self, Address, Node, Settings, Storage};
 use cairn::{Bot, Kind, Options, Point, Voxel};
 use cairn_signaling::{Config, Server};
 use cairn_sync::{Link, Player};
@@ -53,12 +53,16 @@ impl Signaling {
     }
 }
 
-/// The peer that made the room. It takes calls only in the private network.
+/// The peer that made the room, in place of a browser. It takes calls only in the private network.
 pub fn host(address: &Address) -> Node {
     let mut peer = node::new_peer(&address.link, &Player::new(node::random()));
     peer.declare_complete();
     let (name, is_relay_only) = (Some("Host".into()), !is_in_private_network());
-    Node::start(address, peer, Settings { name, is_relay_only, ..Settings::default() })
+    Node::start(
+        address,
+        peer,
+        Settings { name, is_relay_only, storage: Storage::Memory, ..Settings::default() },
+    )
 }
 
 pub struct Room {

@@ -3,7 +3,7 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `author` | our own edits |
-//! | `delivery` | whether others have them |
+//! | `delivery` | whether a store has them |
 //! | `room` | names, chat and places |
 //! | `claims` | making claims, and keeping to them |
 //! | `trespass` | finding edits that got into ours |
@@ -48,6 +48,7 @@ pub use self::author::EditError;
 pub use self::budget::Budgets;
 use self::budget::Folding;
 use self::company::Company;
+use self::delivery::Delivery;
 use self::neighbour::Neighbour;
 pub use self::past::{Blame, Deed, PastEdit, Replay};
 pub use self::revert::{HistoryMissing, Revert};
@@ -59,7 +60,7 @@ use crate::connection::{Connection, FrameBody};
 use crate::journal::Journal;
 use crate::keys::{PublicKey, SecretKey};
 use crate::limits::{HEARTBEAT_MS, HEARTBEAT_MS_MIN, NEIGHBOURS_MAX};
-use crate::message::Message;
+use crate::message::{Message, StoreState};
 use crate::operation::Writer;
 use crate::replica::Replica;
 use crate::vector::VersionVector;
@@ -119,8 +120,7 @@ pub struct Peer {
     notices: BTreeMap<Notice, u64>,
     events: VecDeque<Event>,
     operations_received: u64,
-    /// The most of our own operations that any neighbour has said it holds.
-    delivered: u64,
+    delivery: Delivery,
 }
 
 impl Peer {
@@ -150,7 +150,7 @@ impl Peer {
             notices: BTreeMap::new(),
             events: VecDeque::new(),
             operations_received: 0,
-            delivered: 0,
+            delivery: Delivery::default(),
             entropy,
         }
     }
@@ -290,17 +290,24 @@ impl Peer {
         let summary = self.replica.summary();
         let neighbours = self.neighbour_ids(|neighbour| neighbour.connection.is_open());
         let history = self.replica.history_mark();
+        let store = self.store_state();
         for id in listeners {
+            let confirmed = self.neighbours[&id].editor.map_or(0, |it| self.seq_stored(it));
             let neighbour = neighbour::find(&mut self.neighbours, id);
-            if neighbour
-                .told
-                .is_none_or(|(told, ms)| told != summary || now.ms - ms >= HEARTBEAT_MS)
+            // Only one with no store is waiting to hear of ours.
+            let is_awaited = neighbour.store == Some(StoreState::Absent)
+                && neighbour.assured != Some((confirmed, store));
+            if is_awaited
+                || neighbour
+                    .told
+                    .is_none_or(|(told, ms)| told != summary || now.ms - ms >= HEARTBEAT_MS)
             {
-                let confirmed = neighbour.editor.map_or(0, |it| self.replica.vector.get(it));
                 let neighbours = neighbours.clone();
-                let heartbeat = Message::Heartbeat { summary, history, neighbours, confirmed };
+                let heartbeat =
+                    Message::Heartbeat { summary, history, neighbours, confirmed, store };
                 neighbour.connection.send(Lane::Live, &heartbeat);
                 neighbour.told = Some((summary, now.ms));
+                neighbour.assured = Some((confirmed, store));
             }
         }
     }

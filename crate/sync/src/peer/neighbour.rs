@@ -11,7 +11,7 @@ use crate::channel::Lane;
 use crate::connection::Connection;
 use crate::keys::Certificate;
 use crate::limits::{FRAME_BYTES_MAX, INBOX_BYTES_MAX, INBOX_FRAMES_MAX, SEGMENT_BYTES_MAX};
-use crate::message::Message;
+use crate::message::{Message, StoreState};
 use crate::operation::Operation;
 use crate::replica::Summary;
 use crate::{PeerId, Via};
@@ -26,8 +26,12 @@ pub(super) struct Neighbour {
     pub summary: Option<Summary>,
     /// Whom it last said it is connected to.
     pub neighbours: Option<Vec<PeerId>>,
-    /// How many of our own operations it last said it holds.
+    /// How many of our own operations it last said are in a store.
     pub confirmed: u64,
+    /// What it last said of its store.
+    pub store: Option<StoreState>,
+    /// What we last confirmed to it, and said of our store.
+    pub assured: Option<(u64, StoreState)>,
     /// What we last said of our replica, and when.
     pub told: Option<(Summary, u64)>,
     pub fetch: Fetch,
@@ -48,6 +52,8 @@ impl Neighbour {
             summary: None,
             neighbours: None,
             confirmed: 0,
+            store: None,
+            assured: None,
             told: None,
             fetch: Fetch::default(),
             backfill: Backfill::default(),

@@ -97,15 +97,13 @@ impl Peer {
                     self.replica.clock = self.replica.clock.max(clock);
                 }
             }
-            Message::Heartbeat { summary, history, mut neighbours, confirmed } => {
-                neighbour.confirmed = confirmed;
-                let written =
-                    self.editor.as_ref().map(|ours| self.replica.vector.get(ours.writer.id));
-                self.delivered = self.delivered.max(confirmed.min(written.unwrap_or(0)));
+            Message::Heartbeat { summary, history, mut neighbours, confirmed, store } => {
+                (neighbour.confirmed, neighbour.store) = (confirmed, Some(store));
                 neighbour.backfill.theirs = Some(history);
                 neighbours.truncate(NEIGHBOURS_MAX);
                 neighbours.shrink_to_fit();
                 (neighbour.summary, neighbour.neighbours) = (Some(summary), Some(neighbours));
+                self.receive_confirmation(confirmed, store, summary);
             }
             Message::Certificate(certificate) => self.receive_certificate(&certificate, now),
             Message::Operation(operation) => self.receive_operation(id, operation, now),

@@ -41,7 +41,7 @@ impl Peer {
     /// The next changes for the store. There is no other until this one is answered with
     /// [`Self::handle_saved`], [`Self::handle_save_failed`] or [`Self::handle_store_full`].
     pub fn poll_batch(&mut self, now: Now) -> Option<Batch> {
-        self.journal.poll_batch(now)
+        self.journal.poll_batch(now).inspect(|_| self.delivery.handle_batch(&self.replica.vector))
     }
 
     /// Whether the store has committed all that we hold.
@@ -52,6 +52,7 @@ impl Peer {
     /// The batch is committed.
     pub fn handle_saved(&mut self) {
         self.journal.handle_saved();
+        self.delivery.handle_saved();
     }
 
     /// The batch may not have been written. Its changes come again in a later one.
@@ -62,6 +63,7 @@ impl Peer {
     /// The store has lost its records. This answers any open batch, and writes everything again.
     pub fn handle_store_wiped(&mut self) {
         self.journal.handle_wiped(&self.replica);
+        self.delivery.handle_wiped();
     }
 
     pub(super) fn keep_certificate(&mut self, certificate: &Certificate) {
