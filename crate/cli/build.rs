@@ -1,4 +1,5 @@
-//! Puts the web app inside a release binary. Other builds get none, and so need no WASM target.
+//! Puts the web app inside a release binary. Other builds, and those without the feature `app`,
+//! get none, and so need no WASM target.
 
 #[path = "build/client.rs"]
 mod client;
@@ -26,7 +27,7 @@ fn build() -> Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo did not set OUT_DIR")?);
     let mut files = Vec::new();
-    if env::var("PROFILE")? == "release" {
+    if cfg!(feature = "app") && env::var("PROFILE")? == "release" {
         // Relative, so that two checkouts that share a target folder each watch their own files.
         let workspace = Path::new("../..");
         if !workspace.join("web/index.html").exists() {

@@ -114,10 +114,11 @@ async fn grant(
 
 fn in_front_of(bot: &Bot, wish: &ChatLine, distance: i32) -> Point {
     let asker = bot.status().peers.into_iter().find(|peer| peer.player == wish.author.id);
-    let ([x, y, z], [east, _, south]) =
-        asker.map_or((bot.position(), [0.0, 0.0, -1.0]), |asker| (asker.position, asker.facing));
-    let scale = f64::from(distance) / east.hypot(south).max(1e-9);
-    [x + east * scale, y, z + south * scale].map(|coordinate| coordinate.floor() as i32)
+    let ([x, y, z], yaw) =
+        asker.map_or((bot.position(), 0.0), |asker| (asker.position, asker.look.yaw));
+    let (west, north) = f64::from(yaw).sin_cos();
+    let distance = f64::from(distance);
+    [x - west * distance, y, z - north * distance].map(|coordinate| coordinate.round() as i32)
 }
 
 async fn take_back(bot: &Bot, steps: usize) -> Result<(), Error> {

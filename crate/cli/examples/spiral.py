@@ -1,20 +1,26 @@
-"""Builds a rainbow staircase. Run it as: python3 spiral.py LINK"""
+"""Builds a rainbow staircase. Run it as: CAIRN_LINK='LINK' python3 spiral.py
+
+Any arguments go to `cairn bot`, such as --link-file FILE.
+"""
 
 import colorsys
+import contextlib
 import json
 import math
 import subprocess
 import sys
 
-command = ["cairn", "bot", sys.argv[1], "--name", "Python"]
-bot = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+command = ["cairn", "bot", "--name", "Python", *sys.argv[1:]]
+bot = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
 
 
 def call(op, **fields):
-    print(json.dumps({"op": op, **fields}), file=bot.stdin, flush=True)
+    with contextlib.suppress(BrokenPipeError):  # A bot that has ended has said why.
+        bot.stdin.write(json.dumps({"op": op, **fields}).encode() + b"\n")
     reply = json.loads(bot.stdout.readline() or sys.exit(bot.wait()))
     if "error" in reply:
-        raise RuntimeError(reply["error"])
+        bot.stdin.close()  # The bot then ends, with this error's message and code.
+        sys.exit(bot.wait())
     return reply["ok"]
 
 

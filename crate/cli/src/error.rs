@@ -1,6 +1,7 @@
 //! What can go wrong for a peer outside the browser.
 
-use cairn_sync::{EditError, PROTOCOL_VERSION};
+use cairn_sync::{EditError, FileError, PROTOCOL_VERSION};
+use serde::Serialize;
 
 /// Why a [`Bot`](crate::Bot) could not do something. Each message names the cause.
 #[derive(Debug, thiserror::Error)]
@@ -45,26 +46,71 @@ pub enum Error {
     #[error("syncing has stopped making progress: check the connection, and this machine's clock")]
     Stalled,
     /// An action was not allowed, or made no sense: it reaches into a claim, say, or out of the world.
-    #[error("{0}")]
-    Refused(String),
-    /// No peer has confirmed the last operations, which are lost if the bot ends now.
-    #[error("not delivered: no peer has confirmed the last {operations} operation(s)")]
+    #[error("{message}")]
+    #[non_exhaustive]
+    Refused {
+        /// The cause, for a program.
+        kind: Refusal,
+        /// The cause, for a person.
+        message: String,
+    },
+    /// No browser or keeper has saved the last operations, which may be lost if the bot ends now.
+    #[error("not delivered: no browser or keeper has saved the last {operations} operation(s)")]
     #[non_exhaustive]
     Undelivered {
         /// How many. A small action is one operation, and so is a line of chat.
         operations: u64,
     },
-    /// A signal ended the run early.
-    #[error("interrupted")]
-    Interrupted,
     /// The operating system refused something.
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }
 
+/// Why an action was [refused](Error::Refused).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Refusal {
+    /// A claim is in the way, or is another player's to change.
+    Claim,
+    /// The link is a view link.
+    ViewLink,
+    /// It reaches out of the world, or is too large, or one too many.
+    Limit,
+    /// The file is not a whole `.vox` or `.cairn` file that this Cairn can read.
+    BadFile,
+    /// It makes no sense, as a paste does with nothing copied.
+    Invalid,
+}
+
+// These are not `From`, which would make the inner crates' errors a part of the API.
 impl Error {
-    /// Not a `From`, which would make the inner crates' errors a part of the API.
-    pub(crate) fn refused(cause: impl Into<EditError>) -> Self {
-        Self::Refused(cause.into().to_string())
+    #[doc(hidden)]
+    pub fn refused(cause: impl Into<EditError>) -> Self {
+        use EditError::*;
+        use cairn_world::Error::{Malformed, OutOfRange, TooLarge, UnknownKind};
+        let cause = cause.into();
+        let kind = match cause {
+            ViewOnly => Refusal::ViewLink,
+            Claimed(_) | Overlaps(_) | OverlapsOurs | NotOurs(_) => Refusal::Claim,
+            ClaimTooLarge(_)
+            | TooManyClaims(..)
+            | TooManyGuests
+            | TooManyPlaces
+            | PlaceOutside
+            | MessageTooLong(_)
+            | Invalid(OutOfRange { .. } | TooLarge(_)) => Refusal::Limit,
+            NoSuchClaim
+            | NoSuchPlace(_)
+            | Empty(_)
+            | NoClipboard
+            | Invalid(UnknownKind(_) | Malformed(_)) => Refusal::Invalid,
+        };
+        Self::Refused { kind, message: cause.to_string() }
+    }
+
+    #[doc(hidden)]
+    pub fn bad_file(cause: FileError) -> Self {
+        Self::Refused { kind: Refusal::BadFile, message: cause.to_string() }
     }
 }

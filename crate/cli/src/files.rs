@@ -26,12 +26,18 @@ pub fn about<T>(path: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
 /// Reads a `.cairn` or `.vox` file with the same code as the app.
 pub fn read(path: &Path) -> Result<(File, Vec<u8>)> {
     about(path, || {
-        let (file, mut bytes) = (fs::File::open(path)?, Vec::new());
-        File::check_size(file.metadata()?.len())?;
+        File::check_size(fs::metadata(path)?.len())?;
         // A pipe has no length to check.
-        file.take(ARCHIVE_BYTES_MAX as u64 + 1).read_to_end(&mut bytes)?;
+        let bytes = read_up_to(path, ARCHIVE_BYTES_MAX as u64 + 1)?;
         Ok((File::read(&bytes, node::now())?, bytes))
     })
+}
+
+/// The start of a file that may be endless.
+pub fn read_up_to(path: &Path, bytes_max: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(bytes_max).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// Fails now, and not after a long download, if `path` is no place for a file.

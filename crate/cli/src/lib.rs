@@ -31,11 +31,12 @@ mod error;
 #[doc(hidden)]
 pub mod node;
 mod sandbox;
-#[doc(hidden)]
-pub mod script;
 
+pub use cairn_world::physics::Look;
 pub use cairn_world::{Axis, Kind, Voxel};
 
+#[doc(hidden)]
+pub use self::bot::id_text;
 pub use self::bot::{Bot, Change, ChatLine, Events, Options, Peer, Player, Point, Status, Via};
-pub use self::error::Error;
+pub use self::error::{Error, Refusal};
 pub use self::sandbox::Sandbox;

@@ -3,6 +3,7 @@
 mod commands;
 mod files;
 mod keeper;
+mod script;
 
 use std::process::ExitCode;
 
@@ -10,7 +11,6 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::commands::failure::{self, Result};
-use crate::commands::room::LinkSource;
 use crate::commands::{export, import, info, keep, new, process, serve, site, terminal};
 
 const COMPLETIONS_HELP: &str = "\
@@ -36,20 +36,13 @@ enum Command {
     /// Keep a room on disk, and open while everybody is away
     Keep(keep::Args),
     /// Join a room as a bot that takes JSON Lines
-    #[command(after_help = cairn::script::HELP)]
-    Bot {
-        /// The room's link
-        link: Option<String>,
-        #[command(flatten)]
-        source: LinkSource,
-        #[command(flatten)]
-        args: cairn::script::Args,
-    },
+    #[command(after_help = script::HELP)]
+    Bot(script::Args),
     /// Build the voxels of a .vox or .cairn file in a room
     Import(import::Args),
     /// Write a room, a keeper's folder or a file as a .cairn or .vox file
     Export(export::Args),
-    /// Count the voxels and colours of a .cairn or .vox file
+    /// Count the voxels and colours of a .cairn or .vox file, or of a keeper's folder
     Info(info::Args),
     /// Write the app as a folder for a static host
     Site(site::Args),
@@ -70,8 +63,8 @@ fn main() -> ExitCode {
     let (is_json, outcome) = match command {
         Command::Serve(options) => return serve::run(*options),
         Command::New(args) => (args.json, process::run(new::run(args))),
-        Command::Keep(args) => (args.json, process::run(keep::run(args))),
-        Command::Bot { link, source, args } => (false, bot(link, &source, args)),
+        Command::Keep(args) => return keep::run(args),
+        Command::Bot(args) => (false, process::run(script::run(args))),
         Command::Import(args) => (args.json, process::run(import::run(args))),
         Command::Export(args) => (args.json, process::run(export::run(args))),
         Command::Info(args) => (args.json, info::run(&args)),
@@ -79,10 +72,6 @@ fn main() -> ExitCode {
         Command::Completions { shell } => (false, completions(shell)),
     };
     outcome.map_or_else(|failure| failure.report(is_json), |()| ExitCode::SUCCESS)
-}
-
-fn bot(link: Option<String>, source: &LinkSource, args: cairn::script::Args) -> Result<()> {
-    Ok(cairn::script::run(&source.require(link)?.to_url(), args)?)
 }
 
 fn completions(shell: Shell) -> Result<()> {

@@ -23,7 +23,7 @@ use crate::node::{self, Address, Node, Settings, Storage};
 /// builder.leave().await?;
 ///
 /// let inspector = Bot::join(sandbox.link(), "Inspector").await?;
-/// assert_eq!(inspector.get([1, 2, 3]), red);
+/// assert_eq!(inspector.get([1, 2, 3])?, red);
 /// # Ok(())
 /// # }
 /// ```

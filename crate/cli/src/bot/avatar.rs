@@ -6,7 +6,7 @@ use cairn_sync::Presence;
 use cairn_world::WorldPos;
 
 use super::Bot;
-use crate::Error;
+use crate::{Error, Refusal};
 
 /// In voxels a second, as a player walks.
 const WALK_SPEED: f64 = 5.0;
@@ -54,14 +54,16 @@ impl Bot {
         self.go_to(feet)
     }
 
-    pub(crate) fn with_avatar<T>(&self, use_avatar: impl FnOnce(&mut Presence) -> T) -> T {
+    #[doc(hidden)]
+    pub fn with_avatar<T>(&self, use_avatar: impl FnOnce(&mut Presence) -> T) -> T {
         use_avatar(self.node.lock().avatar.as_mut().expect("a bot has a name, so an avatar"))
     }
 }
 
 fn check(point: [f64; 3]) -> Result<(), Error> {
     if point.iter().any(|coordinate| coordinate.is_nan()) {
-        return Err(Error::Refused("a coordinate must be a number, not NaN".into()));
+        let message = "a coordinate must be a number, not NaN".into();
+        return Err(Error::Refused { kind: Refusal::Invalid, message });
     }
     let [x, y, z] = point.map(|coordinate| coordinate.floor() as i64);
     WorldPos::checked(x, y, z).map(drop).map_err(Error::refused)

@@ -9,8 +9,7 @@ use std::time::Duration;
 
 use cairn_sync::{PlayerName, clean_name};
 
-pub(crate) use self::news::id_text;
-pub use self::news::{Change, ChatLine, Events, Peer, Player, Status, Via};
+pub use self::news::{Change, ChatLine, Events, Peer, Player, Status, Via, id_text};
 pub use self::options::Options;
 use crate::Error;
 use crate::node::{self, Address, Node, Settings, Storage};
@@ -24,7 +23,7 @@ pub type Point = [i32; 3];
 /// it builds meanwhile is sent then. End with [`leave`](Self::leave): a bot has no store, so
 /// dropping it loses what nobody has saved yet.
 pub struct Bot {
-    pub(crate) node: Node,
+    node: Node,
     patience: Duration,
 }
 
@@ -50,6 +49,7 @@ impl Bot {
             colour: colour.unwrap_or(given.colour),
             storage: Storage::None,
             is_relay_only,
+            patience,
         };
         let node = Node::start(&address, node::new_peer(&address.link, &player), settings);
         node.synced(patience).await?;
@@ -75,6 +75,11 @@ impl Bot {
         let outcome = self.delivered().await;
         self.node.close().await;
         outcome
+    }
+
+    #[doc(hidden)]
+    pub fn node(&self) -> &Node {
+        &self.node
     }
 
     /// How things stand.

@@ -5,6 +5,7 @@ use std::task::{Context, Poll};
 
 use cairn_sync::{PeerStatus, PlayerId, PlayerName, Presence};
 use cairn_world::Bounds;
+use cairn_world::physics::Look;
 use serde::Serialize;
 use tokio::sync::mpsc::Receiver;
 
@@ -40,7 +41,8 @@ pub struct Change {
 }
 
 impl Change {
-    pub(crate) fn of(bounds: Bounds) -> Self {
+    #[doc(hidden)]
+    pub fn of(bounds: Bounds) -> Self {
         Self { from: bounds.min().vector().into(), to: bounds.max().vector().into() }
     }
 }
@@ -58,14 +60,16 @@ pub struct Player {
 }
 
 impl Player {
-    pub(crate) fn of(id: PlayerId, peer: &cairn_sync::Peer) -> Self {
+    #[doc(hidden)]
+    pub fn of(id: PlayerId, peer: &cairn_sync::Peer) -> Self {
         let PlayerName { name, colour } =
             peer.player_name(id).unwrap_or_else(|| PlayerName::of(id));
         Self { id: id_text(id.0), name, colour }
     }
 }
 
-pub(crate) fn id_text(id: u64) -> String {
+/// A player's or a claim's id, as `window.cairn` writes it.
+pub fn id_text(id: u64) -> String {
     format!("{id:016x}")
 }
 
@@ -84,7 +88,8 @@ pub struct ChatLine {
 }
 
 impl ChatLine {
-    pub(crate) fn of(line: cairn_sync::ChatLine, peer: &cairn_sync::Peer) -> Self {
+    #[doc(hidden)]
+    pub fn of(line: cairn_sync::ChatLine, peer: &cairn_sync::Peer) -> Self {
         let (author, mine) = (Player::of(line.player, peer), line.player == peer.player());
         Self { author, mine, time: line.unix_ms, text: line.text }
     }
@@ -103,7 +108,7 @@ pub struct Status {
     pub name: Option<String>,
     /// Whether the bot matches every connected peer.
     pub synced: bool,
-    /// The bot's operations that no peer has confirmed yet.
+    /// The bot's operations that no browser or keeper is known to have saved.
     pub undelivered: u64,
     /// False with a view link.
     pub can_edit: bool,
@@ -125,8 +130,8 @@ pub struct Peer {
     pub via: Via,
     /// Where its feet are.
     pub position: [f64; 3],
-    /// Where it looks, as a vector of length one.
-    pub facing: [f64; 3],
+    /// Where it looks.
+    pub look: Look,
 }
 
 impl Peer {
@@ -137,8 +142,8 @@ impl Peer {
             cairn_sync::Via::Tab | cairn_sync::Via::Indirect => Via::Indirect,
         };
         let PeerStatus { name, is_bot, feet, .. } = status;
-        let (player, facing) = (id_text(presence.player.0), presence.look.direction().into());
-        Self { player, name, bot: is_bot, via, position: feet, facing }
+        let (player, look) = (id_text(presence.player.0), presence.look);
+        Self { player, name, bot: is_bot, via, position: feet, look }
     }
 }
 

@@ -23,9 +23,11 @@ fn corners(from: Point, to: Point) -> Bounds {
 /// An action fails with [`Error::Refused`], and changes nothing, if the link is a view link, or if
 /// it reaches out of the world or into another player's claim, or covers more than 256³ voxels.
 impl Bot {
-    /// What is at a place: the last voxel written there, or else the ground. Outside the world is air.
-    pub fn get(&self, at: Point) -> Voxel {
-        place(at).validate().map_or(Voxel::AIR, |at| self.node.with(|peer, _| peer.world().get(at)))
+    /// What is at a place: the last voxel written there, or else the ground. A place outside the
+    /// world is refused.
+    pub fn get(&self, at: Point) -> Result<Voxel, Error> {
+        let at = place(at).validate().map_err(Error::refused)?;
+        Ok(self.node.with(|peer, _| peer.world().get(at)))
     }
 
     /// Writes one voxel. [`Voxel::AIR`] digs, and [`Voxel::GROUND`] brings the ground back.
@@ -124,8 +126,7 @@ impl Bot {
 
     /// Places the voxels of a `.vox` or `.cairn` file by their lowest corner.
     pub async fn import(&self, file: &[u8], at: Point) -> Result<(), Error> {
-        let file =
-            File::read(file, node::now()).map_err(|error| Error::Refused(error.to_string()))?;
+        let file = File::read(file, node::now()).map_err(Error::bad_file)?;
         self.node.place(&file.into_model(), place(at), drop).await
     }
 

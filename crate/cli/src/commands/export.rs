@@ -9,7 +9,8 @@ use cairn_world::{Ground, Model, WorldPos, vox};
 use serde_json::json;
 
 use super::failure::{Code, Result};
-use super::room::{self, LinkSource, Patience};
+use super::link::LinkSource;
+use super::room::{self, Patience};
 use super::terminal::{self, Bar};
 use crate::files::{self, Readers};
 use crate::keeper::Folder;
@@ -61,7 +62,7 @@ pub async fn run(args: Args) -> Result<()> {
     let format = match out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("cairn") => Format::Cairn,
         Some("vox") => Format::Vox,
-        _ => return Err(Code::Other.because("the name must end in .cairn or .vox").about(out)),
+        _ => return Err(Code::Usage.because("the name must end in .cairn or .vox").about(out)),
     };
     files::check_writable(out)?;
     let text = args.from.as_ref().map(|from| from.to_string_lossy().into_owned());
@@ -115,7 +116,6 @@ fn of_peer(peer: &mut Peer, format: Format, args: &Args) -> Result<Export> {
     let status = peer.status(node::now());
     let (voxels, missing) = (status.voxels, status.history_missing);
     let lack = match format {
-        _ if !status.is_complete => "this keeper has not had the whole world yet".into(),
         _ if voxels == 0 && (format == Format::Vox || peer.world().extent().is_none()) => {
             "nothing is built in this world".into()
         }

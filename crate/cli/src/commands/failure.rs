@@ -5,7 +5,8 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::ExitCode;
 
-use serde_json::json;
+use cairn::Refusal;
+use serde_json::{Value, json};
 
 use super::terminal;
 
@@ -22,12 +23,12 @@ Examples:
 Exit codes:
   0    done
   1    a file or folder is at fault, or anything not below
-  2    a flag or a link is wrong
+  2    a flag, a link or a bot's line is wrong
   3    the server, or those in the room, cannot be reached
   4    nobody there has the world, or it is empty
   5    the edit was refused: a view link, a claim, a limit
-  6    some edits reached nobody
-  7    another keeper has the folder
+  6    no browser or keeper has saved some edits
+  7    the folder is in use
   8    the disk is full
   130  interrupted";
 
@@ -47,31 +48,40 @@ pub enum Code {
 #[derive(Debug)]
 pub struct Failure {
     pub code: Code,
+    pub kind: Option<Refusal>,
     pub message: String,
 }
 
 impl Code {
     pub fn because(self, message: impl Display) -> Failure {
-        Failure { code: self, message: message.to_string() }
+        Failure { code: self, kind: None, message: message.to_string() }
     }
 }
 
 impl Failure {
     pub fn about(self, path: &Path) -> Self {
-        self.code.because(format!("{path:?}: {}", self.message))
+        Self { message: format!("{path:?}: {}", self.message), ..self }
     }
 
     /// Adds what the user can do, or count on.
     pub fn adding(self, advice: &str) -> Self {
-        self.code.because(format!("{}. {advice}", self.message))
+        Self { message: format!("{}. {advice}", self.message), ..self }
+    }
+
+    pub fn to_json(&self) -> Value {
+        let message = terminal::without_secrets(&self.message);
+        let mut fields = json!({ "error": message, "code": self.code as u8 });
+        if let Some(kind) = self.kind {
+            fields["kind"] = json!(kind);
+        }
+        fields
     }
 
     pub fn report(self, is_json: bool) -> ExitCode {
-        let message = terminal::without_secrets(&self.message);
-        terminal::note(format!("error: {message}"));
+        terminal::note(format!("error: {}", self.message));
         if is_json {
             // The message is out already, should this fail too.
-            let _ = terminal::print(json!({ "error": message, "code": self.code as u8 }));
+            let _ = terminal::print(self.to_json());
         }
         ExitCode::from(self.code as u8)
     }
@@ -97,32 +107,38 @@ impl From<io::Error> for Failure {
 impl From<cairn::Error> for Failure {
     fn from(error: cairn::Error) -> Self {
         use cairn::Error::*;
+        let kind = if let Refused { kind, .. } = error { Some(kind) } else { None };
         let code = match error {
             Link(_) => Code::Usage,
             Unreachable { .. } | RoomFull | NoRoute | OtherVersion(_) => Code::Unreachable,
             EmptyRoom | NeedsEditor | Stalled => Code::NoWorld,
-            Refused(_) => Code::Refused,
+            Refused { kind: Refusal::BadFile, .. } => Code::Other,
+            Refused { .. } => Code::Refused,
             Undelivered { .. } => Code::Undelivered,
-            Interrupted => Code::Interrupted,
             _ => Code::Other,
         };
-        code.because(error)
+        Self { kind, ..code.because(error) }
     }
 }
 
-macro_rules! failures_with_code {
-    ($($code:ident: $error:ty),*) => {$(
+macro_rules! refusals {
+    ($($error:ty => $refusal:ident),*) => {$(
         impl From<$error> for Failure {
             fn from(error: $error) -> Self {
-                Code::$code.because(error)
+                cairn::Error::$refusal(error).into()
             }
         }
     )*};
 }
 
-failures_with_code!(
-    Other: cairn_sync::FileError,
-    Other: cairn_world::vox::Error,
-    Refused: cairn_sync::EditError,
-    Refused: cairn_world::Error
+refusals!(
+    cairn_sync::FileError => bad_file,
+    cairn_sync::EditError => refused,
+    cairn_world::Error => refused
 );
+
+impl From<cairn_world::vox::Error> for Failure {
+    fn from(error: cairn_world::vox::Error) -> Self {
+        Code::Other.because(error)
+    }
+}

@@ -8,12 +8,13 @@ use cairn_world::{Model, WorldPos};
 use serde_json::json;
 
 use super::failure::{Code, Result};
-use super::room::{self, LinkSource, Patience};
+use super::link::LinkSource;
+use super::room::{self, Patience};
 use super::terminal::{self, Bar};
 use crate::files;
 
 const HELP: &str = "\
-It ends once someone in the room has every voxel.
+It ends once a browser or a keeper has saved every voxel.
 
 Examples:
   cairn import house.vox --into 'LINK'

@@ -2,22 +2,26 @@
 
 use std::path::PathBuf;
 
+use cairn::node;
 use cairn_sync::File;
 use serde_json::json;
 
 use super::failure::Result;
 use super::terminal;
 use crate::files;
+use crate::keeper::Folder;
 
 const HELP: &str = "\
 Examples:
   cairn info house.vox
-  cairn info island.cairn --json";
+  cairn info island.cairn --json
+  cairn info island              a keeper's folder, running or not";
 
 #[derive(clap::Args)]
 #[command(after_help = HELP)]
 pub struct Args {
-    /// The file, whose kind is told by its content
+    /// A file, whose kind is told by its content, or a keeper's folder
+    #[arg(value_name = "FILE|DIR")]
     file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -25,7 +29,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (file, _) = files::read(&args.file)?;
+    let file = match args.file.is_dir() {
+        true => File::open(&Folder::read(&args.file)?.export(), node::now())?,
+        false => files::read(&args.file)?.0,
+    };
     let (kind, name, operations) = match &file {
         File::World(archive) => ("cairn", archive.name(), Some(archive.operations())),
         File::Model(_) => ("vox", None, None),

@@ -1,9 +1,11 @@
 //! `cairn keep`.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use super::failure::Result;
-use super::room::LinkSource;
+use super::link::{self, LinkSource};
+use super::{process, terminal};
 use crate::keeper::{self, Folder};
 
 const HELP: &str = "\
@@ -26,10 +28,23 @@ pub struct Args {
     data: PathBuf,
     /// Log one JSON object a line
     #[arg(long)]
-    pub json: bool,
+    json: bool,
 }
 
-pub async fn run(args: Args) -> Result<()> {
-    let folder = Folder::open(&args.data, args.source.find(args.link)?)?;
-    keeper::run(folder, args.json).await
+pub fn run(args: Args) -> ExitCode {
+    let is_json = args.json;
+    let Err(failure) = process::run(keep(args)) else { return ExitCode::SUCCESS };
+    let code = ExitCode::from(failure.code as u8);
+    // A keeper that has failed must end, so that it can be restarted, even if nobody reads why.
+    terminal::unless_stuck(move || _ = failure.report(is_json));
+    code
+}
+
+async fn keep(args: Args) -> Result<()> {
+    let address = match args.source.given(args.link)? {
+        // CAIRN_LINK may well be set for the sake of another room.
+        None if !Folder::has_link(&args.data) => link::of_environment()?,
+        given => given,
+    };
+    keeper::run(Folder::open(&args.data, address)?, args.json).await
 }

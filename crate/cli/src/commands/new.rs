@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::failure::{Code, Result};
 use super::room::{self, Patience};
-use super::terminal;
+use super::{terminal, urls};
 use crate::files;
 use crate::keeper::Folder;
 
@@ -26,13 +26,13 @@ Examples:
 #[command(after_help = HELP)]
 pub struct Args {
     /// The app's address, as friends reach it
-    #[arg(long, value_name = "URL", value_parser = room::page_url)]
+    #[arg(long, value_name = "URL", value_parser = urls::page_url)]
     server: String,
     /// The keeper's folder, new or empty
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
     /// The signaling server, if the app is on a static host
-    #[arg(long, value_name = "URL", value_parser = room::signal_url)]
+    #[arg(long, value_name = "URL", value_parser = urls::signal_url)]
     signal: Option<String>,
     /// The world's name
     #[arg(long)]

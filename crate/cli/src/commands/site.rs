@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use cairn::app;
 
 use super::failure::{Code, Result};
-use super::{room, terminal};
+use super::{terminal, urls};
 use crate::files::{self, Readers};
 
 const HELP: &str = "\
@@ -23,12 +23,12 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The signaling server that the page uses
-    #[arg(long, value_name = "URL", value_parser = room::signal_url)]
+    #[arg(long, value_name = "URL", value_parser = urls::signal_url)]
     signal: Option<String>,
 }
 
 pub fn run(Args { out, signal }: &Args) -> Result<()> {
-    let no_app = "this debug build holds no app: run `./dev dist`, or install without --debug";
+    let no_app = "this build holds no app: run `./dev dist`, or install with neither --debug nor --no-default-features";
     let (pages, others): (Vec<_>, Vec<_>) = app::FILES.iter().partition(|file| file.name == PAGE);
     let page: &app::File = pages.first().ok_or_else(|| Code::Other.because(no_app))?;
     if fs::read_to_string(out.join(PAGE)).is_ok_and(|old| !old.contains(SIGNAL_TAG)) {

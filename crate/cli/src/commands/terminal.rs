@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::mpsc;
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -9,6 +11,8 @@ use super::failure::Result;
 
 /// Shorter than any link's key, and longer than most other things after a `#`.
 const KEY_CHARS_MIN: usize = 16;
+/// How long last words wait for their reader.
+const STUCK_AFTER: Duration = Duration::from_secs(2);
 
 /// Prints a result. A reader that has seen enough, as `head` does, is no failure.
 pub fn print(text: impl Display) -> Result<()> {
@@ -22,6 +26,16 @@ pub fn print(text: impl Display) -> Result<()> {
 pub fn note(line: impl Display) {
     // There is nowhere left to tell of a failure.
     let _ = writeln!(io::stderr(), "{}", plain(&without_secrets(&line.to_string())));
+}
+
+/// Waits for some last writing to end, but not for ever: a pipe that nobody reads never takes it.
+pub fn unless_stuck(write: impl FnOnce() + Send + 'static) {
+    let (done, end) = mpsc::channel();
+    std::thread::spawn(move || {
+        write();
+        done.send(()).ok();
+    });
+    end.recv_timeout(STUCK_AFTER).ok();
 }
 
 /// Spells out control characters and overrides of direction.

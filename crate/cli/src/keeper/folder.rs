@@ -3,34 +3,40 @@
 //! | File | Holds |
 //! | --- | --- |
 //! | `format` | The folder's version. It is written first, and read before anything is touched. |
-//! | `lock` | Nothing. The running keeper has it locked. |
+//! | `lock` | Nothing. The running keeper has it locked, or else those who read the folder do. |
 //! | `link` | The room's link |
 //! | `world.redb` | The records, and the id of their room |
 
-use std::fs::{self, TryLockError};
+use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use cairn::Refusal;
 use cairn::node::Address;
 use cairn_sync::{Batch, Peer};
 
+use super::lock;
 use super::store::Store;
-use crate::commands::failure::{Code, Result};
-use crate::commands::{room, terminal};
+use crate::commands::failure::{Code, Failure, Result};
+use crate::commands::{link, room, terminal};
 use crate::files::{self, Readers};
 
 const VERSION: u32 = 1;
 const FORMAT: &str = "format";
 const FORMAT_PREFIX: &str = "cairn keeper ";
-const LOCK: &str = "lock";
 const LINK: &str = "link";
 const STORE: &str = "world.redb";
+
+const ADVICE_TO_KEEPER: &str =
+    "Move world.redb away, and the keeper gets the world again from whoever has it";
+const ADVICE_TO_READER: &str = "Export from the room's link instead, or use a backup";
 
 /// A folder that this process has to itself.
 pub struct Folder {
     path: PathBuf,
     pub address: Address,
     store: Store,
+    store_id: FileId,
     _lock: fs::File,
 }
 
@@ -49,6 +55,10 @@ impl Folder {
         write_link(path, address).inspect_err(|_| drop(fs::remove_file(path.join(STORE))))
     }
 
+    pub fn has_link(path: &Path) -> bool {
+        path.join(LINK).exists()
+    }
+
     /// Opens the folder for the `given` link, or else for the one that it holds.
     pub fn open(path: &Path, given: Option<Address>) -> Result<Self> {
         let no_link = || {
@@ -56,11 +66,11 @@ impl Folder {
             Code::Usage.because(advice).about(path)
         };
         files::about(path, || has_format(path))?;
-        if given.is_none() && !path.join(LINK).exists() {
+        if given.is_none() && !Self::has_link(path) {
             return Err(no_link());
         }
         let lock = files::about(path, || take(path))?;
-        let held = match room::read_link(&path.join(LINK)) {
+        let held = match link::read(&path.join(LINK)) {
             Ok(held) => Some(held),
             Err(_) if given.is_some() => None,
             Err(failure) => return Err(failure),
@@ -74,8 +84,9 @@ impl Folder {
             if !path.join(STORE).exists() {
                 Store::create(&path.join(STORE), room, &Batch::default())?;
             }
-            Store::open(&path.join(STORE), room)
+            Store::open(&path.join(STORE), room).map_err(if_damaged(ADVICE_TO_KEEPER))
         })?;
+        let store_id = files::about(path, || Ok(file_id(&path.join(STORE))?))?;
 
         match held {
             Some(held) if held.to_url() == address.to_url() => {}
@@ -85,31 +96,75 @@ impl Folder {
             }
             _ => write_link(path, &address)?,
         }
-        Ok(Self { path: path.to_owned(), address, store, _lock: lock })
+        Ok(Self { path: path.to_owned(), address, store, store_id, _lock: lock })
     }
 
-    /// What has been saved in a folder, whose keeper may be running.
+    /// The whole world that has been saved in a folder, whose keeper may be running.
     pub fn read(path: &Path) -> Result<Peer> {
         if !files::about(path, || has_format(path))? {
             return Err(Code::Other.because("this is not a keeper's folder").about(path));
         }
-        let link = room::read_link(&path.join(LINK))?.link;
+        let link = link::read(&path.join(LINK))?.link;
         let (mut peer, file) = (room::passing_peer(&link), path.join(STORE));
-        files::about(path, || match lock(path) {
-            Ok(_lock) => Store::open(&file, link.room())?.load(&mut peer),
-            Err(_) => Store::read_only(&file, link.room(), &mut peer),
-        })?;
-        Ok(peer)
+        let lock = lock::shared(path);
+        // Only one who may write can finish what a crash left. That may be another reader.
+        let loaded = match lock.is_ok().then(|| Store::open(&file, link.room())) {
+            None | Some(Err(Failure { code: Code::InUse, .. })) => {
+                Store::read_only(&file, link.room(), &mut peer)
+            }
+            Some(store) => store.and_then(|store| store.load(&mut peer)),
+        };
+        drop(lock);
+        files::about(path, || loaded.map_err(if_damaged(ADVICE_TO_READER)))?;
+        match peer.is_complete() {
+            true => Ok(peer),
+            false => {
+                Err(Code::NoWorld.because("its keeper has not had the whole world yet").about(path))
+            }
+        }
     }
 
     pub fn load(&self) -> Result<Peer> {
         let mut peer = room::passing_peer(&self.address.link);
-        files::about(&self.path, || self.store.load(&mut peer))?;
+        files::about(&self.path, || {
+            self.store.load(&mut peer).map_err(if_damaged(ADVICE_TO_KEEPER))
+        })?;
         Ok(peer)
     }
 
     pub fn write(&self, batch: &Batch) -> Result<()> {
         files::about(&self.path, || self.store.write(batch))
+    }
+
+    /// Writes to an open file still succeed once it has lost its name, but no next start finds them.
+    pub fn check_store(&self) -> Result<()> {
+        files::about(&self.path, || match file_id(&self.path.join(STORE)) {
+            Ok(id) if id == self.store_id => Ok(()),
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
+            _ => Err(Code::Other.because(
+                "its world.redb was moved, replaced or deleted while the keeper ran: put it back, \
+                 or start again while someone who has the world is in the room",
+            )),
+        })
+    }
+}
+
+/// The device and the inode, where the system has them.
+type FileId = Option<(u64, u64)>;
+
+fn file_id(path: &Path) -> std::io::Result<FileId> {
+    #[cfg(unix)]
+    use std::os::unix::fs::MetadataExt;
+    #[cfg(unix)]
+    return fs::metadata(path).map(|file| Some((file.dev(), file.ino())));
+    #[cfg(not(unix))]
+    fs::metadata(path).map(|_| None)
+}
+
+fn if_damaged(advice: &str) -> impl Fn(Failure) -> Failure {
+    move |failure| match failure.kind {
+        Some(Refusal::BadFile) => failure.adding(advice),
+        _ => failure,
     }
 }
 
@@ -145,17 +200,7 @@ fn take(path: &Path) -> Result<fs::File> {
         let format = format!("{FORMAT_PREFIX}{VERSION}\n");
         files::write_atomically(&path.join(FORMAT), format.as_bytes(), Readers::Usual)?;
     }
-    lock(path)
-}
-
-/// The system lets go of the lock when the process ends, however it ends.
-fn lock(path: &Path) -> Result<fs::File> {
-    let file = files::options(Readers::Owner).create(true).open(path.join(LOCK))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(super::store::in_use()),
-        Err(TryLockError::Error(error)) => Err(error.into()),
-    }
+    lock::exclusive(path)
 }
 
 fn write_link(path: &Path, address: &Address) -> Result<()> {

@@ -7,13 +7,16 @@ use cairn_net::ServerState;
 use cairn_sync::{Notice, Status, Waiting};
 use serde_json::{Value, json};
 
+use super::printer::Printer;
 use crate::commands::terminal;
 
 /// A busy room is saved many times a second.
 const SAVED_PAUSE: Duration = Duration::from_secs(1);
 
-#[derive(Default)]
 pub struct Log {
+    printer: Printer,
+    /// Lines that the printer had no room for, and whose loss has yet to be told.
+    lines_lost: u64,
     is_json: bool,
     server: Option<ServerState>,
     players: usize,
@@ -26,7 +29,17 @@ pub struct Log {
 
 impl Log {
     pub fn start(is_json: bool, can_edit: bool, loaded: Status) -> Self {
-        let mut log = Self { is_json, ..Self::default() };
+        let mut log = Self {
+            printer: Printer::start(),
+            lines_lost: 0,
+            is_json,
+            server: None,
+            players: 0,
+            waiting: None,
+            notices: Vec::new(),
+            told: None,
+            untold: None,
+        };
         let text = match can_edit {
             true => "keeping the room, with an edit link",
             false => "keeping a backup, with a view link: newcomers may have to wait for an editor",
@@ -71,7 +84,8 @@ impl Log {
         }
         let mut notices = sync.notices;
         notices.extend(mesh.other_version.map(Notice::OtherVersion));
-        for notice in notices.iter().filter(|notice| !self.notices.contains(notice)) {
+        let known = std::mem::take(&mut self.notices);
+        for notice in notices.iter().filter(|notice| !known.contains(notice)) {
             self.notice(&match notice {
                 Notice::OtherVersion(theirs) => {
                     format!("someone here speaks protocol version {theirs}: update the older Cairn")
@@ -83,9 +97,13 @@ impl Log {
         self.tell_saved(SAVED_PAUSE);
     }
 
-    pub fn stop(mut self) {
-        self.tell_saved(Duration::ZERO);
-        self.tell("stopped", json!({}), "stopped");
+    /// A keeper that has failed tells why in place of `stopped`.
+    pub fn stop(mut self, has_failed: bool) {
+        if !has_failed {
+            self.tell_saved(Duration::ZERO);
+            self.tell("stopped", json!({}), "stopped");
+        }
+        self.printer.finish();
     }
 
     fn tell_saved(&mut self, pause: Duration) {
@@ -111,14 +129,23 @@ impl Log {
         }
     }
 
-    fn notice(&self, text: &str) {
+    fn notice(&mut self, text: &str) {
         self.tell("notice", json!({ "text": text }), text);
     }
 
-    fn tell(&self, event: &str, mut fields: Value, text: &str) {
+    fn tell(&mut self, event: &str, fields: Value, text: &str) {
+        if self.lines_lost > 0 {
+            let loss =
+                format!("{} lines were left out while the log was not read", self.lines_lost);
+            if self.print("notice", json!({ "text": loss }), &loss) {
+                self.lines_lost = 0;
+            }
+        }
+        self.lines_lost += u64::from(!self.print(event, fields, text));
+    }
+
+    fn print(&self, event: &str, mut fields: Value, text: &str) -> bool {
         (fields["event"], fields["unix_ms"]) = (event.into(), node::now().unix_ms.into());
-        let line = if self.is_json { fields.to_string() } else { terminal::plain(text) };
-        // That nobody can read the log is no reason to stop keeping.
-        let _ = terminal::print(line);
+        self.printer.print(if self.is_json { fields.to_string() } else { terminal::plain(text) })
     }
 }

@@ -1,7 +1,9 @@
 //! The always-on peer. It has no avatar, and writes nothing of its own to the room.
 
 mod folder;
+mod lock;
 mod log;
+mod printer;
 mod store;
 
 use std::pin::pin;
@@ -31,20 +33,21 @@ pub async fn run(folder: Folder, is_json: bool) -> Result<()> {
         }
     };
     node.close().await;
-    outcome?;
-    save(&folder, &node, &mut log)?;
-    log.stop();
-    Ok(())
+    let outcome = outcome.and_then(|()| save(&folder, &node, &mut log));
+    log.stop(outcome.is_err());
+    outcome
 }
 
 /// Writes all that is new. The node has a thread of its own, and serves the room meanwhile.
 fn save(folder: &Folder, node: &Node, log: &mut Log) -> Result<()> {
+    folder.check_store()?;
     // A status from after the write could count edits that came during it.
     let due = node.with(|peer, now| Some((peer.poll_batch(now)?, peer.status(now))));
     if let Some((batch, status)) = due {
         folder
             .write(&batch)
             .map_err(|failure| failure.adding("What was logged as saved is safe"))?;
+        folder.check_store()?;
         node.with(|peer, _| peer.handle_saved());
         log.handle_saved(status);
     }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use cairn::Refusal;
 use cairn_sync::{Batch, Key, NewerStore, Peer, RoomId, Section};
 use redb::{Builder, ConcurrencyMode, Database, ReadableDatabase, ReadableTable, TableDefinition};
 
@@ -98,21 +99,17 @@ pub fn another_room() -> Failure {
     Code::Other.because("it keeps another room: give each room a folder of its own")
 }
 
-pub fn in_use() -> Failure {
-    Code::InUse.because("another keeper is using it: stop that one, or choose another folder")
-}
-
 fn failure(error: redb::Error) -> Failure {
     use std::io::ErrorKind::{InvalidData, UnexpectedEof};
     match error {
-        redb::Error::DatabaseAlreadyOpen => in_use(),
+        redb::Error::DatabaseAlreadyOpen => super::lock::in_use(),
         redb::Error::Io(error) if !matches!(error.kind(), InvalidData | UnexpectedEof) => {
             error.into()
         }
-        redb::Error::Io(_) | redb::Error::Corrupted(_) => Code::Other.because(format!(
-            "its store is damaged ({error}): move world.redb away, and the keeper gets the world \
-             again from whoever has it"
-        )),
+        redb::Error::Io(_) | redb::Error::Corrupted(_) => Failure {
+            kind: Some(Refusal::BadFile),
+            ..Code::Other.because(format!("its store is damaged ({error})"))
+        },
         _ => Code::Other.because(error),
     }
 }

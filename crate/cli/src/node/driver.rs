@@ -1,7 +1,7 @@
 //! The node's thread: it carries frames between the peer and the network.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cairn_net::{Event, Mesh, Network};
 use cairn_world::spawn;
@@ -73,6 +73,9 @@ impl State {
         while let Some(transmit) = self.peer.poll_transmit(now()) {
             network.update(|mesh, _| mesh.send(transmit));
         }
+
+        let since = self.backlogged_since.unwrap_or_else(Instant::now);
+        self.backlogged_since = self.peer.is_backlogged().then_some(since);
 
         self.feeds.feed(&mut self.peer);
         // Receipts are for a page, whose worker may die and be restarted.

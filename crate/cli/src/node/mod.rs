@@ -7,7 +7,7 @@ mod feeds;
 mod waits;
 
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use cairn_net::{Mesh, MeshStatus};
 use cairn_sync::{
@@ -43,10 +43,9 @@ pub fn new_peer(link: &Link, player: &Player) -> Peer {
 }
 
 /// What becomes of a [`Node`]'s batches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
     /// They are discarded, so it confirms nobody's operations on its own word.
-    #[default]
     None,
     /// They are discarded, but count as saved: for a room that is to end with this node.
     Memory,
@@ -55,7 +54,7 @@ pub enum Storage {
 }
 
 /// How a [`Node`] behaves.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Settings {
     /// With a name it has an avatar, marked as a bot. Without, it is unseen.
     pub name: Option<String>,
@@ -65,6 +64,20 @@ pub struct Settings {
     pub storage: Storage,
     /// Whether to do without WebRTC. `CAIRN_RELAY_ONLY=1` in the environment says so too.
     pub is_relay_only: bool,
+    /// How long a writer waits for neighbours that take nothing.
+    pub patience: Duration,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            name: None,
+            colour: 0,
+            storage: Storage::None,
+            is_relay_only: false,
+            patience: PATIENCE,
+        }
+    }
 }
 
 /// How a [`Node`] is doing.
@@ -84,6 +97,7 @@ pub struct Node {
     /// Marked after each turn, and closed after the last.
     turns: watch::Receiver<()>,
     server: String,
+    patience: Duration,
     /// Locked for a whole action, so that concurrent ones take turns.
     workshop: tokio::sync::Mutex<Workshop>,
 }
@@ -102,6 +116,8 @@ pub(crate) struct State {
     mesh: MeshStatus,
     server_error: Option<String>,
     storage: Storage,
+    /// Since when every neighbour has had more waiting than it takes.
+    backlogged_since: Option<Instant>,
     is_closing: bool,
 }
 
@@ -115,7 +131,7 @@ impl Shared {
 impl Node {
     /// Takes a peer online.
     pub fn start(address: &Address, mut peer: Peer, settings: Settings) -> Self {
-        let Settings { name, colour, storage, is_relay_only } = settings;
+        let Settings { name, colour, storage, is_relay_only, patience } = settings;
         if storage == Storage::None {
             peer.declare_storeless();
         }
@@ -143,11 +159,12 @@ impl Node {
             mesh: mesh.status(0),
             server_error: None,
             storage,
+            backlogged_since: None,
             is_closing: false,
         });
         let shared = Arc::new(Shared { state, turnstile: Mutex::default(), wake: Notify::new() });
         let turns = driver::spawn(Arc::clone(&shared), mesh);
-        Self { shared, turns, server, workshop: Default::default() }
+        Self { shared, turns, server, patience, workshop: Default::default() }
     }
 
     /// Lends out the peer. The network waits meanwhile.
@@ -157,7 +174,7 @@ impl Node {
     }
 
     /// As [`Self::with`], for a change that others should hear of at once.
-    pub(crate) fn change<T>(
+    pub fn change<T>(
         &self,
         change: impl FnOnce(&mut Peer, Now) -> Result<T, EditError>,
     ) -> Result<T, Error> {
@@ -222,14 +239,6 @@ impl Node {
         }
         on_progress(1.0);
         Ok(outcome)
-    }
-
-    /// Slows a fast writer to the pace of its quickest neighbour.
-    pub(crate) async fn room_to_write(&self) {
-        tokio::task::yield_now().await;
-        while self.with(|peer, _| peer.is_backlogged()) {
-            self.turn().await;
-        }
     }
 
     /// Says goodbye and disconnects, whether or not all is [delivered](Self::delivered).

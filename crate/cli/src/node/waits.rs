@@ -64,13 +64,27 @@ impl Node {
         }
     }
 
-    /// How many of our operations no peer has confirmed.
+    /// Slows a fast writer to the pace of its quickest neighbour. Once all have been stuck for as
+    /// long as our patience, it writes on as if alone, and they fetch the rest if they wake.
+    pub async fn room_to_write(&self) {
+        tokio::task::yield_now().await;
+        let must_wait = || {
+            let state = self.lock();
+            state.peer.is_backlogged()
+                && state.backlogged_since.is_none_or(|since| since.elapsed() < self.patience)
+        };
+        while must_wait() {
+            self.turn().await;
+        }
+    }
+
+    /// How many of our operations no store is known to have.
     pub fn undelivered(&self) -> u64 {
         self.with(|peer, _| peer.undelivered())
     }
 
-    /// Waits until a peer has confirmed all our operations. The other peers then get a third of
-    /// the patience to do so too, since the first may be about to leave as well.
+    /// Waits until a store has all our operations. The other peers with stores then get a third of
+    /// the patience to save them too, since the first may be about to leave as well.
     pub async fn delivered(&self, patience: Duration) -> Result<(), Error> {
         let mut delivery = Stillness(None);
         loop {

@@ -2,12 +2,18 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use crate::{Options, node};
+use cairn::Options;
+use cairn::node::{self, Address};
+
+use crate::commands::failure;
+use crate::commands::link::LinkSource;
+use crate::commands::room::Patience;
+use crate::files;
 
 /// What `--help` shows after the flags.
-pub const HELP: &str = r#"Each line of input is one JSON object, and gets one reply: {"ok":…} or {"error":"…"}.
+pub const HELP: &str = r#"Each line of input is one JSON object, and gets one reply: {"ok":…} or {"error":"…","code":…}.
+It goes on after an error, and in the end exits with the code of the first.
   {"op":"set","at":[1,40,3],"voxel":33488896}
   {"op":"fill","from":[0,40,0],"to":[9,40,9],"voxel":33488896}
   {"op":"get","at":[1,40,3]}
@@ -19,10 +25,12 @@ Examples:
   echo '{"op":"status"}' | cairn bot "$LINK"
   cairn bot "$LINK" --name Mason < castle.jsonl"#;
 
-/// How the bot appears and connects.
-#[derive(Clone, Debug, clap::Args)]
-#[group(id = "bot")]
+#[derive(clap::Args)]
 pub struct Args {
+    /// The room's link
+    link: Option<String>,
+    #[command(flatten)]
+    source: LinkSource,
     /// What others see, followed by "(bot)". Without it, one is made up
     #[arg(long)]
     name: Option<String>,
@@ -32,19 +40,21 @@ pub struct Args {
     /// Be the same player on every run, as claims need. The file is made if it is missing
     #[arg(long, value_name = "FILE")]
     key_file: Option<PathBuf>,
-    /// Give up joining or delivering after this long without progress
-    #[arg(long, value_name = "SECONDS", default_value_t = node::PATIENCE.as_secs())]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
-    patience: u64,
+    #[command(flatten)]
+    patience: Patience,
     /// Send everything through the server's relay, and never try WebRTC
     #[arg(long)]
     relay_only: bool,
 }
 
 impl Args {
+    pub(super) fn address(&self) -> failure::Result<Address> {
+        self.source.require(self.link.clone())
+    }
+
     pub(super) fn options(&self) -> io::Result<Options> {
         let mut options = Options::new(self.name.as_deref().unwrap_or_default())
-            .patience(Duration::from_secs(self.patience))
+            .patience(self.patience.duration())
             .relay_only(self.relay_only);
         if let Some(rgb) = self.colour {
             options = options.colour(rgb);
@@ -80,7 +90,7 @@ fn key(path: &Path) -> io::Result<[u8; 32]> {
             _ => {}
         }
     }
-    let bytes = std::fs::read(path)?;
+    let bytes = files::read_up_to(path, 64)?;
     let secret = bytes.strip_prefix(&[1]).and_then(|secret| secret.try_into().ok());
     secret.ok_or_else(|| io::Error::other("it holds something else: name a new file"))
 }

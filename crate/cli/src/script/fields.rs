@@ -1,9 +1,10 @@
 //! Checks a request's fields. Nothing is rounded or coerced: a slip gets an error that names it.
 
+use cairn::Point;
 use cairn_world::{Axis, COORDINATE_MAX, Voxel, WorldPos};
 use serde_json::{Map, Value};
 
-use crate::Point;
+use crate::commands::failure::{Code, Failure};
 
 /// Each op with its fields, in the order of the arguments of `window.cairn`. `?` marks one that
 /// may be left out.
@@ -61,7 +62,11 @@ fn shown(value: &Value) -> String {
 }
 
 impl Fields {
-    pub fn new(mut given: Map<String, Value>) -> Result<Self, String> {
+    pub fn new(given: Map<String, Value>) -> Result<Self, Failure> {
+        Self::check(given).map_err(|cause| Code::Usage.because(cause))
+    }
+
+    fn check(mut given: Map<String, Value>) -> Result<Self, String> {
         let name = given.remove("op").ok_or(r#""op" is missing: {"op":"help"} lists them"#)?;
         let &(op, wanted) = OPS.iter().find(|(op, _)| name == *op).ok_or_else(|| {
             format!(r#"there is no op {}: {{"op":"help"}} lists them"#, shown(&name))
@@ -86,9 +91,10 @@ impl Fields {
         &'a self,
         name: &str,
         read: impl FnOnce(&'a Value) -> Result<T, String>,
-    ) -> Result<T, String> {
-        let value = self.given.get(name).ok_or_else(|| format!(r#"{} needs "{name}""#, self.op))?;
-        read(value).map_err(|cause| format!(r#""{name}": {cause}"#))
+    ) -> Result<T, Failure> {
+        let missing = || Code::Usage.because(format!(r#"{} needs "{name}""#, self.op));
+        let value = self.given.get(name).ok_or_else(missing)?;
+        read(value).map_err(|cause| Code::Usage.because(format!(r#""{name}": {cause}"#)))
     }
 }
 

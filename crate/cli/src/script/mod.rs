@@ -6,8 +6,10 @@ mod pipes;
 mod room;
 mod verbs;
 
-use std::io::{self, Write};
+use std::io;
 
+use cairn::Bot;
+use cairn::node::Address;
 use futures::stream::{BoxStream, SelectAll};
 use futures::{FutureExt, StreamExt};
 use serde_json::{Map, Value, json};
@@ -16,57 +18,60 @@ use tokio::sync::watch;
 pub use self::args::{Args, HELP};
 use self::fields::Fields;
 use self::pipes::{Line, Output};
-use crate::node::Address;
-use crate::{Bot, Error};
+use crate::commands::failure::{Code, Failure, Result};
 
-/// Why a line failed, in words for its author.
-type Failure = Box<dyn std::error::Error>;
+/// Ops that only take time, and so can be cut short.
+const WAITS: [&str; 3] = ["walkTo", "delivered", "synced"];
 
 /// Answers standard input until that ends, and then delivers what was built.
 ///
 /// A first signal ends the input, and a second gives up on delivery.
-pub fn run(link: &str, args: Args) -> Result<(), Error> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(async {
-        let signals = pipes::count_signals()?;
-        let address = Address::parse(link)?;
-        let bot = tokio::select! {
-            bot = Bot::join_with(link, args.options()?) => bot?,
-            () = signalled(&signals, 1) => return Err(Error::Interrupted),
-        };
-        let mut script = Script {
-            bot: &bot,
-            address,
-            followed: Vec::new(),
-            events: SelectAll::new(),
-            failures: 0,
-        };
-        let to_the_end = async {
-            let mut output = Output::start();
-            let answered = script.answer_all(&mut output, &signals).await;
-            bot.delivered().await?;
+pub async fn run(args: Args) -> Result<()> {
+    let (address, signals) = (args.address()?, pipes::count_signals()?);
+    let link = address.to_url();
+    let bot = tokio::select! {
+        bot = Bot::join_with(&link, args.options()?) => bot?,
+        () = signalled(&signals, 1) => return Err(interrupted()),
+    };
+    let mut script = Script {
+        bot: &bot,
+        address,
+        signals: &signals,
+        followed: Vec::new(),
+        events: SelectAll::new(),
+        failures: None,
+    };
+    let to_the_end = async {
+        let mut output = Output::start();
+        let answered = script.answer_all(&mut output).await;
+        let delivered = bot.delivered().await;
+        let written = async {
             answered?;
             tokio::select! {
                 written = output.finish() => Ok(written?),
-                () = signalled(&signals, 1) => Err(Error::Interrupted),
+                () = signalled(&signals, 1) => Err(interrupted()),
             }
         };
-        let outcome = tokio::select! {
-            outcome = to_the_end => outcome,
-            () = signalled(&signals, 2) => Err(match bot.node.undelivered() {
-                0 => Error::Interrupted,
-                operations => Error::Undelivered { operations },
-            }),
-        };
-        bot.node.close().await;
-        // Replies often go unread, to a file.
-        if script.failures > 0 {
-            let warning =
-                format!("warning: {} line(s) got an error as their reply", script.failures);
-            writeln!(io::stderr(), "{warning}").ok();
-        }
-        outcome
+        let written = written.await;
+        delivered.map_err(Failure::from).and(written)
+    };
+    let outcome = tokio::select! {
+        outcome = to_the_end => outcome,
+        () = signalled(&signals, 2) => Err(match bot.node().undelivered() {
+            0 => interrupted(),
+            operations => Code::Undelivered.because(format!("interrupted, with {operations} operation(s) not delivered")),
+        }),
+    };
+    bot.node().close().await;
+    outcome?;
+    // Replies often go unread, to a file.
+    script.failures.map_or(Ok(()), |(first, count)| {
+        Err(first.code.because(format!("{count} line(s) failed, first {}", first.message)))
     })
+}
+
+fn interrupted() -> Failure {
+    Code::Interrupted.because("interrupted")
 }
 
 async fn signalled(signals: &watch::Receiver<u32>, times: u32) {
@@ -76,17 +81,16 @@ async fn signalled(signals: &watch::Receiver<u32>, times: u32) {
 struct Script<'a> {
     bot: &'a Bot,
     address: Address,
+    signals: &'a watch::Receiver<u32>,
     followed: Vec<&'static str>,
     events: SelectAll<BoxStream<'static, Value>>,
-    failures: u64,
+    /// The first, and how many there were.
+    failures: Option<(Failure, u64)>,
 }
 
 impl Script<'_> {
-    async fn answer_all(
-        &mut self,
-        output: &mut Output,
-        signals: &watch::Receiver<u32>,
-    ) -> Result<(), Error> {
+    async fn answer_all(&mut self, output: &mut Output) -> Result<()> {
+        let signals = self.signals;
         let (mut input, mut last_line) = (pipes::read_lines(), 0);
         while *signals.borrow() == 0 {
             let messages = tokio::select! {
@@ -110,28 +114,44 @@ impl Script<'_> {
                 () = signalled(signals, 1) => break,
             }
         }
-        Err(Error::Interrupted)
+        Err(interrupted())
     }
 
     async fn answer(&mut self, Line { number, text }: Line) -> Value {
-        let mut id = None;
+        let (mut id, signals) = (None, self.signals);
         let outcome = async {
-            let mut request = parse(&text?)?;
+            let request = text.and_then(|text| parse(&text));
+            let mut request = request.map_err(|cause| Code::Usage.because(cause))?;
             id = request.remove("id");
-            self.obey(Fields::new(request)?).await
+            let given = Fields::new(request)?;
+            let is_wait = WAITS.contains(&given.op);
+            tokio::select! {
+                answer = self.obey(given) => answer,
+                () = signalled(signals, 1), if is_wait => Err(interrupted()),
+            }
         };
         let mut reply = match outcome.await {
             Ok(answer) => json!({ "ok": answer }),
-            Err(cause) => json!({ "error": format!("line {number}: {cause}"), "line": number }),
+            Err(failure) => self.fail(number, failure),
         };
-        self.failures += u64::from(reply.get("error").is_some());
         if let Some(id) = id {
             reply["id"] = id;
         }
         reply
     }
 
-    fn follow(&mut self, event: &str) -> Result<(), Failure> {
+    fn fail(&mut self, line: u64, failure: Failure) -> Value {
+        let failure = Failure { message: format!("line {line}: {}", failure.message), ..failure };
+        let mut reply = failure.to_json();
+        reply["line"] = line.into();
+        // Whether all was delivered is only known at the end.
+        if failure.code != Code::Undelivered {
+            self.failures.get_or_insert((failure, 0)).1 += 1;
+        }
+        reply
+    }
+
+    fn follow(&mut self, event: &str) -> Result<()> {
         let (name, stream) = match event {
             _ if self.followed.contains(&event) => return Ok(()),
             "change" => {
@@ -139,7 +159,7 @@ impl Script<'_> {
                 ("change", lots.map(|boxes| json!({ "boxes": boxes })).boxed())
             }
             "chat" => ("chat", self.bot.chat().map(|line| json!(line)).boxed()),
-            _ => return Err(r#""event" must be "change" or "chat""#.into()),
+            _ => return Err(Code::Usage.because(r#""event" must be "change" or "chat""#)),
         };
         let named = stream.map(move |mut event| {
             event["event"] = name.into();
@@ -151,14 +171,14 @@ impl Script<'_> {
     }
 }
 
-fn parse(text: &str) -> Result<Map<String, Value>, Failure> {
+fn parse(text: &str) -> std::result::Result<Map<String, Value>, String> {
     match serde_json::from_str(text) {
         Ok(Value::Object(request)) => Ok(request),
         Ok(_) => Err(r#"a line must be one object, such as {"op":"status"}"#.into()),
         Err(error) => {
             // Its own "line 1" would contradict ours.
             let cause = error.to_string().replace(" at line 1 column ", " at column ");
-            Err(format!("not valid JSON: {cause}").into())
+            Err(format!("not valid JSON: {cause}"))
         }
     }
 }

@@ -1,16 +1,15 @@
 //! The ops of chat, places and claims.
 
+use cairn::{Bot, Change, ChatLine, Player, id_text};
 use cairn_sync::{Claim, ClaimId, NamedPlace, Peer, PlayerId};
 use cairn_world::{Bounds, WorldPos};
 use serde_json::{Value, json};
 
-use super::Failure;
 use super::fields::{self, Fields};
-use crate::bot::id_text;
-use crate::{Bot, Change, ChatLine, Player};
+use crate::commands::failure::Result;
 
-pub(super) async fn obey(bot: &Bot, given: &Fields) -> Result<Value, Failure> {
-    let node = &bot.node;
+pub(super) async fn obey(bot: &Bot, given: &Fields) -> Result<Value> {
+    let node = bot.node();
     if let Some(list) = node.with(|peer, _| list(given.op, peer)) {
         return Ok(list);
     }
@@ -56,7 +55,7 @@ fn list(op: &str, peer: &Peer) -> Option<Value> {
     let player = |id| json!(Player::of(id, peer));
     let place = |it: NamedPlace| json!({ "name": it.name, "position": it.feet, "look": it.look });
     let claim = |claim: Claim| {
-        let Change { from, to } = Change::of(claim.bounds);
+        let Change { from, to, .. } = Change::of(claim.bounds);
         json!({
             "id": id_text(claim.id.0),
             "from": from,

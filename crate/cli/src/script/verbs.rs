@@ -1,16 +1,16 @@
 //! What each op does. `room` has those of the room document.
 
-use std::io::Read;
-
-use cairn_sync::limits::ARCHIVE_BYTES_MAX;
+use cairn_world::WorldPos;
 use serde_json::{Value, json};
 
+use super::Script;
 use super::fields::{self, Fields, OPS};
-use super::{Failure, Script};
+use crate::commands::failure::Result;
+use crate::files;
 
 impl Script<'_> {
     /// An op with nothing to tell gives `true`.
-    pub(super) async fn obey(&mut self, given: Fields) -> Result<Value, Failure> {
+    pub(super) async fn obey(&mut self, given: Fields) -> Result<Value> {
         let bot = self.bot;
         let point = |name| given.read(name, fields::point);
         let voxel = || given.read("voxel", fields::voxel);
@@ -19,7 +19,7 @@ impl Script<'_> {
         let count = |name| given.read(name, fields::count);
         let position = || given.read("position", fields::position);
         match given.op {
-            "get" => return Ok(bot.get(point("at")?).bits().into()),
+            "get" => return Ok(bot.get(point("at")?)?.bits().into()),
             "undo" => return Ok(bot.undo().await?.into()),
             "redo" => return Ok(bot.redo().await?.into()),
             "status" => return Ok(self.status()),
@@ -52,9 +52,9 @@ impl Script<'_> {
             "mirror" if !given.has("axis") && !given.has("coordinate") => bot.mirror(None).await?,
             "mirror" => bot.mirror(Some((axis()?, count("coordinate")?))).await?,
             "importFile" => {
-                let (path, at) = (given.read("path", fields::text)?, point("at")?);
-                let imported = async { Ok(bot.import(&read(path)?, at).await?) };
-                imported.await.map_err(|cause: Failure| format!("{path}: {cause}"))?
+                let (path, [x, y, z]) = (given.read("path", fields::text)?, point("at")?);
+                let model = files::read(path.as_ref())?.0.into_model();
+                bot.node().place(&model, WorldPos::new(x, y, z), drop).await?
             }
             "goTo" => {
                 let look =
@@ -73,9 +73,9 @@ impl Script<'_> {
 
     fn status(&self) -> Value {
         let mut status = json!(self.bot.status());
-        status["server"] = json!(self.bot.node.status().mesh.server);
+        status["server"] = json!(self.bot.node().status().mesh.server);
         status["player"] = self.bot.with_avatar(|avatar| {
-            let id = crate::bot::id_text(avatar.player.0);
+            let id = cairn::id_text(avatar.player.0);
             json!({ "id": id, "name": avatar.name, "position": avatar.feet, "look": avatar.look })
         });
         status
@@ -85,11 +85,4 @@ impl Script<'_> {
 fn help() -> Value {
     let listed = |fields: &str| fields.split_whitespace().collect::<Value>();
     OPS.iter().map(|&(op, fields)| (op, listed(fields))).collect()
-}
-
-/// One byte past the limit is enough for the file to be refused as too large.
-fn read(path: &str) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(ARCHIVE_BYTES_MAX as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -86,12 +86,18 @@ async fn python_builds_a_staircase() {
     let room = Room::start().await;
     let folder = Path::new(env!("CARGO_BIN_EXE_cairn")).parent().unwrap();
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
-    let python = Command::new("python3")
-        .args([concat!(env!("CARGO_MANIFEST_DIR"), "/examples/spiral.py"), &room.link])
-        .envs([("PATH", &*path), ("CAIRN_RELAY_ONLY", "1")])
-        .kill_on_drop(true)
-        .status();
-    assert!(soon(python).await.expect("python3 is installed").success());
+    let run = async |link: &str| {
+        let python = Command::new("python3")
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/spiral.py"))
+            .envs([("PATH", &*path), ("CAIRN_RELAY_ONLY", "1"), ("CAIRN_LINK", link)])
+            .kill_on_drop(true)
+            .output();
+        let output = soon(python).await.expect("python3 is installed");
+        (output.status.code(), String::from_utf8(output.stderr).unwrap().lines().count())
+    };
+    assert_eq!(run("nonsense").await, (Some(2), 1));
+    assert_eq!(run(&room.address.link.to_view().to_url(&room.address.page)).await, (Some(5), 1));
+    assert_eq!(run(&room.link).await, (Some(0), 0));
     let built = room.host.with(|peer, _| cairn_world::Model::built(peer.world(), None));
     assert_eq!((built.size().y, built.colours()), (24, 48));
     assert_eq!(room.host.with(|peer, _| peer.chat())[0].text, "Mind the steps.");

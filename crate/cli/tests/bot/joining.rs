@@ -21,7 +21,7 @@ async fn cross_in_bulk(room: &Room, options: Options, via: Via) {
     until(|| room.host.status().sync.peers.is_empty()).await;
 
     let newcomer = Bot::join_with(&room.link, options).await.unwrap();
-    assert_eq!((newcomer.status().digest, newcomer.get([7, 0, 0])), (digest, noise(7)));
+    assert_eq!((newcomer.status().digest, newcomer.get([7, 0, 0]).unwrap()), (digest, noise(7)));
 }
 
 #[tokio::test]
@@ -94,4 +94,21 @@ async fn what_is_built_while_the_server_is_down_is_owed_and_then_delivered() {
     let _server = Signaling::start(Config::new(address)).await;
     bot.leave().await.unwrap();
     assert_eq!(host.status().sync.voxels, 1);
+}
+
+#[tokio::test]
+async fn bots_alone_cannot_deliver_to_each_other() {
+    let room = Room::start().await;
+    let options = relayed("Hasty").patience(2 * IMPATIENCE);
+    let (hasty, other) = tokio::join!(Bot::join_with(&room.link, options), room.join("Other"));
+    let hasty = hasty.unwrap();
+    room.host.close().await;
+
+    hasty.set([0, 0, 0], RED).await.unwrap();
+    until(|| other.get([0, 0, 0]).unwrap() == RED).await;
+    assert!(matches!(hasty.delivered().await, Err(Error::Undelivered { operations: 2, .. })));
+
+    let browser = host(&room.address);
+    until(|| hasty.status().undelivered == 0).await;
+    assert_eq!(browser.status().sync.voxels, 1);
 }

@@ -1,6 +1,6 @@
 //! What a bot can do once it is in.
 
-use cairn::{Bot, Error, Voxel};
+use cairn::{Bot, Error, Refusal, Voxel};
 use cairn_world::{Bounds, WorldPos};
 
 use crate::support::*;
@@ -21,7 +21,7 @@ async fn bots_see_each_other_talk_move_and_build() {
     ada.walk_to([2.5, 2.0, 3.5]).await.unwrap();
     let seen = || bob.status().peers.into_iter().find(|peer| peer.name == "Ada (bot)");
     until(|| seen().is_some_and(|ada| ada.position == [2.5, 2.0, 3.5])).await;
-    assert!(seen().is_some_and(|ada| ada.bot && ada.facing[0] > 0.99));
+    assert!(seen().is_some_and(|ada| ada.bot && ada.look.direction().x > 0.99));
     assert!(ada.go_to([f64::NAN, 0.0, 0.0]).is_err() && ada.go_to([0.0, 1e9, 0.0]).is_err());
 
     ada.say("héllo").unwrap();
@@ -32,7 +32,7 @@ async fn bots_see_each_other_talk_move_and_build() {
     ada.set([5, 6, 7], RED).await.unwrap();
     let change = soon(changes.next()).await.unwrap();
     assert!((0..3).all(|axis| (change.from[axis]..=change.to[axis]).contains(&[5, 6, 7][axis])));
-    assert_eq!(bob.get([5, 6, 7]), RED);
+    assert_eq!(bob.get([5, 6, 7]).unwrap(), RED);
 
     // A reader that falls behind still hears of the last change.
     for x in 0..5000 {
@@ -53,24 +53,30 @@ async fn what_is_refused_changes_nothing() {
     let (bot, viewer) = tokio::join!(room.join("Mason"), Bot::join_with(&view_link, relayed("")));
     let viewer = viewer.unwrap();
 
+    use Refusal::*;
     let refusals = [
-        (bot.replace([0, 0, 0], [200, 99, 99], Voxel::AIR, RED).await, "a claim of Host (bot)"),
-        (bot.set([0, i32::MAX, 0], RED).await, "out of range"),
-        (bot.fill([i32::MIN; 3], [i32::MAX; 3], RED).await, "out of range"),
-        (bot.fill([0, 0, 0], [999, 999, -999], RED).await, "too many"),
-        (bot.sphere([0, 0, 0], u16::MAX, RED).await, "too many"),
-        (bot.cylinder([0, 0, 0], 1, i32::MIN, RED).await, "out of range"),
-        (bot.stack([0, 0, 0], [1, 1, 1], cairn::Axis::X, i32::MAX).await, ""),
-        (bot.mirror(Some((cairn::Axis::X, i32::MAX))).await, "out of range"),
-        (bot.paste([0, 0, 0]).await, "clipboard is empty"),
-        (bot.import(b"hello", [0, 0, 0]).await, ".vox"),
-        (bot.say(" "), "empty"),
-        (viewer.set([0, 0, 0], RED).await, "view link"),
+        (
+            bot.replace([0, 0, 0], [200, 99, 99], Voxel::AIR, RED).await,
+            Claim,
+            "a claim of Host (bot)",
+        ),
+        (bot.set([0, i32::MAX, 0], RED).await, Limit, "out of range"),
+        (bot.fill([i32::MIN; 3], [i32::MAX; 3], RED).await, Limit, "out of range"),
+        (bot.fill([0, 0, 0], [999, 999, -999], RED).await, Limit, "too many"),
+        (bot.sphere([0, 0, 0], u16::MAX, RED).await, Limit, "too many"),
+        (bot.cylinder([0, 0, 0], 1, i32::MIN, RED).await, Limit, "out of range"),
+        (bot.stack([0, 0, 0], [1, 1, 1], cairn::Axis::X, i32::MAX).await, Limit, ""),
+        (bot.mirror(Some((cairn::Axis::X, i32::MAX))).await, Limit, "out of range"),
+        (bot.paste([0, 0, 0]).await, Invalid, "clipboard is empty"),
+        (bot.import(b"hello", [0, 0, 0]).await, BadFile, ".vox"),
+        (bot.get([i32::MIN, 0, i32::MAX]).map(drop), Limit, "out of range"),
+        (bot.say(" "), Invalid, "empty"),
+        (viewer.set([0, 0, 0], RED).await, ViewLink, "view link"),
     ];
-    for (outcome, cause) in refusals {
-        assert!(matches!(&outcome, Err(Error::Refused(it)) if it.contains(cause)), "{outcome:?}");
+    for (outcome, expected, cause) in refusals {
+        let Err(Error::Refused { kind, message, .. }) = outcome else { panic!("{outcome:?}") };
+        assert!(kind == expected && message.contains(cause), "{kind:?}: {message}");
     }
     assert_eq!((bot.undo().await.unwrap(), bot.status().voxels), (false, 0));
-    assert_eq!(bot.get([i32::MIN, 0, i32::MAX]), Voxel::AIR);
     viewer.leave().await.unwrap();
 }

@@ -57,7 +57,8 @@ impl Script {
 
 async fn outcome(child: Child) -> Result<(), String> {
     let output = soon(child.wait_with_output()).await.unwrap();
-    output.status.success().then_some(()).ok_or(String::from_utf8(output.stderr).unwrap())
+    let complaint = format!("{}: {}", output.status, String::from_utf8(output.stderr).unwrap());
+    output.status.success().then_some(()).ok_or(complaint)
 }
 
 fn set(x: i32) -> String {
@@ -113,6 +114,7 @@ async fn every_op_does_what_it_says() {
     }
     let status = bot.call("status", json!({})).await;
     assert_eq!(status["digest"], format!("{:032x}", room.host.status().sync.digest));
+    assert_eq!(status["peers"][0]["look"], json!({ "yaw": 0.0, "pitch": 0.0 }));
     assert_eq!(status["player"]["position"], json!([1.0, 2.0, 3.0]));
     assert_eq!(bot.call("chat", json!({})).await[0]["text"], "<b>héllo</b>");
     assert_eq!(bot.call("places", json!({})).await[0]["look"]["yaw"], 1.0);
@@ -175,11 +177,37 @@ async fn a_bad_line_is_named_and_the_next_is_done() {
         let reply = bot.send(&[line, b"\n"].concat()).await;
         let error = reply["error"].as_str().unwrap();
         assert!(error.starts_with(&format!("line {number}: ")) && error.contains(cause), "{error}");
+        assert_eq!(reply["code"], 2);
     }
     assert_eq!(bot.send(b"{\"op\":\"dig\",\"id\":[7]}\n").await["id"], json!([7]));
     bot.input.write_all(set(1).trim().as_bytes()).await.unwrap();
-    bot.finish().await.unwrap();
+    let complaint = bot.finish().await.unwrap_err();
+    assert!(
+        complaint.contains("status: 2: error: 16 line(s) failed, first line 4: "),
+        "{complaint}"
+    );
     assert_eq!((room.voxels(), room.get([1, 0, 0]), room.get([9; 3])), (2, RED, Voxel::AIR));
+}
+
+#[tokio::test]
+async fn a_refusal_has_the_code_and_kind_that_an_import_gives() {
+    let room = Room::start().await;
+    let plot = cairn_world::Bounds::point(Default::default());
+    room.host.with(|peer, now| peer.claim(plot, now)).unwrap();
+    let mut bot = Script::start(&room.link, &[]);
+    let import = json!({ "op": "importFile", "path": "Cargo.toml", "at": [1, 1, 1] });
+    let fill = json!({ "op": "fill", "from": [1, 1, 1], "to": [999, 999, 999], "voxel": 0 });
+    for (line, code, kind) in [
+        (set(0), 5, "claim"),
+        (format!("{import}\n"), 1, "bad_file"),
+        (format!("{fill}\n"), 5, "limit"),
+    ] {
+        let reply = bot.send(line.as_bytes()).await;
+        assert!(reply["code"] == code && reply["kind"] == kind, "{reply}");
+    }
+    bot.send(set(1).as_bytes()).await;
+    assert!(bot.finish().await.unwrap_err().contains("status: 5: error: 3 line(s) failed"));
+    assert_eq!(room.voxels(), 1);
 }
 
 #[tokio::test]
@@ -212,9 +240,13 @@ async fn however_it_ends_it_delivers_or_says_so() {
     let [mut interrupted, mut unread, mut stranded] = bots;
 
     interrupted.send(set(10).as_bytes()).await;
+    interrupted.input.write_all(b"{\"op\":\"walkTo\",\"position\":[1000000,0,0]}\n").await.unwrap();
+    until(|| room.host.status().sync.peers.iter().any(|peer| peer.feet[0] > 8.0)).await;
     let id = interrupted.child.id().unwrap();
     Command::new("sh").args(["-c", &format!("kill -INT {id}")]).status().await.unwrap();
-    assert!(outcome(interrupted.child).await.unwrap_err().contains("interrupted"));
+    assert!(
+        outcome(interrupted.child).await.unwrap_err().contains("status: 130: error: interrupted")
+    );
     assert_eq!(room.get([10, 0, 0]), RED);
 
     drop(unread.output);
@@ -226,5 +258,9 @@ async fn however_it_ends_it_delivers_or_says_so() {
     stranded.call("delivered", json!({})).await;
     room.host.close().await;
     stranded.send(set(12).as_bytes()).await;
-    assert!(stranded.finish().await.unwrap_err().contains("no peer has confirmed the last 1 op"));
+    assert!(
+        stranded.finish().await.unwrap_err().contains(
+            "status: 6: error: not delivered: no browser or keeper has saved the last 1 op"
+        )
+    );
 }

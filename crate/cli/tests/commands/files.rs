@@ -46,13 +46,13 @@ fn a_bad_file_is_named_with_its_cause_and_nothing_is_written() {
         ("empty.vox", Vec::new(), "out.vox", "\"empty.vox\": the file is empty"),
         ("cut.vox", beam()[..99].to_vec(), "out.vox", "cut off"),
         ("notes.cairn", b"hello".to_vec(), "out.vox", "neither a Cairn world"),
-        ("beam.vox", beam(), "out.obj", "must end in .cairn or .vox"),
         ("beam.vox", beam(), "missing/out.vox", "\"missing/out.vox\": "),
     ];
     for (name, bytes, out, cause) in cases {
         fs::write(place.path(name), bytes).unwrap();
         place.fails(&["export", name, "--out", out], 1, cause);
     }
+    place.fails(&["export", "beam.vox", "--out", "out.obj"], 2, "must end in .cairn or .vox");
     assert_eq!(fs::read_dir(place.path(".")).unwrap().count(), 4);
 }
 

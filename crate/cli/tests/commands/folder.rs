@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use cairn_sync::Link;
 use cairn_world::Ground;
 
-use crate::support::Place;
+use crate::support::{Place, Running, assert_fails};
 
 #[test]
 fn a_folder_is_private_and_has_one_room_and_one_keeper() {
@@ -26,6 +26,9 @@ fn a_folder_is_private_and_has_one_room_and_one_keeper() {
     place.fails(&["new", "--server", url, "--data", "."], 1, "holds other files");
     let other = Link::new([7; 16], Ground::VOID).to_url(url);
     place.fails(&["keep", &other, "--data", "data"], 1, "keeps another room");
+    let mut keeper = place.cairn(&["keep", "--data", "data", "--json"]);
+    keeper.env("CAIRN_LINK", &other);
+    Running::start(keeper).next("started");
     fs::remove_file(place.path("data/link")).unwrap();
     place.fails(&["keep", &other, "--data", "data"], 1, "keeps another room");
     place.keep(&[&edit, "--data", "data"]);
@@ -52,7 +55,31 @@ fn a_newer_or_damaged_folder_is_refused() {
         fs::write(place.path("data/world.redb"), damaged).unwrap();
         both_fail("its store is damaged");
     }
+    place.fails(&keep, 1, "Move world.redb away");
+    place.fails(&export, 1, "Export from the room's link");
     fs::remove_file(place.path("data/world.redb")).unwrap();
     drop(place.keep(&["--data", "data"]));
     place.fails(&export, 4, "has not had the whole world yet");
+}
+
+#[test]
+fn a_keeper_waits_for_a_reader_and_ends_when_its_store_goes() {
+    let place = Place::new();
+    let (_server, ..) = place.room();
+    assert_eq!(place.json(&["info", "data"])["voxels"], 0);
+    let reader = fs::File::open(place.path("data/lock")).unwrap();
+    reader.lock_shared().unwrap();
+    let keeper = Running::start(place.shell("exec \"$CAIRN\" keep --data data --json 2>&1"));
+    assert!(keeper.line().contains("waiting for an export"));
+    reader.unlock().unwrap();
+    keeper.next("saved");
+    drop(keeper);
+
+    for theft in
+        ["cp data/world.redb copy; mv copy data/world.redb", "mv data/world.redb .", "rm -r data"]
+    {
+        let keeper = place.keep(&["--data", "data"]);
+        assert!(place.shell(theft).status().unwrap().success());
+        assert_fails(&keeper.end(None), 1, "world.redb was moved, replaced or deleted");
+    }
 }

@@ -1,15 +1,17 @@
 //! What a keeper keeps, through kills, full disks and lost servers.
 
 use std::fs;
+use std::io::Write;
 use std::process::Output;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use cairn::node::{self, Node};
 use cairn_world::{Kind, Model, Voxel, WorldPos};
 use futures::executor::block_on;
 use serde_json::Value;
 
-use crate::support::{PATIENCE, Place, Running, assert_fails, build, join};
+use crate::support::{PATIENCE, Place, Running, assert_fails, build, join, join_with};
 
 /// The most voxels that a log calls saved.
 fn most_saved(output: &Output) -> u64 {
@@ -57,11 +59,11 @@ fn kill_9_in_a_busy_room_loses_nothing_that_was_logged_as_saved() {
             while keeper.next("saved")["voxels"].as_u64() <= Some(promised) {}
             promised = keeper.next("saved")["voxels"].as_u64().unwrap();
             // No wait for anything: it moves the kill to another moment.
-            std::thread::sleep(std::time::Duration::from_millis(round * round));
+            std::thread::sleep(Duration::from_millis(round * round));
             promised = promised.max(most_saved(&keeper.end(Some("KILL"))));
             // And one while it starts, or repairs its store.
             let starting = start();
-            std::thread::sleep(std::time::Duration::from_millis(round * 10));
+            std::thread::sleep(Duration::from_millis(round * 10));
             promised = promised.max(most_saved(&starting.end(Some("KILL"))));
 
             keeper = start();
@@ -102,19 +104,69 @@ fn it_outlasts_its_server_has_no_avatar_and_saves_as_it_stops() {
     assert_eq!(place.json(&["export", "data", "--out", "a.cairn"])["voxels"], 200);
 }
 
-/// Pours in voxels that do not compress, until the keeper gives up. Gives what it promised.
+#[test]
+fn a_log_that_nobody_reads_stops_neither_saving_nor_stopping() {
+    let place = Place::new();
+    let (_server, link, _) = place.room();
+    assert!(place.shell("mkfifo log").status().unwrap().success());
+    let unread = fs::File::options().read(true).write(true).open(place.path("log")).unwrap();
+    let mut filler = fs::File::options().write(true).open(place.path("log")).unwrap();
+    // It ends when the pipe loses its reader.
+    std::thread::spawn(move || filler.write_all(&vec![0; 1 << 20]));
+    // The copy of the first output tells when it has ended.
+    let start =
+        || Running::start(place.shell("exec \"$CAIRN\" keep --data data --json 3>&1 >log 2>&1"));
+    let keeper = start();
+
+    let player = join(&link);
+    (0..20).for_each(|number| build(&player, number));
+    leave(player);
+    assert_eq!(place.json(&["info", "data"])["voxels"], 20);
+    assert_eq!(start().end(None).status.code(), Some(7));
+    assert!(keeper.end(Some("TERM")).status.success());
+    drop(unread);
+}
+
+#[test]
+fn a_frozen_keeper_holds_a_writer_up_only_for_its_patience() {
+    let place = Place::new();
+    let (_server, link, _) = place.room();
+    let keeper = place.keep(&["--data", "data"]);
+    let player = join_with(&link, Duration::ZERO);
+    keeper.signal("STOP");
+    let mut number = 0;
+    let mut pour = || {
+        number += 1;
+        block_on(player.place(&noise(), WorldPos::new(16 * number, 200, 0), drop)).unwrap();
+    };
+    let is_backlogged = || player.with(|peer, _| peer.is_backlogged());
+    assert!((0..1000).map(|_| pour()).any(|()| is_backlogged()));
+    pour();
+    assert!(is_backlogged(), "it waited until the connection was given up");
+
+    keeper.signal("CONT");
+    leave(player);
+    assert_eq!(place.json(&["info", "data"])["voxels"], 4096 * number);
+}
+
+/// Voxels that do not compress.
+fn noise() -> Model {
+    let voxels = (0..4096).map(|n| {
+        let colour = u32::from_le_bytes(node::random()) >> 8;
+        (WorldPos::new(n % 16, n / 16 % 16, n / 256), Voxel::new(Kind::Matte, colour))
+    });
+    Model::from_voxels(voxels).unwrap()
+}
+
+/// Pours in noise until the keeper gives up. Gives what it promised.
 fn overfill(keeper: Running, link: &str) -> (u64, Output) {
     let player = join(link);
     build(&player, 0);
     keeper.until("saved", "voxels", 1);
     let pour = |number: u64| {
-        let noise = (0..4096).map(|n| {
-            let colour = u32::from_le_bytes(node::random()) >> 8;
-            (WorldPos::new(n % 16, n / 16 % 16, n / 256), Voxel::new(Kind::Matte, colour))
-        });
         let at = WorldPos::new(16 * number as i32, 200, 0);
         if player.undelivered() < 4 {
-            block_on(player.place(&Model::from_voxels(noise).unwrap(), at, drop)).unwrap();
+            block_on(player.place(&noise(), at, drop)).unwrap();
         }
     };
     let output = while_busy(&player, pour, || keeper.end(None));

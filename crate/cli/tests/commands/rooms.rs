@@ -40,6 +40,7 @@ fn a_world_goes_in_comes_out_with_its_history_and_starts_another_room() {
     let info = place.json(&["info", "room.cairn"]);
     assert!(info["voxels"] == 901 && info["operations"].as_u64() > Some(1503), "{info}");
     assert_eq!(place.json(&["info", "folder.cairn"]), info);
+    assert_eq!(place.json(&["info", "data"]), info);
     assert_eq!(place.figures("room.vox"), place.figures("room.cairn"));
 
     let server = edit.split('?').next().unwrap();

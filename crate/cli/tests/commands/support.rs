@@ -146,12 +146,14 @@ impl Running {
         }
     }
 
+    pub fn signal(&self, signal: &str) {
+        let kill = format!("kill -s {signal} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
     /// Sends a signal, or with `None` only waits. Gives what has not been read yet.
     pub fn end(mut self, signal: Option<&str>) -> Output {
-        if let Some(signal) = signal {
-            let kill = format!("kill -s {signal} {}", self.child.id());
-            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        }
+        signal.into_iter().for_each(|signal| self.signal(signal));
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         loop {
             match self.lines.recv_timeout(PATIENCE) {
@@ -173,9 +175,18 @@ impl Drop for Running {
 
 /// A player in this process, who has the world.
 pub fn join(link: &str) -> Node {
+    join_with(link, PATIENCE)
+}
+
+/// The patience is that of its writing.
+pub fn join_with(link: &str, patience: Duration) -> Node {
     let address = Address::parse(link).unwrap();
     let peer = node::new_peer(&address.link, &Player::new(node::random()));
-    let node = Node::start(&address, peer, Settings { is_relay_only: true, ..Settings::default() });
+    let node = Node::start(
+        &address,
+        peer,
+        Settings { is_relay_only: true, patience, ..Settings::default() },
+    );
     block_on(node.synced(PATIENCE)).unwrap();
     node
 }

@@ -1,6 +1,7 @@
 //! Carries out a [`Mesh`]'s actions outside the browser.
 
 mod ice;
+mod panics;
 mod socket;
 mod webrtc;
 

@@ -1,13 +1,11 @@
 //! One WebRTC connection outside the browser.
 
-use std::panic::AssertUnwindSafe;
-
 use futures::StreamExt;
 use futures::channel::mpsc::unbounded;
 use tokio::sync::mpsc::Sender;
 use tokio::task::JoinHandle;
 
-use super::ice;
+use super::{ice, panics};
 use crate::channels::{Channels, News};
 use crate::{Call, IceServer, Signal};
 
@@ -30,10 +28,9 @@ impl Line {
         listener: Sender<(Call, News)>,
     ) -> Option<Self> {
         let (channels, news) = Channels::open(is_caller, ice::config(ice_servers), unbounded())?;
-        // matchbox panics at whatever the WebRTC stack refuses. That ends this call alone.
-        let mut news = AssertUnwindSafe(news).catch_unwind();
+        let mut news = panics::end_at_panic(news);
         let task = tokio::spawn(async move {
-            while let Some(Ok(news)) = news.next().await
+            while let Some(news) = news.next().await
                 && !matches!(news, News::Closed)
             {
                 listener.send((call, news)).await.ok();
@@ -68,7 +65,7 @@ impl Drop for Line {
     }
 }
 
-/// Whether it has all that a data channel needs. A caught panic would still be printed.
+/// Whether it has all that a data channel needs.
 fn is_description(sdp: &str) -> bool {
     let needed = ["m=application ", "a=mid:", "a=ice-ufrag:", "a=ice-pwd:", "a=fingerprint:"];
     let has = |start| sdp.lines().any(|line| line.starts_with(start));
@@ -100,5 +97,23 @@ mod tests {
         let heard = tokio::time::timeout(Duration::from_secs(60), news.recv()).await;
         assert!(matches!(heard, Ok(Some((_, News::Closed)))));
         assert!(!line.signal(Signal::Offer(lookalike.into())), "a second offer");
+    }
+
+    #[test]
+    fn our_own_panics_are_printed_and_those_of_matchbox_are_not() {
+        let printed = |test: &str| {
+            let mut tests = std::process::Command::new(std::env::current_exe().unwrap());
+            let output = tests.args([test, "--nocapture"]).output().unwrap();
+            assert!(String::from_utf8_lossy(&output.stdout).contains(" 1 passed"), "{output:?}");
+            String::from_utf8(output.stderr).unwrap()
+        };
+        assert_eq!(printed("a_bad_offer_ends_its_call"), "");
+        assert!(printed("a_panic_of_ours_ends_its_call").contains("our own fault"));
+    }
+
+    #[tokio::test]
+    async fn a_panic_of_ours_ends_its_call() {
+        let news = futures::stream::repeat_with(|| -> News { panic!("our own fault") });
+        assert!(panics::end_at_panic(news).next().await.is_none());
     }
 }
