@@ -65,7 +65,11 @@ function watch(context, faults) {
   };
 }
 
-/** Starts a browser that ends with the test, here or on a `host` of network.js. */
+/**
+ * Starts a browser that ends with the test, here or on a `host` of network.js.
+ * @param {{ after(end: () => unknown): void }} t
+ * @param {{ args?: string[], host?: { pid: number }, allowedFaults?: RegExp }} [options]
+ */
 export async function launch(t, { args, host, allowedFaults = /^$/ } = {}) {
   const browser = await chromium.launch(launchOptions(args, host));
   const faults = [];

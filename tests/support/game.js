@@ -13,7 +13,12 @@ export const LAMP = 0x03ffcc66;
 /** Generous: it is here to end a hang, not to measure speed. */
 const PATIENCE_MS = 60_000;
 
-/** Reads until `isDone` holds, and returns what it read. A time-out shows the last reading. */
+/**
+ * Reads until `isDone` holds, and returns what it read. A time-out shows the last reading.
+ * @template T
+ * @param {() => T | Promise<T>} read
+ * @param {(value: T) => unknown} [isDone]
+ */
 export async function until(read, isDone = Boolean) {
   const deadline = Date.now() + PATIENCE_MS;
   for (;;) {

@@ -54,17 +54,22 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
 
     let mut table = String::from("&[\n");
     for (name, media_type, body) in bodies {
-        let (plain, gzip) = (folder.join(name), folder.join(format!("{name}.gz")));
-        // The plain copy is written last, so a match proves that the compressed one is current.
-        if !fs::read(&plain).is_ok_and(|known| known == body) {
-            let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+        let [plain, gzip, brotli] =
+            ["", ".gz", ".br"].map(|end| folder.join(format!("{name}{end}")));
+        // The plain copy is written last, so a match proves that the compressed ones are current.
+        if !brotli.exists() || !fs::read(&plain).is_ok_and(|known| known == body) {
+            let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
             encoder.write_all(&body)?;
             fs::write(&gzip, encoder.finish()?)?;
+            let mut packed = Vec::new();
+            brotli::BrotliCompress(&mut &body[..], &mut packed, &Default::default())?;
+            fs::write(&brotli, packed)?;
             fs::write(&plain, &body)?;
         }
         table += &format!(
             "File {{ name: {name:?}, media_type: {media_type:?}, version: {version:?}, \
-             plain: include_bytes!({plain:?}), gzip: include_bytes!({gzip:?}) }},\n",
+             plain: include_bytes!({plain:?}), gzip: include_bytes!({gzip:?}), \
+             brotli: include_bytes!({brotli:?}) }},\n",
         );
     }
     Ok(fs::write(out.join("files.rs"), table + "]\n")?)

@@ -21,6 +21,8 @@ pub struct File {
     pub plain: &'static [u8],
     /// The same, compressed.
     pub gzip: &'static [u8],
+    /// The same, smaller still. Browsers accept it only on HTTPS and localhost.
+    pub brotli: &'static [u8],
 }
 
 /// The app that was built into this crate. Only a release build has one.
@@ -72,7 +74,7 @@ fn respond(files: &[File], uri: &Uri, request: &HeaderMap) -> Response {
                     .into_response();
             }
         };
-    // The tag is weak because both encodings share it.
+    // The tag is weak because all encodings share it.
     let tag = format!("\"{}\"", file.version);
     let caching = [
         (ETAG, format!("W/{tag}")),
@@ -80,11 +82,14 @@ fn respond(files: &[File], uri: &Uri, request: &HeaderMap) -> Response {
         (VARY, "accept-encoding".into()),
     ];
     let content_type = [(CONTENT_TYPE, file.media_type)];
+    let accepted = [("br", file.brotli), ("gzip", file.gzip)]
+        .into_iter()
+        .find(|(encoding, _)| list(request, ACCEPT_ENCODING).any(|item| allows(item, encoding)));
     if list(request, IF_NONE_MATCH).any(|item| item == "*" || item.trim_start_matches("W/") == tag)
     {
         (StatusCode::NOT_MODIFIED, caching).into_response()
-    } else if list(request, ACCEPT_ENCODING).any(allows_gzip) {
-        (caching, content_type, [(CONTENT_ENCODING, "gzip")], file.gzip).into_response()
+    } else if let Some((encoding, body)) = accepted {
+        (caching, content_type, [(CONTENT_ENCODING, encoding)], body).into_response()
     } else {
         (caching, content_type, file.plain).into_response()
     }
@@ -95,8 +100,8 @@ fn list(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
     lines.flat_map(|line| line.split(',')).map(str::trim)
 }
 
-fn allows_gzip(item: &str) -> bool {
+fn allows(item: &str, wanted: &str) -> bool {
     let (encoding, weight) = item.split_once(';').unwrap_or((item, "q=1"));
     let weight = weight.trim().strip_prefix("q=").and_then(|weight| weight.parse::<f32>().ok());
-    encoding.trim().eq_ignore_ascii_case("gzip") && weight.is_some_and(|weight| weight > 0.0)
+    encoding.trim().eq_ignore_ascii_case(wanted) && weight.is_some_and(|weight| weight > 0.0)
 }

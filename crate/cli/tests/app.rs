@@ -6,13 +6,21 @@ use cairn::app::{self, File};
 use tower::ServiceExt;
 
 const FILES: &[File] = &[
-    File { name: "index.html", media_type: "text/html", version: "01", plain: b"page", gzip: b"p" },
+    File {
+        name: "index.html",
+        media_type: "text/html",
+        version: "01",
+        plain: b"page",
+        gzip: b"p",
+        brotli: b"b",
+    },
     File {
         name: "a.wasm",
         media_type: "application/wasm",
         version: "02",
         plain: b"code",
         gzip: b"c",
+        brotli: b"d",
     },
 ];
 
@@ -41,13 +49,20 @@ async fn files_are_found_by_their_exact_name_and_only_read() {
 }
 
 #[tokio::test]
-async fn gzip_goes_only_to_those_who_accept_it() {
-    for (accepted, is_gzip) in
-        [("gzip, br", true), ("br, GZIP; q=0.5", true), ("gzip;q=0", false), ("br", false)]
-    {
+async fn the_smallest_encoding_that_is_accepted_is_sent() {
+    for (accepted, encoding, body) in [
+        ("gzip, br", Some("br"), "b"),
+        ("gzip, deflate", Some("gzip"), "p"),
+        ("br;q=0, GZIP; q=0.5", Some("gzip"), "p"),
+        ("gzip;q=0", None, "page"),
+        ("zstd", None, "page"),
+    ] {
         let response = send("GET", "/", &[("accept-encoding", accepted)]).await;
-        assert_eq!(response.body(), if is_gzip { "p" } else { "page" }, "{accepted}");
-        assert_eq!(response.headers().contains_key("content-encoding"), is_gzip);
+        assert_eq!(response.body(), body, "{accepted}");
+        assert_eq!(
+            response.headers().get("content-encoding").map(|it| it.to_str().unwrap()),
+            encoding
+        );
         assert_eq!(response.headers()["vary"], "accept-encoding");
     }
 }

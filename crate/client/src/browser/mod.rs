@@ -19,6 +19,13 @@ extern "C" {
     fn fill_random(bytes: &mut [u8]);
 }
 
+#[wasm_bindgen(raw_module = "./phases.js")]
+extern "C" {
+    /// Tells a profiler what this worker does from now on. An empty name is for waiting.
+    #[wasm_bindgen(js_name = enterPhase)]
+    pub fn enter_phase(name: &str);
+}
+
 pub fn now() -> Now {
     Now { ms: elapsed_ms() as u64, unix_ms: js_sys::Date::now() as u64 }
 }

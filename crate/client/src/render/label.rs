@@ -84,7 +84,7 @@ fn key(figure: &Figure) -> (String, u32) {
 /// A dark pill with a dot of the player's colour and their name, as RGBA from the top down.
 fn letter(name: &str, colour: u32, scale: f64) -> Result<(Size, Vec<u8>), JsValue> {
     let canvas = OffscreenCanvas::new(1, 1)?;
-    let options = super::options(&[("willReadFrequently", true.into())]);
+    let options = crate::browser::object(&[("willReadFrequently", &true.into())]);
     let pen = canvas.get_context_with_context_options("2d", &options)?.ok_or("no 2D context")?;
     let pen: OffscreenCanvasRenderingContext2d = pen.unchecked_into();
     pen.set_font(FONT);

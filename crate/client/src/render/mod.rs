@@ -26,7 +26,6 @@ use std::rc::{Rc, Weak};
 use cairn_world::physics::Look;
 use glam::DVec2;
 use gloo::events::{EventListener, EventListenerOptions};
-use js_sys::{Object, Reflect};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, OffscreenCanvas, Performance};
@@ -169,13 +168,4 @@ impl Drop for Shared {
 /// Once set up, WebGL fails only as its context goes, and then its return puts things right.
 fn report<T>(result: Result<T, String>) -> Option<T> {
     result.inspect_err(|error| gloo::console::warn!("rendering:", error)).ok()
-}
-
-/// The settings for a canvas's context.
-fn options(entries: &[(&str, JsValue)]) -> Object {
-    let object = Object::new();
-    for (name, value) in entries {
-        Reflect::set(&object, &(*name).into(), value).expect("a new object takes any property");
-    }
-    object
 }

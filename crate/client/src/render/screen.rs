@@ -10,6 +10,7 @@ use super::gl::Gl;
 use super::pacer::{Change, Pacer};
 use super::painter::Painter;
 use super::stage::{Shot, Stage};
+use crate::browser::{enter_phase, object};
 use crate::scene::Scene;
 
 /// The look is watched for this long after a view, since it changes between physics steps.
@@ -33,10 +34,10 @@ pub struct Screen {
 impl Screen {
     pub fn new(canvas: OffscreenCanvas) -> Result<Self, String> {
         // The picture is made off screen, and only copied here.
-        let options = super::options(&[
-            ("alpha", false.into()),
-            ("antialias", false.into()),
-            ("depth", false.into()),
+        let options = object(&[
+            ("alpha", &false.into()),
+            ("antialias", &false.into()),
+            ("depth", &false.into()),
         ]);
         let context = canvas.get_context_with_context_options("webgl2", &options).ok().flatten();
         let mut screen = Self {
@@ -116,6 +117,7 @@ impl Screen {
             _ => Some(Change::View),
         };
         if self.pacer.is_due(change, painter.quality.is_software, now_ms) {
+            enter_phase("submit");
             let size = painter.quality.canvas_size(self.css_size * self.pixel_ratio);
             // Resizing blanks the canvas, so it waits for the frame that fills it again.
             if (self.canvas.width(), self.canvas.height()) != (size.x as u32, size.y as u32) {
@@ -133,6 +135,7 @@ impl Screen {
                 ..self.stats
             };
             self.shown = Some(shot);
+            enter_phase("");
         }
         Ok(change.is_some() || self.is_busy(now_ms) || now_ms - self.last_view_ms < LOOK_WATCH_MS)
     }

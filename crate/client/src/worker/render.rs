@@ -11,7 +11,7 @@ use web_sys::{MessagePort, OffscreenCanvas};
 
 use super::{scope, tell_page};
 use crate::browser::shared::SharedLook;
-use crate::browser::{bytes_of, data_of, field};
+use crate::browser::{bytes_of, data_of, enter_phase, field};
 use crate::messages::decode;
 use crate::render::{Hooks, RenderStats, Renderer};
 use crate::scene::Scene;
@@ -81,7 +81,9 @@ fn watch_context(canvas: &OffscreenCanvas) {
 fn listen_to_world(port: &MessagePort, renderer: Renderer) -> EventListener {
     port.start();
     EventListener::new(port, "message", move |event| {
+        enter_phase("upload");
         let scenes: Vec<Scene> = decode(&bytes_of(&data_of(event)).unwrap_or_default());
         scenes.into_iter().for_each(|scene| renderer.handle(scene));
+        enter_phase("");
     })
 }

@@ -15,7 +15,9 @@ use super::store::{Loaded, Outcome, Store};
 use super::{scope, tell_page};
 use crate::browser::database::StoreError;
 use crate::browser::shared::RingMemory;
-use crate::browser::{bytes_of, data_of, elapsed_ms, field, js_bytes, memory_bytes, now, random};
+use crate::browser::{
+    bytes_of, data_of, elapsed_ms, enter_phase, field, js_bytes, memory_bytes, now, random,
+};
 use crate::game::Game;
 use crate::messages::{Health, Input, Output, Setup, Timings, decode, encode};
 use crate::ring::Consumer;
@@ -79,7 +81,8 @@ pub(super) fn start(message: &JsValue) {
 }
 
 /// Repeats `work` until it has no more or the slice is used up. Returns whether there is more.
-fn slice(longest_ms: &mut f32, mut work: impl FnMut() -> bool) -> bool {
+fn slice(phase: &str, longest_ms: &mut f32, mut work: impl FnMut() -> bool) -> bool {
+    enter_phase(phase);
     let start_ms = elapsed_ms();
     let mut has_more = work();
     while has_more && elapsed_ms() - start_ms < SLICE_MS {
@@ -209,18 +212,19 @@ impl WorldWorker {
     /// Does a slice of everything. Returns whether any work is left.
     fn turn(&mut self) -> bool {
         let mut timings = self.health.timings;
-        let has_input = slice(&mut timings.input_ms, || self.take_input());
-        slice(&mut timings.physics_ms, || {
+        let has_input = slice("input", &mut timings.input_ms, || self.take_input());
+        slice("physics", &mut timings.physics_ms, || {
             self.game.step(now());
             false
         });
-        let has_sync = slice(&mut timings.sync_ms, || self.game.peer.work(now()));
+        let has_sync = slice("sync", &mut timings.sync_ms, || self.game.peer.work(now()));
+        enter_phase("publish");
         self.game.publish(now());
         // Frames leave before meshing, which a peer need not wait for.
         self.flush_outputs();
         self.save();
 
-        let has_meshes = slice(&mut timings.mesh_ms, || self.game.mesh());
+        let has_meshes = slice("mesh", &mut timings.mesh_ms, || self.game.mesh());
         let scenes = std::mem::take(&mut self.game.scenes);
         if let Some(renderer) = self.renderer.as_ref().filter(|_| !scenes.is_empty()) {
             renderer.post_message(&js_bytes(&encode(&scenes))).expect("bytes can be posted");
@@ -230,6 +234,7 @@ impl WorldWorker {
             tell_page(&vec![Output::Report(self.game.report(&self.health, now()))]);
             (self.reported_ms, self.health.timings) = (Some(now().ms), Timings::default());
         }
+        enter_phase("");
         has_input
             || has_sync
             || has_meshes

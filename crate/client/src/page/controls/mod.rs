@@ -22,7 +22,6 @@ use self::orbit::Gesture;
 use self::touch::Fingers;
 pub use self::touch::is_in_use as is_touch;
 use super::{App, dom};
-use crate::browser::shared::SharedLook;
 use crate::commands::Command;
 use crate::messages::{Answer, Call, Input, Tool};
 use crate::orbit::PITCH_MAX;
@@ -84,7 +83,7 @@ impl App {
 
     fn set_look(&self, look: Look) {
         self.controller.look.set(look);
-        if let Some(shared) = SharedLook::of(&self.workers.look) {
+        if let Some(shared) = &self.workers.look {
             shared.set(look);
         }
         self.send_controls();

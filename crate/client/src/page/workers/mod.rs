@@ -27,8 +27,8 @@ pub struct Workers {
     module: JsValue,
     script_url: String,
     settings: Cell<Settings>,
-    /// The shared direction of view, or `undefined`.
-    pub look: JsValue,
+    /// The direction of view, where memory can be shared.
+    pub look: Option<SharedLook>,
     world: RefCell<Option<(Thread, Inlet)>>,
     render: RefCell<Option<Thread>>,
     /// The render worker's last heartbeat.
@@ -44,7 +44,7 @@ impl Workers {
             module,
             script_url,
             settings: Cell::new(memory::settings()),
-            look: SharedLook::allocate(),
+            look: SharedLook::of(&SharedLook::allocate()),
             world: RefCell::default(),
             render: RefCell::default(),
             render_stats: Cell::default(),
@@ -226,8 +226,8 @@ impl App {
         let thread = Thread::spawn(&workers.script_url, "render", |bytes| {
             workers.handle_render_news(decode(bytes))
         });
-        let setup =
-            object(&[("module", &workers.module), ("look", &workers.look), ("canvas", &offscreen)]);
+        let look = workers.look.as_ref().map(SharedLook::buffer).unwrap_or_default();
+        let setup = object(&[("module", &workers.module), ("look", &look), ("canvas", &offscreen)]);
         thread.hand_over(&setup, &offscreen);
         workers.render.replace(Some(thread));
         workers.resize();

@@ -1,0 +1,245 @@
+// @ts-check
+// The targets, and whether the figures meet them.
+
+import { DOWNLOAD_BYTES_MAX } from "../support/download.js";
+import { SMALL_WORLDS } from "./parts/opening.js";
+
+/**
+ * A row without a target only reports. One that lacks a figure has NaN in its text.
+ * @typedef {{ measure: string, ours: string, peers?: string, target?: string, isMet?: boolean }} Row
+ * @typedef {(key: string) => number} Read
+ */
+
+export const LIBRARY_NAMES = { yjs: "Yjs", loro: "Loro", automerge: "Automerge" };
+const SCENES = ["study", "scene_church1", "scene_store8"];
+/** Two times that should be equal are taken to be so within a quarter, or within 1 ms. */
+const isNoSlower = (/** @type {number} */ ms, /** @type {number} */ limitMs) =>
+  ms <= Math.max(limitMs * 1.25, limitMs + 1);
+
+/** @param {number} value */
+const number = (value) =>
+  value.toLocaleString(
+    "en",
+    value < 100 ? { maximumSignificantDigits: value < 10 ? 2 : 3 } : { maximumFractionDigits: 0 },
+  );
+/** @param {number} value */
+export const ms = (value) => `${number(value)} ms`;
+/** @param {number} value */
+export const kb = (value) => `${number(value / 1e3)} KB`;
+/** @param {number} value */
+export const mb = (value) => `${number(value / 1e6)} MB`;
+/** @param {number} value */
+const times = (value) => `${number(value)}×`;
+
+/** @type {(measure: string, value: number, limit: number, show: typeof ms, peers?: string) => Row} */
+const atMost = (measure, value, limit, show, peers) => ({
+  measure,
+  ours: show(value),
+  peers,
+  target: `≤ ${show(limit)}`,
+  isMet: value <= limit,
+});
+
+/** @type {(measure: string, ours: number, theirs: number, factor: number, peers: string) => Row} */
+const faster = (measure, ours, theirs, factor, peers) => ({
+  measure,
+  ours: `${ms(ours)}, ${times(theirs / ours)} as fast`,
+  peers,
+  target: `≥ ${factor}×`,
+  isMet: theirs / ours >= factor,
+});
+
+/** @type {(read: Read) => Row[]} */
+function replicaRows(read) {
+  /** @type {(name: string, limit: number) => Row} */
+  const joinBytes = (name, limit) => {
+    const sizes = Object.entries(LIBRARY_NAMES)
+      .filter(([library]) => read(`${library}.${name}.bytes`))
+      .map(([library, title]) => `${title} ${kb(read(`${library}.${name}.bytes`))}`);
+    return atMost(
+      `Bytes to join \`${name}\``,
+      read(`${name}.joinBytes`),
+      limit,
+      kb,
+      sizes.join(", "),
+    );
+  };
+  const [yjs, loro] = [read("yjs.study.loadMs"), read("loro.study.loadMs")];
+  const [insert, apply] = [read("yrsInsertChurnMs"), read("yrsApplyChurnMs")];
+  return [
+    joinBytes("study", 100e3),
+    joinBytes("scene_church1", 14e3),
+    joinBytes("churn", 100e3),
+    atMost("Bytes to join an untouched world", read("untouched.joinBytes"), 2e3, kb),
+    atMost("Bytes to rejoin after 10 edits", read("rejoinBytes"), 4e3, kb),
+    atMost(
+      "Memory for `study`",
+      read("study.memoryBytes"),
+      10e6,
+      mb,
+      `Yjs ${mb(read("yjs.study.heapBytes"))}`,
+    ),
+    faster(
+      "Loading `study`",
+      read("cairn.study.loadMs"),
+      Math.min(yjs, loro),
+      20,
+      `Yjs ${ms(yjs)}, Loro ${ms(loro)}`,
+    ),
+    faster(
+      "Applying `churn`",
+      read("applyChurnMs"),
+      Math.min(insert, apply),
+      10,
+      `yrs ${ms(insert)} to insert, ${ms(apply)} to apply`,
+    ),
+    ...SCENES.map((scene) => {
+      const [ours, block, binary] = ["cairn", "blockMesh", "binaryGreedy"].map((mesher) =>
+        read(`mesh.${scene}.${mesher}Ms`),
+      );
+      return faster(
+        `Meshing \`${scene}\``,
+        ours,
+        block,
+        3,
+        `block-mesh ${ms(block)}, binary-greedy-meshing ${ms(binary)}`,
+      );
+    }),
+  ];
+}
+
+/** @type {(read: Read) => Row[]} */
+function networkRows(read) {
+  const [empty, study] = [read("open.empty.ms"), read("open.study.ms")];
+  const delay = (/** @type {string} */ name) =>
+    `${ms(read(`latency.${name}.median`))}, p99 ${ms(read(`latency.${name}.p99`))}`;
+  return [
+    {
+      measure: "Opening a link to `study`",
+      ours: `${ms(study)}; empty world ${ms(empty)}`,
+      target: "≤ 1 s more",
+      isMet: study - empty <= 1000,
+    },
+    ...SMALL_WORLDS.map((voxels) => {
+      const theirs = read(`yWebrtc.${voxels}.ms`);
+      return {
+        measure: `Opening a link to ${number(voxels)} voxels`,
+        ours: ms(read(`open.${voxels}.ms`)),
+        peers: `y-webrtc ${theirs === 0 ? "not synced after 10 s" : ms(theirs)}`,
+      };
+    }),
+    ...Object.entries({ tab: "tab", webrtc: "WebRTC" }).map(([via, title]) => ({
+      measure: `An edit to a peer, by ${title}`,
+      ours: delay(via),
+      peers: `bare channel ${delay(`${via}.bare`)}`,
+      target: "median ≤ 4 ms more",
+      isMet: read(`latency.${via}.median`) - read(`latency.${via}.bare.median`) <= 4,
+    })),
+    { measure: "An edit to a peer, during a snapshot", ours: delay("snapshot") },
+    atMost(
+      "First download, HTTPS or localhost (brotli)",
+      read("download.brotliBytes"),
+      DOWNLOAD_BYTES_MAX,
+      kb,
+    ),
+    atMost("First download, plain HTTP (gzip)", read("download.gzipBytes"), DOWNLOAD_BYTES_MAX, kb),
+    {
+      measure: "An idle room",
+      ours: `${read("idle.redraws")} redraws, ${number(read("idle.bytesASecond"))} B/s`,
+      target: "none, < 1 KB/s",
+      isMet: read("idle.redraws") === 0 && read("idle.bytesASecond") < 1000,
+    },
+    ...["mesh", "ring"].map((shape) =>
+      atMost(
+        `Receipts of an operation, 16 peers in a ${shape}`,
+        read(`redundancy.${shape}`),
+        1.3,
+        (count) => count.toFixed(2),
+      ),
+    ),
+  ];
+}
+
+/** @type {(read: Read) => Row[]} */
+function threadRows(read) {
+  const cpu = (/** @type {string} */ phase) => read(`frame.${phase}.cpuMs.p99`);
+  /** @type {(title: string, phase: string, limit: number) => Row} */
+  const frame = (title, phase, limit) => ({
+    ...atMost(`CPU a frame, p99: ${title}`, cpu(phase), limit, ms),
+    ours: `${ms(cpu(phase))} (${ms(read(`frame.${phase}.clockMs.p99`))} by the clock)`,
+  });
+  return [
+    frame("input", "input", 2),
+    frame("physics", "physics", 4),
+    frame("render submission", "submit", 8),
+    {
+      measure: "CPU a frame, p99: protocol, publishing, meshing",
+      ours: ["sync", "publish", "mesh"].map(cpu).map(ms).join(", "),
+    },
+    {
+      measure: `Frames drawn in that flight, ${read("frame.isSoftware") ? "in software" : "by a GPU"}`,
+      ours: `${number(read("frame.drawnASecond"))} a second, ${read("frame.submit.cpuMs.count")} in all`,
+    },
+    ...Object.entries({ join: "a join", import: "an import", fill: "a 256³ fill" }).map(
+      ([name, title]) => {
+        const row = atMost(
+          `Longest main-thread task in ${title}`,
+          read(`task.${name}.clockMs`),
+          50,
+          ms,
+        );
+        return { ...row, ours: `${row.ours} (CPU: at most ${ms(read(`task.${name}.cpuMs`))})` };
+      },
+    ),
+  ];
+}
+
+/** @type {(read: Read) => Row[]} */
+function scaleRows(read) {
+  /** @type {(large: string, small: string, key: string) => number} */
+  const ratio = (large, small, key) => read(`${large}.${key}`) / read(`${small}.${key}`);
+  /** @type {(large: string, small: string) => { text: string, isMet: boolean }} */
+  const pace = (large, small) => {
+    const pairs = ["join", "reload"].map((key) => ({
+      key,
+      from: read(`${small}.${key}Ms`),
+      to: read(`${large}.${key}Ms`),
+    }));
+    return {
+      text: pairs.map(({ key, from, to }) => `${key} ${number(from)} → ${ms(to)}`).join(", "),
+      isMet: pairs.every(({ from, to }) => isNoSlower(to, from)),
+    };
+  };
+  const [bytes, time, memory] = ["joinBytes", "joinMs", "memoryBytes"].map((key) =>
+    ratio("tenStudies", "study", key),
+  );
+  const [history, writers] = [pace("tenChurns", "churn"), pace("thousandWriters", "oneWriter")];
+  const writerBytes = (read("thousandWriters.joinBytes") - read("oneWriter.joinBytes")) / 999;
+  const historyBytes = ratio("tenChurns", "churn", "joinBytes");
+  return [
+    {
+      measure: "Ten times the world",
+      ours: `join bytes ${times(bytes)}, time ${times(time)}, memory ${times(memory)}`,
+      target: "≤ 10×",
+      isMet:
+        Math.max(bytes, memory) <= 10 &&
+        isNoSlower(read("tenStudies.joinMs"), 10 * read("study.joinMs")),
+    },
+    {
+      measure: "Ten times the history",
+      ours: `join bytes ${historyBytes.toFixed(2)}×, ${history.text}`,
+      target: "no growth",
+      isMet: historyBytes <= 1.01 && history.isMet,
+    },
+    {
+      measure: "1,000 past writers",
+      ours: `${number(writerBytes)} B a writer, ${writers.text}`,
+      target: "≤ 16 B, no growth",
+      isMet: writerBytes <= 16 && writers.isMet,
+    },
+  ];
+}
+
+/** @type {(read: Read) => Row[]} */
+export const rows = (read) =>
+  [replicaRows, networkRows, threadRows, scaleRows].flatMap((group) => group(read));

@@ -1,0 +1,31 @@
+// Counts what a first visit downloads.
+
+import { connect, createServer } from "node:net";
+import { untilStatus } from "./game.js";
+import { listen } from "./server.js";
+import { untilStored } from "./store.js";
+
+export const DOWNLOAD_BYTES_MAX = 800_000;
+
+/**
+ * Every byte that the server sends a new browser, headers included, until the app draws and, on a
+ * secure origin, is stored for offline use.
+ */
+export async function firstDownload(t, server, browser, host) {
+  let bytes = 0;
+  const counter = createServer((client) => {
+    const upstream = connect(server.port, "127.0.0.1");
+    upstream.on("data", (data) => {
+      bytes += data.length;
+    });
+    upstream.on("error", () => client.destroy());
+    client.on("error", () => upstream.destroy());
+    client.pipe(upstream).pipe(client);
+  });
+  const machine = await browser.machine({ serviceWorkers: "allow" });
+  const page = await machine.open(await listen(t, counter, host));
+  await untilStatus(page, ({ diagnostics }) => diagnostics.render?.frames > 0);
+  if (await page.evaluate(() => isSecureContext)) await untilStored(page, "/");
+  await machine.close();
+  return bytes;
+}
