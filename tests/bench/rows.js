@@ -173,8 +173,8 @@ function threadRows(read) {
     frame("physics", "physics", 4),
     frame("render submission", "submit", 8),
     {
-      measure: "CPU a frame, p99: protocol, publishing, meshing",
-      ours: ["sync", "publish", "mesh"].map(cpu).map(ms).join(", "),
+      measure: "CPU a frame, p99: protocol, publishing, meshing, uploads",
+      ours: ["sync", "publish", "mesh", "upload"].map(cpu).map(ms).join(", "),
     },
     {
       measure: `Frames drawn in that flight, ${read("frame.isSoftware") ? "in software" : "by a GPU"}`,

@@ -6,7 +6,9 @@ import { launch } from "../support/browser.js";
 import { DOWNLOAD_BYTES_MAX, firstDownload } from "../support/download.js";
 import { serve } from "../support/server.js";
 
-test("a first visit, with the copy for offline use, downloads at most 800 KB", async (t) => {
+const skip = process.env.CARGO_PROFILE_WASM_LTO === "off" && "this is not the build that ships";
+
+test("a first visit, offline copy included, downloads at most 800 KB", { skip }, async (t) => {
   const [server, browser] = await Promise.all([serve(t), launch(t)]);
   const bytes = await firstDownload(t, server, browser, "127.0.0.1");
   t.diagnostic(`${bytes} bytes`);

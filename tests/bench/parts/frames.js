@@ -132,16 +132,23 @@ export async function frames(scope) {
   const { startMs } = world[0];
   const seconds = (Number(world.at(-1)?.startMs) - startMs) / 1000;
   const sixtieth = (/** @type {Phases[0]} */ it) => Math.floor((it.startMs - startMs) / FRAME_MS);
-  let drawn = 0;
+  const draws = render.filter(({ name }) => name === "submit");
+  // Software draws seldom, so a frame is charged with the uploads of the sixtieth before it.
+  const drawAfter = (/** @type {Phases[0]} */ it) =>
+    draws.findIndex((draw) => draw.startMs >= it.startMs && draw.startMs - it.startMs < FRAME_MS);
   return Object.assign(
     {},
     ...["input", "physics", "sync", "publish", "mesh"].map((name) =>
       byFrame(world, [name], sixtieth),
     ),
-    // A frame is charged with every upload since the one before.
-    byFrame(render, ["submit", "upload"], ({ name }) => (name === "submit" ? drawn++ : drawn)),
+    byFrame(render, ["upload"], sixtieth),
+    byFrame(
+      render.filter((phase) => drawAfter(phase) >= 0),
+      ["submit", "upload"],
+      drawAfter,
+    ),
     {
-      "frame.drawnASecond": drawn / seconds,
+      "frame.drawnASecond": draws.length / seconds,
       "frame.editsASecond": edits / seconds,
       "frame.isSoftware": Number((await game.status(page)).diagnostics.render.isSoftware),
     },

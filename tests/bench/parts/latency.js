@@ -51,7 +51,7 @@ function noteEdits({ z, stride }) {
       }
     });
   if ("cairn" in self) listen();
-  else addEventListener("DOMContentLoaded", listen);
+  else if (location.protocol === "http:") addEventListener("DOMContentLoaded", listen);
 }
 
 /**
