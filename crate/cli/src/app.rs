@@ -29,8 +29,8 @@ pub struct File {
 pub static FILES: &[File] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
 /// What the terminal and the page say when there is no app.
-pub const NO_APP: &str = "This is a debug build of Cairn: it does signaling, but holds no app.\n\
-                          Run `./dev run`, or install it without `--debug`.\n";
+pub const NO_APP: &str = "This build of Cairn does signaling, but holds no app.\n\
+                          Run `./dev run`, or install it without `--debug` or `--no-default-features`.\n";
 
 const SECURITY_HEADERS: [(&str, &str); 6] = [
     // Any WebSocket is allowed, because a link may name another signaling server.

@@ -92,5 +92,5 @@ fn key(path: &Path) -> io::Result<[u8; 32]> {
     }
     let bytes = files::read_up_to(path, 64)?;
     let secret = bytes.strip_prefix(&[1]).and_then(|secret| secret.try_into().ok());
-    secret.ok_or_else(|| io::Error::other("it holds something else: name a new file"))
+    secret.ok_or_else(|| io::Error::other("it is not a key, or is from a newer Cairn"))
 }
