@@ -42,6 +42,7 @@ export async function offerStudy(page) {
 export async function join(context, host) {
   const wanted = await host.evaluate(() => cairn.status());
   await context.addInitScript((digest) => {
+    if (location.protocol !== "http:") return;
     self.held = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve)).then(
       async () => {
         for (;;) {
