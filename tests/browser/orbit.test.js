@@ -138,7 +138,7 @@ test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor"
   // A browser without pointer lock, and one that refuses it.
   for (const request of ["undefined", "() => Promise.reject(new Error('refused'))"]) {
     await page.reload();
-    await game.status(page);
+    await game.untilUncovered(page);
     await page.evaluate(`void (Element.prototype.requestPointerLock = ${request})`);
     await mouse.click(...spot(0, 0));
     await untilText(page, "#toast", /orbit camera is on/);

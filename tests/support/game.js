@@ -69,11 +69,15 @@ export function untilTogether(pages, via) {
   );
 }
 
+/** Scripts are answered a moment before the splash goes, and until then it takes the clicks. */
+export const untilUncovered = (page) => page.waitForSelector("#splash", { state: "hidden" });
+
 /** Takes the mouse with a real click. Returns it, held at one spot of the page. */
 export async function play(page) {
   const { width, height } = page.viewportSize();
   const spot = { x: width / 2, y: height / 2 };
   await page.bringToFront();
+  await untilUncovered(page);
   await page.mouse.click(spot.x, spot.y);
   await until(() => page.evaluate(() => document.pointerLockElement !== null));
   return {
