@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launch, SMALL } from "../support/browser.js";
 import * as game from "../support/game.js";
+import { layout } from "../support/layout.js";
 import { screenshot } from "../support/pixels.js";
 import { serve } from "../support/server.js";
 
@@ -206,15 +207,10 @@ test("a phone chats, and the lines stay clear of its controls either way up", as
       "#stick",
       "#crosshair",
     ];
-    const boxes = await Promise.all(ids.map((id) => page.locator(id).boundingBox()));
+    const boxes = await layout(page, ids);
     await screenshot(page, `chat-${viewport.width}`);
-    for (const [index, { x, y, width, height }] of boxes.slice(0, 2).entries()) {
-      const meets = (b) =>
-        b.x < x + width && x < b.x + b.width && b.y < y + height && y < b.y + b.height;
-      assert.deepEqual(
-        ids.filter((_, other) => meets(boxes[other])),
-        [ids[index]],
-      );
+    for (const [index, { met }] of boxes.slice(0, 2).entries()) {
+      assert.deepEqual(met, [ids[index]]);
     }
     await button(page, "Tools").tap();
   }

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launch } from "../support/browser.js";
 import * as game from "../support/game.js";
+import { layout } from "../support/layout.js";
 import { screenshot, untilDrawn } from "../support/pixels.js";
 import { serve } from "../support/server.js";
 
@@ -13,12 +14,9 @@ const PHONES = { upright: { width: 360, height: 720 }, sideways: { width: 720, h
 /** Each lies within the screen, and over none of the others. */
 async function assertApart(page, ...panels) {
   const screen = page.viewportSize();
-  const boxes = await Promise.all(panels.map((id) => page.locator(id).boundingBox()));
-  for (const [index, { x, y, width, height }] of boxes.entries()) {
+  const boxes = await layout(page, panels);
+  for (const [index, { x, y, width, height, met }] of boxes.entries()) {
     const fits = x >= 0 && y >= 0 && x + width <= screen.width && y + height <= screen.height;
-    const meets = (b) =>
-      b.x < x + width && x < b.x + b.width && b.y < y + height && y < b.y + b.height;
-    const met = panels.filter((_, other) => meets(boxes[other]));
     assert.deepEqual([fits, met], [true, [panels[index]]], JSON.stringify(screen));
   }
 }

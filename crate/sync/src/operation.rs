@@ -71,6 +71,12 @@ impl Operation {
             Body::Document(_) => true,
         })
     }
+
+    /// The same, if what it does is to voxels.
+    pub fn edit(&self) -> Option<Edit> {
+        let Body::Voxels(edit) = self.body()? else { return None };
+        Some(edit)
+    }
 }
 
 /// This run's key and count. Neither is ever stored, so a crash cannot fork a sequence.

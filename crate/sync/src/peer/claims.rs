@@ -7,7 +7,7 @@ use super::{EditError, Peer};
 use crate::document::Signing;
 use crate::keys::derive;
 use crate::limits::{CLAIM_ABANDONED_MS, CLAIM_GUESTS_MAX, CLAIMS_MAX, CLAIMS_OF_PLAYER_MAX};
-use crate::operation::{Body, Operation};
+use crate::operation::Operation;
 use crate::{Claim, ClaimId, Now, PlayerId, encode};
 
 /// Whether an edit writes to any voxel of a box, leaving aside those in the `spared` boxes.
@@ -158,7 +158,7 @@ impl Peer {
 
     /// The boxes of the claims that admit us, and the other claims. Claims made apart can overlap,
     /// and then both owners may build in what they share.
-    fn open_and_closed(&self) -> (Vec<Bounds>, Vec<Claim>) {
+    pub(super) fn open_and_closed(&self) -> (Vec<Bounds>, Vec<Claim>) {
         let (open, closed): (Vec<Claim>, _) =
             self.document().all().partition(|claim: &Claim| claim.admits(self.player));
         (open.iter().map(|claim| claim.bounds).collect(), closed)
@@ -181,7 +181,7 @@ impl Peer {
     fn latest(&self, bounds: Bounds, now: Now) -> (u64, u64) {
         let is_ahead = |operation: &&Operation| {
             operation.header.unix_ms > now.unix_ms
-                && matches!(operation.body(), Some(Body::Voxels(edit)) if touches(&edit, bounds, &[]))
+                && operation.edit().is_some_and(|edit| touches(&edit, bounds, &[]))
         };
         let ahead = self.replica.log.operations().filter(is_ahead);
         (self.replica.clock, ahead.map(|ahead| ahead.header.unix_ms).fold(now.unix_ms, u64::max))

@@ -10,7 +10,6 @@ use super::Peer;
 use super::claims::touches;
 use crate::PlayerId;
 use crate::log::Age;
-use crate::operation::{Body, Operation};
 use crate::replica::HistoryMark;
 
 /// A few milliseconds of replaying. See [`Edit::cost`].
@@ -60,11 +59,6 @@ pub struct Replay {
     emptied: BTreeSet<RegionPos>,
 }
 
-fn edit_of(operation: &Operation) -> Option<Edit> {
-    let Body::Voxels(edit) = operation.body()? else { return None };
-    Some(edit)
-}
-
 impl Peer {
     /// The stamped voxels from which [`Self::history`] replays to the present world. That holds
     /// once [`Status::history_missing`](super::Status::history_missing) is 0.
@@ -75,7 +69,7 @@ impl Peer {
     /// The edits that have not been folded, oldest first.
     pub fn history(&self) -> impl Iterator<Item = PastEdit> {
         self.replica.log.operations().filter_map(|operation| {
-            let (header, edit) = (operation.header, edit_of(operation)?);
+            let (header, edit) = (operation.header, operation.edit()?);
             Some(PastEdit { stamp: header.stamp, unix_ms: header.unix_ms, edit })
         })
     }
@@ -120,7 +114,7 @@ impl Peer {
         let end = last.map_or(Bound::Unbounded, Bound::Excluded);
         self.replica.log.between((Bound::Unbounded, end)).rev().filter_map(move |operation| {
             *last = Some(operation.age());
-            Some((operation.header.stamp, edit_of(operation)?))
+            Some((operation.header.stamp, operation.edit()?))
         })
     }
 }
@@ -175,7 +169,7 @@ impl Replay {
             cost += operation.size();
             let is_wanted =
                 |edit: &Edit| self.within.is_none_or(|within| touches(edit, within, &[]));
-            if let Some(edit) = edit_of(operation).filter(is_wanted) {
+            if let Some(edit) = operation.edit().filter(is_wanted) {
                 self.world.apply(operation.header.stamp, &edit);
                 cost += edit.cost();
             }

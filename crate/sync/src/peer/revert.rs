@@ -39,8 +39,8 @@ impl Revert {
     /// may not build, whose owners can restore them.
     pub fn new(peer: &Peer, mut unwanted: Unwanted) -> Result<Self, HistoryMissing> {
         peer.check_history()?;
-        let closed = peer.claims().into_iter().filter(|claim| !claim.admits(peer.player));
-        unwanted.outside.extend(closed.map(|claim| claim.bounds));
+        let (_, closed) = peer.open_and_closed();
+        unwanted.outside.extend(closed.iter().map(|claim| claim.bounds));
         Ok(Self { search: tools::Revert::new(peer.world(), unwanted), last: None })
     }
 

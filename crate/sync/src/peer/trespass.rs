@@ -9,7 +9,7 @@ use cairn_world::{Bounds, Stamp, WriterId};
 use super::Peer;
 use super::claims::touches;
 use crate::log::Range;
-use crate::operation::{Body, Header};
+use crate::operation::Header;
 use crate::{Claim, ClaimId, PlayerId};
 
 /// What uninvited players have written in a claim of ours since it was last settled.
@@ -80,7 +80,7 @@ impl Peer {
         };
         let closed: Vec<&Claim> = watch.ours.iter().filter(is_closed).collect();
         if !closed.is_empty()
-            && let Some(Body::Voxels(edit)) = operation.body()
+            && let Some(edit) = operation.edit()
         {
             // Where claims made apart overlap, both owners may build.
             let all = self.replica.present.document.all::<Claim>();
