@@ -10,8 +10,9 @@ use serde::Serialize;
 use crate::address::is_host_and_port;
 use crate::{Limits, StunUrl, Tls, Turn};
 
-/// How a [`Server`](crate::Server) behaves.
+/// How a [`Server`](crate::Server) behaves. Start from [`Config::new`], and set its fields.
 #[derive(Clone)]
+#[non_exhaustive]
 pub struct Config {
     /// The TCP address. Port 0 picks a free port.
     pub listen: SocketAddr,

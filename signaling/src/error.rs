@@ -10,6 +10,7 @@ use std::path::PathBuf;
 pub enum Error {
     /// The TCP address, or a STUN address that was asked for, cannot be bound.
     #[error("cannot listen on {address}: {source}\n{}", listen_advice(source, flag))]
+    #[non_exhaustive]
     Listen {
         /// What was asked for.
         address: SocketAddr,
@@ -20,6 +21,7 @@ pub enum Error {
     },
     /// A file is missing, unreadable or of the wrong kind.
     #[error("cannot use {path:?}: {cause}\nGive {flag} a readable file that holds {expected}.")]
+    #[non_exhaustive]
     File {
         /// The file.
         path: PathBuf,

@@ -3,7 +3,7 @@
 //! A WebSocket at `/signal/ROOM` speaks the [matchbox protocol](matchbox_protocol). One opened
 //! with `?cairn=1` is also told how to reach other peers (the `Welcome` message), and may use the
 //! relay when WebRTC cannot connect. The same port number answers STUN over UDP.
-//! `docs/self-hosting.md` describes the messages and the [`Limits`].
+//! `docs/self-hosting.md` describes the messages, and `docs/limits.md` the [`Limits`].
 //!
 //! ```
 //! use cairn_signaling::{Config, Server};
@@ -21,6 +21,7 @@
 mod address;
 mod config;
 mod error;
+mod gate;
 mod ice;
 mod lan;
 mod limits;
@@ -42,7 +43,12 @@ pub use config::{Config, PublicUrl};
 pub use error::Error;
 pub use ice::{StunUrl, Turn, TurnUrl};
 pub use limits::{Limits, QueueLimit, Rate};
-pub use options::Options;
-pub use process::{run, stop_signal};
 pub use server::Server;
 pub use tls::Tls;
+
+// These serve the two commands, and may change in any release.
+#[doc(hidden)]
+pub use self::{
+    options::Options,
+    process::{run, stop_signal},
+};

@@ -1,4 +1,4 @@
-//! Every limit of the server. The table in `docs/self-hosting.md` follows this file.
+//! Every limit of the server. The table in `docs/limits.md` follows this file.
 
 use std::time::Duration;
 
@@ -25,6 +25,7 @@ pub struct QueueLimit {
 
 /// What the server lets its clients use. The defaults suit a public address on a small machine.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Limits {
     /// Open WebSockets.
     pub sockets_max: u32,
@@ -38,7 +39,7 @@ pub struct Limits {
     pub room_size_max: u32,
     /// A room's name.
     pub room_name_bytes_max: u32,
-    /// A request's line and headers.
+    /// A request's line and headers. Less than 8 KiB counts as that.
     pub request_head_bytes_max: u32,
     /// Any WebSocket message.
     pub message_bytes_max: u32,

@@ -86,7 +86,7 @@ pub struct Options {
 
 impl Options {
     /// Reads the files that the options name.
-    pub fn into_config(self) -> Result<Config, Error> {
+    pub(crate) fn into_config(self) -> Result<Config, Error> {
         let tls_files = self.tls_cert.zip(self.tls_key);
         let relay_bytes = self.relay_kib_max * 1024;
         Ok(Config {

@@ -10,9 +10,9 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 
-use crate::address::{self, Full};
+use crate::gate::Full;
 use crate::state::State;
-use crate::{metrics, socket, welcome};
+use crate::{address, metrics, socket, welcome};
 
 /// Every socket holds this much for life. The default, 128 KiB, would be most of its memory.
 const READ_BUFFER_BYTES: usize = 4096;

@@ -23,6 +23,8 @@ use crate::{Config, Error, PublicUrl, address, routes, stun};
 const FREE_PORT_TRIES_MAX: u32 = 8;
 /// A failed `accept` usually means no file is left, and would fail again at once.
 const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(250);
+/// hyper panics at a smaller buffer.
+const REQUEST_HEAD_BYTES_MIN: u32 = 8192;
 
 /// A server that is listening. Clients wait until [`serve`](Self::serve) runs.
 pub struct Server {
@@ -158,7 +160,7 @@ where
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(limits.request_timeout)
-        .max_buf_size(limits.request_head_bytes_max as usize)
+        .max_buf_size(limits.request_head_bytes_max.max(REQUEST_HEAD_BYTES_MIN) as usize)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
     let mut connection = pin!(connection);

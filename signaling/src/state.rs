@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::Config;
-use crate::address::Gate;
+use crate::gate::Gate;
 use crate::metrics::Counters;
 use crate::outbox::Outboxes;
 use crate::rate::Bucket;

@@ -1,6 +1,6 @@
 //! Builds what the chat asks for, in front of whoever asks: "a big red tower", "rainbow", "undo".
 //!
-//! `cargo run --release --example genie -- LINK`
+//! `cargo run --release --no-default-features --example genie -- LINK`
 
 use std::time::Duration;
 

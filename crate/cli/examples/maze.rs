@@ -1,6 +1,6 @@
 //! Walks about, and raises a maze around itself as it goes.
 //!
-//! `cargo run --release --example maze -- LINK [CELLS_A_SIDE]`
+//! `cargo run --release --no-default-features --example maze -- LINK [CELLS_A_SIDE]`
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};

@@ -109,6 +109,10 @@ impl Error {
         Self::Refused { kind, message: cause.to_string() }
     }
 
+    pub(crate) fn invalid(message: &str) -> Self {
+        Self::Refused { kind: Refusal::Invalid, message: message.into() }
+    }
+
     #[doc(hidden)]
     pub fn bad_file(cause: FileError) -> Self {
         Self::Refused { kind: Refusal::BadFile, message: cause.to_string() }

@@ -7,6 +7,7 @@ use std::{fs, io};
 use cairn::node;
 use cairn_sync::File;
 use cairn_sync::limits::ARCHIVE_BYTES_MAX;
+use tempfile::NamedTempFile;
 
 use crate::commands::failure::Result;
 
@@ -53,18 +54,32 @@ pub fn check_writable(path: &Path) -> Result<()> {
 /// Whatever happens, `path` holds either what it did before or all of `bytes`.
 pub fn write_atomically(path: &Path, bytes: &[u8], readers: Readers) -> Result<()> {
     about(path, || {
-        let mut partial = tempfile::Builder::new()
-            .prefix(".cairn-")
-            .suffix(".part")
-            .make_in(folder_of(path), |partial| options(readers).create_new(true).open(partial))?;
-        if let (Readers::Usual, Ok(old)) = (readers, fs::metadata(path)) {
-            partial.as_file().set_permissions(old.permissions())?;
-        }
-        partial.as_file_mut().write_all(bytes)?;
-        partial.as_file().sync_all()?;
-        partial.persist(path).map_err(io::Error::from)?;
+        write_beside(path, bytes, readers)?.persist(path).map_err(io::Error::from)?;
         Ok(sync_name(path)?)
     })
+}
+
+/// As [`write_atomically`], for the owner alone, and a file that is there already stays.
+pub fn write_secret_once(path: &Path, bytes: &[u8]) -> Result<()> {
+    about(path, || match write_beside(path, bytes, Readers::Owner)?.persist_noclobber(path) {
+        Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => {
+            Err(failure.error.into())
+        }
+        _ => Ok(sync_name(path)?),
+    })
+}
+
+fn write_beside(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<NamedTempFile> {
+    let mut partial = tempfile::Builder::new()
+        .prefix(".cairn-")
+        .suffix(".part")
+        .make_in(folder_of(path), |partial| options(readers).create_new(true).open(partial))?;
+    if let (Readers::Usual, Ok(old)) = (readers, fs::metadata(path)) {
+        partial.as_file().set_permissions(old.permissions())?;
+    }
+    partial.as_file_mut().write_all(bytes)?;
+    partial.as_file().sync_all()?;
+    Ok(partial)
 }
 
 /// Options for reading and writing a file that may be new.

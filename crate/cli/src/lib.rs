@@ -22,6 +22,9 @@
 //!
 //! Its network runs on a thread of its own, so a bot works on any executor, and stays connected
 //! while your code is busy. To test one without a browser, use a [`Sandbox`].
+//!
+//! All that these pages show keeps working in later releases, except the methods of [`Look`] and
+//! [`Axis`] that give `glam` vectors. Give a `match` on [`Kind`] a wildcard arm.
 
 // The hidden modules serve the `cairn` command, and may change in any release.
 #[doc(hidden)]
@@ -35,8 +38,8 @@ mod sandbox;
 pub use cairn_world::physics::Look;
 pub use cairn_world::{Axis, Kind, Voxel};
 
-#[doc(hidden)]
-pub use self::bot::id_text;
-pub use self::bot::{Bot, Change, ChatLine, Events, Options, Peer, Player, Point, Status, Via};
+pub use self::bot::{
+    Bot, Change, ChatLine, Claim, Events, Options, Peer, Place, Player, Point, Status, Via,
+};
 pub use self::error::{Error, Refusal};
 pub use self::sandbox::Sandbox;

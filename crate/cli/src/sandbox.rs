@@ -1,7 +1,7 @@
 //! A room for tests.
 
 use cairn_signaling::{Config, Server};
-use cairn_sync::{Link, Player};
+use cairn_sync::Link;
 use cairn_world::Ground;
 use futures::channel::oneshot;
 
@@ -43,7 +43,7 @@ impl Sandbox {
         let (stop, stopped) = oneshot::channel();
         tokio::spawn(server.serve(axum::Router::new(), async { _ = stopped.await }));
 
-        let mut peer = node::new_peer(&address.link, &Player::new(node::random()));
+        let mut peer = node::passing_peer(&address.link);
         peer.declare_complete();
         let settings =
             Settings { storage: Storage::Memory, is_relay_only: true, ..Settings::default() };

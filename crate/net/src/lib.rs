@@ -2,6 +2,8 @@
 //!
 //! [`Mesh`] decides, without I/O, whom to call and by which transport. [`Network`] carries that out
 //! with a WebSocket and matchbox_socket, in a browser or natively.
+//!
+//! This crate is a part of Cairn, and its API may change in any release. Programs use `cairn`.
 
 #[cfg(target_arch = "wasm32")]
 mod browser;
@@ -10,6 +12,7 @@ mod mesh;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
 mod server;
+mod urls;
 mod wire;
 
 #[cfg(target_arch = "wasm32")]
@@ -18,4 +21,5 @@ pub use mesh::{Action, Call, Event, Mesh, MeshStatus, Signal};
 #[cfg(not(target_arch = "wasm32"))]
 pub use native::Network;
 pub use server::ServerState;
-pub use wire::{IceServer, Welcome, host_of, signal_url_of};
+pub use urls::{host_of, signal_url_of};
+pub use wire::{IceServer, Welcome};

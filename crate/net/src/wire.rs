@@ -2,12 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::host_of;
+
 /// The close code "try again later".
 pub(crate) const ROOM_IS_FULL: u16 = 1013;
 
 /// A STUN or TURN server, as `RTCIceServer` has it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct IceServer {
     /// `stun:` or `turn:` URLs.
     pub urls: Vec<String>,
@@ -46,24 +49,6 @@ impl Welcome {
     }
 }
 
-/// The signaling server that belongs to the app at `page`.
-pub fn signal_url_of(page: &str) -> String {
-    let folder = match page.rsplit_once('/') {
-        Some((folder, _)) if folder.contains("//") => folder,
-        _ => page,
-    };
-    format!("{}/signal/", folder.replacen("http", "ws", 1))
-}
-
-/// The host of a URL, without its port.
-pub fn host_of(url: &str) -> &str {
-    let authority = url.split('/').nth(2).unwrap_or_default();
-    match authority.rsplit_once(':') {
-        Some((host, port)) if !port.ends_with(']') => host,
-        _ => authority,
-    }
-}
-
 #[derive(Deserialize)]
 pub(crate) enum Addition {
     Welcome(Welcome),
@@ -74,13 +59,6 @@ pub(crate) enum Addition {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_server_is_in_the_folder_of_the_page() {
-        assert_eq!(signal_url_of("http://a:1"), "ws://a:1/signal/");
-        assert_eq!(signal_url_of("http://a:1/"), "ws://a:1/signal/");
-        assert_eq!(signal_url_of("https://a/http/index.html"), "wss://a/http/signal/");
-    }
 
     #[test]
     fn stun_is_asked_at_the_host_that_others_see() {

@@ -112,6 +112,7 @@ impl Pair {
             Action::HangUp(call) => assert_eq!(self.calls[us].take(), Some(call)),
             Action::Tell(Event::Frame(..)) => self.frames += 1,
             Action::Signal(..) | Action::Send { .. } | Action::Tell(_) => {}
+            other => panic!("{other:?} is not modelled"),
         }
     }
 }

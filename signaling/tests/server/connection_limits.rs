@@ -71,3 +71,9 @@ async fn a_long_room_name_or_request_is_refused() {
     let endless = format!("GET /healthz HTTP/1.1\r\nCookie: {}", "c".repeat(33 * 1024));
     assert!(request(server.connect().await, &endless).await.starts_with("HTTP/1.1 431"));
 }
+
+#[tokio::test]
+async fn a_tiny_limit_on_heads_still_lets_requests_in() {
+    let server = TestServer::with(|config| config.limits.request_head_bytes_max = 1).await;
+    assert!(server.try_join("room", &[]).await.is_ok());
+}

@@ -25,6 +25,7 @@ async fn clients_that_never_answer_delay_neither_the_stop_nor_a_restart() {
     let _unanswering = (server.connect().await, server.join("room").await);
     let address = server.address;
     server.stop().await;
-    let same_ports = Config { stun_listen: Some(address), ..Config::new(address) };
+    let mut same_ports = Config::new(address);
+    same_ports.stun_listen = Some(address);
     assert_eq!(Server::bind(same_ports).await.unwrap().address(), address);
 }

@@ -1,15 +1,18 @@
 //! Moving the avatar. It has no body: it neither falls nor collides.
 
+use std::f32::consts::{FRAC_PI_2, TAU};
 use std::time::Instant;
 
 use cairn_sync::Presence;
 use cairn_world::WorldPos;
 
 use super::Bot;
-use crate::{Error, Refusal};
+use crate::{Error, Look};
 
 /// In voxels a second, as a player walks.
 const WALK_SPEED: f64 = 5.0;
+/// As in the page, whose camera has no bearing if it points straight up or down.
+const PITCH_MAX: f32 = FRAC_PI_2 - 0.001;
 
 /// The avatar. It stays where it is put, and neither falls nor collides.
 impl Bot {
@@ -25,6 +28,21 @@ impl Bot {
         Ok(())
     }
 
+    /// Where it looks.
+    pub fn look(&self) -> Look {
+        self.with_avatar(|avatar| avatar.look)
+    }
+
+    /// Turns it to a direction. The pitch stops just short of straight up or down.
+    pub fn turn_to(&self, Look { yaw, pitch }: Look) -> Result<(), Error> {
+        if !yaw.is_finite() || pitch.is_nan() {
+            return Err(Error::invalid("an angle must be a number of radians"));
+        }
+        let look = Look { yaw: yaw % TAU, pitch: pitch.clamp(-PITCH_MAX, PITCH_MAX) };
+        self.with_avatar(|avatar| avatar.look = look);
+        Ok(())
+    }
+
     /// Turns it to face a place.
     pub fn look_at(&self, point: [f64; 3]) -> Result<(), Error> {
         check(point)?;
@@ -34,7 +52,7 @@ impl Bot {
             if x != 0.0 || z != 0.0 {
                 avatar.look.yaw = f64::atan2(-x, -z) as f32;
             }
-            avatar.look.pitch = rise.atan2(x.hypot(z)) as f32;
+            avatar.look.pitch = (rise.atan2(x.hypot(z)) as f32).clamp(-PITCH_MAX, PITCH_MAX);
         });
         Ok(())
     }
@@ -54,16 +72,14 @@ impl Bot {
         self.go_to(feet)
     }
 
-    #[doc(hidden)]
-    pub fn with_avatar<T>(&self, use_avatar: impl FnOnce(&mut Presence) -> T) -> T {
+    pub(super) fn with_avatar<T>(&self, use_avatar: impl FnOnce(&mut Presence) -> T) -> T {
         use_avatar(self.node.lock().avatar.as_mut().expect("a bot has a name, so an avatar"))
     }
 }
 
 fn check(point: [f64; 3]) -> Result<(), Error> {
     if point.iter().any(|coordinate| coordinate.is_nan()) {
-        let message = "a coordinate must be a number, not NaN".into();
-        return Err(Error::Refused { kind: Refusal::Invalid, message });
+        return Err(Error::invalid("a coordinate must be a number, not NaN"));
     }
     let [x, y, z] = point.map(|coordinate| coordinate.floor() as i64);
     WorldPos::checked(x, y, z).map(drop).map_err(Error::refused)

@@ -1,21 +1,36 @@
-//! The bot: joining, leaving and company. `tools` has its edits, and `avatar` its moves.
+//! The bot: joining, leaving and its status. Each submodule adds a group of its methods.
 
 mod avatar;
+mod chat;
+mod claims;
+mod ids;
 mod news;
 mod options;
+mod places;
 mod tools;
 
 use std::time::Duration;
 
 use cairn_sync::{PlayerName, clean_name};
+use cairn_world::{Bounds, WorldPos};
 
-pub use self::news::{Change, ChatLine, Events, Peer, Player, Status, Via, id_text};
+pub use self::claims::Claim;
+pub use self::news::{Change, ChatLine, Events, Peer, Player, Status, Via};
 pub use self::options::Options;
+pub use self::places::Place;
 use crate::Error;
 use crate::node::{self, Address, Node, Settings, Storage};
 
 /// A voxel's place, as `[x, y, z]`. Y is up, and each is within ±1,048,576.
 pub type Point = [i32; 3];
+
+fn world_pos([x, y, z]: Point) -> WorldPos {
+    WorldPos::new(x, y, z)
+}
+
+fn corners(from: Point, to: Point) -> Bounds {
+    Bounds::new(world_pos(from), world_pos(to))
+}
 
 /// A peer of a room, with an avatar and a name that is marked as a bot's.
 ///
@@ -42,8 +57,8 @@ impl Bot {
     pub async fn join_with(link: &str, options: Options) -> Result<Self, Error> {
         let Options { name, colour, key, patience, is_relay_only } = options;
         let address = Address::parse(link)?;
-        let player = cairn_sync::Player::new(key.unwrap_or_else(node::random));
-        let given = PlayerName::of(player.id());
+        let peer = node::new_peer(&address.link, key.unwrap_or_else(node::random));
+        let given = PlayerName::of(peer.player());
         let settings = Settings {
             name: Some(if clean_name(&name).is_empty() { given.name } else { name }),
             colour: colour.unwrap_or(given.colour),
@@ -51,7 +66,7 @@ impl Bot {
             is_relay_only,
             patience,
         };
-        let node = Node::start(&address, node::new_peer(&address.link, &player), settings);
+        let node = Node::start(&address, peer, settings);
         node.synced(patience).await?;
         Ok(Self { node, patience })
     }
@@ -104,35 +119,17 @@ impl Bot {
         })
     }
 
-    /// Adds one line of at most 400 characters to the chat.
-    pub fn say(&self, text: &str) -> Result<(), Error> {
-        self.node.change(|peer, now| peer.say(text, now))
+    /// The bot as others know it. They need its id to make it a guest of a claim.
+    pub fn player(&self) -> Player {
+        self.node.with(|peer, _| Player::of(peer.player(), peer))
     }
 
-    /// Each line of the chat from now on, the bot's own included. Up to 4,096 wait to be read.
-    ///
-    /// ```
-    /// # #[tokio::main]
-    /// # async fn main() -> Result<(), cairn::Error> {
-    /// # let sandbox = cairn::Sandbox::start().await?;
-    /// # let bot = cairn::Bot::join(sandbox.link(), "Echo").await?;
-    /// # let friend = cairn::Bot::join(sandbox.link(), "Friend").await?;
-    /// let mut chat = bot.chat();
-    /// # friend.say("hello")?;
-    /// # friend.say("bye")?;
-    /// while let Some(line) = chat.next().await {
-    ///     match line.text.as_str() {
-    ///         _ if line.mine => {}
-    ///         "bye" => break,
-    ///         _ => bot.say(&format!("Hello, {}!", line.author.name))?,
-    ///     }
-    /// }
-    /// # bot.leave().await
-    /// # }
-    /// ```
-    pub fn chat(&self) -> Events<ChatLine> {
-        let state = &mut *self.node.lock();
-        Events(state.feeds.follow_chat(&mut state.peer))
+    /// Everyone else who is here or has written something.
+    pub fn players(&self) -> Vec<Player> {
+        self.node.with(|peer, _| {
+            let others = peer.players().into_keys().filter(|&id| id != peer.player());
+            others.map(|id| Player::of(id, peer)).collect()
+        })
     }
 
     /// Where voxels change from now on, from any cause. No change is missed: a reader that falls

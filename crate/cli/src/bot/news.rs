@@ -9,7 +9,7 @@ use cairn_world::physics::Look;
 use serde::Serialize;
 use tokio::sync::mpsc::Receiver;
 
-use super::Point;
+use super::{Point, ids};
 
 /// A stream of [`Change`]s or [`ChatLine`]s. It ends once its bot has gone.
 #[derive(Debug)]
@@ -41,8 +41,7 @@ pub struct Change {
 }
 
 impl Change {
-    #[doc(hidden)]
-    pub fn of(bounds: Bounds) -> Self {
+    pub(crate) fn of(bounds: Bounds) -> Self {
         Self { from: bounds.min().vector().into(), to: bounds.max().vector().into() }
     }
 }
@@ -60,17 +59,11 @@ pub struct Player {
 }
 
 impl Player {
-    #[doc(hidden)]
-    pub fn of(id: PlayerId, peer: &cairn_sync::Peer) -> Self {
+    pub(crate) fn of(id: PlayerId, peer: &cairn_sync::Peer) -> Self {
         let PlayerName { name, colour } =
             peer.player_name(id).unwrap_or_else(|| PlayerName::of(id));
-        Self { id: id_text(id.0), name, colour }
+        Self { id: ids::text(id.0), name, colour }
     }
-}
-
-/// A player's or a claim's id, as `window.cairn` writes it.
-pub fn id_text(id: u64) -> String {
-    format!("{id:016x}")
 }
 
 /// One line of the chat.
@@ -88,8 +81,7 @@ pub struct ChatLine {
 }
 
 impl ChatLine {
-    #[doc(hidden)]
-    pub fn of(line: cairn_sync::ChatLine, peer: &cairn_sync::Peer) -> Self {
+    pub(crate) fn of(line: cairn_sync::ChatLine, peer: &cairn_sync::Peer) -> Self {
         let (author, mine) = (Player::of(line.player, peer), line.player == peer.player());
         Self { author, mine, time: line.unix_ms, text: line.text }
     }
@@ -142,7 +134,7 @@ impl Peer {
             cairn_sync::Via::Tab | cairn_sync::Via::Indirect => Via::Indirect,
         };
         let PeerStatus { name, is_bot, feet, .. } = status;
-        let (player, look) = (id_text(presence.player.0), presence.look);
+        let (player, look) = (ids::text(presence.player.0), presence.look);
         Self { player, name, bot: is_bot, via, position: feet, look }
     }
 }

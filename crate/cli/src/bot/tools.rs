@@ -1,18 +1,10 @@
 //! Reading and building.
 
 use cairn_sync::{Action, File};
-use cairn_world::{Axis, Bounds, Voxel, WorldPos};
+use cairn_world::{Axis, Voxel, WorldPos};
 
-use super::{Bot, Point};
+use super::{Bot, Point, corners, world_pos};
 use crate::{Error, node};
-
-fn place([x, y, z]: Point) -> WorldPos {
-    WorldPos::new(x, y, z)
-}
-
-fn corners(from: Point, to: Point) -> Bounds {
-    Bounds::new(place(from), place(to))
-}
 
 /// Reading and building.
 ///
@@ -26,7 +18,7 @@ impl Bot {
     /// What is at a place: the last voxel written there, or else the ground. A place outside the
     /// world is refused.
     pub fn get(&self, at: Point) -> Result<Voxel, Error> {
-        let at = place(at).validate().map_err(Error::refused)?;
+        let at = world_pos(at).validate().map_err(Error::refused)?;
         Ok(self.node.with(|peer, _| peer.world().get(at)))
     }
 
@@ -40,7 +32,7 @@ impl Bot {
         &self,
         writes: impl IntoIterator<Item = (Point, Voxel)>,
     ) -> Result<(), Error> {
-        let writes = writes.into_iter().map(|(at, voxel)| (place(at), voxel)).collect();
+        let writes = writes.into_iter().map(|(at, voxel)| (world_pos(at), voxel)).collect();
         self.act(Action::SetMany(writes)).await
     }
 
@@ -67,12 +59,12 @@ impl Bot {
 
     /// A straight line.
     pub async fn line(&self, from: Point, to: Point, voxel: Voxel) -> Result<(), Error> {
-        self.act(Action::Line(place(from), place(to), voxel)).await
+        self.act(Action::Line(world_pos(from), world_pos(to), voxel)).await
     }
 
     /// A solid ball. The radius is at most 127.
     pub async fn sphere(&self, centre: Point, radius: u16, voxel: Voxel) -> Result<(), Error> {
-        self.act(Action::Sphere(place(centre), radius, voxel)).await
+        self.act(Action::Sphere(world_pos(centre), radius, voxel)).await
     }
 
     /// Upright, from the middle of its base. A negative height goes down.
@@ -83,12 +75,12 @@ impl Bot {
         height: i32,
         voxel: Voxel,
     ) -> Result<(), Error> {
-        self.act(Action::Cylinder(place(base), radius, height, voxel)).await
+        self.act(Action::Cylinder(world_pos(base), radius, height, voxel)).await
     }
 
     /// Writes over all that is solid within a sphere.
     pub async fn paint(&self, centre: Point, radius: u16, voxel: Voxel) -> Result<(), Error> {
-        self.act(Action::Paint(place(centre), radius, voxel)).await
+        self.act(Action::Paint(world_pos(centre), radius, voxel)).await
     }
 
     /// Repeats a box along an axis, or against it if the count is negative.
@@ -103,7 +95,7 @@ impl Bot {
 
     /// Places the clipboard by its lowest corner. Its air writes nothing.
     pub async fn paste(&self, at: Point) -> Result<(), Error> {
-        self.act(Action::Paste(place(at))).await
+        self.act(Action::Paste(world_pos(at))).await
     }
 
     /// Turns the clipboard a quarter about the vertical.
@@ -127,7 +119,7 @@ impl Bot {
     /// Places the voxels of a `.vox` or `.cairn` file by their lowest corner.
     pub async fn import(&self, file: &[u8], at: Point) -> Result<(), Error> {
         let file = File::read(file, node::now()).map_err(Error::bad_file)?;
-        self.node.place(&file.into_model(), place(at), drop).await
+        self.node.place(&file.into_model(), world_pos(at), drop).await
     }
 
     /// Takes back the bot's last action, sparing what others have built over or claimed since.

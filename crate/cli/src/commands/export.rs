@@ -10,8 +10,9 @@ use serde_json::json;
 
 use super::failure::{Code, Result};
 use super::link::LinkSource;
+use super::progress::Bar;
 use super::room::{self, Patience};
-use super::terminal::{self, Bar};
+use super::terminal;
 use crate::files::{self, Readers};
 use crate::keeper::Folder;
 
@@ -84,9 +85,10 @@ pub async fn run(args: Args) -> Result<()> {
     let figures = json!({
         "voxels": voxels, "bytes": bytes.len(), "colours_reduced_from": colours_reduced_from,
     });
+    let voxels = terminal::counted(voxels, "voxel");
     terminal::print(match args.json {
         true => figures.to_string(),
-        false => terminal::without_secrets(&format!("Wrote {voxels} voxels to {out:?}")),
+        false => terminal::without_secrets(&format!("Wrote {voxels} to {out:?}")),
     })
 }
 
@@ -99,7 +101,7 @@ fn of_file(path: &Path, format: Format) -> Result<Export> {
         Format::Cairn if is_world => bytes,
         Format::Cairn => {
             // The file keeps nothing of the link, so any will do.
-            let mut peer = room::passing_peer(&Link::new([0; 16], Ground::VOID));
+            let mut peer = node::passing_peer(&Link::new([0; 16], Ground::VOID));
             peer.edit(model.place(WorldPos::default())?, node::now())?;
             peer.export()
         }

@@ -12,26 +12,6 @@ use super::terminal;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
-pub const HELP: &str = "\
-Examples:
-  cairn serve                                               play, at the address that it prints
-  cairn new --server http://localhost:3536/ --data island   make a room
-  cairn keep --data island                                  keep it open
-  cairn import house.vox --link-file island/link            build in it
-  cairn export island --out island.cairn                    back it up
-
-Exit codes:
-  0    done
-  1    a file or folder is at fault, or anything not below
-  2    a flag, a link or a bot's line is wrong
-  3    the server, or those in the room, cannot be reached
-  4    nobody there has the world, or it is empty
-  5    the edit was refused: a view link, a claim, a limit
-  6    no browser or keeper has saved some edits
-  7    the folder is in use
-  8    the disk is full
-  130  interrupted";
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Code {
     Other = 1,

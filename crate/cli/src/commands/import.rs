@@ -9,8 +9,9 @@ use serde_json::json;
 
 use super::failure::{Code, Result};
 use super::link::LinkSource;
+use super::progress::{Bar, with_bar};
 use super::room::{self, Patience};
-use super::terminal::{self, Bar};
+use super::terminal;
 use crate::files;
 
 const HELP: &str = "\
@@ -80,7 +81,12 @@ pub async fn run(args: Args) -> Result<()> {
     let commas = |[x, y, z]: [i32; 3]| format!("{x},{y},{z}");
     terminal::print(match args.json {
         true => json!({ "voxels": voxels, "at": from, "size": size }).to_string(),
-        false => format!("Built {voxels} voxels, from {} to {}", commas(from), commas(to)),
+        false => format!(
+            "Built {}, from {} to {}",
+            terminal::counted(voxels, "voxel"),
+            commas(from),
+            commas(to)
+        ),
     })
 }
 
@@ -90,5 +96,5 @@ async fn build(node: &Node, model: &Model, at: WorldPos, patience: Patience) -> 
     drop(bar);
     let total = node.undelivered().max(1) as f32;
     let progress = || 1.0 - node.undelivered() as f32 / total;
-    Ok(room::with_bar(node, "Sending", progress, node.delivered(patience.duration())).await?)
+    Ok(with_bar(node, "Sending", progress, node.delivered(patience.duration())).await?)
 }

@@ -52,7 +52,8 @@ pub fn run(args: &Args) -> Result<()> {
         Some(format!("Voxels   {voxels}")),
         Some(format!("Size     {x} × {y} × {z}, y up")),
         Some(format!("Colours  {colours}")),
-        operations.map(|count| format!("History  {count} operations")),
+        operations
+            .map(|count| format!("History  {}", terminal::counted(count as u64, "operation"))),
     ];
     lines.into_iter().flatten().try_for_each(terminal::print)
 }

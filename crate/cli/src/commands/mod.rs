@@ -9,6 +9,7 @@ pub mod link;
 pub mod new;
 mod placement;
 pub mod process;
+mod progress;
 pub mod room;
 pub mod serve;
 pub mod site;

@@ -10,7 +10,7 @@ use cairn_world::{Ground, GroundKind};
 use serde_json::json;
 
 use super::failure::{Code, Result};
-use super::room::{self, Patience};
+use super::room::Patience;
 use super::{terminal, urls};
 use crate::files;
 use crate::keeper::Folder;
@@ -89,7 +89,7 @@ fn first_records(args: &Args) -> Result<(Link, Batch)> {
             }
         },
     };
-    let mut peer = room::passing_peer(&link);
+    let mut peer = node::passing_peer(&link);
     records.put.sort_by_key(|&(key, _)| key.section);
     for (key, bytes) in &records.put {
         peer.load(*key, bytes).expect("these records are of this version");
@@ -113,7 +113,7 @@ fn ground(land: Land) -> Ground {
 
 /// A mistyped address would otherwise go out in every link.
 async fn check_server(address: &Address, patience: Patience) -> Result<()> {
-    let node = Node::start(address, room::passing_peer(&address.link), Settings::default());
+    let node = Node::start(address, node::passing_peer(&address.link), Settings::default());
     let start = Instant::now();
     while node.status().mesh.server == ServerState::Connecting
         && start.elapsed() < patience.duration()

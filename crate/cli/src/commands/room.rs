@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use cairn::node::{self, Address, Node, Settings};
-use cairn_sync::{Link, Peer, Player};
 
 use super::failure::Result;
-use super::terminal::Bar;
+use super::progress::with_bar;
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Patience {
@@ -26,33 +25,12 @@ impl Patience {
     }
 }
 
-/// A peer whose player lasts for this run.
-pub fn passing_peer(link: &Link) -> Peer {
-    node::new_peer(link, &Player::new(node::random()))
-}
-
 /// Joins a room, and gets its world.
 pub async fn join(address: &Address, settings: Settings, patience: Patience) -> Result<Node> {
     let settings = Settings { patience: patience.duration(), ..settings };
-    let node = Node::start(address, passing_peer(&address.link), settings);
+    let node = Node::start(address, node::passing_peer(&address.link), settings);
     let progress =
         || node.status().sync.progress.map_or(0.0, |got| got.done as f32 / got.total.max(1) as f32);
     with_bar(&node, "Joining", progress, node.synced(patience.duration())).await?;
     Ok(node)
-}
-
-/// Shows `progress` until `work` ends.
-pub async fn with_bar<T>(
-    node: &Node,
-    label: &'static str,
-    progress: impl Fn() -> f32,
-    work: impl Future<Output = T>,
-) -> T {
-    let (bar, mut work) = (Bar::new(label), std::pin::pin!(work));
-    loop {
-        tokio::select! {
-            outcome = &mut work => return outcome,
-            () = node.turn() => bar.show(progress()),
-        }
-    }
 }

@@ -1,11 +1,9 @@
-//! Results go to standard output. Notes, errors and progress go to standard error.
+//! Results go to standard output. Notes and errors go to standard error.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::mpsc;
 use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::failure::Result;
 
@@ -38,6 +36,11 @@ pub fn unless_stuck(write: impl FnOnce() + Send + 'static) {
     end.recv_timeout(STUCK_AFTER).ok();
 }
 
+/// A number with its noun: "1 voxel", "2 voxels".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Spells out control characters and overrides of direction.
 pub fn plain(text: &str) -> String {
     let is_command =
@@ -58,25 +61,6 @@ pub fn without_secrets(text: &str) -> String {
         kept += &if is_key { format!("#…{}", &part[end..]) } else { format!("#{part}") };
     }
     kept
-}
-
-/// A progress bar. It shows only on a terminal, and goes when it is dropped.
-pub struct Bar(ProgressBar);
-
-impl Bar {
-    const STEPS: u64 = 1000;
-
-    pub fn new(label: &'static str) -> Self {
-        let style = ProgressStyle::with_template("{msg:12} [{bar:40}] {percent:>3}%  {elapsed}");
-        let style = style.expect("the template is valid").progress_chars("=> ");
-        let bar = ProgressBar::new(Self::STEPS).with_style(style).with_message(label);
-        Self(bar.with_finish(ProgressFinish::AndClear))
-    }
-
-    /// `part` is from 0 to 1.
-    pub fn show(&self, part: f32) {
-        self.0.set_position((part * Self::STEPS as f32) as u64);
-    }
 }
 
 #[cfg(test)]

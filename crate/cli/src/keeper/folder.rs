@@ -12,13 +12,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use cairn::Refusal;
-use cairn::node::Address;
+use cairn::node::{self, Address};
 use cairn_sync::{Batch, Peer};
 
 use super::lock;
 use super::store::Store;
 use crate::commands::failure::{Code, Failure, Result};
-use crate::commands::{link, room, terminal};
+use crate::commands::{link, terminal};
 use crate::files::{self, Readers};
 
 const VERSION: u32 = 1;
@@ -105,7 +105,7 @@ impl Folder {
             return Err(Code::Other.because("this is not a keeper's folder").about(path));
         }
         let link = link::read(&path.join(LINK))?.link;
-        let (mut peer, file) = (room::passing_peer(&link), path.join(STORE));
+        let (mut peer, file) = (node::passing_peer(&link), path.join(STORE));
         let lock = lock::shared(path);
         // Only one who may write can finish what a crash left. That may be another reader.
         let loaded = match lock.is_ok().then(|| Store::open(&file, link.room())) {
@@ -125,7 +125,7 @@ impl Folder {
     }
 
     pub fn load(&self) -> Result<Peer> {
-        let mut peer = room::passing_peer(&self.address.link);
+        let mut peer = node::passing_peer(&self.address.link);
         files::about(&self.path, || {
             self.store.load(&mut peer).map_err(if_damaged(ADVICE_TO_KEEPER))
         })?;

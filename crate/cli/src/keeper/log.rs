@@ -118,12 +118,15 @@ impl Log {
         if self.told.as_ref().is_none_or(|(told, _)| *told != fields) {
             let rest = match history_missing {
                 0 => String::new(),
-                _ => format!("; {history_missing} operations of history are still to come"),
+                _ => format!(
+                    "; still to come: {} of history",
+                    terminal::counted(history_missing, "operation")
+                ),
             };
             self.tell(
                 "saved",
                 fields.clone(),
-                &format!("saved {voxels} voxels, digest {digest}{rest}"),
+                &format!("saved {}, digest {digest}{rest}", terminal::counted(voxels, "voxel")),
             );
             self.told = Some((fields, Instant::now()));
         }

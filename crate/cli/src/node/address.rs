@@ -1,7 +1,5 @@
 //! A whole link: the room's key, and where its app is.
 
-use std::str::FromStr;
-
 use cairn_sync::Link;
 
 use crate::Error;
@@ -46,14 +44,6 @@ impl Address {
     /// The link as text.
     pub fn to_url(&self) -> String {
         self.link.to_url(&self.page)
-    }
-}
-
-impl FromStr for Address {
-    type Err = Error;
-
-    fn from_str(url: &str) -> Result<Self, Error> {
-        Self::parse(url)
     }
 }
 

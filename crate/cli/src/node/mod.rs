@@ -1,9 +1,11 @@
 //! A [`Peer`] with a network, on a thread of its own. Bots, the keeper, import and export are all
 //! made of one.
 
+mod actions;
 mod address;
 mod driver;
 mod feeds;
+mod settings;
 mod waits;
 
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
@@ -11,15 +13,14 @@ use std::time::{Duration, Instant, SystemTime};
 
 use cairn_net::{Mesh, MeshStatus};
 use cairn_sync::{
-    Action, EditError, Link, Now, Peer, PeerId, Player, Pointing, Presence, Status, Workshop,
-    bot_name,
+    EditError, Link, Now, Peer, PeerId, Player, Pointing, Presence, Status, Workshop, bot_name,
 };
 use cairn_world::physics::Look;
-use cairn_world::{Model, WorldPos};
 use tokio::sync::{Notify, watch};
 
 pub use self::address::Address;
 use self::feeds::Feeds;
+pub use self::settings::{Settings, Storage};
 pub use self::waits::PATIENCE;
 use crate::Error;
 
@@ -37,47 +38,14 @@ pub fn random<const N: usize>() -> [u8; N] {
     bytes
 }
 
-/// An empty peer for one run.
-pub fn new_peer(link: &Link, player: &Player) -> Peer {
-    Peer::new(PeerId(u64::from_le_bytes(random())), link, player, random())
+/// An empty peer of the player whose secret is `key`.
+pub(crate) fn new_peer(link: &Link, key: [u8; 32]) -> Peer {
+    Peer::new(PeerId(u64::from_le_bytes(random())), link, &Player::new(key), random())
 }
 
-/// What becomes of a [`Node`]'s batches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Storage {
-    /// They are discarded, so it confirms nobody's operations on its own word.
-    None,
-    /// They are discarded, but count as saved: for a room that is to end with this node.
-    Memory,
-    /// The caller polls and saves them.
-    Caller,
-}
-
-/// How a [`Node`] behaves.
-#[derive(Clone, Debug)]
-pub struct Settings {
-    /// With a name it has an avatar, marked as a bot. Without, it is unseen.
-    pub name: Option<String>,
-    /// `0xRRGGBB`.
-    pub colour: u32,
-    /// What becomes of its batches.
-    pub storage: Storage,
-    /// Whether to do without WebRTC. `CAIRN_RELAY_ONLY=1` in the environment says so too.
-    pub is_relay_only: bool,
-    /// How long a writer waits for neighbours that take nothing.
-    pub patience: Duration,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            name: None,
-            colour: 0,
-            storage: Storage::None,
-            is_relay_only: false,
-            patience: PATIENCE,
-        }
-    }
+/// An empty peer whose player lasts for this run.
+pub fn passing_peer(link: &Link) -> Peer {
+    new_peer(link, random())
 }
 
 /// How a [`Node`] is doing.
@@ -174,7 +142,7 @@ impl Node {
     }
 
     /// As [`Self::with`], for a change that others should hear of at once.
-    pub fn change<T>(
+    pub(crate) fn change<T>(
         &self,
         change: impl FnOnce(&mut Peer, Now) -> Result<T, EditError>,
     ) -> Result<T, Error> {
@@ -203,42 +171,6 @@ impl Node {
         if turns.changed().await.is_err() {
             tokio::task::yield_now().await;
         }
-    }
-
-    /// Puts a model in the world by its lowest corner, as one action.
-    pub async fn place(
-        &self,
-        model: &Model,
-        at: WorldPos,
-        on_progress: impl FnMut(f32),
-    ) -> Result<(), Error> {
-        let job = model.placing(at).map_err(Error::refused)?;
-        self.carry_out(|workshop, peer| workshop.begin_job(job, peer), on_progress).await
-    }
-
-    /// Returns `false` if there was nothing to undo or redo.
-    pub(crate) async fn act(&self, action: Action) -> Result<bool, Error> {
-        self.carry_out(|workshop, peer| workshop.begin(action, peer), drop).await
-    }
-
-    async fn carry_out<T>(
-        &self,
-        begin: impl FnOnce(&mut Workshop, &Peer) -> Result<T, EditError>,
-        mut on_progress: impl FnMut(f32),
-    ) -> Result<T, Error> {
-        let mut workshop = self.workshop.lock().await;
-        self.room_to_write().await;
-        let outcome = self.change(|peer, now| {
-            let outcome = begin(&mut workshop, peer)?;
-            workshop.work(peer, None, now).map(|()| outcome)
-        })?;
-        while let Some(progress) = workshop.progress() {
-            on_progress(progress);
-            self.room_to_write().await;
-            self.change(|peer, now| workshop.work(peer, None, now))?;
-        }
-        on_progress(1.0);
-        Ok(outcome)
     }
 
     /// Says goodbye and disconnects, whether or not all is [delivered](Self::delivered).

@@ -1,15 +1,14 @@
 //! The flags of `cairn bot`.
 
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use cairn::Options;
-use cairn::node::{self, Address};
+use cairn::node::Address;
 
+use super::key;
 use crate::commands::failure;
 use crate::commands::link::LinkSource;
 use crate::commands::room::Patience;
-use crate::files;
 
 /// What `--help` shows after the flags.
 pub const HELP: &str = r#"Each line of input is one JSON object, and gets one reply: {"ok":…} or {"error":"…","code":…}.
@@ -52,7 +51,7 @@ impl Args {
         self.source.require(self.link.clone())
     }
 
-    pub(super) fn options(&self) -> io::Result<Options> {
+    pub(super) fn options(&self) -> failure::Result<Options> {
         let mut options = Options::new(self.name.as_deref().unwrap_or_default())
             .patience(self.patience.duration())
             .relay_only(self.relay_only);
@@ -60,10 +59,7 @@ impl Args {
             options = options.colour(rgb);
         }
         if let Some(path) = &self.key_file {
-            let name = |error: io::Error| {
-                io::Error::new(error.kind(), format!("the key file {}: {error}", path.display()))
-            };
-            options = options.key(key(path).map_err(name)?);
+            options = options.key(key::read_or_make(path)?);
         }
         Ok(options)
     }
@@ -74,23 +70,4 @@ fn colour(text: &str) -> Result<u32, &'static str> {
     let is_hex = digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
     let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex);
     rgb.ok_or("give six hexadecimal digits, such as e07b39")
-}
-
-/// The file is a version, 1, and the secret.
-fn key(path: &Path) -> io::Result<[u8; 32]> {
-    if !path.exists() {
-        // Made aside and readable by its owner alone. Of two bots that race, both use the first.
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-        file.write_all(&[&[1], &node::random::<32>()[..]].concat())?;
-        file.as_file().sync_all()?;
-        match file.persist_noclobber(path) {
-            Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => {
-                return Err(failure.error);
-            }
-            _ => {}
-        }
-    }
-    let bytes = files::read_up_to(path, 64)?;
-    let secret = bytes.strip_prefix(&[1]).and_then(|secret| secret.try_into().ok());
-    secret.ok_or_else(|| io::Error::other("it is not a key, or is from a newer Cairn"))
 }

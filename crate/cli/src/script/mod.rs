@@ -2,8 +2,10 @@
 
 mod args;
 mod fields;
+mod key;
 mod pipes;
-mod room;
+mod signals;
+mod values;
 mod verbs;
 
 use std::io;
@@ -18,6 +20,7 @@ use tokio::sync::watch;
 pub use self::args::{Args, HELP};
 use self::fields::Fields;
 use self::pipes::{Line, Output};
+use self::signals::signalled;
 use crate::commands::failure::{Code, Failure, Result};
 
 /// Ops that only take time, and so can be cut short.
@@ -27,7 +30,7 @@ const WAITS: [&str; 3] = ["walkTo", "delivered", "synced"];
 ///
 /// A first signal ends the input, and a second gives up on delivery.
 pub async fn run(args: Args) -> Result<()> {
-    let (address, signals) = (args.address()?, pipes::count_signals()?);
+    let (address, signals) = (args.address()?, signals::count()?);
     let link = address.to_url();
     let bot = tokio::select! {
         bot = Bot::join_with(&link, args.options()?) => bot?,
@@ -72,10 +75,6 @@ pub async fn run(args: Args) -> Result<()> {
 
 fn interrupted() -> Failure {
     Code::Interrupted.because("interrupted")
-}
-
-async fn signalled(signals: &watch::Receiver<u32>, times: u32) {
-    signals.clone().wait_for(|&count| count >= times).await.ok();
 }
 
 struct Script<'a> {

@@ -1,10 +1,10 @@
-//! Standard input and output, and signals. Each pipe has a thread and a short queue, so whoever is
-//! slowest sets the pace, and a blocked pipe never makes the bot deaf to a signal.
+//! Standard input and output. Each pipe has a thread and a short queue, so whoever is slowest
+//! sets the pace, and a blocked pipe never makes the bot deaf to a signal.
 
 use std::io::{self, BufRead, Read, Write};
 
 use serde_json::Value;
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{mpsc, oneshot};
 
 /// Room for half a million voxels in one `setMany`.
 const LINE_BYTES_MAX: usize = 16 << 20;
@@ -96,26 +96,4 @@ impl Output {
 async fn outcome(end: &mut oneshot::Receiver<io::Result<()>>) -> io::Result<()> {
     let written = end.await.expect("the thread says how it ended");
     written.map_err(|error| io::Error::new(error.kind(), format!("cannot write replies: {error}")))
-}
-
-/// Counts SIGINT and SIGTERM, which from now on do not end the process.
-pub(super) fn count_signals() -> io::Result<watch::Receiver<u32>> {
-    #[cfg(unix)]
-    let sources = {
-        use tokio::signal::unix::{SignalKind, signal};
-        [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]
-    };
-    #[cfg(windows)]
-    let sources = [tokio::signal::windows::ctrl_c()?];
-
-    let (counter, count) = watch::channel(0);
-    for mut source in sources {
-        let counter = counter.clone();
-        tokio::spawn(async move {
-            while source.recv().await.is_some() {
-                counter.send_modify(|count| *count += 1);
-            }
-        });
-    }
-    Ok(count)
 }

@@ -1,10 +1,11 @@
-//! What each op does. `room` has those of the room document.
+//! What each op does.
 
+use cairn::Bot;
 use cairn_world::WorldPos;
 use serde_json::{Value, json};
 
-use super::Script;
-use super::fields::{self, Fields, OPS};
+use super::fields::{Fields, OPS};
+use super::{Script, values};
 use crate::commands::failure::Result;
 use crate::files;
 
@@ -12,29 +13,36 @@ impl Script<'_> {
     /// An op with nothing to tell gives `true`.
     pub(super) async fn obey(&mut self, given: Fields) -> Result<Value> {
         let bot = self.bot;
-        let point = |name| given.read(name, fields::point);
-        let voxel = || given.read("voxel", fields::voxel);
-        let radius = || given.read("radius", fields::radius);
-        let axis = || given.read("axis", fields::axis);
-        let count = |name| given.read(name, fields::count);
-        let position = || given.read("position", fields::position);
+        let point = |name| given.read(name, values::point);
+        let voxel = || given.read("voxel", values::voxel);
+        let radius = || given.read("radius", values::radius);
+        let axis = || given.read("axis", values::axis);
+        let count = |name| given.read(name, values::count);
+        let position = || given.read("position", values::position);
+        let name = || given.read("name", values::text);
+        let id = |name| given.read(name, values::id);
         match given.op {
             "get" => return Ok(bot.get(point("at")?)?.bits().into()),
             "undo" => return Ok(bot.undo().await?.into()),
             "redo" => return Ok(bot.redo().await?.into()),
             "status" => return Ok(self.status()),
+            "chat" => return Ok(json!(bot.chat_history())),
+            "players" => return Ok(json!(bot.players())),
+            "places" => return Ok(json!(bot.places())),
+            "claims" => return Ok(json!(bot.claims())),
+            "claim" => return Ok(paced(bot).await.claim(point("from")?, point("to")?)?.into()),
             "help" => return Ok(help()),
             "link" => {
-                let is_view = given.has("view") && given.read("view", fields::flag)?;
+                let is_view = given.has("view") && given.read("view", values::flag)?;
                 let link = &self.address.link;
                 let link = if is_view { &link.to_view() } else { link };
                 return Ok(link.to_url(&self.address.page).into());
             }
             "set" => bot.set(point("at")?, voxel()?).await?,
-            "setMany" => bot.set_many(given.read("writes", fields::writes)?).await?,
+            "setMany" => bot.set_many(given.read("writes", values::writes)?).await?,
             "fill" => bot.fill(point("from")?, point("to")?, voxel()?).await?,
             "replace" => {
-                let was = given.read("was", fields::voxel)?;
+                let was = given.read("was", values::voxel)?;
                 bot.replace(point("from")?, point("to")?, was, voxel()?).await?
             }
             "walls" => bot.walls(point("from")?, point("to")?, voxel()?).await?,
@@ -52,34 +60,47 @@ impl Script<'_> {
             "mirror" if !given.has("axis") && !given.has("coordinate") => bot.mirror(None).await?,
             "mirror" => bot.mirror(Some((axis()?, count("coordinate")?))).await?,
             "importFile" => {
-                let (path, [x, y, z]) = (given.read("path", fields::text)?, point("at")?);
+                let (path, [x, y, z]) = (given.read("path", values::text)?, point("at")?);
                 let model = files::read(path.as_ref())?.0.into_model();
                 bot.node().place(&model, WorldPos::new(x, y, z), drop).await?
             }
             "goTo" => {
                 let look =
-                    given.has("look").then(|| given.read("look", fields::look)).transpose()?;
+                    given.has("look").then(|| given.read("look", values::look)).transpose()?;
                 bot.go_to(position()?)?;
-                bot.with_avatar(|avatar| avatar.look = look.unwrap_or(avatar.look));
+                look.map_or(Ok(()), |look| bot.turn_to(look))?
             }
             "walkTo" => bot.walk_to(position()?).await?,
-            "on" => self.follow(given.read("event", fields::text)?)?,
+            "say" => paced(bot).await.say(given.read("text", values::text)?)?,
+            "savePlace" => paced(bot).await.save_place(name()?)?,
+            "goToPlace" => bot.go_to_place(name()?)?,
+            "deletePlace" => paced(bot).await.delete_place(name()?)?,
+            "addGuest" => paced(bot).await.add_guest(id("claim")?, id("player")?)?,
+            "removeGuest" => paced(bot).await.remove_guest(id("claim")?, id("player")?)?,
+            "releaseClaim" => paced(bot).await.release_claim(id("claim")?)?,
+            "on" => self.follow(given.read("event", values::text)?)?,
             "delivered" => bot.delivered().await?,
             "synced" => bot.synced().await?,
-            _ => return super::room::obey(bot, &given).await,
+            op => unreachable!("{op} is listed, so it is handled"),
         }
         Ok(true.into())
     }
 
     fn status(&self) -> Value {
-        let mut status = json!(self.bot.status());
-        status["server"] = json!(self.bot.node().status().mesh.server);
-        status["player"] = self.bot.with_avatar(|avatar| {
-            let id = cairn::id_text(avatar.player.0);
-            json!({ "id": id, "name": avatar.name, "position": avatar.feet, "look": avatar.look })
+        let (bot, player) = (self.bot, self.bot.player());
+        let mut status = json!(bot.status());
+        status["server"] = json!(bot.node().status().mesh.server);
+        status["player"] = json!({
+            "id": player.id, "name": player.name, "position": bot.position(), "look": bot.look(),
         });
         status
     }
+}
+
+/// The bot, once the network has room for more. Only its building waits for that by itself.
+async fn paced(bot: &Bot) -> &Bot {
+    bot.node().room_to_write().await;
+    bot
 }
 
 fn help() -> Value {

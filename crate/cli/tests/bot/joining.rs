@@ -35,8 +35,9 @@ async fn a_large_build_crosses_webrtc_though_stun_is_silent() {
         return eprintln!("skipped: run it under `./dev isolated`");
     }
     let silent = UdpSocket::bind("10.77.0.1:0").unwrap();
-    let stun = vec![format!("stun:{}", silent.local_addr().unwrap()).parse().unwrap()];
-    let room = Room::on(Config { relay: false, stun, ..loopback() }).await;
+    let mut config = without_relay();
+    config.stun.push(format!("stun:{}", silent.local_addr().unwrap()).parse().unwrap());
+    let room = Room::on(config).await;
     cross_in_bulk(&room, Options::new("Mason").patience(PATIENCE), Via::WebRtc).await;
 }
 
@@ -45,8 +46,7 @@ async fn each_obstacle_has_its_own_error() {
     let failure = async |link: String| {
         Bot::join_with(&link, relayed("Mason").patience(2 * IMPATIENCE)).await.unwrap_err()
     };
-    let (room, no_relay) =
-        (Room::start().await, Room::on(Config { relay: false, ..loopback() }).await);
+    let (room, no_relay) = (Room::start().await, Room::on(without_relay()).await);
     let mut config = loopback();
     config.limits.room_size_max = 1;
     let full = Room::on(config).await;

@@ -1,6 +1,6 @@
 //! What a bot can do once it is in.
 
-use cairn::{Bot, Error, Refusal, Voxel};
+use cairn::{Bot, Error, Look, Refusal, Voxel};
 use cairn_world::{Bounds, WorldPos};
 
 use crate::support::*;
@@ -70,12 +70,38 @@ async fn what_is_refused_changes_nothing() {
         (bot.paste([0, 0, 0]).await, Invalid, "clipboard is empty"),
         (bot.import(b"hello", [0, 0, 0]).await, BadFile, ".vox"),
         (bot.get([i32::MIN, 0, i32::MAX]).map(drop), Limit, "out of range"),
+        (bot.claim([0; 3], [0, 0, i32::MAX]).map(drop), Limit, "out of range"),
+        (bot.claim([0; 3], [200, 0, 0]).map(drop), Claim, "Host (bot)"),
+        (bot.release_claim(&bot.claims()[0].id), Claim, "Host (bot)"),
+        (bot.release_claim(&bot.claims()[0].id[1..]), Invalid, "16 hexadecimal digits"),
+        (bot.go_to_place("Atlantis"), Invalid, "Atlantis"),
+        (bot.turn_to(Look { yaw: f32::INFINITY, pitch: 0.0 }), Invalid, "angle"),
         (bot.say(" "), Invalid, "empty"),
         (viewer.set([0, 0, 0], RED).await, ViewLink, "view link"),
     ];
     for (outcome, expected, cause) in refusals {
         let Err(Error::Refused { kind, message, .. }) = outcome else { panic!("{outcome:?}") };
         assert!(kind == expected && message.contains(cause), "{kind:?}: {message}");
+    }
+    bot.copy([0, 0, 0], [1, 1, 1]).await.unwrap();
+    let model = cairn_world::Model::from_voxels([(WorldPos::new(0, 0, 0), RED)]).unwrap();
+    let file = cairn_world::vox::write(&model).unwrap().bytes;
+    for far in [[i32::MIN; 3], [i32::MAX; 3], [0, 1 << 21, 0]] {
+        let outcomes = [
+            bot.set_many([(far, RED)]).await,
+            bot.replace(far, [0; 3], Voxel::AIR, RED).await,
+            bot.walls(far, [0; 3], RED).await,
+            bot.line([0; 3], far, RED).await,
+            bot.sphere(far, 1, RED).await,
+            bot.cylinder(far, 1, 2, RED).await,
+            bot.paint(far, 1, RED).await,
+            bot.stack(far, far, cairn::Axis::Y, 1).await,
+            bot.copy(far, far).await,
+            bot.paste(far).await,
+            bot.import(&file, far).await,
+        ];
+        let is_limit = |outcome: &_| matches!(outcome, &Err(Error::Refused { kind: Limit, .. }));
+        assert!(outcomes.iter().all(is_limit), "{outcomes:?}");
     }
     assert_eq!((bot.undo().await.unwrap(), bot.status().voxels), (false, 0));
     viewer.leave().await.unwrap();

@@ -1,65 +1,12 @@
 //! `cairn bot`, through its pipes.
 
-use std::collections::BTreeSet;
-use std::process::Stdio;
-
 use cairn::Voxel;
-use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
-use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+use serde_json::json;
+use tokio::io::AsyncWriteExt;
+use tokio::process::Command;
 
+use crate::pipes::{Script, outcome};
 use crate::support::*;
-
-struct Script {
-    child: Child,
-    input: ChildStdin,
-    output: Lines<BufReader<ChildStdout>>,
-    ops: BTreeSet<String>,
-}
-
-impl Script {
-    fn start(link: &str, flags: &[&str]) -> Self {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_cairn"))
-            .args(["bot", link, "--relay-only"])
-            .args(flags)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .kill_on_drop(true)
-            .spawn()
-            .unwrap();
-        let output = BufReader::new(child.stdout.take().unwrap()).lines();
-        Self { input: child.stdin.take().unwrap(), output, child, ops: BTreeSet::new() }
-    }
-
-    async fn read(&mut self) -> Value {
-        serde_json::from_str(&soon(self.output.next_line()).await.unwrap().unwrap()).unwrap()
-    }
-
-    async fn send(&mut self, bytes: &[u8]) -> Value {
-        soon(self.input.write_all(bytes)).await.unwrap();
-        self.read().await
-    }
-
-    async fn call(&mut self, op: &str, mut request: Value) -> Value {
-        request["op"] = op.into();
-        self.ops.insert(op.into());
-        let reply = self.send(format!("{request}\n").as_bytes()).await;
-        reply.get("ok").unwrap_or_else(|| panic!("{request} got {reply}")).clone()
-    }
-
-    /// Ends its input, and gives what it complained of, if it failed.
-    async fn finish(self) -> Result<(), String> {
-        drop(self.input);
-        outcome(self.child).await
-    }
-}
-
-async fn outcome(child: Child) -> Result<(), String> {
-    let output = soon(child.wait_with_output()).await.unwrap();
-    let complaint = format!("{}: {}", output.status, String::from_utf8(output.stderr).unwrap());
-    output.status.success().then_some(()).ok_or(complaint)
-}
 
 fn set(x: i32) -> String {
     format!("{}\n", json!({ "op": "set", "at": [x, 0, 0], "voxel": RED.bits() }))
@@ -201,12 +148,13 @@ async fn a_refusal_has_the_code_and_kind_that_an_import_gives() {
         (set(0), 5, "claim"),
         (format!("{import}\n"), 1, "bad_file"),
         (format!("{fill}\n"), 5, "limit"),
+        (set(1 << 21), 5, "limit"),
     ] {
         let reply = bot.send(line.as_bytes()).await;
         assert!(reply["code"] == code && reply["kind"] == kind, "{reply}");
     }
     bot.send(set(1).as_bytes()).await;
-    assert!(bot.finish().await.unwrap_err().contains("status: 5: error: 3 line(s) failed"));
+    assert!(bot.finish().await.unwrap_err().contains("status: 5: error: 4 line(s) failed"));
     assert_eq!(room.voxels(), 1);
 }
 

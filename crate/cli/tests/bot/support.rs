@@ -6,7 +6,7 @@ use std::time::Duration;
 use cairn::node::{self, Address, Node, Settings, Storage};
 use cairn::{Bot, Kind, Options, Point, Voxel};
 use cairn_signaling::{Config, Server};
-use cairn_sync::{Link, Player};
+use cairn_sync::Link;
 use cairn_world::{Ground, WorldPos};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
@@ -25,6 +25,12 @@ pub fn is_in_private_network() -> bool {
 
 pub fn loopback() -> Config {
     Config::new(([127, 0, 0, 1], 0).into())
+}
+
+pub fn without_relay() -> Config {
+    let mut config = loopback();
+    config.relay = false;
+    config
 }
 
 pub struct Signaling {
@@ -55,7 +61,7 @@ impl Signaling {
 
 /// The peer that made the room, in place of a browser. It takes calls only in the private network.
 pub fn host(address: &Address) -> Node {
-    let mut peer = node::new_peer(&address.link, &Player::new(node::random()));
+    let mut peer = node::passing_peer(&address.link);
     peer.declare_complete();
     let (name, is_relay_only) = (Some("Host".into()), !is_in_private_network());
     Node::start(

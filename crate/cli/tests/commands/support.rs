@@ -7,7 +7,6 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use cairn::node::{self, Address, Node, Settings};
-use cairn_sync::Player;
 use cairn_world::{Edit, Kind, Model, Voxel, WorldPos, vox};
 use futures::executor::block_on;
 use serde_json::{Value, json};
@@ -181,7 +180,7 @@ pub fn join(link: &str) -> Node {
 /// The patience is that of its writing.
 pub fn join_with(link: &str, patience: Duration) -> Node {
     let address = Address::parse(link).unwrap();
-    let peer = node::new_peer(&address.link, &Player::new(node::random()));
+    let peer = node::passing_peer(&address.link);
     let node = Node::start(
         &address,
         peer,

@@ -1,5 +1,6 @@
 //! Who is in the room, and the best way to reach each of them.
 
+mod actions;
 mod remote;
 mod signaling;
 
@@ -7,80 +8,12 @@ use std::collections::{BTreeMap, VecDeque};
 
 use cairn_sync::limits::NEIGHBOURS_MAX;
 use cairn_sync::{Entropy, Link, PeerId, Sealer, Transmit, Via};
-use serde::{Deserialize, Serialize};
 
+pub use self::actions::{Action, Call, Event, Signal};
 use self::remote::Remote;
 use self::signaling::{Address, Note};
 use crate::server::Schedule;
 use crate::{IceServer, ServerState, Welcome};
-
-/// One try at a WebRTC connection. A retry has a new number, so late signals cannot confuse it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Call {
-    /// The other end.
-    pub peer: PeerId,
-    /// Counted by the caller, which is the peer with the lower id.
-    pub number: u64,
-}
-
-/// A step of the WebRTC handshake.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Signal {
-    /// The caller's session description.
-    Offer(String),
-    /// The other side's.
-    Answer(String),
-    /// An ICE candidate, as JSON.
-    Candidate(String),
-}
-
-/// What the owner of a [`Mesh`] must do.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Action {
-    /// Open a WebSocket to this URL.
-    OpenServer(String),
-    /// Close it, and report nothing more of it.
-    CloseServer,
-    /// Send text on it.
-    SendText(String),
-    /// Send bytes on it.
-    SendBinary(Vec<u8>),
-    /// Start a WebRTC handshake.
-    Dial {
-        /// Its name.
-        call: Call,
-        /// Whether we make the offer.
-        is_caller: bool,
-        /// The STUN and TURN servers to use.
-        ice_servers: Vec<IceServer>,
-    },
-    /// Give the other side's signal to a handshake.
-    Signal(Call, Signal),
-    /// Send a frame on a connected call.
-    Send {
-        /// Which call.
-        call: Call,
-        /// Which of its channels.
-        is_reliable: bool,
-        /// The bytes.
-        frame: Vec<u8>,
-    },
-    /// Close a call, and report nothing more of it.
-    HangUp(Call),
-    /// Pass this on to the app.
-    Tell(Event),
-}
-
-/// What the app hears from the network.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Event {
-    /// How a peer is reached now, if at all.
-    Route(PeerId, Option<Via>),
-    /// A frame has come.
-    Frame(PeerId, Vec<u8>),
-    /// A frame to hand to another tab.
-    ForTab(PeerId, Vec<u8>),
-}
 
 /// How the network is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,75 @@
+//! Claims.
+
+use cairn_sync::{ClaimId, PlayerId};
+use serde::Serialize;
+
+use super::{Bot, Change, Player, Point, corners, ids};
+use crate::Error;
+
+/// A box in which only its owner and their guests may build.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Claim {
+    /// It lasts when the guests change.
+    pub id: String,
+    /// Its lowest corner.
+    pub from: Point,
+    /// Its highest corner, which is included.
+    pub to: Point,
+    /// Who made it.
+    pub owner: Player,
+    /// Whether that is this bot.
+    pub mine: bool,
+    /// Who else may build there.
+    pub guests: Vec<Player>,
+}
+
+impl Claim {
+    fn of(claim: cairn_sync::Claim, peer: &cairn_sync::Peer) -> Self {
+        let Change { from, to } = Change::of(claim.bounds);
+        Self {
+            id: ids::text(claim.id.0),
+            from,
+            to,
+            owner: Player::of(claim.owner, peer),
+            mine: claim.owner == peer.player(),
+            guests: claim.guests.into_iter().map(|guest| Player::of(guest, peer)).collect(),
+        }
+    }
+}
+
+/// Claims. They belong to a player, so a later run needs the same [`key`](crate::Options::key) to
+/// build in them or change them.
+impl Bot {
+    /// Everyone's claims, the bot's own first.
+    pub fn claims(&self) -> Vec<Claim> {
+        self.node.with(|peer, _| peer.claims().into_iter().map(|it| Claim::of(it, peer)).collect())
+    }
+
+    /// Makes a box of at most 256³ voxels the bot's, and gives the claim's id.
+    pub fn claim(&self, from: Point, to: Point) -> Result<String, Error> {
+        let id = self.node.change(|peer, now| peer.claim(corners(from, to), now))?;
+        Ok(ids::text(id.0))
+    }
+
+    /// Lets a player build in a claim of the bot's. Both go by id.
+    pub fn add_guest(&self, claim: &str, player: &str) -> Result<(), Error> {
+        self.set_guest(claim, player, true)
+    }
+
+    /// Ends that. What the guest has built stays.
+    pub fn remove_guest(&self, claim: &str, player: &str) -> Result<(), Error> {
+        self.set_guest(claim, player, false)
+    }
+
+    /// Ends a claim of the bot's, or one whose owner has been away for 30 days.
+    pub fn release_claim(&self, claim: &str) -> Result<(), Error> {
+        let claim = ClaimId(ids::parse(claim)?);
+        self.node.change(|peer, now| peer.release(claim, now))
+    }
+
+    fn set_guest(&self, claim: &str, player: &str, is_welcome: bool) -> Result<(), Error> {
+        let (claim, guest) = (ClaimId(ids::parse(claim)?), PlayerId(ids::parse(player)?));
+        self.node.change(|peer, now| peer.set_guest(claim, guest, is_welcome, now))
+    }
+}
