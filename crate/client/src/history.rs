@@ -1,9 +1,7 @@
-//! What the page may ask about the world's past, what it is told, and how it words that.
+//! What the page may ask about the world's past, and what it is told.
 
 use cairn_sync::PlayerId;
-use cairn_world::physics::{EYE_HEIGHT, Look};
 use cairn_world::{Bounds, Stamp, WorldPos};
-use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 /// A request about the past. A step is a count of actions: 0 is where the history begins.
@@ -94,63 +92,4 @@ pub struct Credit {
     pub player: Option<(PlayerId, String)>,
     /// By their clock.
     pub unix_ms: Option<u64>,
-}
-
-impl Credit {
-    fn words(&self, date: impl Fn(u64) -> String) -> String {
-        match (&self.player, self.unix_ms) {
-            // A name in a script that runs from right to left must not take the date with it.
-            (Some((_, name)), Some(unix_ms)) => {
-                format!("\u{2068}{name}\u{2069}, {}", date(unix_ms))
-            }
-            (Some((_, name)), None) => format!("\u{2068}{name}\u{2069}"),
-            (None, _) => "someone whose history has yet to arrive".into(),
-        }
-    }
-}
-
-/// Who is behind a voxel, in a sentence or two.
-pub fn blame(built: Option<Credit>, restored: Option<Credit>, date: fn(u64) -> String) -> String {
-    let first =
-        built.map_or("This is the ground.".into(), |by| format!("Placed by {}.", by.words(date)));
-    match restored {
-        Some(by) => format!("{first} Brought back by {}.", by.words(date)),
-        None => first,
-    }
-}
-
-/// Where the timeline stands.
-pub fn step(
-    step: Option<u32>,
-    steps: u32,
-    last: Option<&Credit>,
-    date: fn(u64) -> String,
-) -> String {
-    match (step, last) {
-        (Some(step), Some(last)) => format!("{step} of {steps}: {}", last.words(date)),
-        (Some(0), None) => "Where the history begins".into(),
-        (Some(step), None) => format!("{step} of {steps}"),
-        (None, _) => format!("Now, after {}", counted(steps.into(), "action")),
-    }
-}
-
-/// What a revert did, or would do.
-pub fn reverted(voxels: u64, claimed: u64, verb: &str) -> String {
-    let changed = format!("{} {verb}.", counted(voxels, "voxel"));
-    match claimed {
-        0 => changed,
-        _ => format!("{changed} Left to the owners of claims: {claimed}."),
-    }
-}
-
-/// A number with its noun.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// Where to hover to see a box whole: to the south of it, looking down at its middle.
-pub fn viewpoint(bounds: Bounds) -> (DVec3, Look) {
-    let (size, look) = (bounds.size().as_dvec3(), Look { yaw: 0.0, pitch: -0.5 });
-    let middle = bounds.min().vector().as_dvec3() + size / 2.0;
-    (middle - look.direction() * (size.length() + 4.0) - DVec3::Y * EYE_HEIGHT, look)
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// One for each number key.
 pub const SLOTS: usize = 9;
 
-/// Nine voxels, one of them held.
+/// Nine voxels, one of them held. Web Storage holds it by these field names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hotbar {
     slots: [Voxel; SLOTS],

@@ -47,7 +47,7 @@ pub enum Start {
     Reloaded(Place),
 }
 
-/// What is remembered of a player's position.
+/// What is remembered of a player's position. Web Storage holds it by these field names.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     /// The middle of the soles.
@@ -128,6 +128,8 @@ pub enum Call {
     ExportVox,
     /// Moves the player, and perhaps turns them.
     GoTo(DVec3, Option<Look>),
+    /// Takes the player to where a box can be seen whole.
+    LookAt(Bounds),
     /// Chat, places and claims.
     Room(RoomCall),
     /// Names the world.
@@ -183,7 +185,6 @@ pub enum Output {
         /// The sealed bytes.
         frame: ByteBuf,
     },
-
     /// An edit of ours that is not yet saved. The page holds on to it until [`Self::Saved`].
     Receipt(ByteBuf),
     /// This many of the oldest receipts are now saved.

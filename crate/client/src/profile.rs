@@ -3,7 +3,7 @@
 use cairn_sync::{PlayerId, PlayerName};
 use serde::{Deserialize, Serialize};
 
-/// How a player appears to others.
+/// How a player appears to others. Web Storage holds it by these field names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Profile {
     /// What they are called.

@@ -8,7 +8,7 @@ use crate::scene::Lens;
 const VIEW_DISTANCE: u16 = 192;
 const VIEW_DISTANCE_IN_SOFTWARE: u16 = 96;
 
-/// The settings of one browser.
+/// The settings of one browser. Web Storage holds them by these field names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {

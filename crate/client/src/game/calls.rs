@@ -3,20 +3,18 @@
 use std::collections::VecDeque;
 
 use cairn_sync::Now;
-use cairn_world::WorldPos;
-use cairn_world::physics::{Body, Look, lift_clear};
-use glam::DVec3;
 
-use super::arrival::Arrival;
+use super::hand::Hand;
 use super::{Failure, Game};
 use crate::history::{Inquiry, Viewing};
 use crate::messages::{Answer, Call, Health, Output, Tool};
+use crate::room::RoomCall;
 
 #[derive(Default)]
 pub(super) struct Calls {
     pub waiting: VecDeque<(u32, Call)>,
-    /// The call whose task is under way.
-    running: Option<u32>,
+    /// The call whose task is under way, and the hand as it was before.
+    running: Option<(u32, Hand)>,
 }
 
 impl Call {
@@ -25,7 +23,9 @@ impl Call {
         match self {
             // The panel asks these all the time, and must not hold up the building.
             Self::History(inquiry) => !matches!(inquiry, BlameTarget | Survey),
-            _ => matches!(self, Self::ExportWorld | Self::Move(_)),
+            _ => {
+                matches!(self, Self::ExportWorld | Self::Move(_) | Self::Room(RoomCall::Restore(_)))
+            }
         }
     }
 }
@@ -33,14 +33,14 @@ impl Call {
 impl Game {
     /// Does a slice of the oldest call. Returns whether there was one.
     pub fn answer(&mut self, health: &Health, now: Now) -> bool {
-        let (id, begun) = match self.calls.running.take() {
-            Some(id) => (id, Ok(Answer::Done)),
+        let (id, hand, begun) = match self.calls.running.take() {
+            Some((id, hand)) => (id, hand, Ok(Answer::Done)),
             None => match self
                 .calls
                 .waiting
                 .pop_front_if(|(_, call)| !(self.peer.is_history_due() && call.needs_history()))
             {
-                Some((id, call)) => (id, self.call(call, health, now)),
+                Some((id, call)) => (id, self.hand, self.call(call, health, now)),
                 None => return false,
             },
         };
@@ -49,10 +49,14 @@ impl Game {
             let finding = self.continue_inquiry(now)?.map(Answer::History);
             Ok(finding.or(self.continue_import()?).unwrap_or(answer))
         });
+        // After a refusal, the selection and the ghost are there to try again with.
+        if answer.is_err() {
+            self.hand = hand;
+        }
         // Receipts and changes go first, so both are in hand when the caller hears "done".
         self.pass_on_news();
         match self.progress().is_some() {
-            true => self.calls.running = Some(id),
+            true => self.calls.running = Some((id, hand)),
             false => {
                 self.outputs.push(Output::Reply(id, answer.map_err(|error| error.to_string())))
             }
@@ -95,15 +99,10 @@ impl Game {
                 self.go_to(feet, look);
                 Ok(Answer::Done)
             }
+            Call::LookAt(bounds) => {
+                self.look_at(bounds);
+                Ok(Answer::Done)
+            }
         }
-    }
-
-    /// Puts the player at a place, or clear above it, flying if there is no floor.
-    pub(super) fn go_to(&mut self, feet: DVec3, look: Option<Look>) {
-        let feet = lift_clear(self.peer.world(), feet);
-        let has_floor =
-            self.peer.world().get(WorldPos::containing(feet - DVec3::Y * 0.01)).is_solid();
-        self.arrival = Arrival::Settled;
-        self.put(Body::new(feet, !has_floor), look);
     }
 }

@@ -1,28 +1,21 @@
 //! Turns clicks and commands into actions, given the target, the selection and the held voxel.
 
-use cairn_sync::Pointing;
 use cairn_world::physics::Look;
-use cairn_world::ray::{self, Hit};
 use cairn_world::{Axis, Bounds, GroundKind, Voxel, WorldPos};
 use glam::{DVec3, IVec3};
 
+use super::aim::OPEN_REACH;
 use super::arrival::Arrival;
 use super::{Failure, Game};
 use crate::commands::{Action, Command};
 use crate::messages::{Answer, Tool};
 
-/// How far a player can reach, in voxels.
-const REACH: f64 = 12.0;
-/// Corners and pastes go further, so that a large one can be seen whole.
-const FAR_REACH: f64 = 96.0;
-/// Where there is nothing to point at, things go this far ahead.
-const OPEN_REACH: f64 = 4.0;
 const BRUSH_RADIUS: u16 = 2;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Hand {
     /// The first corner, and the second once it is marked.
-    corners: Option<(WorldPos, Option<WorldPos>)>,
+    pub corners: Option<(WorldPos, Option<WorldPos>)>,
     /// Whether the clipboard is held up as a ghost.
     pub is_pasting: bool,
 }
@@ -44,74 +37,6 @@ fn radius_of(reach: IVec3) -> u16 {
 }
 
 impl Game {
-    /// What a click in this direction would act on.
-    pub(super) fn aim(&self, look: Look) -> Option<Hit> {
-        self.cast(look, REACH)
-    }
-
-    /// The voxel that is pointed at, as far off as a corner can be.
-    pub(super) fn far_target(&self) -> Option<WorldPos> {
-        self.cast(self.sight(), FAR_REACH).map(|hit| hit.at)
-    }
-
-    /// The orbit camera reaches whatever it shows, and an arm only so far.
-    fn cast(&self, look: Look, reach: f64) -> Option<Hit> {
-        match self.orbiter {
-            Some(orbiter) => self.cast_from_orbit(orbiter.rig, look),
-            None => ray::cast(self.shown_world(), self.body.eye(), look.direction(), reach),
-        }
-    }
-
-    /// What friends are shown of our work.
-    pub(super) fn pointing(&self) -> Pointing {
-        let look = self.sight();
-        Pointing {
-            target: self.aim(look).map(|hit| hit.at),
-            selection: self.paste_bounds(look).or_else(|| self.shown_selection()),
-        }
-    }
-
-    fn in_the_open(&self, look: Look, reach: f64) -> Hit {
-        let reach = self.orbiter.map_or(reach, |orbiter| orbiter.rig.distance);
-        Hit {
-            at: WorldPos::containing(self.body.eye() + look.direction() * reach),
-            normal: IVec3::ZERO,
-        }
-    }
-
-    fn aim_far(&self, look: Look, open_reach: f64) -> Hit {
-        self.cast(look, FAR_REACH).unwrap_or_else(|| self.in_the_open(look, open_reach))
-    }
-
-    /// The selection as shown: until its second corner is marked, that follows the aim.
-    pub(super) fn shown_selection(&self) -> Option<Bounds> {
-        let (first, second) = self.hand.corners?;
-        Some(Bounds::new(
-            first,
-            second.unwrap_or_else(|| self.aim_far(self.sight(), OPEN_REACH).at),
-        ))
-    }
-
-    /// Where the clipboard would go: against the face that is pointed at, standing on its level.
-    pub(super) fn paste_bounds(&self, look: Look) -> Option<Bounds> {
-        let size = self
-            .workshop
-            .clipboard
-            .as_ref()
-            .filter(|_| self.hand.is_pasting)?
-            .size()
-            .max(IVec3::ONE);
-        let hit = self.aim_far(look, OPEN_REACH + f64::from(size.max_element()));
-        let centred = (size / 2).with_y(0);
-        let back = IVec3::select(
-            hit.normal.cmpeq(IVec3::ZERO),
-            centred,
-            (size - 1) * (-hit.normal).max(IVec3::ZERO),
-        );
-        let min = hit.at.offset(hit.normal - back);
-        Some(Bounds::new(min, min.offset(size - 1)))
-    }
-
     pub(super) fn use_tool(&mut self, tool: Tool, look: Look) -> Result<Answer, Failure> {
         self.arrival = Arrival::Settled;
         match tool {
@@ -179,9 +104,8 @@ impl Game {
             }
             Command::Paste => match self.paste_bounds(look) {
                 Some(bounds) => {
-                    let answer = self.begin(Action::Paste(bounds.min()))?;
                     self.hand.is_pasting = false;
-                    return Ok(answer);
+                    Action::Paste(bounds.min())
                 }
                 None => {
                     self.workshop.copied()?;
@@ -204,12 +128,11 @@ impl Game {
             })?,
             Command::Stack => {
                 let ((axis, sign), bounds) = (nearest_axis(facing.direction()), selection?);
-                let answer = self.begin(Action::Stack(bounds, axis, sign))?;
                 // The selection moves onto the copy, so that the next press goes on from there.
                 let step = IVec3::AXES[axis as usize] * bounds.size() * sign;
                 self.hand.corners =
                     Some((bounds.min().offset(step), Some(bounds.max().offset(step))));
-                return Ok(answer);
+                Action::Stack(bounds, axis, sign)
             }
             Command::Copy => Action::Copy(selection?),
             Command::Cut => Action::Cut(selection?),

@@ -1,10 +1,12 @@
 //! What the world worker does, apart from its clock, its ports and its store.
 
+mod aim;
 mod arrival;
 mod calls;
 mod files;
 mod ghost;
 mod hand;
+mod motion;
 mod orbiter;
 mod past;
 mod room;
@@ -14,8 +16,7 @@ mod workshop;
 use cairn_sync::{
     Event, Link, Now, Peer, Player, PlayerId, Pointing, Presence, Transmit, Workshop,
 };
-use cairn_world::physics::{Body, Controls, Look, STEP_SECONDS};
-use glam::DVec2;
+use cairn_world::physics::{Body, Controls, Look};
 
 use self::arrival::Arrival;
 use self::calls::Calls;
@@ -29,12 +30,6 @@ use crate::messages::{Health, Input, Output, Place, Report, Setup, Start, ToolSt
 use crate::profile::Profile;
 use crate::scene::{Lens, Scene};
 use crate::terrain::Terrain;
-
-const STEP_MS: f64 = STEP_SECONDS * 1000.0;
-/// After a longer stall, the rest of the time is let go.
-const CATCH_UP_MS_MAX: f64 = 250.0;
-/// Between turns when nothing moves. The protocol's timers need no more.
-const IDLE_MS: u64 = 50;
 
 /// Why a call failed, in words for the player.
 type Failure = Box<dyn std::error::Error>;
@@ -86,6 +81,7 @@ impl Game {
             peer.declare_complete();
         }
         peer.take_changes();
+        peer.set_player_name(&setup.profile.name, setup.profile.colour, now);
         let (body, look) = match setup.start {
             Start::Newcomer => {
                 (cairn_world::spawn::at_origin(peer.world()), Look { yaw: 0.0, pitch: -0.1 })
@@ -126,19 +122,10 @@ impl Game {
             Input::Route(peer, Some(via)) => self.peer.handle_connected(peer, via, now),
             Input::Route(peer, None) => self.peer.handle_disconnected(peer),
             Input::Frame(peer, frame) => self.peer.handle_frame(peer, frame.into_vec()),
-            Input::Controls(controls) => {
-                // The time up to now belongs to the keys as they were.
-                self.step(now);
-                self.is_jump_owed |= controls.up && !self.controls.up;
-                if controls.walk != DVec2::ZERO || controls.up || controls.down {
-                    (self.arrival, self.is_moving) = (Arrival::Settled, true);
-                }
-                self.turn_orbit(controls.look);
-                self.controls = controls;
-            }
+            Input::Controls(controls) => self.set_controls(controls, now),
             Input::ToggleFlight => self.toggle_flight(),
             Input::Orbit(orbit) => self.handle_orbit(orbit),
-            Input::Profile(profile) => self.profile = profile,
+            Input::Profile(profile) => self.set_profile(profile, now),
             Input::Lens(lens) => self.lens = Some(lens),
             Input::Visit(peer) => {
                 self.arrival = Arrival::Settled;
@@ -152,46 +139,6 @@ impl Game {
             Input::Recover(receipt) => self.peer.recover(&receipt, now),
             Input::Call(id, call) => self.calls.waiting.push_back((id, call)),
         }
-    }
-
-    fn toggle_flight(&mut self) {
-        // Flight starts with a small rise, so that it shows.
-        self.body = Body::new(self.body.feet, !self.body.is_flying);
-        (self.arrival, self.is_jump_owed, self.is_moving) =
-            (Arrival::Settled, self.body.is_flying, true);
-    }
-
-    fn put(&mut self, body: Body, look: Option<Look>) {
-        (self.body, self.is_moving) = (body, true);
-        if let Some(look) = look {
-            self.controls.look = look;
-            self.outputs.push(Output::Turned(look));
-        }
-        self.restart_orbit();
-    }
-
-    /// Runs the physics steps that are due.
-    pub fn step(&mut self, now: Now) {
-        self.stepped_ms = self.stepped_ms.max(now.ms as f64 - CATCH_UP_MS_MAX);
-        while self.stepped_ms + STEP_MS <= now.ms as f64 {
-            self.stepped_ms += STEP_MS;
-            let up = self.controls.up | std::mem::take(&mut self.is_jump_owed);
-            let before = self.body.feet;
-            match self.orbiter {
-                Some(_) => self.slide_orbit(),
-                None if self.past.is_seeking() => {}
-                None => self
-                    .body
-                    .step(self.past.world(self.peer.world()), &Controls { up, ..self.controls }),
-            }
-            self.is_moving = self.body.feet != before;
-        }
-    }
-
-    /// How long the next turn may wait, if no input comes.
-    pub fn pause_ms(&self, now: Now) -> u64 {
-        let to_next_step = (self.stepped_ms + STEP_MS - now.ms as f64).ceil().max(0.0) as u64;
-        if self.is_moving { to_next_step } else { IDLE_MS }
     }
 
     /// Tells the peers, the page and the renderer whatever has changed.

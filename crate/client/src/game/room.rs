@@ -1,61 +1,61 @@
 //! The room document, as the game uses it.
 
 use cairn_sync::{ChatLine, Claim, ClaimId, EditError, NamedPlace, Now, PlayerId};
-use cairn_world::Bounds;
 use cairn_world::tools::Unwanted;
 
 use super::{Failure, Game};
-use crate::history::viewpoint;
 use crate::messages::{Answer, Output};
 use crate::profile::Profile;
 use crate::room::{ClaimView, Line, Person, RoomCall, RoomView};
+use crate::scene::{Outline, Style};
 
 /// What the page was last told of the room document.
 #[derive(Default)]
 pub(super) struct Room {
     sources: Option<Sources>,
-    outlines: Vec<(Bounds, u32)>,
+    /// Of the claims.
+    pub outlines: Vec<Outline>,
 }
 
-/// All that a [`RoomView`] is made from, in a form that is quick to compare.
+/// What a [`RoomView`] is made from, besides our profile, in a form that is quick to compare.
 #[derive(PartialEq)]
 struct Sources {
     digest: u128,
-    profile: Profile,
     here: Vec<(PlayerId, String, u32)>,
     /// Each with how many players there are.
     trespasses: Vec<(ClaimId, usize)>,
 }
 
 impl Game {
+    pub(super) fn set_profile(&mut self, profile: Profile, now: Now) {
+        self.peer.set_player_name(&profile.name, profile.colour, now);
+        (self.profile, self.room.sources) = (profile, None);
+    }
+
     /// Tells the page what has changed in the room document.
     pub(super) fn publish_room(&mut self, now: Now) {
-        self.peer.set_player_name(&self.profile.name, self.profile.colour, now);
         while let Some(line) = self.peer.poll_chat() {
             self.outputs.push(Output::Said(self.line(line)));
         }
         let here = self.peer.others().map(|(_, name, them)| (them.player, name, them.colour));
         let sources = Some(Sources {
             digest: self.peer.document_digest(),
-            profile: self.profile.clone(),
             here: here.collect(),
             trespasses: self.peer.trespasses().map(|it| (it.claim, it.players.len())).collect(),
         });
         if sources != self.room.sources {
             let view = self.room_view(now);
-            let outlines = view.claims.iter().map(|claim| (claim.bounds, claim.owner.colour));
+            let outlines = view.claims.iter().map(|claim| Outline {
+                bounds: claim.bounds,
+                colour: claim.owner.colour,
+                style: Style::Claim,
+            });
             self.room = Room { sources, outlines: outlines.collect() };
             self.outputs.push(Output::Document(view));
         }
     }
 
-    /// The claims to outline, each with its owner's colour.
-    pub(super) fn claim_outlines(&self) -> Vec<(Bounds, u32)> {
-        self.room.outlines.clone()
-    }
-
     pub(super) fn call_room(&mut self, call: RoomCall, now: Now) -> Result<Answer, Failure> {
-        self.peer.set_player_name(&self.profile.name, self.profile.colour, now);
         match call {
             RoomCall::Read => return Ok(Answer::Document(self.room_view(now))),
             RoomCall::Say(text) => self.peer.say(&text, now)?,
@@ -73,7 +73,10 @@ impl Game {
                 let bounds = bounds.ok_or("mark two corners first, with Corner in the tools")?;
                 return Ok(Answer::Claimed(self.peer.claim(bounds, now)?));
             }
-            RoomCall::GoToClaim(id) => self.go_to_claim(id)?,
+            RoomCall::GoToClaim(id) => {
+                let claim = self.peer.claims().into_iter().find(|claim| claim.id == id);
+                self.look_at(claim.ok_or(EditError::NoSuchClaim)?.bounds);
+            }
             RoomCall::SetGuest(id, guest, is_welcome) => {
                 self.peer.set_guest(id, guest, is_welcome, now)?
             }
@@ -82,14 +85,6 @@ impl Game {
             RoomCall::Keep(id) => self.peer.settle(id, now)?,
         }
         Ok(Answer::Done)
-    }
-
-    fn go_to_claim(&mut self, id: ClaimId) -> Result<(), EditError> {
-        let claim = self.peer.claims().into_iter().find(|claim| claim.id == id);
-        let bounds = claim.ok_or(EditError::NoSuchClaim)?.bounds;
-        let (feet, look) = viewpoint(bounds);
-        self.go_to(feet, Some(look));
-        Ok(())
     }
 
     fn restore_claim(&mut self, id: ClaimId, now: Now) -> Result<Answer, Failure> {

@@ -1,5 +1,6 @@
 //! Tells the page and the renderer what has changed, and nothing else: an idle room draws no frame.
 
+use cairn_sync::Presence;
 use cairn_world::{Bounds, WorldPos};
 
 use super::{Game, ghost};
@@ -34,7 +35,17 @@ impl Game {
     pub(super) fn show_scene(&mut self, target: Option<WorldPos>) {
         let Some(lens) = self.lens else { return };
         self.show_view(target, lens);
-        let (avatars, outlines) = (self.avatars(), self.outlines());
+        self.show_others();
+    }
+
+    fn show_others(&mut self) {
+        let (mut avatars, mut outlines) = (Vec::new(), self.room.outlines.clone());
+        for (id, name, &Presence { colour, feet, look, pointing, .. }) in self.peer.others() {
+            avatars.push(Avatar { id: id.0, name, colour, feet: feet.into(), look });
+            let outline = |style| move |bounds| Outline { bounds, colour, style };
+            outlines.extend(pointing.selection.map(outline(Style::Selection)));
+            outlines.extend(pointing.target.map(Bounds::point).map(outline(Style::Target)));
+        }
         self.scenes.extend(news(&mut self.shown.avatars, avatars).map(Scene::Avatars));
         self.scenes.extend(news(&mut self.shown.outlines, outlines).map(Scene::Outlines));
     }
@@ -56,29 +67,6 @@ impl Game {
             self.terrain.look_from(view.centre(), lens.distance);
             self.scenes.push(Scene::View(view));
         }
-    }
-
-    fn avatars(&self) -> Vec<Avatar> {
-        let avatars = self.peer.others().map(|(id, name, them)| Avatar {
-            id: id.0,
-            name,
-            colour: them.colour,
-            feet: them.feet.into(),
-            look: them.look,
-        });
-        avatars.collect()
-    }
-
-    fn outlines(&self) -> Vec<Outline> {
-        let claims = self.claim_outlines().into_iter();
-        let claims = claims.map(|(bounds, colour)| Outline { bounds, colour, style: Style::Claim });
-        let friends = self.peer.others().flat_map(|(.., them)| {
-            let (pointing, colour) = (them.pointing, them.colour);
-            let outline = |style| move |bounds| Outline { bounds, colour, style };
-            let target = pointing.target.map(Bounds::point).map(outline(Style::Target));
-            pointing.selection.map(outline(Style::Selection)).into_iter().chain(target)
-        });
-        claims.chain(friends).collect()
     }
 
     /// Meshes one region. Returns whether there was one to mesh.

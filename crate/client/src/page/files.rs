@@ -8,9 +8,10 @@ use js_sys::{Array, Uint8Array};
 use serde_bytes::ByteBuf;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Blob, DragEvent, File, HtmlDialogElement, HtmlInputElement, Url};
+use web_sys::{Blob, DragEvent, File, HtmlInputElement, Url};
 
 use super::library::Entry;
+use super::panels::{dialog, say};
 use super::{App, dom};
 use crate::browser::database::StoreError;
 use crate::browser::{js_bytes, random};
@@ -89,8 +90,8 @@ impl App {
 
     /// In the menu if that is open, since it would cover a toast.
     fn tell(&self, text: &str) {
-        match dom::by_id::<HtmlDialogElement>("menu").open() {
-            true => dom::set_text(&dom::element("menu-message"), text),
+        match dialog("menu").open() {
+            true => say("menu-message", text),
             false => self.panels.toast(text),
         }
     }
@@ -125,7 +126,7 @@ impl App {
             Answer::Room { link, name, records } => {
                 dom::go_to(Some(&add_room(&link, name, records).await?))
             }
-            _ => dom::by_id::<HtmlDialogElement>("menu").close(),
+            _ => dialog("menu").close(),
         }
         Ok(())
     }

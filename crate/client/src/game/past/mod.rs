@@ -1,13 +1,15 @@
 //! Answers inquiries about the past, and keeps the world that is shown in place of the present.
 
 mod credit;
+mod revert;
 
 use cairn_sync::{Deed, Now, Replay, Revert};
-use cairn_world::tools::{Job, Restoration, Unwanted};
+use cairn_world::tools::Job;
 use cairn_world::{Bounds, Edit, RegionPos, Stamp, Voxel, World, WriterId};
 
+use self::revert::{Asked, Reverting};
 use super::{Failure, Game};
-use crate::history::{Changes, Finding, Inquiry, Viewing};
+use crate::history::{Finding, Inquiry, Viewing};
 use crate::messages::Answer;
 
 /// A preview's edits stay here, and must beat every real one.
@@ -24,8 +26,7 @@ pub(super) struct Past {
 enum Shown {
     /// With its step.
     Replay(Replay, u32),
-    /// With what was asked for, and the actions that this came to.
-    Preview(World, Box<(Changes, Unwanted)>),
+    Preview(World, Asked),
 }
 
 enum Work {
@@ -38,19 +39,8 @@ enum Work {
         bounds: Bounds,
     },
     /// For a preview, with what to keep of the request.
-    Search(Revert, Option<Box<(Changes, Unwanted)>>),
+    Search(Revert, Option<Asked>),
     Revert(Reverting),
-}
-
-struct Reverting {
-    found: Restoration,
-    stamp: Stamp,
-    voxels: u64,
-    claimed: u64,
-    near: Option<Bounds>,
-    /// In quadrants.
-    left: usize,
-    total: usize,
 }
 
 impl Past {
@@ -78,7 +68,7 @@ impl Past {
     /// How far the work has come, from 0 to 1. A search cannot tell.
     pub fn progress(&self) -> Option<f32> {
         self.work.as_ref().map(|work| match work {
-            Work::Revert(reverting) => 1.0 - reverting.left as f32 / reverting.total.max(1) as f32,
+            Work::Revert(reverting) => reverting.progress(),
             _ => 0.0,
         })
     }
@@ -113,37 +103,20 @@ impl Game {
                 }
                 return Ok(self.set_work(Work::Seek(goal)));
             }
-            Inquiry::Preview(changes) => {
-                let unwanted = self.unwanted(changes)?;
-                let revert = Revert::new(&self.peer, unwanted.clone())?;
-                return Ok(self.set_work(Work::Search(revert, Some(Box::new((changes, unwanted))))));
-            }
-            Inquiry::Revert(changes) => {
-                // No more than was shown, whatever they have done since.
-                let unwanted = match &self.past.shown {
-                    Some(Shown::Preview(_, asked)) if asked.0 == changes => asked.1.clone(),
-                    _ => self.unwanted(changes)?,
-                };
-                return self.begin_revert(unwanted);
-            }
+            Inquiry::Preview(changes) => return self.preview(changes),
+            Inquiry::Revert(changes) => return self.revert(changes),
             Inquiry::Restore(bounds, step) => return self.restore(bounds, step),
         };
         Ok(Answer::History(finding))
     }
 
-    pub(super) fn begin_revert(&mut self, unwanted: Unwanted) -> Result<Answer, Failure> {
-        self.peer.next_stamp()?;
-        let revert = Revert::new(&self.peer, unwanted)?;
-        Ok(self.set_work(Work::Search(revert, None)))
-    }
-
     fn restore(&mut self, bounds: Option<Bounds>, step: u32) -> Result<Answer, Failure> {
         let bounds = bounds.or(self.hand.selection()).ok_or("mark two corners first")?;
         // Refused now, and not after a long replay.
-        Job::restore(bounds, World::new(self.peer.world().ground()))?;
+        let all_of_it = Edit::fill(bounds, Voxel::AIR)?;
         self.peer.next_stamp()?;
         self.peer.check_history()?;
-        self.peer.check_claims(&[Edit::Fill(bounds, Voxel::AIR)])?;
+        self.peer.check_claims(&all_of_it)?;
         // Edits made offline may have arrived since it was shown, and moved the steps along.
         if self.past.viewing() == Viewing::Step(step) {
             return self.restore_from(bounds, self.shown_world().clone());
@@ -169,7 +142,7 @@ impl Game {
                     replay
                         .take_changes()
                         .into_iter()
-                        .for_each(|box_| self.terrain.invalidate(box_));
+                        .for_each(|changed| self.terrain.invalidate(changed));
                     return Ok(Some(Finding::Step(goal.map(|deed| self.credit(deed)))));
                 }
                 Some(work)
@@ -178,51 +151,16 @@ impl Game {
                 false => Some(Work::Recall { replay, goal, bounds }),
                 true => self.restore_from(bounds, replay.into_world()).map(|_| None)?,
             },
-            Work::Search(mut revert, preview) => Some(match revert.work(&self.peer) {
-                None => Work::Search(revert, preview),
-                Some(found) => {
-                    let stamp =
-                        if preview.is_some() { PREVIEW_STAMP } else { self.peer.next_stamp()? };
-                    let claimed = revert.claimed();
-                    self.show_instead(
-                        preview.map(|asked| Shown::Preview(self.peer.world().clone(), asked)),
-                    );
-                    Work::Revert(Reverting {
-                        found,
-                        stamp,
-                        voxels: 0,
-                        claimed,
-                        near: None,
-                        left: 1,
-                        total: 1,
-                    })
-                }
-            }),
+            Work::Search(revert, preview) => Some(self.search(revert, preview)?),
             Work::Revert(mut reverting) => {
                 self.revert_slice(&mut reverting, now)?;
-                if let Reverting { left: 0, voxels, claimed, near, .. } = reverting {
-                    return Ok(Some(Finding::Reverted { voxels, claimed, near }));
+                if let Some(finding) = reverting.outcome() {
+                    return Ok(Some(finding));
                 }
                 Some(Work::Revert(reverting))
             }
         };
         Ok(None)
-    }
-
-    fn revert_slice(&mut self, reverting: &mut Reverting, now: Now) -> Result<(), Failure> {
-        let slice = reverting.found.take_slice(self.shown_world());
-        reverting.voxels += slice.restored;
-        (reverting.left, reverting.total) =
-            (slice.quadrants_left, reverting.total.max(slice.quadrants_left));
-        let Some(Shown::Preview(world, _)) = &mut self.past.shown else {
-            return Ok(self.workshop.write(&mut self.peer, reverting.stamp, slice.edits, now)?);
-        };
-        slice.edits.iter().for_each(|edit| _ = world.apply(reverting.stamp, edit));
-        for changed in world.take_changes() {
-            reverting.near.get_or_insert(changed);
-            self.terrain.invalidate(changed);
-        }
-        Ok(())
     }
 
     pub(super) fn shown_world(&self) -> &World {
@@ -249,16 +187,6 @@ impl Game {
             _ => {}
         }
         self.past.shown = shown;
-    }
-
-    fn unwanted(&self, changes: Changes) -> Result<Unwanted, Failure> {
-        let Changes { player, since_unix_ms, after, with_restores } = changes;
-        self.peer.check_history()?;
-        if self.peer.actions_of(player, 0).next().is_none() {
-            return Err("the history has nothing by that player".into());
-        }
-        let actions = self.peer.actions_of(player, since_unix_ms).filter(|&stamp| stamp > after);
-        Ok(Unwanted { actions: actions.collect(), with_restores, ..Unwanted::default() })
     }
 
     fn deed_at(&self, step: u32) -> Result<Option<Deed>, String> {

@@ -1,12 +1,13 @@
 //! Checks what scripts pass in. Nothing is rounded or coerced: a slip gets an error that names it.
 
 use cairn_world::physics::Look;
-use cairn_world::{ACTION_VOXELS_MAX, Axis, COORDINATE_MAX, Error, Voxel, WorldPos};
+use cairn_world::{ACTION_VOXELS_MAX, Axis, Bounds, COORDINATE_MAX, Error, Voxel, WorldPos};
 use glam::DVec3;
 use js_sys::{Array, ArrayBuffer, Float64Array, JSON, Object, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 
 use crate::browser::field;
+use crate::room::parse_id;
 
 /// A value as a script's author would have typed it, cut short.
 pub fn shown(value: &JsValue) -> String {
@@ -57,6 +58,10 @@ pub fn position(coordinates: [JsValue; 3]) -> Result<WorldPos, String> {
     position_of(numbers(coordinates)?)
 }
 
+pub fn bounds(from: &JsValue, to: &JsValue) -> Result<Bounds, String> {
+    Ok(Bounds::new(place(from)?, place(to)?))
+}
+
 pub fn place(value: &JsValue) -> Result<WorldPos, String> {
     position(triple(value)?)
 }
@@ -91,6 +96,23 @@ pub fn check_options(value: &JsValue, known: &[&str]) -> Result<(), String> {
         true => Ok(()),
         false => Err(format!("the options are {{ {} }}, not {}", known.join(", "), shown(value))),
     }
+}
+
+/// An option that is `true`, `false` or left out.
+pub fn flag(options: &JsValue, name: &str) -> Result<bool, String> {
+    let value = field(options, name);
+    let flag = if value.is_undefined() { Some(false) } else { value.as_bool() };
+    flag.ok_or_else(|| format!("{name} must be true or false, not {}", shown(&value)))
+}
+
+pub fn text(what: &str, value: &JsValue) -> Result<String, String> {
+    value.as_string().ok_or_else(|| format!("{what} must be a string, not {}", shown(value)))
+}
+
+/// An id from the answer of the method `list`.
+pub fn id(list: &str, value: &JsValue) -> Result<u64, String> {
+    let id = value.as_string().and_then(|text| parse_id(&text));
+    id.ok_or_else(|| format!("{} is not an id: take one from cairn.{list}()", shown(value)))
 }
 
 pub fn bytes(value: &JsValue) -> Result<Vec<u8>, String> {

@@ -1,12 +1,12 @@
 //! The methods of `window.cairn` that deal with the past.
 
 use cairn_sync::PlayerId;
-use cairn_world::{Bounds, Stamp};
+use cairn_world::Stamp;
 use js_sys::{Array, Date};
 use serde_json::{Value, json};
 use wasm_bindgen::{JsCast, JsValue};
 
-use super::arguments::{self, place, shown};
+use super::arguments::{self, shown};
 use crate::browser::field;
 use crate::history::{Changes, Credit, Finding, Inquiry};
 use crate::room::id_text;
@@ -17,14 +17,14 @@ pub fn inquiry(method: &str, given: &Array) -> Result<Inquiry, String> {
         "history" => Inquiry::Survey,
         "blame" => Inquiry::Blame(arguments::position([a, b, c])?),
         "showPast" => Inquiry::Show((!a.is_null_or_undefined()).then(|| step(&a)).transpose()?),
-        "restore" => Inquiry::Restore(Some(Bounds::new(place(&a)?, place(&b)?)), step(&c)?),
+        "restore" => Inquiry::Restore(Some(arguments::bounds(&a, &b)?), step(&c)?),
         _ => {
             arguments::check_options(&b, &["since", "restores"])?;
             let changes = Changes {
-                player: PlayerId(super::room::id("history", &a)?),
+                player: PlayerId(arguments::id("history", &a)?),
                 since_unix_ms: time(&field(&b, "since"))?,
                 after: Stamp::NEVER,
-                with_restores: field(&b, "restores").is_truthy(),
+                with_restores: arguments::flag(&b, "restores")?,
             };
             if method == "revert" { Inquiry::Revert(changes) } else { Inquiry::Preview(changes) }
         }

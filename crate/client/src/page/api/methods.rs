@@ -15,7 +15,7 @@ pub fn call(method: &str, given: &Array) -> Result<Call, String> {
     }
     let [a, b, c, d] = [0, 1, 2, 3].map(|index| given.get(index));
     let point = || arguments::position([a.clone(), b.clone(), c.clone()]);
-    let bounds = || Ok::<_, String>(Bounds::new(place(&a)?, place(&b)?));
+    let bounds = || arguments::bounds(&a, &b);
     let action = match method {
         "get" => return point().map(Call::Get),
         "goTo" => return Ok(Call::GoTo(arguments::point(&a)?, arguments::look(&b)?)),
@@ -54,7 +54,7 @@ pub fn call(method: &str, given: &Array) -> Result<Call, String> {
         "paste" => Action::Paste(place(&a)?),
         "rotate" => Action::Rotate,
         "flip" => Action::Flip(axis(&a)?),
-        "mirror" if a.is_undefined() => Action::Mirror(None),
+        "mirror" if a.is_undefined() && b.is_undefined() => Action::Mirror(None),
         "mirror" => Action::Mirror(Some((axis(&a)?, count("the mirror's place", &b)?))),
         "undo" => Action::Undo,
         "redo" => Action::Redo,

@@ -14,7 +14,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
 use super::{App, dom, files};
-use crate::browser::{field, js_bytes};
+use crate::browser::js_bytes;
 use crate::messages::Answer;
 use crate::room::{Line, id_text};
 
@@ -59,11 +59,11 @@ impl Api {
     pub fn call(&self, method: &str, given: &Array) -> Promise {
         let app = self.app;
         if method == "link" {
-            if let Err(cause) = arguments::check_options(&given.get(0), &["view"]) {
-                return Promise::reject(&JsError::new(&cause).into());
-            }
-            let is_view = field(&given.get(0), "view").is_truthy();
-            return future_to_promise(async move { Ok(app.link_to_share(is_view).await.into()) });
+            let options = given.get(0);
+            let is_view = arguments::check_options(&options, &["view"])
+                .and_then(|()| arguments::flag(&options, "view"))
+                .map_err(|cause| JsError::new(&cause));
+            return future_to_promise(async move { Ok(app.link_to_share(is_view?).await.into()) });
         }
         let reply = methods::call(method, given).map(|call| app.call(call));
         let is_reversal = matches!(method, "undo" | "redo");

@@ -1,22 +1,11 @@
 //! Chat, places and claims in `window.cairn`.
 
 use cairn_sync::{ClaimId, NamedPlace, PlayerId};
-use cairn_world::Bounds;
 use js_sys::Array;
 use serde_json::{Value, json};
-use wasm_bindgen::JsValue;
 
-use super::arguments::{place, shown};
-use crate::room::{ClaimView, Line, Person, RoomCall, RoomView, id_text, parse_id};
-
-fn text(what: &str, value: &JsValue) -> Result<String, String> {
-    value.as_string().ok_or_else(|| format!("{what} must be a string, not {}", shown(value)))
-}
-
-pub fn id(list: &str, value: &JsValue) -> Result<u64, String> {
-    let id = value.as_string().and_then(|text| parse_id(&text));
-    id.ok_or_else(|| format!("{} is not an id: take one from cairn.{list}()", shown(value)))
-}
+use super::arguments::{bounds, id, text};
+use crate::room::{ClaimView, Line, Person, RoomCall, RoomView, id_text};
 
 /// The call that a method makes, if it is one of these.
 pub fn call(method: &str, given: &Array) -> Result<Option<RoomCall>, String> {
@@ -28,7 +17,7 @@ pub fn call(method: &str, given: &Array) -> Result<Option<RoomCall>, String> {
         "savePlace" => RoomCall::SavePlace(name()?),
         "goToPlace" => RoomCall::GoToPlace(name()?),
         "deletePlace" => RoomCall::DeletePlace(name()?),
-        "claim" => RoomCall::Claim(Some(Bounds::new(place(&a)?, place(&b)?))),
+        "claim" => RoomCall::Claim(Some(bounds(&a, &b)?)),
         "addGuest" | "removeGuest" => {
             RoomCall::SetGuest(claim()?, PlayerId(id("players", &b)?), method == "addGuest")
         }

@@ -1,6 +1,6 @@
 //! Keys go by position, so every layout gets the same shape.
 
-use gloo::utils::document;
+use gloo::utils::{body, document};
 use wasm_bindgen::JsCast;
 use web_sys::{EventTarget, HtmlInputElement, HtmlSelectElement, KeyboardEvent};
 
@@ -50,8 +50,9 @@ impl App {
             return self.press_shortcut(event);
         }
         let code = event.code();
-        // Space also presses a button that has the focus.
-        if code == "Space" && !is_locked() && target != gloo::utils::body().into() {
+        // These also press a button that has the focus.
+        let is_press = matches!(code.as_str(), "Space" | "Enter" | "NumpadEnter");
+        if is_press && !is_locked() && target != body().into() {
             return;
         }
         let digit = code
@@ -69,8 +70,11 @@ impl App {
             (.., "KeyF") => self.workers.send(&Input::ToggleFlight),
             (.., "KeyC" | "KeyE") => self.panels.hotbar.open_picker(),
             (.., "KeyT") => self.panels.toggle_tools(),
-            (.., "Semicolon") => self.toggle_history(),
+            (.., "Semicolon") => self.panels.toggle_history(),
             (.., "KeyM") => self.open_menu(),
+            (.., "Enter" | "NumpadEnter") => self.open_company("chat", true),
+            (.., "Comma") => self.open_company("places", true),
+            (.., "Slash") => self.open_company("claims", true),
             (.., "F2") => self.panels.toggle_interface(),
             (.., "F3") => self.panels.diagnostics.toggle(),
             (.., "F4") => self.switch_camera(),

@@ -12,12 +12,12 @@ use crate::page::{App, dom};
 
 const REFUSED: &str = "pointerlockerror";
 
-pub(super) fn is_locked() -> bool {
+pub fn is_locked() -> bool {
     document().pointer_lock_element().is_some()
 }
 
-/// Gives the mouse back, if we have it.
-pub(super) fn unlock_pointer() {
+/// Gives the mouse back, if we have it. An iPhone does not even have the method.
+pub fn unlock_pointer() {
     if is_locked() {
         document().exit_pointer_lock();
     }

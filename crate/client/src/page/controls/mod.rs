@@ -1,5 +1,6 @@
 //! What the player is asking for, by any device.
 
+mod building;
 mod keyboard;
 mod lock;
 mod mouse;
@@ -14,22 +15,18 @@ use cairn_world::physics::{Controls, Look};
 use glam::DVec2;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
-use wasm_bindgen_futures::spawn_local;
 
-use self::lock::is_locked;
-pub use self::lock::lock_pointer;
+use self::building::Button;
+pub use self::lock::{is_locked, lock_pointer, unlock_pointer};
 use self::orbit::Gesture;
 use self::touch::Fingers;
 pub use self::touch::is_in_use as is_touch;
 use super::{App, dom};
 use crate::commands::Command;
-use crate::messages::{Answer, Call, Input, Tool};
+use crate::messages::Input;
 use crate::orbit::PITCH_MAX;
 
 const DOUBLE_TAP_MS: f64 = 280.0;
-/// Longer than a slow click, so that one click is one voxel.
-const REPEAT_AFTER_MS: u32 = 350;
-const REPEAT_EVERY_MS: u32 = 160;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
@@ -41,13 +38,6 @@ enum Key {
     Down,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Button {
-    Break,
-    Place,
-    Pick,
-}
-
 #[derive(Default)]
 pub struct Controller {
     look: Cell<Look>,
@@ -57,6 +47,8 @@ pub struct Controller {
     /// The button that is down, and the timer of its next repeat.
     repeat: RefCell<Option<(Button, Timeout)>>,
     clicks_unanswered: Cell<u32>,
+    /// A tool whose button was clicked, and which waits for a click in the view to say where.
+    armed: Cell<Option<Command>>,
     wheel_pixels: Cell<f64>,
     fingers: Fingers,
     gesture: Gesture,
@@ -89,27 +81,6 @@ impl App {
         self.send_controls();
     }
 
-    /// Uses a tool by its button.
-    pub(super) fn command(&'static self, command: Command) {
-        if !self.arm(command) {
-            self.command_now(command);
-        }
-    }
-
-    fn command_now(&'static self, command: Command) {
-        self.disarm();
-        let answer = self.call(Call::Command(command, self.panels.hotbar.held(), self.sight()));
-        spawn_local(async move {
-            match (answer.await, command) {
-                (Err(cause), _) => self.panels.toast(&cause),
-                (Ok(Answer::Nothing), Command::Undo) => self.panels.toast("Nothing to undo"),
-                (Ok(Answer::Nothing), _) => self.panels.toast("Nothing to redo"),
-                (Ok(_), Command::Copy) => self.panels.toast("Copied"),
-                (Ok(_), _) => {}
-            }
-        });
-    }
-
     /// Turns to the right and down, by radians at the usual sensitivity.
     fn turn_by(&self, [right, down]: [f32; 2]) {
         let Look { yaw, pitch } = self.controller.look.get();
@@ -138,47 +109,6 @@ impl App {
         self.controller.held.take();
         self.controller.repeat.take();
         self.send_controls();
-    }
-
-    fn press_button(&'static self, button: Button) {
-        self.use_button(button);
-        if button != Button::Pick {
-            self.repeat_button(button, REPEAT_AFTER_MS);
-        }
-    }
-
-    fn release_button(&self, button: Button) {
-        self.controller.repeat.borrow_mut().take_if(|(held, _)| *held == button);
-    }
-
-    fn repeat_button(&'static self, button: Button, after_ms: u32) {
-        let timer = Timeout::new(after_ms, move || {
-            // Repeats must not pile up while the player cannot see what they do.
-            if self.controller.clicks_unanswered.get() == 0 {
-                self.use_button(button);
-            }
-            self.repeat_button(button, REPEAT_EVERY_MS);
-        });
-        self.controller.repeat.replace(Some((button, timer)));
-    }
-
-    fn use_button(&'static self, button: Button) {
-        let tool = match button {
-            Button::Break => Tool::Break,
-            Button::Pick => Tool::Pick,
-            Button::Place => Tool::Place(self.panels.hotbar.held()),
-        };
-        let unanswered = &self.controller.clicks_unanswered;
-        unanswered.update(|count| count + 1);
-        let answer = self.call(Call::Use(tool, self.sight()));
-        spawn_local(async {
-            match answer.await {
-                Ok(Answer::Voxel(voxel)) => self.panels.hotbar.change(|hotbar| hotbar.pick(voxel)),
-                Ok(_) => {}
-                Err(cause) => self.panels.toast(&cause),
-            }
-            unanswered.update(|count| count - 1);
-        });
     }
 
     fn press_movement(&self, key: Key, at_ms: f64) {

@@ -7,12 +7,10 @@ use cairn_world::physics::Look;
 use glam::DVec2;
 use gloo::utils::{body, document};
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::spawn_local;
 use web_sys::PointerEvent;
 
 use super::{Button, lock, mouse};
-use crate::commands::Command;
-use crate::messages::{Answer, Call, Input};
+use crate::messages::Input;
 use crate::orbit::{self, Orbit};
 use crate::page::{App, dom};
 
@@ -41,8 +39,6 @@ pub(super) struct Gesture {
     /// The button that went down first.
     button: Cell<Option<Button>>,
     is_drag: Cell<bool>,
-    /// A tool whose button was clicked, and which waits for a click in the view to say where.
-    armed: Cell<Option<Command>>,
 }
 
 /// Whether the orbit camera is on.
@@ -134,42 +130,6 @@ impl App {
 
     pub(super) fn zoom_by(&self, wheel_pixels: f64) {
         self.workers.send(&Input::Orbit(Orbit::Zoom((wheel_pixels * ZOOM_PER_PIXEL).exp())));
-    }
-
-    /// A mouse that is on a tool's button cannot also point, so the tool waits for the next click.
-    /// Returns whether it does.
-    pub(super) fn arm(&'static self, command: Command) -> bool {
-        let prompt = match command {
-            _ if !is_on() || super::is_touch() => return false,
-            Command::Corner => "Click to mark the corner",
-            Command::Replace => "Click a voxel of the sort to replace",
-            Command::Paint => "Click where to paint",
-            Command::Mirror => "Click where the mirror goes",
-            _ => return false,
-        };
-        self.controller.gesture.armed.set(Some(command));
-        dom::set_attribute(
-            &dom::element("orbit-hint"),
-            "data-prompt",
-            &format!("{prompt} · Esc cancels"),
-        );
-        if command == Command::Mirror {
-            spawn_local(self.end_mirror());
-        }
-        true
-    }
-
-    /// Taking a mirror away needs no place.
-    async fn end_mirror(&'static self) {
-        let answer = self.call(Call::Status).await;
-        if matches!(answer, Ok(Answer::Report(report)) if report.tools.is_mirrored) {
-            self.command_now(Command::Mirror);
-        }
-    }
-
-    pub(super) fn disarm(&self) -> Option<Command> {
-        dom::element("orbit-hint").remove_attribute("data-prompt").ok();
-        self.controller.gesture.armed.take()
     }
 
     fn point_at(&self, pixels: DVec2) {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use cairn_world::{Kind, Voxel};
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlDialogElement, HtmlElement, HtmlInputElement, KeyboardEvent};
+use web_sys::{HtmlElement, HtmlInputElement, KeyboardEvent};
 
 use crate::hotbar::{Hotbar, SLOTS};
 use crate::page::{controls, dom, memory};
@@ -80,7 +80,7 @@ impl HotbarPanel {
         });
         dom::on(&dom::element("picker-button"), "click", |_| self.open_picker());
 
-        let picker: HtmlDialogElement = dom::by_id("picker");
+        let picker = super::dialog("picker");
         dom::on(&picker, "submit", |_| controls::lock_pointer());
         dom::on(&picker.clone(), "keydown", move |event| {
             let key: &KeyboardEvent = event.unchecked_ref();

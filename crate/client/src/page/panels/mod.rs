@@ -5,6 +5,7 @@ mod diagnostics;
 mod history;
 mod hotbar;
 mod list;
+mod names;
 mod room;
 mod settings;
 mod share;
@@ -15,6 +16,7 @@ use std::cell::{Cell, RefCell};
 
 use gloo::timers::callback::Timeout;
 use gloo::utils::{body, document};
+use js_sys::Date;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlDialogElement, MouseEvent};
 
@@ -24,7 +26,8 @@ use self::history::HistoryPanel;
 use self::hotbar::HotbarPanel;
 use self::room::RoomPanel;
 use self::worlds::WorldsPanel;
-use super::{App, dom};
+use super::{App, controls, dom};
+use crate::browser::object;
 
 const TOAST_MS: u32 = 4000;
 
@@ -61,7 +64,7 @@ impl Panels {
     pub fn toast(&self, text: &str) {
         let toast = dom::element("toast");
         dom::set_text(&toast, text);
-        toast.set_hidden(false);
+        toast.set_hidden(text.is_empty());
         self.toast_timer.replace(Some(Timeout::new(TOAST_MS, move || toast.set_hidden(true))));
     }
 
@@ -72,6 +75,10 @@ impl Panels {
 
     pub fn toggle_help(&self) {
         toggle_corner("help");
+    }
+
+    pub fn toggle_history(&self) {
+        toggle_corner("history");
     }
 
     pub fn toggle_tools(&self) {
@@ -101,8 +108,23 @@ fn toggle_corner(id: &str) {
 }
 
 fn open_dialog(id: &str) {
-    document().exit_pointer_lock();
-    dom::by_id::<HtmlDialogElement>(id).show_modal().ok();
+    controls::unlock_pointer();
+    dialog(id).show_modal().ok();
+}
+
+pub(super) fn dialog(id: &str) -> HtmlDialogElement {
+    dom::by_id(id)
+}
+
+/// Sets the text of an element.
+pub(super) fn say(id: &str, text: &str) {
+    dom::set_text(&dom::element(id), text);
+}
+
+/// A day and a time, as the browser's language writes them.
+fn date(unix_ms: u64) -> String {
+    let style = object(&[("dateStyle", &"medium".into()), ("timeStyle", &"short".into())]);
+    Date::new(&(unix_ms as f64).into()).to_locale_string("default", &style).into()
 }
 
 impl App {
@@ -114,6 +136,7 @@ impl App {
 
     pub(super) fn start_panels(&'static self) {
         self.panels.hotbar.start();
+        self.start_name_fields();
         self.start_room_panel();
         self.start_company_panels();
         self.start_share_panel();
@@ -134,11 +157,10 @@ impl App {
         dom::on(&dom::element("help-button"), "click", |_| self.panels.toggle_help());
         dom::on(&dom::element("diagnostics-button"), "click", |_| self.panels.diagnostics.toggle());
         for id in ["chat", "claims", "menu", "picker", "places", "share"] {
-            let dialog: HtmlDialogElement = dom::by_id(id);
             // Its form fills it, so only a press on the backdrop lands on the dialog itself.
-            dom::on(&dialog.clone(), "mousedown", move |event| {
-                if event.target().as_ref() == Some(&dialog) {
-                    dialog.close();
+            dom::on(&dialog(id), "mousedown", move |event| {
+                if event.target().as_ref() == Some(&dialog(id)) {
+                    dialog(id).close();
                 }
             });
         }

@@ -2,6 +2,7 @@
 
 use web_sys::HtmlInputElement;
 
+use super::say;
 use crate::page::{App, dom, memory};
 use crate::settings::Settings;
 
@@ -37,7 +38,7 @@ impl App {
         let values = [settings.sensitivity_percent, lens.field_of_view_degrees, lens.distance];
         for ((id, unit, _), value) in SLIDERS.into_iter().zip(values) {
             dom::by_id::<HtmlInputElement>(id).set_value_as_number(value.into());
-            dom::set_text(&dom::element(&format!("{id}-value")), &format!("{value}{unit}"));
+            say(&format!("{id}-value"), &format!("{value}{unit}"));
         }
         dom::by_id::<HtmlInputElement>("player-colour")
             .set_value(&dom::hex(self.profile.borrow().colour));

@@ -8,6 +8,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{HtmlButtonElement, HtmlDocument, HtmlInputElement};
 
+use super::say;
 use crate::address::Reach;
 use crate::browser::{field, random};
 use crate::messages::{Answer, Call};
@@ -24,7 +25,7 @@ impl App {
         dom::on(&view_only, "change", |_| spawn_local(self.show_link()));
         dom::on(&dom::element("share-button"), "click", |_| spawn_local(self.open_share()));
         if memory::take_move(self.visit.link.room()) {
-            dom::set_text(&dom::element("share-title"), "Moved: send friends this new link");
+            say("share-title", "Moved: send friends this new link");
             spawn_local(self.open_share());
         }
         dom::on(&dom::element("share-link"), "focus", |_| link_field().select());
@@ -33,17 +34,14 @@ impl App {
                 let button: HtmlButtonElement = dom::by_id("move-world");
                 button.set_disabled(true);
                 if let Err(cause) = self.move_world().await {
-                    dom::set_text(&dom::element("move-message"), &format!("Not moved: {cause}."));
+                    say("move-message", &format!("Not moved: {cause}."));
                     button.set_disabled(false);
                 }
             });
         });
         dom::on(&dom::element("share-copy"), "click", |_| {
             spawn_local(async {
-                dom::set_text(
-                    &dom::element("share-copy"),
-                    if copy_link().await { "Copied" } else { "Press Ctrl+C" },
-                );
+                say("share-copy", if copy_link().await { "Copied" } else { "Press Ctrl+C" });
             });
         });
     }
@@ -67,7 +65,7 @@ impl App {
     async fn show_link(&self) {
         let link = self.link_to_share(dom::by_id::<HtmlInputElement>("share-view").checked()).await;
         link_field().set_value(&link);
-        dom::set_text(&dom::element("share-copy"), "Copy");
+        say("share-copy", "Copy");
         let reach = Reach::of(&link);
         dom::element("reach-computer").set_hidden(reach != Reach::Computer);
         dom::element("reach-network").set_hidden(reach != Reach::Network);

@@ -3,6 +3,7 @@
 use cairn_world::Bounds;
 use web_sys::HtmlProgressElement;
 
+use super::say;
 use crate::commands::COMMANDS;
 use crate::messages::Report;
 use crate::page::{App, controls, dom};
@@ -32,7 +33,7 @@ impl App {
             dom::set_attribute(&button, "title", hint);
             dom::on(&button, "click", move |_| self.command(command));
             for event in ["pointerenter", "focus"] {
-                dom::on(&button, event, move |_| dom::set_text(&dom::element("tool-hint"), hint));
+                dom::on(&button, event, move |_| say("tool-hint", hint));
             }
         }
         dom::on(&dom::element("tools-button"), "click", |_| self.panels.toggle_tools());
@@ -52,7 +53,7 @@ impl App {
         let paste = tools.paste.map(|bounds| format!("Pasting {}: {how}", size(bounds)));
         let parts = [paste.or(selection), tools.is_mirrored.then(|| "Mirror on".into())];
         let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-        dom::set_text(&dom::element("work-text"), &text);
+        say("work-text", &text);
 
         let bar: HtmlProgressElement = dom::by_id("work-progress");
         bar.set_hidden(tools.progress.is_none());

@@ -4,11 +4,10 @@ use std::cell::Cell;
 
 use cairn_sync::limits::CHAT_CHARS_MAX;
 use gloo::timers::callback::Timeout;
-use js_sys::Date;
-use wasm_bindgen::JsValue;
 use web_sys::{HtmlElement, HtmlInputElement};
 
 use super::{List, append_person, dialog};
+use crate::page::panels::date;
 use crate::page::{App, controls, dom};
 use crate::room::{Line, RoomCall};
 
@@ -52,9 +51,7 @@ impl ChatPanel {
         let top = log.scroll_top();
         let is_following = log.scroll_height() - top - log.client_height() < FOLLOW_PIXELS_MAX;
         self.lines.show("chat-log", lines, |log, line| {
-            let said = Date::new(&(line.unix_ms as f64).into());
-            let said = String::from(said.to_locale_string("default", &JsValue::UNDEFINED));
-            dom::set_attribute(&append_line(log, line), "title", &said);
+            dom::set_attribute(&append_line(log, line), "title", &date(line.unix_ms));
         });
         if is_following { scroll_to_end() } else { log.set_scroll_top(top) }
     }

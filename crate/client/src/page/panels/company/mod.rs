@@ -4,31 +4,22 @@ mod chat;
 mod claims;
 mod places;
 
-use gloo::utils::{body, document};
-use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{HtmlDialogElement, HtmlElement, HtmlInputElement, KeyboardEvent};
+use web_sys::{HtmlElement, HtmlInputElement};
 
 use self::chat::ChatPanel;
 use self::claims::ClaimsPanel;
 use super::list::List;
-use super::open_dialog;
+use super::{dialog, open_dialog, say};
 use crate::messages::Call;
-use crate::page::{App, dom};
+use crate::page::{App, controls, dom};
 use crate::room::{Person, RoomCall, RoomView};
-
-/// Each dialog's id, and the `code` of the key that opens it.
-const DIALOGS: [(&str, &str); 3] = [("chat", "Enter"), ("places", "Comma"), ("claims", "Slash")];
 
 #[derive(Default)]
 pub struct CompanyPanels {
     chat: ChatPanel,
     places: List<String>,
     claims: ClaimsPanel,
-}
-
-fn dialog(id: &str) -> HtmlDialogElement {
-    dom::by_id(id)
 }
 
 fn append_person(parent: &HtmlElement, person: &Person) {
@@ -47,13 +38,14 @@ fn append_button(row: &HtmlElement, verb: &str, key: &str, label: &str) -> HtmlE
 
 impl App {
     pub(super) fn start_company_panels(&'static self) {
-        for (id, _) in DIALOGS {
-            dom::on(&dom::element(&format!("{id}-button")), "click", move |_| self.open(id, false));
+        for id in ["chat", "places", "claims"] {
+            dom::on(&dom::element(&format!("{id}-button")), "click", move |_| {
+                self.open_company(id, false)
+            });
             dom::on(&dialog(id), "click", move |event| {
                 dom::clicked(event, "data-close").inspect(|_| dialog(id).close());
             });
         }
-        dom::on(&document(), "keydown", |event| self.open_by_key(event.unchecked_ref()));
         self.start_chat();
         self.start_places();
         self.start_claims();
@@ -65,23 +57,9 @@ impl App {
         self.panels.company.claims.show(view.claims, &view.players);
     }
 
-    fn open_by_key(&self, event: &KeyboardEvent) {
-        let code = event.code().replace("Numpad", "");
-        let Some((id, _)) = DIALOGS.into_iter().find(|&(_, key)| key == code) else { return };
-        // Enter also presses whatever has the focus.
-        let is_taken = event.target().is_some_and(|target| {
-            target.has_type::<HtmlInputElement>() || code == "Enter" && target != body().into()
-        });
-        let is_modified = event.ctrl_key() || event.meta_key() || event.alt_key();
-        if !(is_taken || is_modified || event.repeat() || self.panels.is_modal()) {
-            event.prevent_default();
-            self.open(id, true);
-        }
-    }
-
-    fn open(&self, id: &str, is_by_key: bool) {
-        let was_playing = document().pointer_lock_element().is_some();
-        dom::set_text(&dom::element(&format!("{id}-message")), "");
+    pub(in crate::page) fn open_company(&self, id: &str, is_by_key: bool) {
+        let was_playing = controls::is_locked();
+        say(&format!("{id}-message"), "");
         open_dialog(id);
         if id == "chat" {
             self.panels.company.chat.handle_opened(is_by_key, was_playing);
@@ -95,10 +73,7 @@ impl App {
             let cause = answer.await.err();
             match &cause {
                 Some(cause) if !dialog(id).open() => self.panels.toast(cause),
-                _ => dom::set_text(
-                    &dom::element(&format!("{id}-message")),
-                    cause.as_deref().unwrap_or_default(),
-                ),
+                _ => say(&format!("{id}-message"), cause.as_deref().unwrap_or_default()),
             }
             then(cause.is_none());
         });

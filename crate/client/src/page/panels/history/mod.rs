@@ -2,28 +2,32 @@
 
 mod revert;
 mod timeline;
+mod words;
 
 use std::cell::{Cell, RefCell};
 
 use cairn_sync::PlayerId;
 use cairn_world::Bounds;
 use gloo::utils::body;
-use js_sys::Date;
-use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlButtonElement, HtmlElement, HtmlInputElement, HtmlSelectElement};
 
-use crate::browser::object;
-use crate::history::{self, Changes, Credit, Finding, Inquiry, Survey, Viewing};
+use super::say;
+use crate::browser::now;
+use crate::history::{Changes, Credit, Finding, Inquiry, Survey, Viewing};
 use crate::messages::{Answer, Call, Report};
 use crate::page::{App, dom};
+
+/// A survey walks the whole history, so the longer that is, the longer the rest after one.
+const STEPS_PER_MS_OF_REST: u32 = 100;
 
 #[derive(Default)]
 pub struct HistoryPanel {
     steps: Cell<u32>,
     builders: RefCell<Vec<(PlayerId, HtmlElement)>>,
-    /// The digest and the count of missing operations at the last survey.
-    surveyed: Cell<Option<(u128, u64)>>,
+    /// At the last survey: the digest, the count of missing operations, and being complete.
+    surveyed: Cell<Option<(u128, u64, bool)>>,
+    survey_due_ms: Cell<u64>,
     /// The step to show, or `None` for the present.
     wanted: Cell<Option<u32>>,
     /// The last action of that step.
@@ -45,22 +49,12 @@ fn choice(id: &str) -> HtmlSelectElement {
     dom::by_id(id)
 }
 
-fn say(id: &str, text: &str) {
-    dom::set_text(&dom::element(id), text);
-}
-
-fn date(unix_ms: u64) -> String {
-    let style = object(&[("dateStyle", &"medium".into()), ("timeStyle", &"short".into())]);
-    let language = gloo::utils::window().navigator().language().unwrap_or_else(|| "en".into());
-    Date::new(&JsValue::from(unix_ms as f64)).to_locale_string(&language, &style).into()
-}
-
 impl App {
     pub(super) fn start_history_panel(&'static self) {
         let on_click = |id: &str, act: fn(&'static Self)| {
             dom::on(&dom::element(id), "click", move |_| act(self));
         };
-        on_click("history-button", Self::toggle_history);
+        on_click("history-button", |app| app.panels.toggle_history());
         on_click("back-to-now", |app| app.go_to_step(None));
         on_click("timeline-play", |app| spawn_local(app.play_or_pause()));
         on_click("restore", |app| spawn_local(app.restore_selection()));
@@ -78,10 +72,6 @@ impl App {
         });
     }
 
-    pub(in crate::page) fn toggle_history(&'static self) {
-        super::toggle_corner("history");
-    }
-
     /// Follows the world while the panel is open.
     pub(in crate::page) fn show_history(&'static self, report: &Report) {
         let panel = &self.panels.history;
@@ -91,8 +81,10 @@ impl App {
         if dom::element("history").hidden() || panel.is_asking.replace(true) {
             return;
         }
-        let state = Some((report.sync.digest, report.sync.history_missing));
-        let is_stale = panel.surveyed.replace(state) != state;
+        let state =
+            Some((report.sync.digest, report.sync.history_missing, report.sync.is_complete));
+        let is_stale =
+            now().ms >= panel.survey_due_ms.get() && panel.surveyed.replace(state) != state;
         spawn_local(async move {
             if is_stale && let Some(Finding::Survey(survey)) = self.inquire(Inquiry::Survey).await {
                 self.show_survey(survey);
@@ -100,9 +92,7 @@ impl App {
             say(
                 "blame",
                 &match self.inquire(Inquiry::BlameTarget).await {
-                    Some(Finding::Blame { built, restored }) => {
-                        history::blame(built, restored, date)
-                    }
+                    Some(Finding::Blame { built, restored }) => words::blame(built, restored),
                     _ => "Point at a voxel to see who placed it.".into(),
                 },
             );
@@ -144,6 +134,7 @@ impl App {
     fn show_survey(&self, Survey { steps, builders, is_whole }: Survey) {
         let panel = &self.panels.history;
         panel.steps.set(steps);
+        panel.survey_due_ms.set(now().ms + u64::from(steps / STEPS_PER_MS_OF_REST));
         slider().set_max(&steps.to_string());
         dom::element("history-arriving").set_hidden(is_whole);
         self.show_step(panel.last.take());
@@ -151,7 +142,7 @@ impl App {
         let mut known = panel.builders.borrow_mut();
         for (last, actions) in builders {
             let Some((player, name)) = last.player else { continue };
-            let text = format!("{name} ({})", history::counted(actions.into(), "action"));
+            let text = format!("{name} ({})", words::counted(actions.into(), "action"));
             match known.iter().find(|&&(other, _)| other == player) {
                 Some((_, option)) => dom::set_text(option, &text),
                 None => {

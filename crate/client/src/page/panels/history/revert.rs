@@ -4,9 +4,9 @@ use cairn_world::Stamp;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlButtonElement, HtmlInputElement};
 
-use super::{choice, say};
+use super::{choice, say, words};
 use crate::browser::now;
-use crate::history::{self, Changes, Finding, Inquiry};
+use crate::history::{Changes, Finding, Inquiry};
 use crate::messages::Call;
 use crate::page::{App, dom};
 
@@ -41,7 +41,7 @@ impl App {
         let found = self.inquire(Inquiry::Preview(changes)).await;
         let Some(Finding::Reverted { voxels, claimed, near }) = found else { return };
         self.panels.history.preview.set(Some((changes, near)));
-        let mut count = history::reverted(voxels, claimed, "would change");
+        let mut count = words::reverted(voxels, claimed, "would change");
         if voxels + claimed == 0 && !changes.with_restores {
             count += " Try an earlier time, or count what they brought back.";
         }
@@ -56,8 +56,7 @@ impl App {
 
     pub(super) fn look_at_revert(&'static self) {
         if let Some((_, Some(near))) = self.panels.history.preview.get() {
-            let (feet, look) = history::viewpoint(near);
-            spawn_local(async move { drop(self.call(Call::GoTo(feet, Some(look))).await) });
+            spawn_local(async move { drop(self.call(Call::LookAt(near)).await) });
         }
     }
 
@@ -67,7 +66,7 @@ impl App {
         let found = self.inquire(Inquiry::Revert(changes)).await;
         self.go_to_step(None);
         if let Some(Finding::Reverted { voxels, claimed, .. }) = found {
-            let count = history::reverted(voxels, claimed, "reverted");
+            let count = words::reverted(voxels, claimed, "reverted");
             self.panels.toast(&format!("{count} Undo takes that back."));
         }
     }

@@ -3,8 +3,8 @@
 use gloo::timers::future::TimeoutFuture;
 use wasm_bindgen_futures::spawn_local;
 
-use super::{date, say, slider};
-use crate::history::{self, Credit, Finding, Inquiry};
+use super::{say, slider, words};
+use crate::history::{Credit, Finding, Inquiry};
 use crate::messages::Call;
 use crate::page::{App, dom};
 
@@ -15,7 +15,7 @@ const LAPSE_FRAME_MS: u32 = 100;
 impl App {
     pub(super) fn show_step(&self, last: Option<Credit>) {
         let panel = &self.panels.history;
-        let text = history::step(panel.wanted.get(), panel.steps.get(), last.as_ref(), date);
+        let text = words::step(panel.wanted.get(), panel.steps.get(), last.as_ref());
         say("timeline-step", &text);
         dom::set_attribute(&slider(), "aria-valuetext", &text);
         slider().set_value(&panel.wanted.get().unwrap_or(panel.steps.get()).to_string());

@@ -1,24 +1,22 @@
 //! The menu's list of this browser's worlds: open, rename, delete, and new.
 
+mod upkeep;
+
 use std::cell::{Cell, RefCell};
 
 use cairn_sync::clean_name;
 use cairn_world::GroundKind;
-use gloo::utils::{document, window};
+use gloo::utils::window;
 use js_sys::Date;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlInputElement};
+use web_sys::{Element, HtmlInputElement};
 
+use super::say;
 use crate::browser::database::StoreError;
-use crate::browser::now;
-use crate::messages::Report;
 use crate::page::library::Entry;
 use crate::page::{App, dom, memory, tabs};
 
-const THUMBNAIL_SIZE: [u32; 2] = [192, 120];
-/// Reading the view back stalls the GPU, so it is done seldom, and only while the view is still.
-const THUMBNAIL_MS_MIN: u64 = 60_000;
 const UNNAMED: &str = "Unnamed world";
 
 #[derive(Default)]
@@ -28,28 +26,6 @@ pub struct WorldsPanel {
     /// The open world's name, as its entry has it.
     noted_name: RefCell<Option<String>>,
     thumbnail_due_ms: Cell<u64>,
-}
-
-fn thumbnail() -> Option<String> {
-    let view: HtmlCanvasElement = dom::by_id("view");
-    let small: HtmlCanvasElement = document().create_element("canvas").ok()?.unchecked_into();
-    small.set_width(THUMBNAIL_SIZE[0]);
-    small.set_height(THUMBNAIL_SIZE[1]);
-    let [width, height] = THUMBNAIL_SIZE.map(f64::from);
-    let [view_width, view_height] = [view.client_width(), view.client_height()].map(f64::from);
-    let scale = f64::max(width / view_width, height / view_height);
-    let (wide, high) = (view_width * scale, view_height * scale);
-    let context: CanvasRenderingContext2d = small.get_context("2d").ok()??.unchecked_into();
-    context
-        .draw_image_with_html_canvas_element_and_dw_and_dh(
-            &view,
-            (width - wide) / 2.0,
-            (height - high) / 2.0,
-            wide,
-            high,
-        )
-        .ok()?;
-    small.to_data_url_with_type("image/jpeg").ok()
 }
 
 fn name_of(entry: &Entry) -> Option<&str> {
@@ -99,6 +75,11 @@ impl App {
         dom::on(&list, "change", move |event| {
             let (Some(entry), Some(input)) = (entry_of(event), event.target()) else { return };
             let name = clean_name(&input.unchecked_into::<HtmlInputElement>().value());
+            // The question before a deletion names the world.
+            let mut listed = self.panels.worlds.entries.borrow_mut();
+            if let Some(listed) = listed.iter_mut().find(|it| it.link.room() == entry.link.room()) {
+                listed.new_name = Some(name.clone());
+            }
             match self.is_open(&entry) && self.visit.link.can_edit() {
                 true => self.rename_world(name),
                 false => self
@@ -130,7 +111,7 @@ impl App {
                 .await
                 .err()
                 .map(|StoreError(cause)| format!("This browser could not do that: {cause}."));
-            dom::set_text(&dom::element("menu-message"), &message.unwrap_or_default());
+            say("menu-message", &message.unwrap_or_default());
         });
     }
 
@@ -170,39 +151,5 @@ impl App {
             false => self.show_worlds(),
         }
         Ok(())
-    }
-
-    /// Keeps the open world's name and picture in the list up to date. Failures go unreported:
-    /// the status line already says when the store is failing.
-    pub(in crate::page) fn tend_entry(&'static self, report: &Report) {
-        let (panel, name) = (&self.panels.worlds, report.sync.name.clone());
-        if panel.noted_name.replace(name.clone()) != name {
-            let can_edit = self.visit.link.can_edit();
-            let noted = Entry::update(self.visit.link.room(), move |entry| {
-                entry.name = name;
-                // A name given in another tab's list is older than this one.
-                entry.new_name.take_if(|_| can_edit);
-            });
-            spawn_local(async { drop(noted.await) });
-        }
-        let is_still = self
-            .workers
-            .render_stats
-            .get()
-            .is_some_and(|stats| stats.is_idle && stats.regions_drawn > 0);
-        if is_still && report.meshes_pending == 0 && now().ms >= panel.thumbnail_due_ms.get() {
-            panel.thumbnail_due_ms.set(now().ms + THUMBNAIL_MS_MIN);
-            spawn_local(async { drop(self.note_thumbnail().await) });
-        }
-    }
-
-    async fn note_thumbnail(&self) -> Result<(), StoreError> {
-        let has_drawn = self.workers.render_stats.get().is_some_and(|stats| stats.frames > 0);
-        match has_drawn.then(thumbnail).flatten() {
-            Some(picture) => {
-                Entry::update(self.visit.link.room(), |entry| entry.thumbnail = Some(picture)).await
-            }
-            None => Ok(()),
-        }
     }
 }
