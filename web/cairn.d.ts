@@ -3,7 +3,7 @@
 /** 0 for air, or `0xKKRRGGBB`: a kind (1 matte, 2 glass, 3 glowing) and a colour. */
 export type Voxel = number;
 
-/** Y is up. Each coordinate is within ±1,048,576. */
+/** Y is up. Each coordinate is within ±1,048,576, and whole unless it is a player's position. */
 export type Point = [x: number, y: number, z: number];
 
 export type Axis = "x" | "y" | "z";
@@ -14,7 +14,11 @@ export interface Look {
   pitch: number;
 }
 
-/** Calls run in the order made, awaited or not. They reject with a message that names the cause. */
+/**
+ * Calls run in the order made, awaited or not. They reject with a message that names the cause.
+ * An action is one step of undo, and is refused whole if it touches another player's claim.
+ * Later releases may add methods, options, events and fields.
+ */
 export interface Cairn {
   /** Writes one voxel. `0xff000000` gives the place back to the ground. */
   set(x: number, y: number, z: number, voxel: Voxel): Promise<void>;
@@ -22,7 +26,10 @@ export interface Cairn {
   get(x: number, y: number, z: number): Promise<Voxel>;
   /** Fills a box of at most 256³ voxels. Corners are included, and may come in any order. */
   fill(from: Point, to: Point, voxel: Voxel): Promise<void>;
-  /** Writes a flat list of `x, y, z, voxel` as one action. Of two to one place, the later counts. */
+  /**
+   * Writes a flat array or typed array of `x, y, z, voxel` as one action. Of two writes to one
+   * place, the later counts.
+   */
   setMany(writes: ArrayLike<number>): Promise<void>;
   /** In a box, writes `voxel` wherever `was` shows, be that ground or air. */
   replace(from: Point, to: Point, was: Voxel, voxel: Voxel): Promise<void>;
@@ -44,8 +51,10 @@ export interface Cairn {
   /** Turns the clipboard a quarter about the vertical. */
   rotate(): Promise<void>;
   flip(axis: Axis): Promise<void>;
-  /** Mirrors later actions through the voxels at a coordinate. With no arguments, stops. */
-  mirror(axis?: Axis, coordinate?: number): Promise<void>;
+  /** Mirrors this tab's later actions, by script or by hand, through the voxels at a coordinate. */
+  mirror(axis: Axis, coordinate: number): Promise<void>;
+  /** Stops mirroring. */
+  mirror(): Promise<void>;
   /** Takes back this tab's last action, sparing what others built over it. False if there is none. */
   undo(): Promise<boolean>;
   redo(): Promise<boolean>;
@@ -54,14 +63,17 @@ export interface Cairn {
   history(): Promise<History>;
   /**
    * Shows the world after a number of actions, in this tab alone, and gives the last of them. With
-   * no step, shows the present again. Only `copy` reads what is shown: other calls use the present.
+   * no step, shows the present again. Calls still use the present, except `copy`.
    */
   showPast(step?: number): Promise<Deed | null>;
-  /** Makes a box as it was after a number of actions. */
+  /** Makes a box as it was after a number of actions, and shows the present again. */
   restore(from: Point, to: Point, step: number): Promise<void>;
   /** Shows what `revert` would leave, until `showPast()`, and counts the voxels that differ. */
   previewRevert(player: string, options?: RevertOptions): Promise<number>;
-  /** Brings back what a player built over, sparing others' later work. Counts the voxels. */
+  /**
+   * Brings back what a player built over, sparing others' later work and claims that are closed
+   * to us. Counts the voxels. While its preview is shown, it takes back no more than that.
+   */
   revert(player: string, options?: RevertOptions): Promise<number>;
   /** Adds a copy of the world and its history to this browser, as a new room, and gives its link. */
   copyToNewLink(): Promise<string>;
@@ -77,7 +89,7 @@ export interface Cairn {
   ): Promise<string | undefined>;
   /** The world with its history, or as a model what is built in the selection or else anywhere. */
   exportFile(kind: "cairn" | "vox"): Promise<Uint8Array>;
-  /** Puts the player's feet at a place, flying if there is no floor. */
+  /** Puts the player's feet at a place, or clear above it, flying if there is no floor. */
   goTo(position: Point, look?: Look): Promise<void>;
   /** Everyone else who is here or has written something. */
   players(): Promise<Player[]>;
@@ -96,6 +108,7 @@ export interface Cairn {
   /** Lets a player build in a claim. Both go by id. */
   addGuest(claim: string, player: string): Promise<void>;
   removeGuest(claim: string, player: string): Promise<void>;
+  /** Ends a claim that is this player's, has been abandoned, or came from another link. */
   releaseClaim(claim: string): Promise<void>;
   /** Takes back what its trespassers wrote, as one step of undo. Counts the voxels. */
   restoreClaim(claim: string): Promise<number>;
@@ -157,7 +170,7 @@ export interface History {
   steps: number;
   /** Each player's last action, the latest first, with how many they have made. */
   builders: (Deed & { actions: number })[];
-  /** Whether all of it has arrived, which `revert` and `restore` need. */
+  /** Whether all of it has arrived, which reverts, restores and `copyToNewLink` need. */
   whole: boolean;
 }
 
@@ -203,8 +216,9 @@ export interface Status {
     position: Point;
     look: Look;
     flying: boolean;
-    /** The voxel under the crosshair. */
+    /** The voxel at the crosshair or the orbit camera's cursor, if it is within reach. */
     target: Point | null;
+    /** Until the second corner is marked, that follows the aim. */
     selection: [from: Point, to: Point] | null;
     held: Voxel;
   };
