@@ -110,41 +110,66 @@ impl Sender {
     }
 }
 
+/// Bulk segments are put aside until they are asked for, so that live messages overtake them here
+/// too. They are not acknowledged until then, which holds the sender to our pace.
 #[derive(Default)]
 pub(crate) struct Receiver {
     lanes: [VecDeque<u8>; 2],
     /// The number of the next segment in order.
-    pub expected: u64,
+    next_number: u64,
     early: BTreeMap<u64, Segment>,
+    put_aside: VecDeque<Segment>,
 }
 
 impl Receiver {
+    /// Every segment before this one has been taken.
+    pub fn expected(&self) -> u64 {
+        self.put_aside.front().map_or(self.next_number, |segment| segment.number)
+    }
+
     pub fn handle_segment(&mut self, segment: Segment) {
-        let window = self.expected..self.expected + WINDOW_FRAMES_MAX as u64;
-        let early_bytes: usize = self.early.values().map(|early| early.bytes.len()).sum();
-        let fits = window.contains(&segment.number) && early_bytes < WINDOW_BYTES_MAX;
-        if fits || segment.number == self.expected {
+        let window = self.next_number..self.expected() + WINDOW_FRAMES_MAX as u64;
+        let waiting = self.early.values().chain(&self.put_aside);
+        let waiting_bytes: usize = waiting.map(|segment| segment.bytes.len()).sum();
+        let fits = window.contains(&segment.number) && waiting_bytes < WINDOW_BYTES_MAX;
+        if fits || (segment.number == self.next_number && self.put_aside.is_empty()) {
             self.early.insert(segment.number, segment);
         }
-        while let Some(segment) = self.early.remove(&self.expected) {
-            self.lanes[segment.lane as usize].extend(segment.bytes);
-            self.expected += 1;
+        while let Some(segment) = self.early.remove(&self.next_number) {
+            match segment.lane {
+                Lane::Live => self.lanes[Lane::Live as usize].extend(segment.bytes),
+                Lane::Bulk => self.put_aside.push_back(segment),
+            }
+            self.next_number += 1;
         }
     }
 
-    pub fn poll_message(&mut self) -> Result<Option<Vec<u8>>, Oversized> {
-        for stream in self.lanes.iter_mut().filter(|stream| stream.len() >= 4) {
-            let length = u32::from_le_bytes(std::array::from_fn(|index| stream[index])) as usize;
-            if length > MESSAGE_BYTES_MAX {
-                return Err(Oversized);
+    pub fn poll_message(&mut self, lane: Lane) -> Result<Option<Vec<u8>>, Oversized> {
+        let stream = &mut self.lanes[lane as usize];
+        loop {
+            if let Some(message) = take_message(stream)? {
+                return Ok(Some(message));
             }
-            if stream.len() >= 4 + length {
-                stream.drain(..4);
-                return Ok(Some(take_front(stream, length)));
+            match self.put_aside.pop_front_if(|_| lane == Lane::Bulk) {
+                Some(segment) => stream.extend(segment.bytes),
+                None => return Ok(None),
             }
         }
-        Ok(None)
     }
+}
+
+fn take_message(stream: &mut VecDeque<u8>) -> Result<Option<Vec<u8>>, Oversized> {
+    if stream.len() < 4 {
+        return Ok(None);
+    }
+    let length = u32::from_le_bytes(std::array::from_fn(|index| stream[index])) as usize;
+    if length > MESSAGE_BYTES_MAX {
+        return Err(Oversized);
+    }
+    Ok((stream.len() >= 4 + length).then(|| {
+        stream.drain(..4);
+        take_front(stream, length)
+    }))
 }
 
 /// Also gives back the memory of a burst that has drained.
@@ -173,8 +198,25 @@ mod tests {
 
         sender.queue(Lane::Live, b"edit");
         bulk.into_iter().chain(drain(&mut sender, 0)).for_each(|s| receiver.handle_segment(s));
-        assert_eq!(receiver.poll_message(), Ok(Some(b"edit".to_vec())));
-        assert_eq!(receiver.poll_message(), Ok(None));
+        assert_eq!(receiver.poll_message(Lane::Live), Ok(Some(b"edit".to_vec())));
+        assert_eq!(receiver.poll_message(Lane::Bulk), Ok(None));
+    }
+
+    #[test]
+    fn a_live_message_overtakes_bulk_that_has_arrived_and_that_is_acknowledged_only_when_read() {
+        let (mut sender, mut receiver) = (Sender::default(), Receiver::default());
+        let page = vec![1; SEGMENT_BYTES_MAX - 4];
+        (0..2).for_each(|_| sender.queue(Lane::Bulk, &page));
+        let pages = drain(&mut sender, 0);
+        sender.queue(Lane::Live, b"edit");
+        pages.into_iter().chain(drain(&mut sender, 0)).for_each(|s| receiver.handle_segment(s));
+
+        assert_eq!(receiver.poll_message(Lane::Live), Ok(Some(b"edit".to_vec())));
+        for expected in [0, 1] {
+            assert_eq!(receiver.expected(), expected);
+            assert_eq!(receiver.poll_message(Lane::Bulk), Ok(Some(page.clone())));
+        }
+        assert_eq!(receiver.expected(), 3);
     }
 
     #[test]
@@ -182,27 +224,30 @@ mod tests {
         let (mut sender, mut receiver) = (Sender::default(), Receiver::default());
         let message: Vec<u8> = (0..900_000_u32).map(|index| (index % 251) as u8).collect();
         sender.queue(Lane::Bulk, &message);
-        let mut count = 0;
+        let (mut count, mut received) = (0, Vec::new());
         for now_ms in (0..200).map(|round| round * RETRANSMIT_MS_MAX) {
             for segment in drain(&mut sender, now_ms).into_iter().rev() {
                 count += 1;
                 (0..count % 3).for_each(|_| receiver.handle_segment(segment.clone()));
             }
-            sender.handle_ack(receiver.expected, now_ms);
+            received.extend(receiver.poll_message(Lane::Bulk).unwrap());
+            sender.handle_ack(receiver.expected(), now_ms);
         }
-        assert_eq!(receiver.poll_message(), Ok(Some(message)));
-        assert_eq!(receiver.poll_message(), Ok(None));
+        assert_eq!(received, [message]);
         assert!(sender.unacknowledged.is_empty() && receiver.early.is_empty());
     }
 
     #[test]
     fn a_sender_that_ignores_the_window_cannot_fill_our_memory() {
-        let mut receiver = Receiver::default();
-        for number in 1..1000 {
-            let bytes = vec![0; SEGMENT_BYTES_MAX];
-            receiver.handle_segment(Segment { number, lane: Lane::Bulk, bytes });
+        for first in [0, 1] {
+            let mut receiver = Receiver::default();
+            for number in first..1000 {
+                let bytes = vec![0; SEGMENT_BYTES_MAX];
+                receiver.handle_segment(Segment { number, lane: Lane::Bulk, bytes });
+            }
+            let waiting = receiver.early.len() + receiver.put_aside.len();
+            assert_eq!(waiting, WINDOW_BYTES_MAX.div_ceil(SEGMENT_BYTES_MAX));
         }
-        assert_eq!(receiver.early.len(), WINDOW_BYTES_MAX.div_ceil(SEGMENT_BYTES_MAX));
     }
 
     #[test]
@@ -210,6 +255,6 @@ mod tests {
         let (mut sender, mut receiver) = (Sender::default(), Receiver::default());
         sender.queue(Lane::Bulk, &vec![0; MESSAGE_BYTES_MAX + 1]);
         receiver.handle_segment(sender.poll_segment(0).unwrap());
-        assert_eq!(receiver.poll_message(), Err(Oversized));
+        assert_eq!(receiver.poll_message(Lane::Bulk), Err(Oversized));
     }
 }

@@ -136,8 +136,11 @@ impl Connection {
         }
     }
 
-    pub fn poll_message(&mut self) -> Result<Option<Vec<u8>>, Oversized> {
-        self.receiver.poll_message()
+    pub fn poll_message(&mut self, lane: Lane) -> Result<Option<Vec<u8>>, Oversized> {
+        let before = self.receiver.expected();
+        let message = self.receiver.poll_message(lane);
+        self.is_ack_due |= self.receiver.expected() != before;
+        message
     }
 
     pub fn send(&mut self, lane: Lane, message: &Message) {
@@ -163,7 +166,7 @@ impl Connection {
         }
         let segment = self.sender.poll_segment(now_ms);
         let is_due = std::mem::take(&mut self.is_ack_due) || segment.is_some();
-        let body = FrameBody::Data { expected: self.receiver.expected, segment };
+        let body = FrameBody::Data { expected: self.receiver.expected(), segment };
         is_due.then_some(Frame { from, to, body })
     }
 }

@@ -13,20 +13,28 @@ use crate::record::{self, Record, Section};
 use crate::{Now, OpenError, PeerId, encode};
 
 impl Peer {
-    /// Takes one message, or else one frame, from a neighbour. Returns whether there was either.
-    /// Messages go first, so that a frame is not acknowledged while earlier ones still wait.
+    /// Takes one thing from a neighbour. Returns whether there was any. Frames are quick to open
+    /// and may hold a live edit, so bulk waits for them.
     pub(super) fn receive_from(&mut self, id: PeerId, now: Now) -> bool {
-        let neighbour = neighbour::find(&mut self.neighbours, id);
-        match neighbour.connection.poll_message().map(|bytes| bytes.map(|b| decode_exactly(&b))) {
+        if self.receive_in_lane(id, Lane::Live, now) {
+            return true;
+        }
+        let Some(envelope) = neighbour::find(&mut self.neighbours, id).inbox.pop() else {
+            return self.receive_in_lane(id, Lane::Bulk, now);
+        };
+        self.receive_envelope(id, &envelope, now);
+        true
+    }
+
+    fn receive_in_lane(&mut self, id: PeerId, lane: Lane, now: Now) -> bool {
+        let connection = &mut neighbour::find(&mut self.neighbours, id).connection;
+        match connection.poll_message(lane).map(|bytes| bytes.map(|b| decode_exactly(&b))) {
+            Ok(None) => return false,
             Ok(Some(Ok(message))) => self.receive_message(id, message, now),
             Ok(Some(Err(_))) | Err(_) => {
                 self.notice(Notice::Refused, now);
                 self.restart(id, None, now);
             }
-            Ok(None) => match neighbour.inbox.pop() {
-                Some(envelope) => self.receive_envelope(id, &envelope, now),
-                None => return false,
-            },
         }
         true
     }
