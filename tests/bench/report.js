@@ -20,9 +20,11 @@ const reader = (figures) => (key) => figures[key] ?? Number.NaN;
 
 /** @param {Figures} figures */
 function table(figures) {
-  const body = rows(reader(figures)).map(({ measure, ours, peers = "", target = "", isMet }) => {
+  const body = rows(reader(figures)).map((row) => {
+    const { measure, ours, peers = "", target = "" } = row;
+    const miss = row.isWithinNoise ? "over, within noise" : "MISSED";
     if (`${ours}${peers}`.includes("NaN")) return [measure, "", "", target, "not run"];
-    return [measure, ours, peers, target, target && (isMet ? "met" : "MISSED")];
+    return [measure, ours, peers, target, target && (row.isMet ? "met" : miss)];
   });
   return [["Measure", "Cairn", "Peers", "Target", "Result"], ...body];
 }

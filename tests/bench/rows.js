@@ -6,14 +6,20 @@ import { SMALL_WORLDS } from "./parts/opening.js";
 
 /**
  * A row without a target only reports. One that lacks a figure has NaN in its text.
- * @typedef {{ measure: string, ours: string, peers?: string, target?: string, isMet?: boolean }} Row
+ * @typedef {object} Row
+ * @property {string} measure
+ * @property {string} ours
+ * @property {string} [peers]
+ * @property {string} [target]
+ * @property {boolean} [isMet]
+ * @property {boolean} [isWithinNoise] For a miss that timing cannot tell from a tie.
  * @typedef {(key: string) => number} Read
  */
 
 export const LIBRARY_NAMES = { yjs: "Yjs", loro: "Loro", automerge: "Automerge" };
 const SCENES = ["study", "scene_church1", "scene_store8"];
-/** Two times that should be equal are taken to be so within a quarter, or within 1 ms. */
-const isNoSlower = (/** @type {number} */ ms, /** @type {number} */ limitMs) =>
+/** Times of equal work differ by up to a quarter here, or by 1 ms if they are short. */
+const isNear = (/** @type {number} */ ms, /** @type {number} */ limitMs) =>
   ms <= Math.max(limitMs * 1.25, limitMs + 1);
 
 /** @param {number} value */
@@ -173,6 +179,10 @@ function threadRows(read) {
     frame("physics", "physics", 4),
     frame("render submission", "submit", 8),
     {
+      measure: "The same, with every upload since the last frame that software drew",
+      ours: ms(cpu("sinceDrawn")),
+    },
+    {
       measure: "CPU a frame, p99: protocol, publishing, meshing, uploads",
       ours: ["sync", "publish", "mesh", "upload"].map(cpu).map(ms).join(", "),
     },
@@ -198,7 +208,7 @@ function threadRows(read) {
 function scaleRows(read) {
   /** @type {(large: string, small: string, key: string) => number} */
   const ratio = (large, small, key) => read(`${large}.${key}`) / read(`${small}.${key}`);
-  /** @type {(large: string, small: string) => { text: string, isMet: boolean }} */
+  /** @type {(large: string, small: string) => { text: string, isMet: boolean, isNear: boolean }} */
   const pace = (large, small) => {
     const pairs = ["join", "reload"].map((key) => ({
       key,
@@ -207,7 +217,8 @@ function scaleRows(read) {
     }));
     return {
       text: pairs.map(({ key, from, to }) => `${key} ${number(from)} → ${ms(to)}`).join(", "),
-      isMet: pairs.every(({ from, to }) => isNoSlower(to, from)),
+      isMet: pairs.every(({ from, to }) => to <= from),
+      isNear: pairs.every(({ from, to }) => isNear(to, from)),
     };
   };
   const [bytes, time, memory] = ["joinBytes", "joinMs", "memoryBytes"].map((key) =>
@@ -221,21 +232,24 @@ function scaleRows(read) {
       measure: "Ten times the world",
       ours: `join bytes ${times(bytes)}, time ${times(time)}, memory ${times(memory)}`,
       target: "≤ 10×",
-      isMet:
+      isMet: Math.max(bytes, time, memory) <= 10,
+      isWithinNoise:
         Math.max(bytes, memory) <= 10 &&
-        isNoSlower(read("tenStudies.joinMs"), 10 * read("study.joinMs")),
+        isNear(read("tenStudies.joinMs"), 10 * read("study.joinMs")),
     },
     {
       measure: "Ten times the history",
       ours: `join bytes ${historyBytes.toFixed(2)}×, ${history.text}`,
       target: "no growth",
       isMet: historyBytes <= 1.01 && history.isMet,
+      isWithinNoise: historyBytes <= 1.01 && history.isNear,
     },
     {
       measure: "1,000 past writers",
       ours: `${number(writerBytes)} B a writer, ${writers.text}`,
       target: "≤ 16 B, no growth",
       isMet: writerBytes <= 16 && writers.isMet,
+      isWithinNoise: writerBytes <= 16 && writers.isNear,
     },
   ];
 }

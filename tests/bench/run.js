@@ -7,7 +7,7 @@ import { RESULTS } from "./measure.js";
 import { frames } from "./parts/frames.js";
 import { latency } from "./parts/latency.js";
 import { libraries } from "./parts/libraries.js";
-import { meshing, replica } from "./parts/native.js";
+import { applying, meshing, replica } from "./parts/native.js";
 import { opening } from "./parts/opening.js";
 import { tasks } from "./parts/tasks.js";
 import { traffic } from "./parts/traffic.js";
@@ -21,7 +21,7 @@ const PARTS = {
   workloads: replica("files"),
   joining: replica("joining"),
   scale: replica("scale"),
-  applying: replica("applying"),
+  applying,
   meshing,
   libraries,
   opening,

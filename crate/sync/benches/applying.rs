@@ -1,11 +1,17 @@
-//! Churn into a replica, and into a yrs map.
+//! Churn into a replica, and into a yrs map. It is a program of its own because the allocator
+//! with which `replica` counts memory would slow yrs more than Cairn.
+
+#[path = "replica/measure.rs"]
+mod measure;
+#[path = "../tests/support/mod.rs"]
+mod support;
 
 use cairn_sync::Section;
 use yrs::updates::decoder::Decode;
 use yrs::{Doc, Map, ReadTxn, Transact, Update};
 
+use crate::measure::{median, milliseconds, report};
 use crate::support::{Room, workloads};
-use crate::{median, milliseconds, report};
 
 const ROUNDS: usize = 5;
 
@@ -47,7 +53,7 @@ fn into_yrs(actions: &[Vec<(String, u32)>]) -> [f64; 2] {
     [inserting_ms, applying_ms]
 }
 
-pub fn churn() {
+fn main() {
     let mut room = Room::of_editors(1);
     room.churn(0, 1000);
     let (receipts, digest) = (room.tabs[0].receipts.clone(), room.status(0).digest);

@@ -78,9 +78,10 @@ async function fly(page, mouse) {
  * @param {Phases} phases
  * @param {string[]} names
  * @param {(phase: Phases[0]) => number} frameOf
+ * @param {string} [title]
  * @returns {Figures}
  */
-function byFrame(phases, names, frameOf) {
+function byFrame(phases, names, frameOf, title = names[0]) {
   /** @type {Record<string, number[]>} */
   const sums = { cpuMs: [], clockMs: [] };
   for (const phase of phases.filter(({ name }) => names.includes(name))) {
@@ -89,7 +90,7 @@ function byFrame(phases, names, frameOf) {
     sums.clockMs[frame] = (sums.clockMs[frame] ?? 0) + phase.clockMs;
   }
   const figures = Object.entries(sums).map(([kind, values]) =>
-    spread(`frame.${names[0]}.${kind}`, Object.values(values)),
+    spread(`frame.${title}.${kind}`, Object.values(values)),
   );
   return Object.assign({}, ...figures);
 }
@@ -136,6 +137,8 @@ export async function frames(scope) {
   // Software draws seldom, so a frame is charged with the uploads of the sixtieth before it.
   const drawAfter = (/** @type {Phases[0]} */ it) =>
     draws.findIndex((draw) => draw.startMs >= it.startMs && draw.startMs - it.startMs < FRAME_MS);
+  const nextDraw = (/** @type {Phases[0]} */ it) =>
+    draws.findIndex((draw) => draw.startMs >= it.startMs);
   return Object.assign(
     {},
     ...["input", "physics", "sync", "publish", "mesh"].map((name) =>
@@ -146,6 +149,12 @@ export async function frames(scope) {
       render.filter((phase) => drawAfter(phase) >= 0),
       ["submit", "upload"],
       drawAfter,
+    ),
+    byFrame(
+      render.filter((phase) => nextDraw(phase) >= 0),
+      ["submit", "upload"],
+      nextDraw,
+      "sinceDrawn",
     ),
     {
       "frame.drawnASecond": draws.length / seconds,

@@ -26,6 +26,8 @@ const bench = (crate, name, words) =>
 export const replica = (part) => async () =>
   Object.assign({}, ...bench("cairn-sync", "replica", [WORKLOADS, part]));
 
+export const applying = async () => Object.assign({}, ...bench("cairn-sync", "applying", []));
+
 export async function meshing() {
   const scenes = readdirSync(WORKLOADS).filter((name) => name.endsWith(".vox"));
   const files = scenes.map((name) => join(WORKLOADS, name));

@@ -6,7 +6,7 @@ use std::path::Path;
 use cairn_sync::Section;
 use cairn_world::{Voxel, WorldPos, vox};
 
-use crate::report;
+use crate::measure::report;
 use crate::support::Room;
 use crate::support::workloads::{SCENE_CORNER, Scene, churn};
 

@@ -2,11 +2,12 @@
 
 use cairn_sync::{Peer, PeerId, Player, Section};
 
+use crate::HEAP;
+use crate::measure::{median, milliseconds, report};
 use crate::support::Room;
 use crate::support::workloads::Scene;
-use crate::{HEAP, median, milliseconds, report};
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 15;
 
 /// Tab 1 joins tab 0 in a new browser, several times over. Then it gets the history and reloads.
 fn measure(name: &str, build: impl Fn(&mut Room)) {
