@@ -1,10 +1,11 @@
 //! Small helpers over the DOM. Text only ever goes in as text, never as markup.
 
 use cairn_sync::Link;
+use futures::channel::oneshot;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{document, window};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Element, Event, EventTarget, HtmlElement, HtmlInputElement};
+use web_sys::{Element, Event, EventTarget, HtmlElement, HtmlInputElement, MessageChannel};
 
 const WELL_FORMED: &str = "the page's own names are well-formed";
 
@@ -101,4 +102,14 @@ pub fn go_to(link: Option<&Link>) {
 
 pub fn reload() {
     window().location().reload().ok();
+}
+
+/// Lets the browser draw and take input. It is a message, since a hidden tab's timers crawl.
+pub async fn next_task() {
+    let channel = MessageChannel::new().expect("pages have message channels");
+    let (wake, woken) = oneshot::channel();
+    let _listener = EventListener::once(&channel.port1(), "message", |_| _ = wake.send(()));
+    channel.port1().start();
+    channel.port2().post_message(&JsValue::NULL).expect("null can be posted");
+    woken.await.ok();
 }

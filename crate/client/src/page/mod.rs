@@ -89,11 +89,15 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
         panels: Panels::new(),
         visit,
     }));
-    app.start_workers();
-    app.start_transports();
-    app.start_controls();
+    // In several tasks: all of this runs for the first time, and so is compiled as it goes.
+    dom::next_task().await;
     app.start_panels();
+    dom::next_task().await;
+    app.start_controls();
     app.start_files();
+    dom::next_task().await;
+    app.start_workers().await;
+    app.start_transports();
     app.watch_lifecycle();
     if let Some(name) = app.visit.new_name.clone() {
         app.rename_world(name);

@@ -168,12 +168,16 @@ fn is_webgl2_allowed() -> bool {
 }
 
 impl App {
-    pub(super) fn start_workers(&'static self) {
-        self.start_world_worker();
-        match is_webgl2_allowed() {
+    /// The world worker is last, so that the page is whole before it hears anything of the world.
+    pub(super) async fn start_workers(&'static self) {
+        let can_draw = is_webgl2_allowed();
+        dom::next_task().await;
+        match can_draw {
             true => self.start_render_worker(),
             false => self.workers.give_up_drawing("it is missing or turned off"),
         }
+        dom::next_task().await;
+        self.start_world_worker();
         dom::on(&window(), "resize", |_| self.workers.resize());
         Interval::new(CHECK_MS, || self.check_workers()).forget();
     }
