@@ -7,8 +7,12 @@ mod client;
 mod embed;
 #[path = "build/guide.rs"]
 mod guide;
+#[path = "build/regroup.rs"]
+mod regroup;
 #[path = "build/toolchain.rs"]
 mod toolchain;
+#[path = "build/web.rs"]
+mod web;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -37,20 +41,7 @@ fn build() -> Result<()> {
         }
         files.extend(client::build(workspace, &out)?);
         files.push(guide::build(workspace, &out)?);
-        files.extend(web_files(&workspace.join("web"))?);
+        files.extend(web::gather(&workspace.join("web"), &out)?);
     }
     embed::write_table(&files, &out)
-}
-
-fn web_files(web: &Path) -> Result<Vec<PathBuf>> {
-    println!("cargo::rerun-if-changed={}", web.display());
-    let mut files = Vec::new();
-    for entry in fs::read_dir(web).map_err(|error| format!("{}: {error}", web.display()))? {
-        let path = entry?.path();
-        if path.is_file() && embed::media_type(&path).is_some() {
-            files.push(path);
-        }
-    }
-    files.sort();
-    Ok(files)
 }

@@ -7,6 +7,7 @@ use wasm_bindgen_cli_support::Bindgen;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Result;
+use crate::regroup::regroup;
 use crate::toolchain::{self, TARGET};
 
 /// Settings that `CARGO_PROFILE_WASM_*` may override, for a quicker build or a profile with names.
@@ -76,15 +77,18 @@ fn bind(module: &Path, bound: &Path) -> Result<()> {
     if bound.exists() {
         fs::remove_dir_all(bound)?;
     }
-    let keeps_names = env::var("CARGO_PROFILE_WASM_STRIP").is_ok_and(|strip| strip == "none");
     Bindgen::new()
         .input_path(module)
         .out_name("client")
         .web(true)?
         .omit_default_module_path(false)
-        .remove_name_section(!keeps_names)
         .remove_producers_section(true)
         .generate(bound)
         .map_err(|error| format!("wasm-bindgen failed: {error:#}"))?;
+    // A profiler needs the names, which regrouping drops.
+    if !env::var("CARGO_PROFILE_WASM_STRIP").is_ok_and(|strip| strip == "none") {
+        let wasm = bound.join("client_bg.wasm");
+        fs::write(&wasm, regroup(&fs::read(&wasm)?)?)?;
+    }
     Ok(fs::write(inputs_file, inputs)?)
 }

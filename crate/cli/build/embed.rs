@@ -1,12 +1,10 @@
 //! Compresses the app's files, and lists them in the table that `src/app.rs` includes.
 
-use std::fs;
-use std::io::Write;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::{fs, io, thread};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -58,12 +56,11 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
             ["", ".gz", ".br"].map(|end| folder.join(format!("{name}{end}")));
         // The plain copy is written last, so a match proves that the compressed ones are current.
         if !brotli.exists() || !fs::read(&plain).is_ok_and(|known| known == body) {
-            let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-            encoder.write_all(&body)?;
-            fs::write(&gzip, encoder.finish()?)?;
-            let mut packed = Vec::new();
-            brotli::BrotliCompress(&mut &body[..], &mut packed, &Default::default())?;
-            fs::write(&brotli, packed)?;
+            thread::scope(|scope| {
+                let other = scope.spawn(|| fs::write(&gzip, with_gzip(&body)?));
+                fs::write(&brotli, with_brotli(&body)?)?;
+                other.join().expect("compressing does not panic")
+            })?;
             fs::write(&plain, &body)?;
         }
         table += &format!(
@@ -73,6 +70,21 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
         );
     }
     Ok(fs::write(out.join("files.rs"), table + "]\n")?)
+}
+
+/// Zopfli's gzip is about 3% smaller than zlib's. Rounds after the second gain next to nothing.
+fn with_gzip(body: &[u8]) -> io::Result<Vec<u8>> {
+    let iteration_count = NonZero::new(2).expect("it is not zero");
+    let options = zopfli::Options { iteration_count, ..Default::default() };
+    let mut packed = Vec::new();
+    zopfli::compress(options, zopfli::Format::Gzip, body, &mut packed)?;
+    Ok(packed)
+}
+
+fn with_brotli(mut body: &[u8]) -> io::Result<Vec<u8>> {
+    let mut packed = Vec::new();
+    brotli::BrotliCompress(&mut body, &mut packed, &Default::default())?;
+    Ok(packed)
 }
 
 /// What the service worker stores for offline use, with a checksum for each file. The page has
