@@ -72,6 +72,7 @@ function replicaRows(read) {
   };
   const [yjs, loro] = [read("yjs.study.loadMs"), read("loro.study.loadMs")];
   const [insert, apply] = [read("yrsInsertChurnMs"), read("yrsApplyChurnMs")];
+  const others = read("mesh.others.count");
   return [
     joinBytes("study", 100e3),
     joinBytes("scene_church1", 14e3),
@@ -99,12 +100,12 @@ function replicaRows(read) {
       10,
       `yrs ${ms(insert)} to insert, ${ms(apply)} to apply`,
     ),
-    ...SCENES.map((scene) => {
+    ...[...SCENES, ...(others > 0 ? ["others"] : [])].map((scene) => {
       const [ours, block, binary] = ["cairn", "blockMesh", "binaryGreedy"].map((mesher) =>
         read(`mesh.${scene}.${mesher}Ms`),
       );
       return faster(
-        `Meshing \`${scene}\``,
+        scene === "others" ? `Meshing ${others} smaller files, in all` : `Meshing \`${scene}\``,
         ours,
         block,
         3,

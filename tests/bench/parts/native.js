@@ -2,8 +2,8 @@
 // Runs the benchmarks that are written in Rust.
 
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join } from "node:path";
 import { ROOT } from "../../support/server.js";
 import { under, WORKLOADS } from "../measure.js";
 
@@ -18,8 +18,8 @@ export const cargo = (...words) =>
 /** @type {(crate: string, name: string, words: string[]) => any[]} */
 const bench = (crate, name, words) =>
   cargo("bench", "--package", crate, "--bench", name, "--", ...words)
-    .trim()
     .split("\n")
+    .filter(Boolean)
     .map((line) => JSON.parse(line));
 
 /** @param {string} part */
@@ -28,9 +28,25 @@ export const replica = (part) => async () =>
 
 export const applying = async () => Object.assign({}, ...bench("cairn-sync", "applying", []));
 
+/** @param {string} folder */
+const voxFiles = (folder) =>
+  (existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [])
+    .filter((name) => name.endsWith(".vox"))
+    .map((name) => join(folder, name));
+
+/** The scenes of the workloads, and then every other sample file. */
 export async function meshing() {
-  const scenes = readdirSync(WORKLOADS).filter((name) => name.endsWith(".vox"));
-  const files = scenes.map((name) => join(WORKLOADS, name));
-  const lines = bench("cairn-mesher", "scenes", files);
-  return Object.assign({}, ...lines.map(({ scene, ...rest }) => under(`mesh.${scene}`, rest)));
+  const scenes = voxFiles(WORKLOADS);
+  const isOther = (/** @type {string} */ file) => !scenes.includes(join(WORKLOADS, basename(file)));
+  const others = voxFiles(join(ROOT, "../shared/vox")).filter(isOther);
+  const lines = [scenes, others].map((files) => bench("cairn-mesher", "scenes", files));
+  const drawn = lines[1].filter(({ cairnQuads }) => cairnQuads > 0);
+  const sums = ["cairnMs", "blockMeshMs", "binaryGreedyMs"].map((key) => [
+    `mesh.others.${key}`,
+    drawn.reduce((sum, line) => sum + line[key], 0),
+  ]);
+  return Object.assign(
+    { "mesh.others.count": drawn.length, ...Object.fromEntries(sums) },
+    ...lines.flat().map(({ scene, ...rest }) => under(`mesh.${scene}`, rest)),
+  );
 }

@@ -100,7 +100,7 @@ impl Game {
     fn room_view(&self, now: Now) -> RoomView {
         let others = self.peer.players().into_keys().filter(|&id| id != self.peer.player());
         let mut players: Vec<Person> = others.map(|id| self.person(id)).collect();
-        players.sort_by_cached_key(|person| person.name.to_lowercase());
+        tiny_sort::stable::sort_by_key(&mut players, |person| person.name.to_lowercase());
         RoomView {
             chat: self.peer.chat().into_iter().map(|line| self.line(line)).collect(),
             places: self.peer.places(),

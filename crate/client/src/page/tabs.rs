@@ -5,10 +5,10 @@
 //! layout never changes, so that tabs of different versions can at least notice each other.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 
 use cairn_sync::limits::{HEARTBEAT_MS, SILENCE_MS_MAX};
 use cairn_sync::{PeerId, RoomId};
+use litemap::LiteMap;
 use web_sys::BroadcastChannel;
 
 use super::{App, dom, show_problem};
@@ -36,7 +36,7 @@ pub struct Tabs {
     id: PeerId,
     /// The room's channel and our own. `None` where the browser blocks them.
     channels: Option<[BroadcastChannel; 2]>,
-    others: RefCell<BTreeMap<PeerId, Tab>>,
+    others: RefCell<LiteMap<PeerId, Tab>>,
     announced_ms: Cell<u64>,
 }
 

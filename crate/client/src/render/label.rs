@@ -1,9 +1,7 @@
 //! Names over heads, drawn pixel for pixel so that they are crisp at any distance.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-
 use glam::{DVec2, DVec3, Vec4, Vec4Swizzles};
+use litemap::{Entry, LiteMap};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{OffscreenCanvas, OffscreenCanvasRenderingContext2d};
 
@@ -23,7 +21,7 @@ const FONT: &str = "600 13px system-ui, sans-serif";
 pub struct Labels {
     program: Program,
     /// By name and colour.
-    images: BTreeMap<(String, u32), (Texture, Size)>,
+    images: LiteMap<(String, u32), (Texture, Size)>,
     /// Pixels of the canvas to a CSS pixel, as the images were made.
     scale: f64,
 }
@@ -31,7 +29,7 @@ pub struct Labels {
 impl Labels {
     pub fn new(gl: &Gl, quality: Quality) -> Result<Self, String> {
         let program = quality.program(gl, include_str!("shaders/label.glsl"))?;
-        Ok(Self { program, images: BTreeMap::new(), scale: 1.0 })
+        Ok(Self { program, images: LiteMap::new(), scale: 1.0 })
     }
 
     /// Has a label ready for each of these, and for nobody else.
@@ -63,7 +61,9 @@ impl Labels {
             })
             .filter(|(clip, _)| clip.w > 0.0)
             .collect();
-        labels.sort_by_key(|(clip, _)| std::cmp::Reverse(clip.w.to_bits()));
+        tiny_sort::stable::sort_by_key(&mut labels, |(clip, _)| {
+            std::cmp::Reverse(clip.w.to_bits())
+        });
 
         gl.set_layer(Layer::Overlay);
         self.program.bind();

@@ -126,7 +126,7 @@ impl Regions {
         let away = |region: &Region| eye.clamp(region.extent.min, region.extent.max).distance(eye);
         let is_seen = |region: &&Region| camera.may_see(region.extent);
         let mut seen: Vec<_> = self.0.values().filter(is_seen).collect();
-        seen.sort_by_key(|region| away(region) as u32);
+        tiny_sort::stable::sort_by_key(&mut seen, |region| away(region) as u32);
         seen
     }
 }

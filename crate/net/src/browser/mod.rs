@@ -4,9 +4,9 @@ mod socket;
 mod webrtc;
 
 use std::cell::{Ref, RefCell};
-use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
+use litemap::LiteMap;
 use wasm_bindgen::prelude::*;
 
 use self::socket::Socket;
@@ -25,7 +25,7 @@ pub struct Network(Rc<Inner>);
 struct Inner {
     mesh: RefCell<Mesh>,
     socket: RefCell<Option<Socket>>,
-    lines: RefCell<BTreeMap<Call, Line>>,
+    lines: RefCell<LiteMap<Call, Line>>,
     on_event: Box<dyn Fn(Event)>,
 }
 

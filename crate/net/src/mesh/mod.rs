@@ -4,10 +4,11 @@ mod actions;
 mod remote;
 mod signaling;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use cairn_sync::limits::NEIGHBOURS_MAX;
 use cairn_sync::{Entropy, Link, PeerId, Sealer, Transmit, Via};
+use litemap::LiteMap;
 
 pub use self::actions::{Action, Call, Event, Signal};
 use self::remote::Remote;
@@ -50,9 +51,9 @@ pub struct Mesh {
     address: Option<Address>,
     /// The last one, which outlives the socket: the app's address is still good to share.
     welcome: Option<Welcome>,
-    remotes: BTreeMap<PeerId, Remote>,
+    remotes: LiteMap<PeerId, Remote>,
     /// Who on the server speaks another version of the protocol, and which.
-    other_versions: BTreeMap<Address, u8>,
+    other_versions: LiteMap<Address, u8>,
     calls_made: u64,
     is_relay_only: bool,
     actions: VecDeque<Action>,
@@ -71,8 +72,8 @@ impl Mesh {
             schedule: Schedule::default(),
             address: None,
             welcome: None,
-            remotes: BTreeMap::new(),
-            other_versions: BTreeMap::new(),
+            remotes: LiteMap::new(),
+            other_versions: LiteMap::new(),
             calls_made: 0,
             is_relay_only: false,
             actions: VecDeque::new(),

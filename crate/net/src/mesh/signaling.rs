@@ -163,7 +163,7 @@ impl Mesh {
 
     fn forget_addresses(&mut self, is_gone: impl Fn(Address) -> bool) {
         self.other_versions.retain(|&address, _| !is_gone(address));
-        for remote in self.remotes.values_mut() {
+        for (_, remote) in &mut self.remotes {
             remote.address.take_if(|address| is_gone(*address));
         }
     }

@@ -1,9 +1,8 @@
 //! Puts names to the actions of the history.
 
-use std::collections::BTreeMap;
-
 use cairn_sync::Deed;
 use cairn_world::{World, WorldPos};
+use litemap::LiteMap;
 
 use super::PREVIEW_STAMP;
 use crate::game::Game;
@@ -11,15 +10,15 @@ use crate::history::{Credit, Finding, Survey};
 
 impl Game {
     pub(super) fn survey(&self) -> Survey {
-        let (mut steps, mut builders) = (0, BTreeMap::new());
+        let (mut steps, mut builders) = (0, LiteMap::new_vec());
         for deed in self.peer.deeds() {
             steps += 1;
             let (last, count) = builders.entry(deed.player).or_insert((deed, 0));
             (*last, *count) = (deed, *count + 1);
         }
         builders.remove(&None);
-        let mut builders: Vec<_> = builders.into_values().collect();
-        builders.sort_by_key(|(last, _)| std::cmp::Reverse(last.stamp));
+        let mut builders: Vec<_> = builders.values().copied().collect();
+        tiny_sort::stable::sort_by_key(&mut builders, |(last, _)| std::cmp::Reverse(last.stamp));
         let builders = builders.into_iter().map(|(last, count)| (self.credit(last), count));
         Survey { steps, builders: builders.collect(), is_whole: self.peer.check_history().is_ok() }
     }

@@ -8,7 +8,7 @@ mod orbit;
 mod touch;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::f32::consts::TAU;
 
 use cairn_world::physics::{Controls, Look};
@@ -28,7 +28,7 @@ use crate::orbit::PITCH_MAX;
 
 const DOUBLE_TAP_MS: f64 = 280.0;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
     Ahead,
     Back,
@@ -41,7 +41,7 @@ enum Key {
 #[derive(Default)]
 pub struct Controller {
     look: Cell<Look>,
-    held: RefCell<BTreeSet<Key>>,
+    held: RefCell<HashSet<Key>>,
     last_tap: Cell<Option<(Key, f64)>>,
     is_sprinting: Cell<bool>,
     /// The button that is down, and the timer of its next repeat.

@@ -1,11 +1,11 @@
 //! The orbit camera's gestures, by mouse and by finger.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 
 use cairn_world::physics::Look;
 use glam::DVec2;
 use gloo::utils::{body, document};
+use litemap::LiteMap;
 use wasm_bindgen::JsCast;
 use web_sys::PointerEvent;
 
@@ -35,7 +35,7 @@ pub(super) struct Gesture {
     /// As [`orbit`] measures it.
     cursor: Cell<DVec2>,
     /// The pointers that are down, and where each last had an effect, in pixels.
-    pointers: RefCell<BTreeMap<i32, DVec2>>,
+    pointers: RefCell<LiteMap<i32, DVec2>>,
     /// The button that went down first.
     button: Cell<Option<Button>>,
     is_drag: Cell<bool>,

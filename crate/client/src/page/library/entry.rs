@@ -57,7 +57,7 @@ impl Entry {
     pub(super) async fn read_all(transaction: &Transaction) -> Result<Vec<Self>, StoreError> {
         let entries = transaction.store(ROOMS)?.get_all(None, None)?.await?;
         let mut entries: Vec<Self> = entries.iter().filter_map(Self::from_js).collect();
-        entries.sort_by(|a, b| b.used_unix_ms.total_cmp(&a.used_unix_ms));
+        tiny_sort::stable::sort_by(&mut entries, |a, b| b.used_unix_ms.total_cmp(&a.used_unix_ms));
         Ok(entries)
     }
 

@@ -1,9 +1,10 @@
 //! The heartbeat: each figure that the workers report, with a small graph of its last values.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use cairn_sync::PeerStatus;
+use litemap::LiteMap;
 use web_sys::{Element, HtmlTemplateElement};
 
 use crate::messages::Report;
@@ -19,7 +20,7 @@ type SeriesId = (u64, &'static str);
 
 #[derive(Default)]
 pub struct DiagnosticsPanel {
-    series: RefCell<BTreeMap<SeriesId, VecDeque<f64>>>,
+    series: RefCell<LiteMap<SeriesId, VecDeque<f64>>>,
 }
 
 impl DiagnosticsPanel {
@@ -34,8 +35,8 @@ impl DiagnosticsPanel {
 struct Sheet {
     panel: Element,
     group: u64,
-    old: BTreeMap<SeriesId, VecDeque<f64>>,
-    new: BTreeMap<SeriesId, VecDeque<f64>>,
+    old: LiteMap<SeriesId, VecDeque<f64>>,
+    new: LiteMap<SeriesId, VecDeque<f64>>,
 }
 
 impl Sheet {
@@ -113,7 +114,7 @@ impl App {
         let scrolled = panel.scroll_top();
         panel.set_text_content(None);
         let mut sheet =
-            Sheet { panel: panel.into(), group: 0, old: series.take(), new: BTreeMap::new() };
+            Sheet { panel: panel.into(), group: 0, old: series.take(), new: LiteMap::new() };
         let (workers, timings) = (&self.workers, report.health.timings);
         let render = workers.render_stats.get().unwrap_or_default();
 

@@ -72,7 +72,7 @@ impl App {
             .iter()
             .map(|peer| (peer.id, peer.name.clone(), peer.colour, status_line::transport(peer.via)))
             .collect();
-        players.sort_by(|(_, a, ..), (_, b, ..)| a.cmp(b));
+        tiny_sort::stable::sort_by(&mut players, |(_, a, ..), (_, b, ..)| a.cmp(b));
         panel.players.show("players", players, |list, (id, name, colour, transport)| {
             let row = dom::append(&dom::append(list, "li", "", ""), "button", "player", "");
             dom::set_attribute(&row, "data-peer", &id.0.to_string());
