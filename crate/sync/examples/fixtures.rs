@@ -148,7 +148,8 @@ impl Room {
         self.ada.edit(vec![Edit::set(at(5, 43, 0), LAMP)], self.now)?;
         self.run();
         let last = std::iter::from_fn(|| self.ada.poll_event()).last();
-        Ok(last.map(|Event::Authored(receipt)| receipt).ok_or("there is no receipt")?)
+        let Some(Event::Authored(receipt)) = last else { return Err("there is no receipt".into()) };
+        Ok(receipt)
     }
 }
 

@@ -41,6 +41,7 @@ mod connection;
 mod contents;
 mod document;
 mod entropy;
+mod file;
 #[cfg(any(test, feature = "fuzz"))]
 pub mod fuzz;
 mod journal;
@@ -53,6 +54,7 @@ mod names;
 mod operation;
 mod peer;
 mod presence;
+mod receipt;
 mod record;
 mod replica;
 mod seal;
@@ -68,19 +70,20 @@ mod support;
 
 use serde::{Deserialize, Serialize};
 
-pub use archive::{Archive, File, FileError};
+pub use archive::Archive;
 pub use document::{ChatLine, Claim, ClaimId, NamedPlace, PlayerName};
 pub use entropy::Entropy;
+pub use file::{File, FileError};
 pub use journal::Batch;
 pub use keys::{Player, PlayerId, RoomId};
 pub use link::{Link, LinkError};
-pub use names::{bot_name, is_bot_name};
-pub use peer::{Blame, Deed, HistoryMissing, Replay, Revert};
+pub use names::{bot_name, clean_name, is_bot_name};
 pub use peer::{
-    Budgets, EditError, Event, Notice, PastEdit, Peer, PeerStatus, Progress, Status, Transmit,
-    Trespass, Waiting,
+    Blame, Budgets, Deed, EditError, Event, HistoryMissing, Notice, PastEdit, Peer, PeerStatus,
+    Progress, Replay, Revert, Status, Transmit, Trespass, Waiting,
 };
-pub use presence::{Pointing, Presence, clean_name};
+pub use presence::{Pointing, Presence};
+pub use receipt::is_newer_receipt;
 pub use record::{Key, NewerStore, Section};
 pub use seal::{OpenError, PROTOCOL_VERSION, Sealer};
 pub use workshop::{Action, Workshop};

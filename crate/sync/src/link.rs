@@ -18,6 +18,7 @@ const KEY_CHARS_MAX: usize = 1024;
 
 /// Why a link cannot be opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum LinkError {
     /// Its end is missing.
     #[error(
@@ -29,7 +30,7 @@ pub enum LinkError {
     Damaged,
     /// It is whole, but in a later format.
     #[error(
-        "this link is from a newer Cairn (link format {0}): reload the page, or ask whoever runs the server to update it"
+        "this link is from a newer Cairn (link format {0}): update Cairn. In a browser, reload the page, or ask whoever runs the server"
     )]
     Newer(u8),
 }
@@ -109,19 +110,18 @@ impl Link {
     }
 
     fn from_key(key: &str) -> Result<Self, LinkError> {
-        if key.len() > KEY_CHARS_MAX {
-            return Err(LinkError::Damaged);
-        }
+        // A later format may be longer, and is still named as such.
+        let fits = key.len() <= KEY_CHARS_MAX;
         let bytes = URL_SAFE_NO_PAD.decode(key).unwrap_or_default();
         match bytes.split_last_chunk() {
             Some((body, sum)) if *sum == checksum(body) => match body {
-                [VERSION, link @ ..] => {
+                [VERSION, link @ ..] if fits => {
                     cairn_world::decode_exactly(link).map_err(|_| LinkError::Damaged)
                 }
                 [version, ..] if *version > VERSION => Err(LinkError::Newer(*version)),
                 _ => Err(LinkError::Damaged),
             },
-            _ if is_cut_off(key) => Err(LinkError::CutOff),
+            _ if fits && is_cut_off(key) => Err(LinkError::CutOff),
             _ => Err(LinkError::Damaged),
         }
     }

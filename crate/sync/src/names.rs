@@ -1,7 +1,8 @@
-//! The names that players start with, and the mark on those of bots.
+//! Names: what they may hold, those that players start with, and the mark on those of bots.
 
+use crate::document::clean_line;
 use crate::limits::NAME_CHARS_MAX;
-use crate::{PlayerId, PlayerName, clean_name};
+use crate::{PlayerId, PlayerName};
 
 /// It is a part of the name, so it shows wherever that does: in the chat and the history too.
 const BOT_MARK: &str = " (bot)";
@@ -36,6 +37,17 @@ impl PlayerName {
     }
 }
 
+/// A name on one line and within the limit, that cannot reorder the text around it. One that
+/// could not be seen is empty.
+pub fn clean_name(name: &str) -> String {
+    let line = clean_line(name);
+    match line.char_indices().nth(NAME_CHARS_MAX) {
+        // The cut may leave a space at the end, or nothing that shows.
+        Some((end, _)) => clean_line(&line[..end]),
+        None => line,
+    }
+}
+
 /// A name marked as a bot's. A long one is cut short, so that the mark survives.
 pub fn bot_name(name: &str) -> String {
     let name = clean_name(name.trim_end().trim_end_matches(BOT_MARK));
@@ -51,6 +63,14 @@ pub fn is_bot_name(name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_is_one_short_line_that_can_be_seen() {
+        assert_eq!(clean_name(" A\u{202e}da\nL\0 "), "Ada L");
+        assert_eq!(clean_name(&"abc ".repeat(20)), "abc ".repeat(10).trim());
+        assert_eq!(clean_name("👩\u{200d}🔧"), "👩\u{200d}🔧");
+        assert_eq!(clean_name(&("\u{200b}".repeat(NAME_CHARS_MAX) + "x")), "");
+    }
 
     #[test]
     fn the_mark_comes_once_and_survives_a_long_name() {

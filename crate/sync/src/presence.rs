@@ -4,8 +4,7 @@ use cairn_world::physics::Look;
 use cairn_world::{Bounds, COORDINATE_MAX, WorldPos};
 use serde::{Deserialize, Serialize};
 
-use crate::PlayerId;
-use crate::limits::NAME_CHARS_MAX;
+use crate::{PlayerId, clean_name};
 
 /// What a peer says of its own player. Nothing in it is verified.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,14 +60,6 @@ impl Presence {
             ..self
         })
     }
-}
-
-/// A name on one line and within the limit, that cannot reorder the text around it.
-pub fn clean_name(name: &str) -> String {
-    let overrides_direction = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let spaced = name.trim().chars().map(|c| if c.is_whitespace() { ' ' } else { c });
-    let kept = spaced.filter(|&c| !c.is_control() && !overrides_direction(c));
-    kept.take(NAME_CHARS_MAX).collect::<String>().trim().to_owned()
 }
 
 #[cfg(test)]

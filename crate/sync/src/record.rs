@@ -98,15 +98,6 @@ impl Record {
     }
 }
 
-/// An operation with all that is needed to check it.
-pub(crate) fn receipt(certificate: &Certificate, operation: &Operation) -> Vec<u8> {
-    encode(&(VERSION, certificate, operation))
-}
-
-pub(crate) fn read_receipt(bytes: &[u8]) -> Option<(Certificate, Operation)> {
-    decode_exactly(bytes.strip_prefix(&[VERSION])?).ok()
-}
-
 pub(crate) fn hash(bytes: &[u8]) -> [u8; 16] {
     let mut hash: [u8; 16] = derive("cairn record", bytes);
     hash[0] = bytes.get(1).copied().unwrap_or(0);

@@ -208,7 +208,7 @@ fn visit_writes<T: Value>(
     }
 }
 
-fn check_action_size(voxels: u64) -> Result<(), Error> {
+pub(crate) fn check_action_size(voxels: u64) -> Result<(), Error> {
     if voxels > ACTION_VOXELS_MAX { Err(Error::TooLarge(voxels)) } else { Ok(()) }
 }
 

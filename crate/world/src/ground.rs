@@ -15,6 +15,7 @@ use crate::{Bounds, Voxel, WorldPos};
 
 /// The shape of the land.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum GroundKind {
     /// Low hills, with trees and ponds.
     Meadow,

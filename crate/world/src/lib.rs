@@ -20,6 +20,7 @@
 //! assert_eq!(ours.digest(), theirs.digest());
 //! ```
 
+mod bounds;
 mod codec;
 mod edit;
 mod error;
@@ -41,13 +42,14 @@ mod voxel;
 mod world;
 mod writes;
 
+pub use bounds::Bounds;
 pub use codec::decode_exactly;
 pub use edit::{ACTION_VOXELS_MAX, Edit};
 pub use error::Error;
 pub use ground::{Ground, GroundKind};
 pub use model::{Copying, Model};
 pub use page::Page;
-pub use pos::{Axis, Bounds, COORDINATE_MAX, QuadrantPos, RegionPos, WorldPos};
+pub use pos::{Axis, COORDINATE_MAX, QuadrantPos, RegionPos, WorldPos};
 pub use read::{Kinds, PaddedRegion};
 pub use stamp::{Cell, Original, Stamp, WriterId};
 pub use voxel::{Kind, Voxel};

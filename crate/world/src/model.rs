@@ -12,8 +12,9 @@ pub(crate) use self::builder::Builder;
 pub use self::copying::Copying;
 pub(crate) use self::transform::Transform;
 use crate::codec::table;
+use crate::edit::check_action_size;
 use crate::plane::{LEN, Plane};
-use crate::tools::{Job, check_size};
+use crate::tools::Job;
 use crate::{Axis, Bounds, Edit, Error, Ground, QuadrantPos, Voxel, World, WorldPos};
 
 /// Solid voxels, in the smallest box around them, whose lowest corner is the origin.
@@ -80,16 +81,6 @@ impl Model {
         Self::new(quadrants)
     }
 
-    /// All that a player finds in a box, ground included. The box is limited as an action is.
-    pub fn copy(world: &World, bounds: Bounds) -> Result<Self, Error> {
-        let mut copying = Copying::new(bounds)?;
-        loop {
-            if let Some(model) = copying.work(world) {
-                return Ok(model);
-            }
-        }
-    }
-
     /// The box in which the voxels were found, before any turn. `None` if there are none.
     pub fn source(&self) -> Option<Bounds> {
         self.source
@@ -154,7 +145,7 @@ impl Model {
 
     /// [`Self::place`], a slice at a time.
     pub fn placing(&self, lowest_corner: WorldPos) -> Result<Job, Error> {
-        check_size(self.len)?;
+        check_action_size(self.len)?;
         let transform = self.transform.moved(lowest_corner.validate()?.vector());
         self.source.map(|source| transform.bounds(source).validate()).transpose()?;
 

@@ -26,7 +26,7 @@ pub fn cast(world: &World, from: DVec3, direction: DVec3, reach: f64) -> Option<
     let mut hit = Hit { at: WorldPos::containing(from), normal: IVec3::ZERO };
     while !world.get(hit.at).is_solid() {
         let axis = crossing.min_position();
-        if crossing[axis] > reach {
+        if crossing[axis] > reach || crossing.is_nan() {
             return None;
         }
         crossing[axis] += per_voxel[axis];

@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::physics::{Body, EYE_HEIGHT, Look, is_blocked, lift_clear};
 use crate::{Ground, World, ray};
 
-/// How far below the wanted place a floor still counts as being there.
+/// How far above or below the wanted place a floor still counts as being there.
 const DROP_MAX: u8 = 3;
 
 /// On top of whatever is at the origin, or flying there if that is nothing.
@@ -35,8 +35,8 @@ pub fn beside(world: &World, friend: DVec3, their_look: Look, crowd: &[DVec3]) -
             && crowd.iter().all(|other| other.distance(*feet) > 1.0)
             && ray::cast(world, their_eye, direction, distance).is_none()
     };
-    let places = PLACES.iter().map(|&(right, ahead)| {
-        lift_clear(world, friend + their_look.right() * right + their_look.ahead() * ahead)
+    let places = PLACES.iter().filter_map(|&(right, ahead)| {
+        room_above(world, friend + their_look.right() * right + their_look.ahead() * ahead)
     });
     // Standing on a floor is better than hovering, and either is better than inside the friend.
     let standing =
@@ -46,6 +46,12 @@ pub fn beside(world: &World, friend: DVec3, their_look: Look, crowd: &[DVec3]) -
     let toward = friend + their_look.ahead() * 3.0 - feet;
     let look = Look { yaw: f64::atan2(-toward.x, -toward.z) as f32, pitch: -0.15 };
     (Body::new(feet, floor_under(world, feet, DROP_MAX).is_none()), look)
+}
+
+/// [`lift_clear`], but not far: a friend may be under a million voxels of rock.
+fn room_above(world: &World, feet: DVec3) -> Option<DVec3> {
+    let higher = (1..=DROP_MAX).map(|rise| feet.with_y(feet.y.floor() + f64::from(rise)));
+    std::iter::once(feet).chain(higher).find(|&feet| !is_blocked(world, feet))
 }
 
 fn floor_under(world: &World, feet: DVec3, drop_max: u8) -> Option<DVec3> {

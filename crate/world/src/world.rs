@@ -1,4 +1,4 @@
-//! The chunk store: every written voxel, over the ground.
+//! Every written voxel, over the ground.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -114,6 +114,27 @@ fn a_newcomer_flies_beside_a_friend_who_flies() {
     assert!(body.is_flying && (1.0..5.0).contains(&body.feet.distance(friend)));
 }
 
+#[test]
+fn a_newcomer_steps_up_beside_a_friend_but_does_not_climb_out_of_their_cave() {
+    let terrace = room(&[([-9, 0, 2], [9, 0, 9])]);
+    assert_eq!(spawn::beside(&terrace, START, Look::default(), &[START]).0.feet.y, 1.0);
+
+    let mut world = World::new(Ground { kind: GroundKind::Meadow, seed: 0 });
+    let friend = START.with_y(-1_000_000.0);
+    world.apply(
+        Stamp::new(1, WriterId(1)),
+        &Edit::Fill(Body::new(friend, false).bounds(), Voxel::AIR),
+    );
+    assert_eq!(spawn::beside(&world, friend, Look::default(), &[friend]).0.feet, friend);
+}
+
+#[test]
+fn a_ray_without_a_direction_meets_nothing() {
+    for direction in [DVec3::ZERO, DVec3::NAN, DVec3::new(f64::NAN, 0.0, f64::NAN)] {
+        assert_eq!(ray::cast(&room(&[]), START.with_y(5.0), direction, 9.0), None);
+    }
+}
+
 proptest! {
     #[test]
     fn whatever_the_keys_a_body_is_never_inside_a_voxel(

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use cairn_world::tools::{self, Job};
+use cairn_world::tools::{self, Job, Mirroring};
 use cairn_world::{
-    Axis, Bounds, COORDINATE_MAX, Edit, Error, Ground, GroundKind, Kind, Model, Stamp, Voxel,
-    World, WorldPos, WriterId,
+    Axis, Bounds, COORDINATE_MAX, Copying, Edit, Error, Ground, GroundKind, Kind, Model, Stamp,
+    Voxel, World, WorldPos, WriterId,
 };
 use glam::IVec3;
 use proptest::prelude::*;
@@ -16,9 +16,32 @@ const GLASS: Voxel = Voxel::new(Kind::Glass, 0xff0000);
 const ORIGIN: WorldPos = WorldPos::new(0, 0, 0);
 
 type Map = BTreeMap<WorldPos, Voxel>;
+type Edits = Result<Vec<Edit>, Error>;
+
+fn replace(world: &World, bounds: Bounds, from: Voxel, to: Voxel) -> Edits {
+    Ok(Job::replace(bounds, from, to)?.finish(world))
+}
+
+fn paint(world: &World, centre: WorldPos, radius: u16, voxel: Voxel) -> Edits {
+    Ok(Job::paint(centre, radius, voxel)?.finish(world))
+}
+
+fn stack(world: &World, bounds: Bounds, axis: Axis, times: i32) -> Edits {
+    Ok(Job::stack(bounds, axis, times)?.finish(world))
+}
+
+fn mirror(edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Edits {
+    let mut mirroring = Mirroring::new(edits, axis, plane_halves)?;
+    std::iter::repeat_with(|| mirroring.work()).find_map(Result::transpose).unwrap()
+}
+
+fn copy(world: &World, bounds: Bounds) -> Result<Model, Error> {
+    let mut copying = Copying::new(bounds)?;
+    Ok(std::iter::repeat_with(|| copying.work(world)).flatten().next().unwrap())
+}
 
 /// What an action writes. Its edits must be valid, and write no place twice.
-fn written(edits: Result<Vec<Edit>, Error>) -> Map {
+fn written(edits: Edits) -> Map {
     let mut all = Vec::new();
     for edit in edits.unwrap() {
         edit.validate().unwrap();
@@ -131,7 +154,7 @@ proptest! {
     fn replace_changes_what_shows(world in world(), bounds in bounds(), sample in place()) {
         let from = world.get(sample);
         let expected = red_where(bounds, |at| from != RED && world.get(at) == from);
-        prop_assert_eq!(written(tools::replace(&world, bounds, from, RED)), expected);
+        prop_assert_eq!(written(replace(&world, bounds, from, RED)), expected);
     }
 
     #[test]
@@ -140,7 +163,7 @@ proptest! {
             is_within(at.vector() - centre.vector(), radius)
                 && ![Voxel::AIR, RED].contains(&world.get(at))
         });
-        prop_assert_eq!(written(tools::paint(&world, centre, radius, RED)), expected);
+        prop_assert_eq!(written(paint(&world, centre, radius, RED)), expected);
     }
 
     #[test]
@@ -151,7 +174,7 @@ proptest! {
             expected.extend(bounds.voxels().map(|at| (at.offset(step), world.get(at))));
         }
         expected.retain(|&at, voxel| voxel.is_solid() || world.get(at).is_solid());
-        prop_assert_eq!(written(tools::stack(&world, bounds, axis, times)), expected);
+        prop_assert_eq!(written(stack(&world, bounds, axis, times)), expected);
     }
 
     #[test]
@@ -163,7 +186,7 @@ proptest! {
         };
         let mut expected: Map = original.iter().map(|(&at, &voxel)| (reflect(at), voxel)).collect();
         expected.extend(original);
-        prop_assert_eq!(written(tools::mirror(edits, axis, halves)), expected);
+        prop_assert_eq!(written(mirror(edits, axis, halves)), expected);
     }
 
     #[test]
@@ -177,7 +200,7 @@ proptest! {
         for (model, expected) in [
             (Model::built(&world, Some(bounds)), built(bounds)),
             (Model::built(&world, Some(everywhere)), built(Bounds::point(ORIGIN).grow(14))),
-            (Model::copy(&world, bounds).unwrap(), shown),
+            (copy(&world, bounds).unwrap(), shown),
         ] {
             let size = expected.keys().fold(IVec3::ZERO, |size, at| size.max(at.vector() + 1));
             prop_assert_eq!((model.len(), model.size()), (expected.len() as u64, size));
@@ -216,15 +239,15 @@ fn too_large_an_action_is_refused_with_its_size() {
     let (largest, over) = (from_origin(256, 256, 256), from_origin(256, 256, 257));
     world.apply(Stamp::new(1, WriterId(1)), &Edit::Fill(over, RED));
     for (action, size) in [
-        (tools::replace(&world, over, RED, GLASS), over.volume()),
-        (Model::copy(&world, over).and_then(|model| model.place(ORIGIN)), over.volume()),
+        (replace(&world, over, RED, GLASS), over.volume()),
+        (copy(&world, over).and_then(|model| model.place(ORIGIN)), over.volume()),
         (Model::built(&world, None).place(ORIGIN), over.volume()),
         (tools::walls(from_origin(10_001, 1000, 10_001), RED), 40_000_000),
         (tools::sphere(ORIGIN, 128, RED), 257 * 257 * 257),
-        (tools::paint(&world, ORIGIN, u16::MAX, RED), 131_071_u64.pow(3)),
+        (paint(&world, ORIGIN, u16::MAX, RED), 131_071_u64.pow(3)),
         (tools::cylinder(ORIGIN, Axis::Y, -2000, 50, RED), 2000 * 101 * 101),
-        (tools::stack(&world, largest, Axis::X, i32::MIN), 1 << 55),
-        (tools::mirror(Edit::fill(largest, RED).unwrap(), Axis::Z, 257), over.volume()),
+        (stack(&world, largest, Axis::X, i32::MIN), 1 << 55),
+        (mirror(Edit::fill(largest, RED).unwrap(), Axis::Z, 257), over.volume()),
     ] {
         assert_eq!(action, Err(Error::TooLarge(size)));
     }
@@ -243,10 +266,10 @@ fn an_action_past_the_edge_is_refused_whole() {
             tools::sphere(at, 1, RED),
             tools::cylinder(at, Axis::X, i32::MAX, 0, RED),
             tools::cylinder(at, Axis::Y, 1, 1, RED),
-            tools::paint(&world, at, 1, RED),
-            tools::stack(&world, Bounds::point(at), Axis::X, 1),
-            tools::mirror(vec![Edit::set(at, RED)], Axis::X, 0),
-            tools::mirror(vec![Edit::set(at, RED)], Axis::X, i32::MIN),
+            paint(&world, at, 1, RED),
+            stack(&world, Bounds::point(at), Axis::X, 1),
+            mirror(vec![Edit::set(at, RED)], Axis::X, 0),
+            mirror(vec![Edit::set(at, RED)], Axis::X, i32::MIN),
         ] {
             assert!(matches!(action, Err(Error::OutOfRange { axis: 'x', .. })), "{action:?}");
         }
@@ -261,7 +284,7 @@ fn the_largest_actions_are_mostly_fills() {
         edits.iter().map(count).sum::<usize>()
     };
     let (world, largest) = (World::new(Ground::VOID), from_origin(256, 256, 256));
-    assert_eq!(explicit(tools::replace(&world, largest, Voxel::AIR, RED).unwrap()), 0);
+    assert_eq!(explicit(replace(&world, largest, Voxel::AIR, RED).unwrap()), 0);
     assert_eq!(explicit(tools::cylinder(ORIGIN, Axis::Z, 256, 127, RED).unwrap()), 0);
     // Of 8.7 million.
     assert!(explicit(tools::sphere(ORIGIN, 127, RED).unwrap()) < 1_200_000);

@@ -123,14 +123,14 @@ pub fn link(bytes: &[u8]) {
 /// Stored records, each after a byte that gives its section and whether its checksum is right.
 /// They are tried as receipts too.
 pub fn records(bytes: &[u8]) {
-    let mut loaded = peer(1);
+    let (mut loaded, mut is_newer) = (peer(1), false);
     let mut records: Vec<_> = items(bytes).filter_map(<[u8]>::split_first).collect();
     records.sort_by_key(|&(flags, _)| flags & 1);
     for (flags, record) in records {
         let section = [Section::State, Section::History][usize::from(flags & 1)];
         let mut hash = crate::record::hash(record);
         hash[15] ^= flags & 2;
-        loaded.load(Key { section, hash }, record).ok();
+        is_newer |= loaded.load(Key { section, hash }, record).is_err();
         loaded.recover(record, NOW);
     }
     // Folds, and checkpoints.
@@ -138,8 +138,10 @@ pub fn records(bytes: &[u8]) {
     loaded.handle_store_wiped();
     loaded.handle_store_full(NOW);
     while loaded.work(NOW) {}
-    let batch = loaded.poll_batch(NOW).expect("a wiped store is written again");
-    assert!(batch.put.iter().all(|(key, bytes)| matches!(Record::load(*key, bytes), Ok(Some(_)))));
+    let batch = loaded.poll_batch(NOW);
+    assert_eq!(batch.is_none(), is_newer, "a wiped store is written again, unless it was newer");
+    let put = batch.unwrap_or_default().put;
+    assert!(put.iter().all(|(key, bytes)| matches!(Record::load(*key, bytes), Ok(Some(_)))));
     assert!(loaded.history().all(|past| past.edit.validate().is_ok()));
     loaded.status(NOW);
 }

@@ -14,7 +14,7 @@ use crate::keys::{Purpose, SecretKey};
 use crate::log::Range;
 use crate::message::{Message, Part, SnapshotRequest};
 use crate::operation::Body;
-use crate::record::{Record, Section, read_receipt};
+use crate::record::{Record, Section};
 use crate::replica::{Coverage, Replica};
 use crate::{Event, NamedPlace, PeerId, PlayerId, Presence, encode};
 
@@ -66,7 +66,7 @@ fn named() -> (Document, Vec<Vec<u8>>) {
     assert!(written.iter().all(Result::is_ok));
     let (mut document, mut timed) = (Document::new(), Vec::new());
     while let Some(Event::Authored(receipt)) = author.poll_event() {
-        let (_, operation) = read_receipt(&receipt).expect("it is our own");
+        let (_, operation) = crate::receipt::read(&receipt).expect("it is our own");
         if let Some(Body::Document(update)) = operation.body() {
             document.apply(operation.header.stamp.time, &update);
             timed.push([&[operation.header.stamp.time as u8], &update[..]].concat());

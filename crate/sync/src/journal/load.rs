@@ -25,7 +25,8 @@ impl Journal {
         if key.section == Section::SetAside {
             return Ok(());
         }
-        let record = Record::load(key, bytes)?.inspect(|record| self.track(key, record));
+        let record = Record::load(key, bytes).inspect_err(|_| self.is_store_newer = true)?;
+        let record = record.inspect(|record| self.track(key, record));
         if record.and_then(|record| self.merge(key.section, record, replica)).is_none() {
             self.set_aside(key, bytes, replica);
         }

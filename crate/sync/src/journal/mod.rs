@@ -45,6 +45,8 @@ pub(crate) struct Journal {
     shelves: [Shelf; 2],
     save_after_ms: u64,
     damage: Damage,
+    /// A record of a later version was met. We hold only a part of that store, and write nothing.
+    is_store_newer: bool,
     /// Some of the stored history has yet to be loaded, and may change before it is.
     pub is_history_due: bool,
 }
@@ -57,6 +59,7 @@ impl Journal {
             shelves: [Section::State, Section::History].map(Shelf::new),
             save_after_ms: 0,
             damage: Damage::default(),
+            is_store_newer: false,
             is_history_due: false,
         }
     }
@@ -100,7 +103,7 @@ impl Journal {
     /// Starts over, for a store that has lost everything. No coverage may go in before its data, so
     /// nothing does before whole checkpoints.
     pub fn handle_wiped(&mut self, replica: &Replica) {
-        *self = Self { damage: self.damage, ..Self::new() };
+        *self = Self { damage: self.damage, is_store_newer: self.is_store_newer, ..Self::new() };
         self.shelves.iter_mut().for_each(|shelf| shelf.is_required = true);
         let certificates = replica.log.certificates().cloned().map(Record::Certificate);
         for record in certificates.chain(replica.log.operations().cloned().map(Record::Operation)) {
@@ -138,7 +141,8 @@ impl Journal {
     }
 
     pub fn poll_batch(&mut self, now: Now) -> Option<Batch> {
-        let must_wait = self.writing.is_some()
+        let must_wait = self.is_store_newer
+            || self.writing.is_some()
             || now.ms < self.save_after_ms
             || self.shelves.iter().any(|shelf| shelf.is_required && !shelf.is_ready());
         if must_wait || (self.pending.is_empty() && !self.shelves.iter().any(Shelf::is_ready)) {

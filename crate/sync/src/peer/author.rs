@@ -1,69 +1,14 @@
 //! Our own edits. They take effect at once, and never wait for a peer.
 
-use cairn_world::{ACTION_VOXELS_MAX, Edit, Stamp};
+use cairn_world::{Edit, Stamp};
 
-use super::{Event, Peer};
+use super::{EditError, Event, Peer};
 use crate::channel::Lane;
-use crate::limits::{
-    CHAT_CHARS_MAX, CLAIM_GUESTS_MAX, PLACES_MAX, PUSH_BYTES_MAX, SEGMENT_BYTES_MAX,
-};
+use crate::limits::{PUSH_BYTES_MAX, SEGMENT_BYTES_MAX};
 use crate::operation::Body;
-use crate::record::{self, Section};
+use crate::record::Section;
 use crate::replica::Coverage;
-use crate::{Now, encode};
-
-/// Why an edit was refused. Nothing has changed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum EditError {
-    /// The peer came with a view link.
-    #[error("this is a view link, which cannot change the world: ask for an edit link")]
-    ViewOnly,
-    /// The edit touches a claim of the player with this name.
-    #[error("that reaches into a claim of {0}: ask them to let you build there")]
-    Claimed(String),
-    /// The box overlaps a claim of the player with this name.
-    #[error("that overlaps a claim of {0}: choose a box clear of it")]
-    Overlaps(String),
-    /// The box overlaps a claim of our own.
-    #[error("that overlaps a claim of yours: release it first, or choose a box clear of it")]
-    OverlapsOurs,
-    /// The box has this many voxels.
-    #[error("{0} voxels are too many for one claim: the limit is {ACTION_VOXELS_MAX} (256³)")]
-    ClaimTooLarge(u64),
-    /// A player or the world has this many claims already.
-    #[error("{0} can have {1} claims: release one first")]
-    TooManyClaims(&'static str, usize),
-    /// The claim has all the guests that it can.
-    #[error("a claim can have {CLAIM_GUESTS_MAX} guests: take one off first")]
-    TooManyGuests,
-    /// The claim belongs to the player with this name.
-    #[error("only {0} can change that claim")]
-    NotOurs(String),
-    /// No claim has that id.
-    #[error("there is no such claim: it may have been released")]
-    NoSuchClaim,
-    /// No place has this name.
-    #[error("there is no place called “{0}”")]
-    NoSuchPlace(String),
-    /// The world has all the places that it can.
-    #[error("a world can have {PLACES_MAX} places: delete one first")]
-    TooManyPlaces,
-    /// The place's position or direction is out of range.
-    #[error("that place is outside the world")]
-    PlaceOutside,
-    /// This text has nothing in it.
-    #[error("{0} cannot be empty")]
-    Empty(&'static str),
-    /// The message has this many characters.
-    #[error("the message has {0} characters, and the limit is {CHAT_CHARS_MAX}")]
-    MessageTooLong(usize),
-    /// Nothing has been copied.
-    #[error("the clipboard is empty: copy something first")]
-    NoClipboard,
-    /// The edit itself is not valid.
-    #[error(transparent)]
-    Invalid(#[from] cairn_world::Error),
-}
+use crate::{Now, encode, receipt};
 
 impl Peer {
     /// Whether the peer came with an edit link.
@@ -73,7 +18,10 @@ impl Peer {
 
     /// Takes one action: edits that share a Lamport time.
     pub fn edit(&mut self, action: Vec<Edit>, now: Now) -> Result<(), EditError> {
-        self.edit_at(self.next_stamp()?, action, now)
+        let stamp = self.next_stamp()?;
+        self.check_edits(&action)?;
+        self.write_edits(stamp, action, now);
+        Ok(())
     }
 
     /// The stamp that an action begun now would have.
@@ -82,16 +30,19 @@ impl Peer {
         Ok(Stamp::new(self.replica.clock.saturating_add(1), writer))
     }
 
-    /// Takes some of an action that is made in slices, all with the same [`Self::next_stamp`].
-    pub fn edit_at(&mut self, stamp: Stamp, edits: Vec<Edit>, now: Now) -> Result<(), EditError> {
+    /// Refuses edits that are not valid, or not ours to make.
+    pub(crate) fn check_edits(&self, edits: &[Edit]) -> Result<(), EditError> {
+        self.next_stamp()?;
         edits.iter().try_for_each(Edit::validate)?;
-        self.editor.as_ref().ok_or(EditError::ViewOnly)?;
+        self.check_claims(edits)
+    }
+
+    /// Takes [checked](Self::check_edits) edits. All slices of an action have the same stamp.
+    pub(crate) fn write_edits(&mut self, stamp: Stamp, edits: Vec<Edit>, now: Now) {
         if !edits.is_empty() {
-            self.check_claims(&edits)?;
             self.sign_name(now);
             self.write(stamp.time, edits.into_iter().map(Body::Voxels), now);
         }
-        Ok(())
     }
 
     /// Takes what we hold to be the whole world: for a new room, or to start afresh in one whose
@@ -119,7 +70,7 @@ impl Peer {
                     neighbour.send_operation(lane, &operation, &certificate);
                 }
             }
-            self.events.push_back(Event::Authored(record::receipt(&certificate, &operation)));
+            self.events.push_back(Event::Authored(receipt::write(&certificate, &operation)));
             self.keep_operation(operation, Some(body));
         }
     }

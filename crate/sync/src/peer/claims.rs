@@ -4,7 +4,7 @@
 use cairn_world::{ACTION_VOXELS_MAX, Bounds, Edit};
 
 use super::{EditError, Peer};
-use crate::document::Signing;
+use crate::document::{Document, Signing};
 use crate::keys::derive;
 use crate::limits::{CLAIM_ABANDONED_MS, CLAIM_GUESTS_MAX, CLAIMS_MAX, CLAIMS_OF_PLAYER_MAX};
 use crate::operation::Operation;
@@ -14,6 +14,14 @@ use crate::{Claim, ClaimId, Now, PlayerId, encode};
 pub(super) fn touches(edit: &Edit, bounds: Bounds, spared: &[Bounds]) -> bool {
     let counts = |part: Bounds| spared.iter().all(|spared| spared.intersect(part) != Some(part));
     edit.any_box(|written| written.intersect(bounds).is_some_and(counts))
+}
+
+/// The boxes of the claims that admit a player, and the other claims. Claims made apart can
+/// overlap, and then both owners may build in what they share.
+pub(super) fn open_and_closed(document: &Document, player: PlayerId) -> (Vec<Bounds>, Vec<Claim>) {
+    let (open, closed): (Vec<Claim>, _) =
+        document.all().partition(|claim: &Claim| claim.admits(player));
+    (open.iter().map(|claim| claim.bounds).collect(), closed)
 }
 
 impl Peer {
@@ -92,7 +100,7 @@ impl Peer {
 
     /// Ends a claim, if we [may](Self::may_release).
     pub fn release(&mut self, id: ClaimId, now: Now) -> Result<(), EditError> {
-        let claim: Claim = self.document().get(id.0).ok_or(EditError::NoSuchClaim)?;
+        let claim = self.find_claim(id)?;
         match self.may_release(&claim, now) {
             true => self.delete_entry(&claim, now),
             false => Err(EditError::NotOurs(self.name_of(claim.owner))),
@@ -125,14 +133,14 @@ impl Peer {
     }
 
     /// Whether there is any claim in which we may not build.
-    pub fn is_barred_anywhere(&self) -> bool {
+    pub(crate) fn is_barred_anywhere(&self) -> bool {
         self.document().all().any(|claim: Claim| !claim.admits(self.player))
     }
 
-    /// Refuses edits that touch a claim in which we may not build. [`Self::edit_at`] does this
-    /// for each slice; do it for all of them first, and the action is refused whole.
+    /// Refuses edits that touch a claim in which we may not build. Each slice of an action is
+    /// checked as it is applied; check all of them first, and the action is refused whole.
     pub fn check_claims(&self, edits: &[Edit]) -> Result<(), EditError> {
-        let (open, closed) = self.open_and_closed();
+        let (open, closed) = open_and_closed(self.document(), self.player);
         let is_touched =
             |claim: &&Claim| edits.iter().any(|edit| touches(edit, claim.bounds, &open));
         match closed.iter().find(is_touched) {
@@ -143,7 +151,7 @@ impl Peer {
 
     /// Takes out of the edits of an undo whatever [`Self::check_claims`] would refuse.
     pub(crate) fn spare_claims(&self, edits: Vec<Edit>) -> Vec<Edit> {
-        let (open, closed) = self.open_and_closed();
+        let (open, closed) = open_and_closed(self.document(), self.player);
         let spare = |edit: Edit| {
             let boxes = closed.iter().map(|claim| claim.bounds);
             let touched: Vec<Bounds> = boxes.filter(|&it| touches(&edit, it, &open)).collect();
@@ -156,21 +164,17 @@ impl Peer {
         edits.into_iter().flat_map(spare).collect()
     }
 
-    /// The boxes of the claims that admit us, and the other claims. Claims made apart can overlap,
-    /// and then both owners may build in what they share.
-    pub(super) fn open_and_closed(&self) -> (Vec<Bounds>, Vec<Claim>) {
-        let (open, closed): (Vec<Claim>, _) =
-            self.document().all().partition(|claim: &Claim| claim.admits(self.player));
-        (open.iter().map(|claim| claim.bounds).collect(), closed)
-    }
-
     /// A claim, if it exists and is ours.
     pub fn our_claim(&self, id: ClaimId) -> Result<Claim, EditError> {
-        let claim: Claim = self.document().get(id.0).ok_or(EditError::NoSuchClaim)?;
+        let claim = self.find_claim(id)?;
         match claim.owner == self.player {
             true => Ok(claim),
             false => Err(EditError::NotOurs(self.name_of(claim.owner))),
         }
+    }
+
+    fn find_claim(&self, id: ClaimId) -> Result<Claim, EditError> {
+        self.document().get(id.0).ok_or(EditError::NoSuchClaim)
     }
 
     fn name_of(&self, player: PlayerId) -> String {

@@ -8,6 +8,7 @@
 //! | `claims` | making claims, and keeping to them |
 //! | `trespass` | finding edits that got into ours |
 //! | `receive` | frames and messages in, and validation |
+//! | `heartbeat` | telling neighbours how we stand |
 //! | `fetch` | getting what a neighbour has and we lack |
 //! | `history` | getting the operations that snapshots skipped over |
 //! | `past` | reading the history: blame, and the world as it was |
@@ -16,7 +17,10 @@
 //! | `company` | presence |
 //! | `store` | loading and saving |
 //! | `budget` | folding old history, and holding back what would not fit |
+//! | `notice` | what has gone wrong lately |
 //! | `status` | the truth about all of it |
+//!
+//! `trust` holds the tests against strangers and altered peers.
 
 #[cfg(any(test, feature = "fuzz"))]
 mod altered;
@@ -25,9 +29,12 @@ mod budget;
 mod claims;
 mod company;
 mod delivery;
+mod edit_error;
 mod fetch;
+mod heartbeat;
 mod history;
 mod neighbour;
+mod notice;
 mod past;
 mod receive;
 mod revert;
@@ -44,23 +51,22 @@ use std::ops::BitOr;
 
 use cairn_world::{Bounds, World, WriterId};
 
-pub use self::author::EditError;
 pub use self::budget::Budgets;
 use self::budget::Folding;
 use self::company::Company;
 use self::delivery::Delivery;
+pub use self::edit_error::EditError;
 use self::neighbour::Neighbour;
+pub use self::notice::Notice;
 pub use self::past::{Blame, Deed, PastEdit, Replay};
 pub use self::revert::{HistoryMissing, Revert};
-pub use self::status::{Notice, PeerStatus, Progress, Status, Waiting};
+pub use self::status::{PeerStatus, Progress, Status, Waiting};
 pub use self::trespass::Trespass;
 use self::trespass::Watch;
-use crate::channel::Lane;
 use crate::connection::{Connection, FrameBody};
 use crate::journal::Journal;
 use crate::keys::{PublicKey, SecretKey};
-use crate::limits::{HEARTBEAT_MS, HEARTBEAT_MS_MIN, NEIGHBOURS_MAX};
-use crate::message::{Message, StoreState};
+use crate::limits::NEIGHBOURS_MAX;
 use crate::operation::Writer;
 use crate::replica::Replica;
 use crate::vector::VersionVector;
@@ -79,6 +85,7 @@ pub struct Transmit {
 
 /// Something that the caller should act on.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Event {
     /// We have made an operation. Until the next batch is saved, this receipt may be its only
     /// other copy: keep it somewhere that outlives the peer, for [`Peer::recover`].
@@ -274,41 +281,5 @@ impl Peer {
         *neighbour = Neighbour::new(neighbour.via, connection);
         neighbour.inbox = inbox;
         self.company.forget(id);
-    }
-
-    fn send_heartbeats(&mut self, now: Now) {
-        // One that queued behind a backlog would be stale when it arrived.
-        let may_send = |neighbour: &Neighbour| {
-            neighbour.connection.is_open()
-                && neighbour.has_room(Lane::Live)
-                && neighbour.told.is_none_or(|(_, ms)| now.ms - ms >= HEARTBEAT_MS_MIN)
-        };
-        let listeners = self.neighbour_ids(may_send);
-        if listeners.is_empty() {
-            return;
-        }
-        let summary = self.replica.summary();
-        let neighbours = self.neighbour_ids(|neighbour| neighbour.connection.is_open());
-        let history = self.replica.history_mark();
-        let store = self.store_state();
-        for id in listeners {
-            let confirmed = self.neighbours[&id].editor.map_or(0, |it| self.seq_stored(it));
-            let neighbour = neighbour::find(&mut self.neighbours, id);
-            // Only one with no store is waiting to hear of ours.
-            let is_awaited = neighbour.store == Some(StoreState::Absent)
-                && neighbour.assured != Some((confirmed, store));
-            if is_awaited
-                || neighbour
-                    .told
-                    .is_none_or(|(told, ms)| told != summary || now.ms - ms >= HEARTBEAT_MS)
-            {
-                let neighbours = neighbours.clone();
-                let heartbeat =
-                    Message::Heartbeat { summary, history, neighbours, confirmed, store };
-                neighbour.connection.send(Lane::Live, &heartbeat);
-                neighbour.told = Some((summary, now.ms));
-                neighbour.assured = Some((confirmed, store));
-            }
-        }
     }
 }

@@ -20,6 +20,8 @@ pub(super) struct Neighbour {
     pub via: Via,
     pub inbox: Inbox,
     pub connection: Connection,
+    /// The version of its last envelope, if that was not ours.
+    pub other_version: Option<u8>,
     /// Its writer, if it has proved that it holds the write key.
     pub editor: Option<WriterId>,
     /// What it last said of its replica.
@@ -48,6 +50,7 @@ impl Neighbour {
             via,
             inbox: Inbox::default(),
             connection,
+            other_version: None,
             editor: None,
             summary: None,
             neighbours: None,

@@ -17,6 +17,7 @@ const SLICE_COST_MAX: usize = 100_000;
 
 /// One operation of the history.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct PastEdit {
     /// The operations of one action share it.
     pub stamp: Stamp,
@@ -28,6 +29,7 @@ pub struct PastEdit {
 
 /// Who made an action, and when, as far as that is known here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Deed {
     /// The action's place in the order of all.
     pub stamp: Stamp,
@@ -102,7 +104,7 @@ impl Peer {
     }
 
     /// Whose a writer is, once its certificate has arrived.
-    pub fn player_of(&self, writer: WriterId) -> Option<PlayerId> {
+    fn player_of(&self, writer: WriterId) -> Option<PlayerId> {
         self.replica.log.certificate(writer).map(|certificate| certificate.player_id())
     }
 

@@ -9,8 +9,8 @@ use crate::keys::{Certificate, Purpose, Signature};
 use crate::limits::{NEIGHBOURS_MAX, WRITERS_MAX};
 use crate::message::{Message, Part};
 use crate::operation::Operation;
-use crate::record::{self, Record, Section};
-use crate::{Now, OpenError, PeerId, encode};
+use crate::record::{Record, Section};
+use crate::{Now, OpenError, PeerId, encode, receipt};
 
 impl Peer {
     /// Takes one thing from a neighbour. Returns whether there was any. Frames are quick to open
@@ -40,13 +40,20 @@ impl Peer {
     }
 
     fn receive_envelope(&mut self, id: PeerId, envelope: &[u8], now: Now) {
-        match self
-            .sealer
-            .open(&encode(&(id, self.id)), envelope)
-            .map(|bytes| decode_exactly(&bytes))
-        {
-            Ok(Ok(frame)) => self.receive_frame(id, frame, now),
-            Err(OpenError::Version(version)) => self.notice(Notice::OtherVersion(version), now),
+        let opened = self.sealer.open(&encode(&(id, self.id)), envelope);
+        let other_version = &mut neighbour::find(&mut self.neighbours, id).other_version;
+        match opened.map(|bytes| decode_exactly(&bytes)) {
+            Ok(Ok(frame)) => {
+                // A later release may fall back to our version once it has heard our greeting.
+                if let Some(version) = other_version.take() {
+                    self.notices.remove(&Notice::OtherVersion(version));
+                }
+                self.receive_frame(id, frame, now);
+            }
+            Err(OpenError::Version(version)) => {
+                *other_version = Some(version);
+                self.notice(Notice::OtherVersion(version), now);
+            }
             Ok(Err(_)) | Err(OpenError::Foreign) => {}
         }
     }
@@ -143,9 +150,9 @@ impl Peer {
 
     /// Takes back an operation from its [`Event::Authored`](super::Event::Authored) receipt, after
     /// a crash. It is checked like any other, but never held back, since nobody else may have it.
-    /// One that was saved after all does nothing.
+    /// One that was saved after all does nothing, nor does [a newer one](crate::is_newer_receipt).
     pub fn recover(&mut self, receipt: &[u8], now: Now) {
-        let Some((certificate, operation)) = record::read_receipt(receipt) else { return };
+        let Some((certificate, operation)) = receipt::read(receipt) else { return };
         self.receive_certificate(&certificate, now);
         match self.check_operation(&operation) {
             Ok(true) => self.keep_operation(operation.clone(), operation.body()),

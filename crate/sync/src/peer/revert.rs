@@ -4,6 +4,7 @@ use cairn_world::Stamp;
 use cairn_world::tools::{self, Restoration, Unwanted};
 
 use super::Peer;
+use super::claims::open_and_closed;
 use crate::PlayerId;
 use crate::log::Age;
 
@@ -39,7 +40,7 @@ impl Revert {
     /// may not build, whose owners can restore them.
     pub fn new(peer: &Peer, mut unwanted: Unwanted) -> Result<Self, HistoryMissing> {
         peer.check_history()?;
-        let (_, closed) = peer.open_and_closed();
+        let (_, closed) = open_and_closed(peer.document(), peer.player);
         unwanted.outside.extend(closed.iter().map(|claim| claim.bounds));
         Ok(Self { search: tools::Revert::new(peer.world(), unwanted), last: None })
     }

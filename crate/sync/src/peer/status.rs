@@ -3,12 +3,13 @@
 use cairn_world::physics::Look;
 use serde::{Deserialize, Serialize};
 
-use super::Peer;
-use crate::limits::{NEIGHBOURS_MAX, NOTICE_MS};
-use crate::{Now, PROTOCOL_VERSION, PeerId, PlayerId, Presence, Via, is_bot_name};
+use super::{Notice, Peer};
+use crate::limits::NOTICE_MS;
+use crate::{Now, PeerId, PlayerId, Presence, Via, is_bot_name};
 
 /// How a peer is doing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Status {
     /// A hash of the stamped voxels and the room document.
     pub digest: u128,
@@ -51,6 +52,7 @@ pub enum Waiting {
 
 /// How far a snapshot has come, in regions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Progress {
     /// Merged so far.
     pub done: u32,
@@ -60,6 +62,7 @@ pub struct Progress {
 
 /// Another player, and how we reach them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct PeerStatus {
     /// Their peer.
     pub id: PeerId,
@@ -87,73 +90,7 @@ pub struct PeerStatus {
     pub bytes_received: u64,
 }
 
-/// Something that the player should know of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Notice {
-    /// Someone in the room speaks this other version of the protocol.
-    OtherVersion(u8),
-    /// Edits were held back, since their Lamport time is past our wall clock.
-    FromTheFuture,
-    /// A peer sent something unsigned or malformed.
-    Refused,
-    /// Others' edits are held back, since the replica has reached its memory budget.
-    MemoryFull,
-    /// A neighbour sent frames faster than we could read them, and must send some again.
-    Flooded,
-    /// A connection was not taken up, since there are too many.
-    Crowded,
-    /// Operations of the last seven days were folded, since the store is full.
-    HistoryShortened,
-}
-
-impl std::fmt::Display for Notice {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match *self {
-            Self::OtherVersion(theirs) => {
-                let (age, who) = match theirs > PROTOCOL_VERSION {
-                    true => ("a newer", "Reload this page"),
-                    false => ("an older", "Ask them to reload their page"),
-                };
-                write!(
-                    f,
-                    "Someone here runs {age} Cairn (protocol version {theirs}; this is {PROTOCOL_VERSION}), \
-                     so you cannot build together yet. {who} from an up-to-date server."
-                )
-            }
-            Self::FromTheFuture => f.write_str(
-                "Some edits are dated after this device's clock, and are held back until it gets \
-                 there. Check the date and time.",
-            ),
-            Self::Refused => f.write_str(
-                "A peer sent data that was damaged or not signed for this room. It was ignored.",
-            ),
-            Self::MemoryFull => f.write_str(
-                "This world has grown too large for this device, so other people's edits are held \
-                 back. They are still on the devices that made them.",
-            ),
-            Self::Flooded => f.write_str(
-                "A peer is sending faster than this device can read, so some of its edits are late.",
-            ),
-            Self::Crowded => write!(
-                f,
-                "More than {NEIGHBOURS_MAX} peers are here, so some are reached only through others."
-            ),
-            Self::HistoryShortened => f.write_str(
-                "Storage is full, so some history of the last seven days was given up to make \
-                 room. No voxels were lost. Free some space to keep the rest.",
-            ),
-        }
-    }
-}
-
 impl Peer {
-    /// Shows `notice` in the status for a while.
-    pub(super) fn notice(&mut self, notice: Notice, now: Now) {
-        self.notices
-            .retain(|known, _| std::mem::discriminant(known) != std::mem::discriminant(&notice));
-        self.notices.insert(notice, now.ms);
-    }
-
     /// How we are doing.
     pub fn status(&mut self, now: Now) -> Status {
         self.notices.retain(|_, raised_ms| now.ms - *raised_ms < NOTICE_MS);

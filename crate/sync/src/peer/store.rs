@@ -11,7 +11,8 @@ use crate::{Batch, Now};
 
 impl Peer {
     /// Merges a stored record. Load all of [`Section::State`], then all of [`Section::History`].
-    /// A damaged record is set aside and counted in the status; the rest still load.
+    /// A damaged record is set aside and counted in the status; the rest still load. After
+    /// [`NewerStore`] there are no more batches.
     pub fn load(&mut self, key: Key, bytes: &[u8]) -> Result<(), NewerStore> {
         self.journal.load(key, bytes, &mut self.replica)?;
         self.replica.present.document.forget_news();

@@ -7,13 +7,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use cairn_world::{Bounds, Stamp, WriterId};
 
 use super::Peer;
-use super::claims::touches;
+use super::claims::{open_and_closed, touches};
 use crate::log::Range;
 use crate::operation::Header;
 use crate::{Claim, ClaimId, PlayerId};
 
 /// What uninvited players have written in a claim of ours since it was last settled.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Trespass {
     /// Which claim.
     pub claim: ClaimId,
@@ -82,10 +83,7 @@ impl Peer {
         if !closed.is_empty()
             && let Some(edit) = operation.edit()
         {
-            // Where claims made apart overlap, both owners may build.
-            let all = self.replica.present.document.all::<Claim>();
-            let open: Vec<_> =
-                all.filter(|claim| claim.admits(player)).map(|claim| claim.bounds).collect();
+            let (open, _) = open_and_closed(&self.replica.present.document, player);
             for claim in closed.into_iter().filter(|claim| touches(&edit, claim.bounds, &open)) {
                 let trespass = watch.found.entry(claim.id).or_insert(Trespass {
                     claim: claim.id,

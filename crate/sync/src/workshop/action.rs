@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A use of a tool, with all that it needs. Each that writes is one step of undo.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Action {
     /// One voxel throughout a box.
     Fill(Bounds, Voxel),

@@ -4,7 +4,7 @@ mod action;
 mod task;
 
 use cairn_world::tools::{self, Job, Mirroring, UndoStack};
-use cairn_world::{Axis, Copying, Edit, Model, Stamp, Voxel, World};
+use cairn_world::{Axis, Copying, Edit, Model, Stamp, Voxel, World, WorldPos};
 
 pub use self::action::Action;
 use self::task::{Task, Work};
@@ -65,7 +65,12 @@ impl Workshop {
             }
             Action::Rotate => self.copied()?.rotate(),
             Action::Flip(axis) => self.copied()?.flip(axis),
-            Action::Mirror(mirror) => self.mirror = mirror,
+            Action::Mirror(mirror) => {
+                if let Some((axis, at)) = mirror {
+                    WorldPos::from(axis.unit() * at).validate()?;
+                }
+                self.mirror = mirror;
+            }
         }
         Ok(true)
     }
@@ -133,7 +138,7 @@ impl Workshop {
                 let (edits, left) = work.slice(peer.world(), &mut self.history, stamp);
                 match work {
                     // Refused, a step would block all earlier ones for as long as the claim stands.
-                    Work::Reversal { .. } => peer.edit_at(stamp, peer.spare_claims(edits), now)?,
+                    Work::Reversal { .. } => peer.write_edits(stamp, peer.spare_claims(edits), now),
                     _ => self.write(peer, stamp, edits, now)?,
                 }
                 self.task =
@@ -152,9 +157,10 @@ impl Workshop {
         now: Now,
     ) -> Result<(), EditError> {
         // A slice that is refused must leave no step behind.
-        peer.check_claims(&edits)?;
+        peer.check_edits(&edits)?;
         self.history.record(peer.world(), stamp, &edits);
-        peer.edit_at(stamp, edits, now)
+        peer.write_edits(stamp, edits, now);
+        Ok(())
     }
 
     /// The clipboard, unless it is empty.

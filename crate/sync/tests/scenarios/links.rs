@@ -48,10 +48,12 @@ fn every_changed_character_is_an_error() {
 
 #[test]
 fn a_later_format_is_told_from_damage() {
-    let mut bytes = b"\x02whatever comes".to_vec();
-    bytes.extend(&blake3::derive_key("cairn link checksum", &bytes)[..6]);
-    let url = format!("{PAGE}?room#{}", URL_SAFE_NO_PAD.encode(bytes));
-    assert_eq!(Link::from_url(&url), Err(LinkError::Newer(2)));
+    for length in [20, 2000] {
+        let mut bytes = vec![2; length];
+        bytes.extend(&blake3::derive_key("cairn link checksum", &bytes)[..6]);
+        let url = format!("{PAGE}?room#{}", URL_SAFE_NO_PAD.encode(bytes));
+        assert_eq!(Link::from_url(&url), Err(LinkError::Newer(2)));
+    }
 }
 
 #[test]

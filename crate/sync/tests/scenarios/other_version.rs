@@ -1,6 +1,6 @@
 //! What a later version sent or stored is named as such, and left alone.
 
-use cairn_sync::{Key, NewerStore, Notice, PROTOCOL_VERSION, Section};
+use cairn_sync::{Key, NewerStore, Notice, PROTOCOL_VERSION, Section, is_newer_receipt};
 
 use crate::support::{RED, Room, in_region};
 
@@ -23,12 +23,38 @@ fn a_peer_on_another_protocol_gets_a_notice_and_disturbs_nobody() {
 }
 
 #[test]
+fn a_newer_peer_that_falls_back_to_our_protocol_syncs_and_its_notice_ends() {
+    let mut room = Room::of_editors(2);
+    room.connect(0, 1);
+    let newer = room.tabs[1].id;
+    room.peer(0).handle_frame(newer, vec![PROTOCOL_VERSION + 1]);
+    room.run_until(|room| !room.status(0).notices.is_empty());
+    room.set(1, in_region(0), RED);
+    room.settle(&[0, 1]);
+    assert_eq!((room.get(0, in_region(0)), room.status(0).notices), (RED, vec![]));
+}
+
+#[test]
+fn a_newer_receipt_is_told_from_ours_and_from_damage() {
+    let mut room = Room::of_editors(2);
+    room.set(0, in_region(0), RED);
+    let mut receipt = room.tabs[0].receipts[0].clone();
+    assert!(![&receipt[..], &receipt[..9], &[]].into_iter().any(is_newer_receipt));
+    receipt[0] += 1;
+    assert!(is_newer_receipt(&receipt));
+    room.write(1, |peer, now| peer.recover(&receipt, now));
+    assert_eq!(room.status(1).voxels, 0);
+}
+
+#[test]
 fn a_newer_store_is_refused_untouched() {
     let bytes = b"\x02\x09whatever comes";
     let mut hash = [9; 16];
     hash[1..].copy_from_slice(&blake3::derive_key("cairn record", bytes)[1..16]);
 
     let mut room = Room::of_editors(2);
+    // The history is read while the player builds, so there may be something to save.
+    room.set(1, in_region(0), RED);
     let now = room.now(1);
     let peer = room.peer(1);
     assert_eq!(peer.load(Key { section: Section::State, hash }, bytes), Err(NewerStore(2)));

@@ -1,11 +1,12 @@
 //! Copies a box of a world, a region at a time.
 
 use super::Model;
+use crate::edit::check_action_size;
 use crate::plane::Plane;
-use crate::tools::check_size;
 use crate::{Bounds, Error, QuadrantPos, Voxel, World};
 
-/// [`Model::copy`], in slices. Each reads the world as it is by then.
+/// Makes a [`Model`] of all that a player finds in a box, ground included. Each slice reads the
+/// world as it is by then.
 #[derive(Debug)]
 pub struct Copying {
     parts: Vec<Bounds>,
@@ -16,7 +17,7 @@ pub struct Copying {
 impl Copying {
     /// Refuses a box that is larger than an action.
     pub fn new(bounds: Bounds) -> Result<Self, Error> {
-        check_size(bounds.validate()?.volume())?;
+        check_action_size(bounds.validate()?.volume())?;
         let parts: Vec<Bounds> = bounds.by_region().collect();
         Ok(Self { total: parts.len(), parts, quadrants: Vec::new() })
     }

@@ -3,26 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::batch::Batch;
-use super::check_size;
 use super::places::Places;
+use crate::edit::check_action_size;
 use crate::model::Transform;
 use crate::plane::LEN;
 use crate::{Axis, Bounds, Edit, Error, QuadrantPos, Voxel, WorldPos};
 
-/// An action with its mirror image. Where the two meet, the action counts and the image does not.
-///
-/// The mirror stands across `axis`, at half of `plane_halves`: `2 * c + 1` is through the middle
-/// of the voxels at `c`, and `2 * c` is between them and those at `c - 1`.
-pub fn mirror(edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Result<Vec<Edit>, Error> {
-    let mut mirroring = Mirroring::new(edits, axis, plane_halves)?;
-    loop {
-        if let Some(all) = mirroring.work()? {
-            return Ok(all);
-        }
-    }
-}
-
-/// [`mirror`], an edit at a time.
+/// Works out an action with its mirror image, an edit at a time. Where the two meet, the action
+/// counts and the image does not.
 pub struct Mirroring {
     edits: Vec<Edit>,
     reflection: Transform,
@@ -36,7 +24,8 @@ pub struct Mirroring {
 }
 
 impl Mirroring {
-    /// Checks where the mirror stands.
+    /// The mirror stands across `axis`, at half of `plane_halves`: `2 * c + 1` is through the
+    /// middle of the voxels at `c`, and `2 * c` is between them and those at `c - 1`.
     pub fn new(edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Result<Self, Error> {
         super::moved(WorldPos::default(), axis, i64::from(plane_halves / 2))?;
         Ok(Self {
@@ -91,7 +80,7 @@ impl Mirroring {
     }
 
     fn reflect(&mut self, index: usize) -> Result<(), Error> {
-        check_size(self.size)?;
+        check_action_size(self.size)?;
         let Self { taken, reflection, images, batch, .. } = self;
         match self.edits[index] {
             Edit::Fill(bounds, voxel) => {

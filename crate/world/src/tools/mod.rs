@@ -1,8 +1,9 @@
 //! A builder's tools, undo and revert.
 //!
 //! Each tool gives one action: edits that share a stamp, and write each voxel once. One that is
-//! out of range or over [`ACTION_VOXELS_MAX`] is refused before any work is done. The tools that
-//! read the world may give 16 bytes of edits a voxel, so each is also a [`Job`], done in slices.
+//! out of range or over [`ACTION_VOXELS_MAX`](crate::ACTION_VOXELS_MAX) is refused before any work
+//! is done. The tools that read the world may give 16 bytes of edits a voxel, so each is a
+//! [`Job`], done in slices.
 //!
 //! ```
 //! use cairn_world::tools::{self, UndoStack};
@@ -34,17 +35,12 @@ mod shapes;
 mod undo_stack;
 
 pub use self::job::Job;
-pub use self::mirror::{Mirroring, mirror};
+pub use self::mirror::Mirroring;
 pub use self::restoration::{Restoration, Reversal};
 pub use self::revert::{Revert, Unwanted};
-pub use self::rework::{paint, replace, stack};
 pub use self::shapes::{cylinder, line, sphere, walls};
 pub use self::undo_stack::{UNDO_BYTES_MAX, UNDO_STEPS_MAX, UndoStack};
-use crate::{ACTION_VOXELS_MAX, Axis, Error, WorldPos};
-
-pub(crate) fn check_size(voxels: u64) -> Result<(), Error> {
-    (voxels <= ACTION_VOXELS_MAX).then_some(()).ok_or(Error::TooLarge(voxels))
-}
+use crate::{Axis, Error, WorldPos};
 
 /// The place `step` along an axis, refused if either end is out of range.
 fn moved(from: WorldPos, axis: Axis, step: i64) -> Result<WorldPos, Error> {

@@ -28,6 +28,7 @@ pub(super) struct Note {
 
 /// Some of a [`Restoration`].
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Reversal {
     /// What to apply.
     pub edits: Vec<Edit>,

@@ -3,37 +3,18 @@
 use super::batch::Write;
 use super::places::Places;
 use super::shapes::Ball;
-use super::{Job, check_size, moved};
-use crate::{Axis, Bounds, Cell, Edit, Error, Voxel, World, WorldPos};
-
-/// Writes `to` wherever a box shows `from`, be that ground or air.
-pub fn replace(world: &World, bounds: Bounds, from: Voxel, to: Voxel) -> Result<Vec<Edit>, Error> {
-    Ok(Job::replace(bounds, from, to)?.finish(world))
-}
-
-/// Writes `voxel` over all that is solid within a [`sphere`](super::sphere).
-pub fn paint(
-    world: &World,
-    centre: WorldPos,
-    radius: u16,
-    voxel: Voxel,
-) -> Result<Vec<Edit>, Error> {
-    Ok(Job::paint(centre, radius, voxel)?.finish(world))
-}
-
-/// Repeats what a box shows, air included, `times` along an axis, or against it if negative.
-pub fn stack(world: &World, bounds: Bounds, axis: Axis, times: i32) -> Result<Vec<Edit>, Error> {
-    Ok(Job::stack(bounds, axis, times)?.finish(world))
-}
+use super::{Job, moved};
+use crate::edit::check_action_size;
+use crate::{Axis, Bounds, Cell, Error, Voxel, World, WorldPos};
 
 impl Job {
-    /// [`replace`], a slice at a time.
+    /// Writes `to` wherever a box shows `from`, be that ground or air.
     pub fn replace(bounds: Bounds, from: Voxel, to: Voxel) -> Result<Self, Error> {
-        check_size(bounds.validate()?.volume())?;
+        check_action_size(bounds.validate()?.volume())?;
         Ok(Self::overwrite(bounds, to, move |_, found| found == from))
     }
 
-    /// [`paint`], a slice at a time.
+    /// Writes `voxel` over all that is solid within a [`sphere`](super::sphere).
     pub fn paint(centre: WorldPos, radius: u16, voxel: Voxel) -> Result<Self, Error> {
         let ball = Ball::new(centre, radius)?;
         Ok(Self::overwrite(ball.bounds, voxel, move |at, found| {
@@ -41,9 +22,10 @@ impl Job {
         }))
     }
 
-    /// [`stack`], a slice at a time. Each slice copies the box as it is by then.
+    /// Repeats what a box shows, air included, `times` along an axis, or against it if negative.
+    /// Each slice copies the box as it is by then.
     pub fn stack(bounds: Bounds, axis: Axis, times: i32) -> Result<Self, Error> {
-        check_size(bounds.validate()?.volume().saturating_mul(times.unsigned_abs().into()))?;
+        check_action_size(bounds.validate()?.volume().saturating_mul(times.unsigned_abs().into()))?;
         let period = bounds.size().dot(axis.unit());
         let copy = |number: i32| {
             let step = i64::from(period) * i64::from(number);
@@ -59,7 +41,7 @@ impl Job {
 
     /// Brings back what an earlier world had in a box, wherever that differs from what is there.
     pub fn restore(bounds: Bounds, past: World) -> Result<Self, Error> {
-        check_size(bounds.validate()?.volume())?;
+        check_action_size(bounds.validate()?.volume())?;
         Ok(Self::new(bounds.by_region().collect(), move |world, part, writes| {
             let mut visits = 0;
             for (at, now) in world.quadrants_within(part) {

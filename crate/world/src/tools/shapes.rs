@@ -3,7 +3,8 @@
 use glam::{IVec3, Vec3Swizzles};
 
 use super::batch::Batch;
-use super::{check_size, moved};
+use super::moved;
+use crate::edit::check_action_size;
 use crate::plane::LEN;
 use crate::{Axis, Bounds, Edit, Error, QuadrantPos, Voxel, WorldPos};
 
@@ -22,7 +23,7 @@ pub fn walls(bounds: Bounds, voxel: Voxel) -> Result<Vec<Edit>, Error> {
         side(min.x, min.z + 1, min.x, max.z - 1),
         side(max.x, min.z + 1, max.x, max.z - 1),
     ];
-    check_size(sides.iter().map(|side| side.volume()).sum())?;
+    check_action_size(sides.iter().map(|side| side.volume()).sum())?;
     fill_each(&sides, voxel)
 }
 
@@ -86,7 +87,7 @@ pub fn cylinder(
         Bounds::new(low, spine.max().offset(across * to + wide * half_width))
     };
     let reach = i32::from(radius);
-    check_size(slab(-reach, reach, reach).validate()?.volume())?;
+    check_action_size(slab(-reach, reach, reach).validate()?.volume())?;
     if length == 0 {
         return Ok(Vec::new());
     }
@@ -123,7 +124,7 @@ pub(super) struct Ball {
 impl Ball {
     pub fn new(centre: WorldPos, radius: u16) -> Result<Self, Error> {
         let bounds = Bounds::point(centre.validate()?).grow(radius);
-        check_size(bounds.validate()?.volume())?;
+        check_action_size(bounds.validate()?.volume())?;
         Ok(Self { centre: centre.vector(), reach_squared: reach_squared(radius), bounds })
     }
 

@@ -38,6 +38,7 @@ const MAGIC: &[u8; 4] = b"VOX ";
 
 /// Why a file could not be read or written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// There are no bytes at all.
     #[error("the file is empty")]
