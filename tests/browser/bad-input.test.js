@@ -7,11 +7,12 @@ import { DESKTOP, launch, NO_DRAWING } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { screenshot } from "../support/pixels.js";
 import { BINARY, serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
 const { RED, status, untilText } = game;
 
-async function start(t, options) {
-  const [server, browser] = await Promise.all([serve(t), launch(t, options)]);
+async function start(t) {
+  const { server, browser } = await setUp(t);
   const machine = await browser.machine({ viewport: DESKTOP });
   return { server, machine, page: await machine.open(server.url) };
 }
@@ -56,7 +57,8 @@ const withoutWebGl = {
 };
 for (const [lack, args] of Object.entries(withoutWebGl)) {
   test(`a browser that ${lack} is told so, and keeps its world`, async (t) => {
-    const { page } = await start(t, { args });
+    const [server, browser] = await Promise.all([serve(t), launch(t, { args })]);
+    const page = await browser.open(server.url);
     await untilText(page, "#problem", /no WebGL2[\s\S]*hardware acceleration/);
     await game.set(page, [0, 60, 0], RED);
     await game.untilSaved(page);
@@ -90,6 +92,7 @@ test("bad arguments are refused by name, and change nothing", async (t) => {
     [() => cairn.fill([0, 0, 0], [256, 255, 255], 0), /16842752 voxels are too many.*16777216/],
     [() => cairn.setMany([0, 0, 0, 0, 1, 1, 1, 7]), /write 1: 0x00000007 is not a voxel/],
     [() => cairn.setMany([1, 2, 3]), /flat list/],
+    [() => cairn.link({ view: "no" }), /view must be true or false, not "no"/],
     [() => cairn.on("chnage", () => {}), /no event "chnage"/],
   ];
   for (const [call, message] of cases) await assert.rejects(page.evaluate(call), message);
@@ -142,7 +145,7 @@ test("a friend on another protocol version gets a notice, for as long as they st
 });
 
 test("a download that fails gets a message, not an endless splash", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const { server, browser } = await setUp(t);
   for (const file of ["client.js", "client_bg.wasm"]) {
     const machine = await browser.machine();
     await machine.context.route(`**/${file}*`, (route) => route.abort());

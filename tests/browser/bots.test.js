@@ -5,9 +5,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { launch, NO_DRAWING } from "../support/browser.js";
 import * as game from "../support/game.js";
-import { BINARY, serve } from "../support/server.js";
+import { BINARY } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
 const BOTS = 8;
 const ROUNDS = 60;
@@ -51,13 +51,10 @@ function move(fighter, round) {
 }
 
 test("eight bots and two browsers fight over one region, and end with one world", async (t) => {
-  const [server, browser] = await Promise.all([
-    serve(t, { flags: ["--no-relay"] }),
-    launch(t, { args: NO_DRAWING }),
-  ]);
-  const first = await (await browser.machine()).open(server.url);
+  const { server, blind } = await setUp(t, { flags: ["--no-relay"] });
+  const first = await blind.open(server.url);
   const link = await game.link(first);
-  const pages = [first, await (await browser.machine()).open(link)];
+  const pages = [first, await blind.open(link)];
   const bots = Array.from({ length: BOTS }, (_, number) => startBot(t, link, `B${number}`));
   const fighters = [
     ...bots.map((bot) => bot.call),

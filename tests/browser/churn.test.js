@@ -30,12 +30,13 @@ test(`${VISITS} joins and leaves leak no connections, memory or avatars`, async 
   async function visitAndMeasure(visits) {
     const visit = async (page) => {
       for (let count = 0; count < visits / DOORS; count++) {
-        await page.goto(link);
+        // A reload leaves, and comes back as a new peer.
+        await (count === 0 ? page.goto(link) : page.reload());
         await game.untilStatus(page, ({ peers }) =>
           peers.some(({ name, via }) => name === player.name && via === "webrtc"),
         );
-        await page.goto("about:blank");
       }
+      await page.goto("about:blank");
     };
     await Promise.all(doors.map(visit));
     const { diagnostics } = await game.untilStatus(

@@ -2,23 +2,19 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { launch, SMALL } from "../support/browser.js";
+import { SMALL, WINDOW } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { layout } from "../support/layout.js";
 import { screenshot } from "../support/pixels.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
-const { AIR, BLUE, GREY, RED, get, until, untilText, untilVoxel } = game;
-const WINDOW = { width: 640, height: 440 };
+const { AIR, BLUE, GREY, RED, button, call, get, until, untilText, untilVoxel } = game;
 const GREETING = "<b>こんにちは</b> مرحبا 👩‍👩‍👧";
 
-const call = (page, method, ...given) =>
-  page.evaluate(([name, all]) => cairn[name](...all), [method, given]);
 const untilList = (page, method, isDone) => until(() => call(page, method), isDone);
-const button = (page, name) => page.getByRole("button", { name });
 
 async function start(t, options = { viewport: WINDOW }, friendViewport = SMALL) {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const { server, browser } = await setUp(t);
   const page = await (await browser.machine(options)).open(server.url);
   const theirs = await browser.machine({ viewport: friendViewport });
   const friend = await theirs.open(await game.link(page));
@@ -26,8 +22,7 @@ async function start(t, options = { viewport: WINDOW }, friendViewport = SMALL) 
     [page, "Åsa"],
     [friend, "小林"],
   ]) {
-    await tab.getByLabel("Your name").fill(name);
-    await tab.keyboard.press("Enter");
+    await game.enter(tab, "Your name", name);
   }
   await game.buildFloor(page);
   // Up here there is little to draw.
@@ -87,7 +82,7 @@ test("friends chat and share places, which outlast a reload, and a viewer only r
   await game.untilSaved(page);
   await page.reload();
   const view = await game.link(page, { view: true });
-  const viewer = await (await browser.machine()).open(view);
+  const viewer = await browser.open(view);
   await game.untilTogether([page, viewer]);
   await viewer.keyboard.press("Enter");
   await untilText(viewer, "#chat", /Åsa.*\s+小林 Hej!\s+With a view link/);
@@ -187,13 +182,13 @@ test("a phone chats, and the lines stay clear of its controls either way up", as
   });
   for (const viewport of viewports) {
     await page.setViewportSize(viewport);
-    await page.getByRole("button", { name: "Chat" }).tap();
+    await button(page, "Chat").tap();
     await page.keyboard.insertText(`${viewport.width} wide 📱`);
     await button(page, "Send").tap();
     await untilText(friend, "#chat-recent", new RegExp(`${viewport.width} wide 📱`));
     await screenshot(page, `chat-open-${viewport.width}`);
     await button(page, "Close").tap();
-    await button(page, "Tools").tap();
+    await button(page, /^Tools/).tap();
     for (const count of [1, 5, 20]) await call(friend, "say", "Come and see. ".repeat(count));
     await untilText(page, "#chat-recent", /(Come and see. ){19}/);
 
@@ -212,6 +207,6 @@ test("a phone chats, and the lines stay clear of its controls either way up", as
     for (const [index, { met }] of boxes.slice(0, 2).entries()) {
       assert.deepEqual(met, [ids[index]]);
     }
-    await button(page, "Tools").tap();
+    await button(page, /^Tools/).tap();
   }
 });

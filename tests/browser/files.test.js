@@ -3,24 +3,21 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { DESKTOP, launch, NO_DRAWING } from "../support/browser.js";
+import { DESKTOP } from "../support/browser.js";
 import * as game from "../support/game.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
-const { AIR, GLASS, LAMP, RED, get, status, untilText } = game;
+const { AIR, GLASS, LAMP, RED, button, get, status, untilText } = game;
 
 async function start(t) {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
-  const open = async (url = server.url) => (await browser.machine({ viewport: DESKTOP })).open(url);
-  return { page: await open(), open };
+  const { server, browser, blind } = await setUp(t);
+  const open = () => browser.open(server.url, { viewport: DESKTOP });
+  return { page: await open(), open, blind };
 }
 
-async function download(page, button) {
-  await page.getByRole("button", { name: "Menu" }).click();
-  const [file] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: button }).click(),
-  ]);
+async function download(page, label) {
+  await button(page, /^Menu/).click();
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
   return {
     name: file.suggestedFilename(),
     buffer: await readFile(await file.path()),
@@ -42,23 +39,22 @@ function drop(page, { name, buffer }) {
 }
 
 test("a world exported from one browser opens whole in another, as a new room", async (t) => {
-  const { page, open } = await start(t);
+  const { page, open, blind } = await start(t);
   await game.fill(page, [0, 60, 0], [9, 61, 0], GLASS);
   await game.set(page, [0, -5, 0], AIR);
-  await page.getByLabel("The world's name").fill("../Tall: Wall");
-  await page.keyboard.press("Enter");
+  await game.enter(page, "The world's name", "../Tall: Wall");
   const { digest } = await game.untilStatus(page, ({ name }) => name);
   const file = await download(page, "Export .cairn");
   assert.equal(file.name, "___Tall_ Wall.cairn");
 
   const other = await open();
-  await other.getByRole("button", { name: "Menu" }).click();
+  await button(other, /^Menu/).click();
   const [chooser] = await Promise.all([
     other.waitForEvent("filechooser"),
-    other.getByRole("button", { name: "Open a file" }).click(),
+    button(other, "Open a file").click(),
   ]);
   await Promise.all([other.waitForEvent("load"), chooser.setFiles({ ...file, name: "WALL.BIN" })]);
-  const friend = await open(await game.link(other));
+  const friend = await blind.open(await game.link(other));
   const [imported] = await game.untilTogether([other, friend]);
   assert.deepEqual([imported.digest, imported.name], [digest, "../Tall: Wall"]);
   assert.equal(await get(friend, [30, 7, 30]), await get(page, [30, 7, 30]));
@@ -67,13 +63,13 @@ test("a world exported from one browser opens whole in another, as a new room", 
 });
 
 test("a dropped .vox is held up, placed, and keeps its kinds", async (t) => {
-  const { page, open } = await start(t);
+  const { page, open, blind } = await start(t);
   await game.fill(page, [0, 60, 0], [2, 60, 0], GLASS);
   await game.set(page, [0, 61, 0], LAMP);
   const file = await download(page, "Export .vox");
 
   const other = await open();
-  const friend = await open(await game.link(other));
+  const friend = await blind.open(await game.link(other));
   await game.set(other, [0, 49, 0], RED);
   await game.goTo(other, [0.5, 55, 0.5], { yaw: 0, pitch: -Math.PI / 2 });
   await drop(other, file);
@@ -118,8 +114,8 @@ test("a bad file gets a message that names the cause, and changes nothing", asyn
 });
 
 test("a long history is imported in slices, with a progress bar", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t, { args: NO_DRAWING })]);
-  const page = await (await browser.machine()).open(server.url);
+  const { server, blind } = await setUp(t);
+  const page = await blind.open(server.url);
   const { link, positions } = await page.evaluate(async () => {
     await Promise.all(Array.from({ length: 8000 }, (_, x) => cairn.set(x, 60, 0, 0x01ff0000)));
     const [bytes, bar, seen] = [
@@ -143,8 +139,8 @@ const expected = await readFile(new URL("expected.json", samples)).then(JSON.par
 test("real files import with their voxel counts", {
   skip: !expected && "no samples",
 }, async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t, { args: NO_DRAWING })]);
-  const page = await (await browser.machine()).open(server.url);
+  const { server, blind } = await setUp(t);
+  const page = await blind.open(server.url);
   for (const [name, { voxels }] of Object.entries(expected)) {
     const counts = await page.evaluate(
       async (base64) => {

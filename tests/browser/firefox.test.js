@@ -20,7 +20,7 @@ test("Firefox and Chromium build together, whichever comes first, and Firefox lo
     [chromium, firefox],
   ]) {
     const creator = await first.open(server.url);
-    await game.fill(creator, [-3, 9, -9], [3, 12, -9], 0x01ff00ff);
+    await game.fill(creator, [-3, 9, -9], [3, 12, -9], game.MAGENTA);
     const joiner = await second.open(await game.link(creator));
     const [{ voxels }] = await game.buildTogether([creator, joiner], "webrtc");
     assert.equal(voxels, 7 * 4 + 2);

@@ -2,20 +2,14 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DESKTOP, launch, NO_DRAWING } from "../support/browser.js";
+import { DESKTOP, WINDOW } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { countPixels, untilDrawn } from "../support/pixels.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
-const { AIR, BLUE, RED, fill, get, until, untilText, untilVoxel } = game;
+const { AIR, BLUE, RED, button, fill, get, until, untilText, untilVoxel } = game;
 const GREEN_LAMP = 0x0300ff00;
 const isGreenLamp = (red, green, blue) => green > 200 && red < 110 && blue < 110;
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-
-async function name(page, text) {
-  await page.getByLabel("Your name").fill(text);
-  await page.keyboard.press("Enter");
-}
 
 async function lampPixels(page, picture) {
   await untilDrawn(page);
@@ -23,16 +17,12 @@ async function lampPixels(page, picture) {
 }
 
 test("a late joiner sees who did what, previews and reverts it, and restores from the timeline", async (t) => {
-  const [server, ours, theirs] = await Promise.all([
-    serve(t),
-    launch(t),
-    launch(t, { args: NO_DRAWING }),
-  ]);
-  const builder = await (await theirs.machine()).open(server.url);
+  const { server, browser, blind } = await setUp(t);
+  const builder = await blind.open(server.url);
   const link = await game.link(builder);
-  const vandal = await (await theirs.machine()).open(link);
-  await name(builder, "Builder");
-  await name(vandal, "<b>Vandal</b> 🔨");
+  const vandal = await blind.open(link);
+  await game.enter(builder, "Your name", "Builder");
+  await game.enter(vandal, "Your name", "<b>Vandal</b> 🔨");
   await fill(builder, [-3, 50, -8], [3, 53, -8], GREEN_LAMP);
   await game.untilTogether([builder, vandal]);
   await fill(vandal, [-3, 50, -8], [3, 53, -8], AIR);
@@ -41,8 +31,8 @@ test("a late joiner sees who did what, previews and reverts it, and restores fro
   await vandal.close();
   await game.set(builder, [3, 53, -8], BLUE);
 
-  const page = await (await ours.machine({ viewport: DESKTOP })).open(link);
-  await name(page, "Mender");
+  const page = await browser.open(link, { viewport: DESKTOP });
+  await game.enter(page, "Your name", "Mender");
   await game.untilTogether([page, builder]);
   await game.goTo(page, [0.5, 50, 0.5], { yaw: 0, pitch: 0 });
   await page.keyboard.press("Semicolon");
@@ -104,16 +94,10 @@ test("a late joiner sees who did what, previews and reverts it, and restores fro
 });
 
 test("scripts use the history, and a world moves to a new link with it", async (t) => {
-  const [server, ours, browser] = await Promise.all([
-    serve(t),
-    launch(t),
-    launch(t, { args: NO_DRAWING }),
-  ]);
-  const page = await (await ours.machine({ viewport: { width: 640, height: 440 } })).open(
-    server.url,
-  );
+  const { server, browser, blind } = await setUp(t);
+  const page = await browser.open(server.url, { viewport: WINDOW });
   const oldLink = await game.link(page);
-  const other = await (await browser.machine()).open(oldLink);
+  const other = await blind.open(oldLink);
   await game.set(page, [0, 50, 0], BLUE);
   await game.untilTogether([page, other]);
   await fill(other, [0, 50, 0], [1, 50, 0], RED);
@@ -126,7 +110,7 @@ test("scripts use the history, and a world moves to a new link with it", async (
   await untilText(page, "#share-title", /^Moved/);
   assert.notEqual(await game.link(page), oldLink);
   await game.untilStatus(other, ({ peers }) => peers.length === 0);
-  const friend = await (await browser.machine()).open(await game.link(page));
+  const friend = await blind.open(await game.link(page));
   await game.untilTogether([page, friend]);
   await game.untilStatus(friend, ({ historyMissing }) => historyMissing === 0);
   await until(() => friend.evaluate(async () => (await cairn.history()).whole));
@@ -180,8 +164,8 @@ test("scripts use the history, and a world moves to a new link with it", async (
 });
 
 test("a long history follows a reload, and what needs all of it waits", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t, { args: NO_DRAWING })]);
-  const page = await (await browser.machine()).open(server.url);
+  const { server, blind } = await setUp(t);
+  const page = await blind.open(server.url);
   await page.evaluate(() =>
     Promise.all(Array.from({ length: 900 }, (_, step) => cairn.set(0, 50, 0, 0x01000000 + step))),
   );

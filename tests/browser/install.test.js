@@ -23,7 +23,7 @@ function withoutSources(binary) {
 
 /** Two machines build together. Gives the second one's page. */
 async function playTogether(browser, url, options) {
-  const creator = await (await browser.machine()).open(url);
+  const creator = await browser.open(url);
   const link = url + new URL(await game.link(creator)).href.replace(/^[^?]*/, "");
   const friend = await (await browser.machine(options)).open(link);
   await game.buildTogether([creator, friend], "webrtc");

@@ -2,9 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { launch } from "../support/browser.js";
 import * as game from "../support/game.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
 /** 128 × 72 × 128 voxels of random kind and colour, one in sixteen of them air. */
 async function buildNoise() {
@@ -68,7 +67,7 @@ function watchJoin() {
 
 for (const origin of ["localhost", "plain HTTP"]) {
   test(`a third peer joins a million voxels while two keep editing, on ${origin}`, async (t) => {
-    const [server, browser] = await Promise.all([serve(t, { flags: ["--no-relay"] }), launch(t)]);
+    const { server, browser } = await setUp(t, { flags: ["--no-relay"] });
     const machines = await Promise.all([0, 1, 2].map(() => browser.machine()));
     const creator = await machines[0].open(origin === "localhost" ? server.url : server.lanUrl);
     const isolation = await creator.evaluate(() => [isSecureContext, crossOriginIsolated]);

@@ -4,11 +4,12 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { DESKTOP, launch, NO_DRAWING } from "../support/browser.js";
+import { DESKTOP } from "../support/browser.js";
 import { command, keep, scratch } from "../support/commands.js";
 import * as game from "../support/game.js";
-import { untilDrawn } from "../support/pixels.js";
-import { ROOT, serve } from "../support/server.js";
+import { screenshot, untilDrawn } from "../support/pixels.js";
+import { ROOT } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
 const { RED, untilStatus } = game;
 const CHURCH = join(ROOT, "../shared/vox/mikelovesrobots-mmmm/scene_church1.vox");
@@ -28,11 +29,7 @@ async function scene(t, browser, server) {
 }
 
 test("a browser sees an import, and a keeper hands it on, also after kill -9", async (t) => {
-  const [server, browser, blind] = await Promise.all([
-    serve(t),
-    launch(t),
-    launch(t, { args: NO_DRAWING }),
-  ]);
+  const { server, browser, blind } = await setUp(t);
   const file = await scene(t, blind, server);
   const { voxels } = await command("info", file);
   assert.ok(voxels > 100_000);
@@ -46,7 +43,7 @@ test("a browser sees an import, and a keeper hands it on, also after kill -9", a
   assert.equal((await command("import", file, "--link-file", join(data, "link"))).voxels, voxels);
   await untilStatus(first, (now) => now.voxels === voxels && now.synced);
   await untilDrawn(first);
-  await first.screenshot({ path: "output/keeper-import.png" });
+  await screenshot(first, "keeper-import");
   await game.set(first, [0, 200, 0], RED);
   let { digest } = await game.status(first);
   await keeper.untilSaved(digest);

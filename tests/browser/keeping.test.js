@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { launch, profile } from "../support/browser.js";
+import { profile } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 import { countRecords, holdUpSaves, STATE } from "../support/store.js";
 
 const { AIR, BLUE, RED, get, set, status, untilSaved, untilTogether } = game;
@@ -39,8 +40,8 @@ test("closing the whole browser and coming back finds the last world whole", asy
 });
 
 test("edits that were not yet saved survive a reload", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
-  const page = await (await browser.machine()).open(server.url);
+  const { server, blind } = await setUp(t);
+  const page = await blind.open(server.url);
   await untilSaved(page);
   await holdUpSaves(page);
   const check = await build(page, 0, RED);
@@ -58,8 +59,8 @@ test("edits that were not yet saved survive a reload", async (t) => {
 });
 
 test("the room outlives its creator", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
-  const [home, away, later] = await Promise.all([0, 1, 2].map(() => browser.machine()));
+  const { server, blind } = await setUp(t);
+  const [home, away, later] = await Promise.all([0, 1, 2].map(() => blind.machine()));
   const creator = await home.open(server.url);
   const checkCreators = await build(creator, 0, RED);
   const link = await game.link(creator);
@@ -78,8 +79,8 @@ test("the room outlives its creator", async (t) => {
 });
 
 test("a stale tab that saves and compacts takes nothing from the others", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
-  const machine = await browser.machine();
+  const { server, blind } = await setUp(t);
+  const machine = await blind.machine();
   const fresh = await machine.open(server.url);
   await game.fill(fresh, [0, 60, 0], [2, 60, 0], BLUE);
   await untilSaved(fresh);
@@ -115,9 +116,8 @@ test("a stale tab that saves and compacts takes nothing from the others", async 
 });
 
 test("what two people built apart merges when they meet", async (t) => {
-  const browser = await launch(t);
-  let server = await serve(t);
-  const [home, away] = await Promise.all([browser.machine(), browser.machine()]);
+  let { server, blind } = await setUp(t);
+  const [home, away] = await Promise.all([blind.machine(), blind.machine()]);
   const creator = await home.open(server.lanUrl);
   await game.fill(creator, [9, 60, 0], [9, 60, 1], RED);
   const link = creator.url();

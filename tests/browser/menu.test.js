@@ -2,30 +2,29 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DESKTOP, launch } from "../support/browser.js";
+import { DESKTOP } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { countMagenta, countPixels, screenshot, untilDrawn } from "../support/pixels.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 import { countRecords, HISTORY } from "../support/store.js";
 
-const { AIR, RED, get, status, until, untilStatus } = game;
+const { AIR, MAGENTA, RED, button, get, status, until, untilStatus } = game;
 
 async function start(t) {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const { server, browser } = await setUp(t);
   const machine = await browser.machine({ viewport: DESKTOP });
   return { browser, machine, page: await machine.open(server.url) };
 }
 
 async function openMenu(page, worlds) {
-  await page.getByRole("button", { name: "Menu" }).click();
+  await button(page, /^Menu/).click();
   await until(
     () => page.locator(".world").count(),
     (count) => count === worlds,
   );
 }
 
-const clickAndLoad = (page, button) => Promise.all([page.waitForEvent("load"), button.click()]);
-const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+const clickAndLoad = (page, target) => Promise.all([page.waitForEvent("load"), target.click()]);
 
 test("worlds are made, listed with pictures, renamed and opened again", async (t) => {
   const { browser, page } = await start(t);
@@ -53,7 +52,7 @@ test("worlds are made, listed with pictures, renamed and opened again", async (t
 
   await clickAndLoad(page, button(older, "Open"));
   assert.deepEqual([page.url(), await get(page, [0, 60, 0])], [meadow, RED]);
-  const friend = await (await browser.machine()).open(await game.link(page));
+  const friend = await browser.open(await game.link(page));
   await untilStatus(friend, ({ name }) => name === "First Meadow");
 });
 
@@ -89,7 +88,7 @@ test("deleting warns first, stops other tabs, and leaves other worlds whole", as
 
 test("settings take effect at once, and last", async (t) => {
   const { page } = await start(t);
-  await game.fill(page, [-1, 8, -6], [1, 10, -6], 0x01ff00ff);
+  await game.fill(page, [-1, 8, -6], [1, 10, -6], MAGENTA);
   const wall = () => countMagenta(page);
   const { regionsHeld } = (await untilDrawn(page)).diagnostics.render;
   const usual = await until(wall, (count) => count > 20_000);
@@ -114,7 +113,7 @@ test("settings take effect at once, and last", async (t) => {
 
 test("a friend sees your colour, and comes to you by clicking your name", async (t) => {
   const { browser, page } = await start(t);
-  const friend = await (await browser.machine({ viewport: DESKTOP })).open(await game.link(page));
+  const friend = await browser.open(await game.link(page), { viewport: DESKTOP });
   await game.untilTogether([page, friend]);
   await openMenu(page, 1);
   await page.getByLabel("Your colour").fill("#ff00ff");

@@ -4,16 +4,16 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { createServer } from "node:http";
 import { test } from "node:test";
-import { launch, NO_DRAWING } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { untilDrawn } from "../support/pixels.js";
-import { listen, serve } from "../support/server.js";
+import { listen } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 import { storedFiles, untilStored } from "../support/store.js";
 
 const { RED, until } = game;
 
 test("after one visit the app loads with the server stopped, isolated as ever", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const { server, browser } = await setUp(t);
   const machine = await browser.machine({ serviceWorkers: "allow" });
   const first = await machine.open(server.url);
   await game.set(first, [0, 60, 0], RED);
@@ -55,7 +55,7 @@ async function releasesOf(server) {
 }
 
 test("a static host's new version comes whole or not at all, and spares open pages", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t, { args: NO_DRAWING })]);
+  const { server, blind } = await setUp(t);
   const release = await releasesOf(server);
   // It ignores queries, sends no isolation headers, and lets nothing be cached.
   const types = { html: "text/html", js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
@@ -71,7 +71,7 @@ test("a static host's new version comes whole or not at all, and spares open pag
       .end(folder[name]);
   });
   const url = `${await listen(t, host, "127.0.0.1")}games/cairn/`;
-  const machine = await browser.machine({ serviceWorkers: "allow" });
+  const machine = await blind.machine({ serviceWorkers: "allow" });
   const releasesIn = async (page) => {
     const threads = [page, await game.worker(page, "world")];
     const found = await Promise.all(threads.map((one) => one.evaluate(() => [...self.releases])));
@@ -101,11 +101,7 @@ test("a static host's new version comes whole or not at all, and spares open pag
   };
   await until(versions, (kept) => kept === "one,three,four");
 
-  const dying = await game.worker(old, "world");
-  await Promise.all([
-    dying.waitForEvent("close"),
-    dying.evaluate(() => void setTimeout(() => self.close())),
-  ]);
+  await game.stopWorker(old, "world");
   await game.untilStatus(old, ({ diagnostics }) => diagnostics.worldRestarts === 1);
   assert.equal(await releasesIn(old), "one");
 

@@ -2,24 +2,19 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DESKTOP, launch, NO_DRAWING } from "../support/browser.js";
+import { DESKTOP } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { countMagenta, screenshot, untilDrawn } from "../support/pixels.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
-const { AIR, distance, until, untilStatus, untilText, untilVoxel } = game;
-const MAGENTA = 0x01ff00ff;
+const { AIR, MAGENTA, button, distance, until, untilStatus, untilText, untilVoxel } = game;
 const MIDDLE = [0, 49, 0];
 
 /** Starts 20 voxels above the floor, which is out of an arm's reach, and looks down at it. */
 async function start(t, options) {
-  const [server, ours, theirs] = await Promise.all([
-    serve(t),
-    launch(t),
-    launch(t, { args: NO_DRAWING }),
-  ]);
-  const friend = await (await theirs.machine()).open(server.url);
-  const machine = await ours.machine(options);
+  const { server, browser, blind } = await setUp(t);
+  const friend = await blind.open(server.url);
+  const machine = await browser.machine(options);
   const page = await machine.open(await game.link(friend));
   await game.buildFloor(friend);
   await game.untilTogether([page, friend]);
@@ -70,12 +65,12 @@ test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor"
   await mouse.move(...spot(2, 2));
   await keyboard.press("KeyQ");
   await keyboard.press("KeyT");
-  await page.getByRole("button", { name: "Corner" }).click();
+  await button(page, "Corner").click();
   await untilDrawn(page);
   await screenshot(page, "orbit-armed");
   await mouse.click(...spot(4, 5));
   await untilText(page, "#work", /3 × 1 × 4 selected/);
-  await page.getByRole("button", { name: "Fill" }).click();
+  await button(page, "Fill").click();
   await untilVoxel(friend, [4, 49, 5], MAGENTA);
   await mouse.move(...spot(-6, -4));
   await keyboard.press("Control+c");
@@ -124,11 +119,7 @@ test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor"
   assert.ok(distance(panned.player.position, [-3.5, 68.38, 3.5]) < 0.3);
   assert.equal(panned.voxels, voxels, "a drag built something");
 
-  const dying = await game.worker(page, "world");
-  await Promise.all([
-    dying.waitForEvent("close"),
-    dying.evaluate(() => void setTimeout(() => self.close())),
-  ]);
+  await game.stopWorker(page, "world");
   await untilTarget(page, MIDDLE);
 
   await page.locator("#orbit-button").click();
@@ -161,7 +152,7 @@ test("one finger orbits, two pinch and pan, and a tap aims", async (t) => {
   await page.locator("#orbit-button").tap();
   await page.touchscreen.tap(...spot(-3, 2));
   await untilTarget(page, [-3, 49, 2]);
-  await page.getByRole("button", { name: "Place", exact: true }).tap();
+  await button(page, "Place").tap();
   await untilVoxel(friend, [-3, 50, 2], (await player(page)).held);
 
   await slide([spot(-2, 0), spot(2, 0)], [spot(-2, 3), spot(2, 3)]);
@@ -176,8 +167,8 @@ test("one finger orbits, two pinch and pan, and a tap aims", async (t) => {
     ({ player }) => player.look.pitch > -1 && Math.abs(reach(player) - 20.5) < 0.1,
   );
 
-  await page.getByRole("button", { name: "Tools" }).tap();
-  await page.getByRole("button", { name: "Corner" }).tap();
+  await button(page, /^Tools/).tap();
+  await button(page, "Corner").tap();
   await page.touchscreen.tap(...spot(3, 1));
   await untilText(page, "#work", /mark the second corner/);
   await untilDrawn(page);

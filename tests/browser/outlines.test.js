@@ -2,18 +2,18 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { launch } from "../support/browser.js";
+import { WINDOW } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { countMagenta, untilDrawn } from "../support/pixels.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
 const { until } = game;
 
 test("a friend's target, selection and claim show in their colour, and cost no frames at rest", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
-  const viewport = { width: 640, height: 440 };
-  const page = await (await browser.machine({ viewport })).open(server.url);
-  const friend = await (await browser.machine({ viewport })).open(await game.link(page));
+  const { server, browser } = await setUp(t);
+  const viewport = WINDOW;
+  const page = await browser.open(server.url, { viewport });
+  const friend = await browser.open(await game.link(page), { viewport });
   await friend.keyboard.press("KeyM");
   await friend.getByLabel("Your colour").fill("#ff00ff");
   await friend.keyboard.press("Escape");

@@ -2,17 +2,17 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DESKTOP, launch } from "../support/browser.js";
+import { DESKTOP } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { countPixels, untilDrawn } from "../support/pixels.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
-const { AIR, BLUE, GREY, LAMP, goTo, status, until, untilStatus, untilVoxel } = game;
+const { AIR, BLUE, GREY, LAMP, button, goTo, status, until, untilStatus, untilVoxel } = game;
 const LEVEL = { yaw: 0, pitch: 0 };
 
 async function start(t, viewport = { width: 560, height: 420 }) {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
-  return (await browser.machine({ viewport })).open(server.url);
+  const { server, browser } = await setUp(t);
+  return browser.open(server.url, { viewport });
 }
 
 async function startOnFloor(t) {
@@ -101,10 +101,10 @@ test("number keys, the wheel and the picker choose the voxel, and a reload keeps
 
   await page.keyboard.press("KeyC");
   await page.getByText("Glass").click();
-  await page.getByRole("button", { name: "#6c4fc0" }).click();
+  await button(page, "#6c4fc0").click();
   assert.equal((await status(page)).player.held, 0x026c4fc0);
   await page.locator("#colour").fill("#123456");
-  await page.getByRole("button", { name: "Done" }).click();
+  await button(page, "Done").click();
   await page.reload();
   assert.equal((await status(page)).player.held, 0x02123456);
 });
@@ -134,8 +134,7 @@ test("an idle page draws nothing", async (t) => {
   const frames = async () => (await untilDrawn(page)).diagnostics.render.frames;
   const before = await frames();
   // Heartbeats and a save go by, none of which shows in the view.
-  await page.getByLabel("The world's name").fill("Quiet");
-  await page.keyboard.press("Enter");
+  await game.enter(page, "The world's name", "Quiet");
   await until(
     () => page.title(),
     (title) => title === "Quiet · Cairn",

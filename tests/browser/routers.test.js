@@ -32,8 +32,7 @@ async function meet(t, hosts, flags = [], script = () => {}) {
   return { server, pages };
 }
 
-async function twoHosts(t) {
-  const network = internet(t);
+async function twoHosts(t, network = internet(t)) {
   return [await network.host(), await network.host()];
 }
 
@@ -95,18 +94,6 @@ test("without the relay, TURN carries the room with short-lived credentials", as
   assert.equal(local.candidateType, "relay");
 });
 
-test("with neither relay nor TURN, the page says why it cannot connect", async (t) => {
-  const hosts = await twoHosts(t);
-  hosts[1].block(UDP);
-  const { pages } = await meet(t, hosts, ["--no-relay"]);
-  for (const page of pages) {
-    await game.untilText(page, "#warnings", /cannot be reached.*blocks WebRTC.*no relay/);
-  }
-  hosts[1].unblock();
-  await buildTogether(pages, "webrtc");
-  await untilStatus(pages[1], ({ warnings }) => warnings.length === 0);
-});
-
 test("a silent STUN server delays a join by under 2 s", async (t) => {
   const hosts = await twoHosts(t);
   const silent = createSocket("udp4").bind(0, INTERNET_HOST);
@@ -154,18 +141,35 @@ for (const relay of ["off", "on but carries nothing"]) {
   });
 }
 
-test("a machine that was off the network catches up by itself", async (t) => {
-  const hosts = await twoHosts(t);
-  const { pages } = await meet(t, hosts);
-  await buildTogether(pages, "webrtc");
+// Both spend most of their time waiting for a time-out.
+test("peers that cannot reach each other", { concurrency: true }, async (t) => {
+  const network = internet(t);
+  await Promise.all([
+    t.test("with neither relay nor TURN, the page says why it cannot connect", async (t) => {
+      const hosts = await twoHosts(t, network);
+      hosts[1].block(UDP);
+      const { pages } = await meet(t, hosts, ["--no-relay"]);
+      for (const page of pages) {
+        await game.untilText(page, "#warnings", /cannot be reached.*blocks WebRTC.*no relay/);
+      }
+      hosts[1].unblock();
+      await buildTogether(pages, "webrtc");
+      await untilStatus(pages[1], ({ warnings }) => warnings.length === 0);
+    }),
+    t.test("a machine that was off the network catches up by itself", async (t) => {
+      const hosts = await twoHosts(t, network);
+      const { pages } = await meet(t, hosts);
+      await buildTogether(pages, "webrtc");
 
-  hosts[1].unplug();
-  await untilStatus(pages[1], ({ peers, server }) => !peers.length && server === "unreachable");
-  await untilStatus(pages[0], ({ peers }) => peers.length === 0);
-  await game.set(pages[0], [0, 60, 0], game.RED);
-  await game.set(pages[1], [1, 60, 0], game.BLUE);
+      hosts[1].unplug();
+      await untilStatus(pages[1], ({ peers, server }) => !peers.length && server === "unreachable");
+      await untilStatus(pages[0], ({ peers }) => peers.length === 0);
+      await game.set(pages[0], [0, 60, 0], game.RED);
+      await game.set(pages[1], [1, 60, 0], game.BLUE);
 
-  hosts[1].plugIn();
-  const [{ voxels }] = await game.untilTogether(pages, "webrtc");
-  assert.equal(voxels, 4);
+      hosts[1].plugIn();
+      const [{ voxels }] = await game.untilTogether(pages, "webrtc");
+      assert.equal(voxels, 4);
+    }),
+  ]);
 });

@@ -2,15 +2,14 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { launch } from "../support/browser.js";
 import * as game from "../support/game.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
 const { AIR, GLASS, RED, get, set, status } = game;
 
 async function start(t, origin = "url") {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
-  return (await browser.machine()).open(server[origin]);
+  const { server, blind } = await setUp(t);
+  return blind.open(server[origin]);
 }
 
 test("set, get and fill read back, with corners in any order", async (t) => {

@@ -8,14 +8,15 @@ import { launch, NO_DRAWING } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { INTERNET_HOST, internet } from "../support/network.js";
 import { LAN_HOST, listen, serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
 const { buildTogether, untilText } = game;
 
 test("building goes on while the server is dead, and a newcomer joins after it", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t, { args: NO_DRAWING })]);
-  const creator = await (await browser.machine()).open(server.url);
+  const { server, blind } = await setUp(t);
+  const creator = await blind.open(server.url);
   const link = await game.link(creator);
-  const friend = await (await browser.machine()).open(link);
+  const friend = await blind.open(link);
   await buildTogether([creator, friend], "webrtc");
 
   await server.stop();
@@ -23,7 +24,7 @@ test("building goes on while the server is dead, and a newcomer joins after it",
   await buildTogether([creator, friend], "webrtc");
 
   await server.restart();
-  const newcomer = await (await browser.machine()).open(link);
+  const newcomer = await blind.open(link);
   const [{ voxels }] = await buildTogether([creator, friend, newcomer], "webrtc");
   assert.equal(voxels, 7);
 });
@@ -42,16 +43,16 @@ test("a friend behind a NAT joins through a tunnel that carries only TCP", async
   server = await serve(t, { listen: "127.0.0.1:0", flags: ["--public-url", publicUrl] });
 
   const [home, away] = await Promise.all([launch(t), launch(t, { host, args: NO_DRAWING })]);
-  const creator = await (await home.machine()).open(server.url);
+  const creator = await home.open(server.url);
   const link = await game.link(creator);
   assert.ok(link.startsWith(publicUrl), link);
-  const friend = await (await away.machine()).open(link);
+  const friend = await away.open(link);
   await buildTogether([creator, friend]);
   await game.untilStatus(friend, ({ peers }) => /relay|webrtc/.test(peers[0]?.via));
 });
 
 test("the app works from a static host's sub-path, with signaling elsewhere", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const { server, browser } = await setUp(t);
   // As plain as such hosts are: no isolation headers, and no type for WASM.
   const host = (signalUrl) =>
     createHttpServer(async (request, response) => {
@@ -67,10 +68,10 @@ test("the app works from a static host's sub-path, with signaling elsewhere", as
   const named = await listen(t, host(`ws://${LAN_HOST}:${server.port}/signal/`), LAN_HOST);
   const unnamed = await listen(t, host(""), LAN_HOST);
 
-  const creator = await (await browser.machine()).open(`${named}games/cairn/`);
+  const creator = await browser.open(`${named}games/cairn/`);
   const link = await game.link(creator);
   assert.ok(link.startsWith(`${named}games/cairn/?room#`), link);
   // The link names the server, so it works under any copy of the app.
-  const friend = await (await browser.machine()).open(link.replace(named, unnamed));
+  const friend = await browser.open(link.replace(named, unnamed));
   await buildTogether([creator, friend], "webrtc");
 });

@@ -3,17 +3,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import readQrCode from "jsqr";
-import { DESKTOP, launch, NO_DRAWING } from "../support/browser.js";
+import { DESKTOP } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { screenshot } from "../support/pixels.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
-const { RED, status, until, untilStatus, untilText, untilTogether } = game;
+const { RED, button, status, until, untilStatus, untilText, untilTogether } = game;
 
 async function share(t, options, origin = "url") {
-  const [server, browser] = await Promise.all([serve(t, options), launch(t)]);
-  const page = await (await browser.machine({ viewport: DESKTOP })).open(server[origin]);
-  await page.getByRole("button", { name: "Share" }).click();
+  const { server, browser } = await setUp(t, options);
+  const page = await browser.open(server[origin], { viewport: DESKTOP });
+  await button(page, "Share").click();
   await page.waitForSelector("#share[open]");
   const [link, text] = [await page.inputValue("#share-link"), await page.innerText("#share")];
   return { server, browser, page, link, text };
@@ -28,15 +28,14 @@ test("on localhost it offers the LAN address, whose QR code brings a friend", as
   assert.equal(readQrCode(data, width, height).data, link);
 
   await game.goTo(page, [300.5, 60, -200.5]);
-  const friend = await (await browser.machine({ viewport: DESKTOP })).open(link);
+  const friend = await browser.open(link, { viewport: DESKTOP });
   const [host, guest] = await untilTogether([page, friend], "webrtc");
   assert.ok(game.distance(host.player.position, guest.player.position) < 6);
   await untilText(friend, "#players", new RegExp(`${host.player.name}\\s+WebRTC`));
   await untilText(friend, "#status", /^In sync\s+Saved$/);
 
   await friend.getByLabel("The world's name").fill("Hill Fort");
-  await friend.getByLabel("Your name").fill("Wanderer");
-  await friend.keyboard.press("Enter");
+  await game.enter(friend, "Your name", "Wanderer");
   await untilText(page, "#players", /Wanderer/);
   await until(
     () => page.inputValue("#world-name"),
@@ -62,7 +61,7 @@ test("a server on loopback alone is marked as this computer only", async (t) => 
 
 test("Copy works on plain HTTP, and the note leads to the hosting guide", async (t) => {
   const { page, link } = await share(t, {}, "lanUrl");
-  await page.getByRole("button", { name: "Copy" }).click();
+  await button(page, "Copy").click();
   await untilText(page, "#share-copy", /Copied/);
   const [guide] = await Promise.all([page.waitForEvent("popup"), page.click("#reach-network a")]);
   assert.match(await guide.innerText(":target"), /A tunnel/);
@@ -81,7 +80,7 @@ test("a view link follows the world and cannot change it", async (t) => {
     () => page.inputValue("#share-link"),
     (shown) => shown !== link,
   );
-  const viewer = await (await browser.machine()).open(viewLink);
+  const viewer = await browser.open(viewLink);
   await game.set(page, [1, 60, 0], RED);
   await untilTogether([page, viewer], "webrtc");
 
@@ -96,7 +95,7 @@ test("with nobody there, a friend waits, may build, and merges later", async (t)
   await game.set(page, [0, 60, 0], RED);
   await page.goto("about:blank");
 
-  const friend = await (await browser.machine({ viewport: DESKTOP })).open(link);
+  const friend = await browser.open(link, { viewport: DESKTOP });
   await untilText(friend, "#status", /Waiting for someone who has this world/);
   await game.set(friend, [1, 60, 0], RED);
   const waiting = await status(friend);
@@ -113,19 +112,19 @@ test("with nobody there, a friend waits, may build, and merges later", async (t)
 test("an editor who waits may start afresh", async (t) => {
   const { browser, page, link } = await share(t);
   await page.close();
-  const friend = await (await browser.machine({ viewport: DESKTOP })).open(link);
-  await friend.getByRole("button", { name: "Start afresh" }).click();
+  const friend = await browser.open(link, { viewport: DESKTOP });
+  await button(friend, "Start afresh").click();
   await untilStatus(friend, ({ synced, saved }) => synced && saved);
   await friend.reload();
   assert.ok((await status(friend)).complete);
 });
 
 test("friends who come at once get places of their own, and no offer to start afresh", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t, { args: NO_DRAWING })]);
-  const host = await (await browser.machine()).open(server.url);
+  const { server, blind } = await setUp(t);
+  const host = await blind.open(server.url);
   const link = await game.link(host);
   const arrive = async () => {
-    const machine = await browser.machine();
+    const machine = await blind.machine();
     await machine.context.addInitScript(() => {
       const note = () => {
         window.wasOffered ||= document.getElementById("waiting")?.hidden === false;
@@ -145,9 +144,9 @@ test("friends who come at once get places of their own, and no offer to start af
 
 test("a friend is told that the room is full, and gets in when there is a place", async (t) => {
   const { browser, page, link } = await share(t, { flags: ["--room-size-max", "2"] });
-  const second = await (await browser.machine()).open(link);
+  const second = await browser.open(link);
   await untilTogether([page, second]);
-  const third = await (await browser.machine()).open(link);
+  const third = await browser.open(link);
   await untilText(third, "#status", /Room is full/);
   await untilText(third, "#warnings", /as soon as someone leaves/);
   await second.close();

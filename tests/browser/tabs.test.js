@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { launch } from "../support/browser.js";
+import { WINDOW } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { countMagenta, untilDrawn } from "../support/pixels.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 import { listedLinks } from "../support/store.js";
 
 const { status, until, untilText, untilTogether } = game;
@@ -14,8 +14,8 @@ for (const origin of ["url", "lanUrl"]) {
   const where = origin === "url" ? "on localhost" : "on plain HTTP";
 
   test(`a click in one tab changes the pixels of another, ${where}`, async (t) => {
-    const [server, browser] = await Promise.all([serve(t), launch(t)]);
-    const machine = await browser.machine({ viewport: { width: 640, height: 440 } });
+    const { server, browser } = await setUp(t);
+    const machine = await browser.machine({ viewport: WINDOW });
     const first = await machine.open(server[origin]);
     const second = await machine.open(server[origin]);
     await Promise.all([first, second].map(untilDrawn));
@@ -57,7 +57,7 @@ for (const origin of ["url", "lanUrl"]) {
 }
 
 test("two tabs opened at once in a new browser make one world", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const { server, browser } = await setUp(t);
   const machine = await browser.machine();
   const tabs = await Promise.all([machine.open(server.url), machine.open(server.url)]);
   assert.equal(tabs[0].url(), tabs[1].url());
@@ -70,18 +70,17 @@ test("two tabs opened at once in a new browser make one world", async (t) => {
 });
 
 test("tabs share a name, and the address opens the world that was last built in", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
-  const machine = await browser.machine({ viewport: { width: 640, height: 440 } });
+  const { server, browser } = await setUp(t);
+  const machine = await browser.machine({ viewport: WINDOW });
   const [first, second] = [await machine.open(server.url), await machine.open(server.url)];
-  await second.getByLabel("Your name").fill("Mason");
-  await second.keyboard.press("Enter");
+  await game.enter(second, "Your name", "Mason");
   await game.untilStatus(
     first,
     (now) => `${now.player.name},${now.peers[0]?.name}` === "Mason,Mason 2",
   );
   assert.equal(await second.getByLabel("Your name").inputValue(), "Mason");
 
-  const elsewhere = await (await browser.machine()).open(server.url);
+  const elsewhere = await browser.open(server.url);
   await (await machine.open(elsewhere.url())).close();
   await game.set(first, [0, 60, 0], game.RED);
   await until(

@@ -2,23 +2,19 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DESKTOP, launch, NO_DRAWING } from "../support/browser.js";
+import { DESKTOP, WINDOW } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { countPixels, screenshot, untilDrawn } from "../support/pixels.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
-const { AIR, BLUE, GREY, RED, get, until, untilText, untilVoxel } = game;
+const { AIR, BLUE, GREY, MAGENTA, RED, button, get, until, untilText, untilVoxel } = game;
 const FLOOR_VOXELS = 25 * 25;
 const DOWN = { yaw: 0, pitch: -Math.PI / 2 };
 
-async function start(t, viewport = { width: 640, height: 440 }) {
-  const [server, ours, theirs] = await Promise.all([
-    serve(t),
-    launch(t),
-    launch(t, { args: NO_DRAWING }),
-  ]);
-  const page = await (await ours.machine({ viewport })).open(server.url);
-  const friend = await (await theirs.machine()).open(await game.link(page));
+async function start(t, viewport = WINDOW) {
+  const { server, browser, blind } = await setUp(t);
+  const page = await browser.open(server.url, { viewport });
+  const friend = await blind.open(await game.link(page));
   await game.buildFloor(friend);
   await game.untilTogether([page, friend]);
   const { held } = (await game.status(page)).player;
@@ -72,8 +68,8 @@ test("a selection shows its size, and is walled, filled, replaced in, stacked an
 
 test("the panel's buttons draw a line, a sphere and a cylinder, and paint", async (t) => {
   const { page, friend, held, untilBuilt } = await start(t, DESKTOP);
-  await page.getByRole("button", { name: "Tools" }).click();
-  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  await button(page, /^Tools/).click();
+  const press = (name) => button(page, name).click();
   await game.set(page, [0, 60, 0], held);
   await game.set(page, [1, 60, 0], held);
   await select(page, [0, 60, 0], [1, 60, 0]);
@@ -95,9 +91,9 @@ test("the panel's buttons draw a line, a sphere and a cylinder, and paint", asyn
   assert.deepEqual([await get(friend, [-3, 49, -6]), await get(friend, [-6, 50, -6])], [GREY, AIR]);
 });
 
-test("a copy shows as a ghost, turns, and is placed by a click", async (t) => {
+test("a copy shows as a ghost, turns, outlasts a refusal, and is placed by a click", async (t) => {
   const { page, friend, untilBuilt } = await start(t, DESKTOP);
-  await game.fill(page, [0, 50, 0], [4, 52, 0], 0x01ff00ff);
+  await game.fill(page, [0, 50, 0], [4, 52, 0], MAGENTA);
   await game.set(page, [0, 50, 1], BLUE);
   await select(page, [0, 50, 1], [4, 52, 0]);
   await page.keyboard.press("KeyT");
@@ -123,12 +119,17 @@ test("a copy shows as a ghost, turns, and is placed by a click", async (t) => {
 
   await page.keyboard.press("KeyR");
   await untilText(page, "#work", /Pasting 2 × 3 × 5/);
+  await game.call(friend, "claim", [4, 50, 4], [8, 52, 8]);
+  await game.untilTogether([page, friend]);
+  await pointAt(page, [6, 49, 6]);
+  await mouse.click("right");
+  await untilText(page, "#toast", /reaches into a claim/);
   await pointAt(page, [-6, 49, -6]);
   await mouse.click("right");
   await untilBuilt(16);
   assert.deepEqual(
     [await get(friend, [-6, 52, -8]), await get(friend, [-6, 52, -4])],
-    [0x01ff00ff, 0x01ff00ff],
+    [MAGENTA, MAGENTA],
   );
   await page.keyboard.press("Control+z");
   await untilBuilt(0);

@@ -2,13 +2,12 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { launch } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { layout } from "../support/layout.js";
 import { screenshot, untilDrawn } from "../support/pixels.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
-const { untilStatus } = game;
+const { button, untilStatus } = game;
 const PHONES = { upright: { width: 360, height: 720 }, sideways: { width: 720, height: 360 } };
 
 /** Each lies within the screen, and over none of the others. */
@@ -21,9 +20,9 @@ async function assertApart(page, ...panels) {
   }
 }
 
-test("a banner covers no panel, on any screen", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
-  const page = await (await browser.machine()).open(server.url);
+test("a banner covers no panel on any screen, and help covers no chat", async (t) => {
+  const { server, browser } = await setUp(t);
+  const page = await browser.open(server.url);
   await page.evaluate(() => cairn.showPast(0));
   await page.waitForSelector("#past");
   const desktops = [600, 720, 900, 1280].map((width) => ({ width, height: 560 }));
@@ -34,13 +33,22 @@ test("a banner covers no panel, on any screen", async (t) => {
       await assertApart(page, "#room", "nav", "#past", panel);
     }
   }
+
+  await page.evaluate(() => cairn.showPast());
+  await page.keyboard.press("KeyH");
+  await page.setViewportSize({ width: 390, height: 844 });
+  await game.call(page, "say", "Come and see. ".repeat(20));
+  await page.waitForSelector("#chat-recent p");
+  await assertApart(page, "#room", "nav", "#help", "#chat-recent");
 });
 
 for (const [held, viewport] of Object.entries(PHONES)) {
   test(`a phone held ${held} walks, looks, builds and flies`, async (t) => {
-    const [server, browser] = await Promise.all([serve(t), launch(t)]);
-    const friend = await (await browser.machine()).open(server.url);
+    const { server, browser, blind } = await setUp(t);
+    const friend = await blind.open(server.url);
     const phone = await browser.machine({ viewport, hasTouch: true, isMobile: true });
+    // As on an iPhone.
+    await phone.context.addInitScript(() => delete Document.prototype.exitPointerLock);
     const page = await phone.open(await game.link(friend));
     await game.untilTogether([friend, page]);
     await untilDrawn(page);
@@ -68,13 +76,13 @@ for (const [held, viewport] of Object.entries(PHONES)) {
 
     await game.goTo(page, [0.5, 50, 0.5], { yaw: 0, pitch: 0 });
     await page.locator(".slot").nth(8).tap();
-    await page.getByRole("button", { name: "Place", exact: true }).tap();
+    await button(page, "Place").tap();
     await game.untilVoxel(friend, [0, 51, -4], 0x03ffc866);
-    await page.getByRole("button", { name: "Break" }).tap();
+    await button(page, "Break").tap();
     await game.untilVoxel(friend, [0, 51, -4], game.AIR);
-    await page.getByRole("button", { name: "Fly" }).tap();
+    await button(page, "Fly").tap();
     await untilStatus(page, ({ player }) => player.flying);
-    await page.getByRole("button", { name: "Menu" }).tap();
+    await button(page, /^Menu/).tap();
     await page.locator(".world").waitFor();
     await screenshot(page, `phone-${held}-menu`);
   });

@@ -2,15 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DESKTOP, launch } from "../support/browser.js";
+import { DESKTOP } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { screenshot, untilDrawn } from "../support/pixels.js";
-import { serve } from "../support/server.js";
-
-async function rename(page, label, name) {
-  await page.getByLabel(label).fill(name);
-  await page.keyboard.press("Enter");
-}
+import { setUp } from "../support/set-up.js";
 
 /** Adds all that a page sends to or gets from the server to `traffic`, as buffers. */
 function record(page, traffic) {
@@ -29,7 +24,7 @@ function record(page, traffic) {
 }
 
 test("the server's traffic and log hold no secret and nothing of the world", async (t) => {
-  const [server, browser] = await Promise.all([serve(t, { flags: ["--log", "debug"] }), launch(t)]);
+  const { server, browser } = await setUp(t, { flags: ["--log", "debug"] });
   const [traffic, pages] = [[], []];
   // One friend by WebRTC, for the handshake, and one without it, for the relay.
   for (const hasWebRtc of [true, true, false]) {
@@ -40,8 +35,8 @@ test("the server's traffic and log hold no secret and nothing of the world", asy
     await game.status(page);
     pages.push(page);
   }
-  await rename(pages[0], "The world's name", "Hidden Valley");
-  await rename(pages[2], "Your name", "Night Heron");
+  await game.enter(pages[0], "The world's name", "Hidden Valley");
+  await game.enter(pages[2], "Your name", "Night Heron");
   await game.untilText(pages[0], "#players", /Night Heron\s+relay/);
   // An operation holds this voxel as the bytes ef 9b af 0d.
   await game.set(pages[2], [0, 60, 0], 0x01abcdef);
@@ -72,8 +67,8 @@ test("the server's traffic and log hold no secret and nothing of the world", asy
 });
 
 test("someone with the room's id and another key gets nothing", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
-  const owner = await (await browser.machine()).open(server.url);
+  const { server, browser } = await setUp(t);
+  const owner = await browser.open(server.url);
   const room = await game.roomOf(owner);
   await game.set(owner, [0, 60, 0], game.RED);
 
@@ -93,22 +88,19 @@ test("someone with the room's id and another key gets nothing", async (t) => {
   const stranger = await machine.open(server.url);
   await game.until(() => stranger.evaluate(() => window.signals));
   // By the time that a friend who came later is in, the stranger would have been too.
-  const friend = await (await browser.machine()).open(await game.link(owner));
+  const friend = await browser.open(await game.link(owner));
   await game.buildTogether([owner, friend], "webrtc");
   const { peers, voxels } = await game.status(stranger);
   assert.deepEqual([peers, voxels], [[], 0]);
 });
 
 test("names from peers stay text, under a strict Content-Security-Policy", async (t) => {
-  const [server, browser] = await Promise.all([
-    serve(t),
-    launch(t, { allowedFaults: /inline script/ }),
-  ]);
-  const page = await (await browser.machine({ viewport: DESKTOP })).open(server.url);
-  const friend = await (await browser.machine({ viewport: DESKTOP })).open(await game.link(page));
+  const { server, browser } = await setUp(t, { allowedFaults: /inline script/ });
+  const page = await browser.open(server.url, { viewport: DESKTOP });
+  const friend = await browser.open(await game.link(page), { viewport: DESKTOP });
   const markup = "<img src=x onerror=ran=1>";
-  await rename(page, "The world's name", `</title>${markup}`);
-  await rename(page, "Your name", `${markup}\u202e山🦊`);
+  await game.enter(page, "The world's name", `</title>${markup}`);
+  await game.enter(page, "Your name", `${markup}\u202e山🦊`);
   await game.untilText(friend, "#players", /^<img src=x onerror=ran=1>山🦊\s+WebRTC$/);
   await friend.keyboard.press("F3");
   await game.untilText(friend, "#diagnostics", /<img src=x/);

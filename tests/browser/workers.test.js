@@ -1,24 +1,20 @@
 // Workers die, the WebGL context is lost, and the diagnostics panel shows it.
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { DESKTOP, launch } from "../support/browser.js";
+import { describe, test } from "node:test";
+import { DESKTOP, WINDOW } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { countMagenta, screenshot, untilDrawn } from "../support/pixels.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 import { holdUpSaves } from "../support/store.js";
 
-const { RED, status, until, untilStatus, worker } = game;
-const MAGENTA = 0x01ff00ff;
+const { MAGENTA, RED, status, until, untilStatus, worker } = game;
 
-async function start(t, viewport = { width: 640, height: 440 }) {
-  const [server, browser] = await Promise.all([
-    serve(t),
-    launch(t, { allowedFaults: /on purpose|unreachable/ }),
-  ]);
-  const page = await (await browser.machine({ viewport })).open(server.url);
+async function start(t, viewport = WINDOW) {
+  const { server, browser, blind } = await setUp(t, { allowedFaults: /on purpose|unreachable/ });
+  const page = await browser.open(server.url, { viewport });
   await untilDrawn(page);
-  return { server, browser, page };
+  return { server, blind, page };
 }
 
 const buildWall = (page) => game.fill(page, [-3, 8, -6], [3, 11, -6], MAGENTA);
@@ -39,34 +35,64 @@ const deaths = {
   },
 };
 
-for (const [how, die] of Object.entries(deaths)) {
-  test(`a world worker that ${how} is restarted, with no edit lost`, async (t) => {
-    const { browser, page } = await start(t);
-    await game.set(page, [0, 60, 0], RED);
-    await game.goTo(page, [0.5, 9.5, 1.5]);
-    await game.untilSaved(page);
-    const release = await holdUpSaves(page);
-    await buildWall(page);
-    assert.equal((await status(page)).saved, false);
+// These spend most of their time waiting for the watchdog.
+describe("dead workers", { concurrency: true }, () => {
+  for (const [how, die] of Object.entries(deaths)) {
+    test(`a world worker that ${how} is restarted, with no edit lost`, async (t) => {
+      const { blind, page } = await start(t);
+      await game.set(page, [0, 60, 0], RED);
+      await game.goTo(page, [0.5, 9.5, 1.5]);
+      await game.untilSaved(page);
+      const release = await holdUpSaves(page);
+      await buildWall(page);
+      assert.equal((await status(page)).saved, false);
 
-    const dying = await worker(page, "world");
-    await Promise.all([dying.waitForEvent("close"), dying.evaluate(die)]);
-    const meanwhile = game.set(page, [1, 60, 0], RED);
-    await release();
-    await meanwhile;
+      const dying = await worker(page, "world");
+      await Promise.all([dying.waitForEvent("close"), dying.evaluate(die)]);
+      const meanwhile = game.set(page, [1, 60, 0], RED);
+      await release();
+      await meanwhile;
 
-    const { voxels, player, diagnostics } = await game.untilSaved(page);
-    assert.deepEqual([voxels, player.position], [30, [0.5, 9.5, 1.5]]);
-    assert.equal(diagnostics.worldRestarts, 1);
-    await untilWallShows(page);
-    const friend = await (await browser.machine()).open(await game.link(page));
-    await game.buildTogether([page, friend], "webrtc");
+      const { voxels, player, diagnostics } = await game.untilSaved(page);
+      assert.deepEqual([voxels, player.position], [30, [0.5, 9.5, 1.5]]);
+      assert.equal(diagnostics.worldRestarts, 1);
+      await untilWallShows(page);
+      const friend = await blind.open(await game.link(page));
+      await game.buildTogether([page, friend], "webrtc");
+    });
+  }
+
+  test("a call that kills the worker twice is refused, and the next one is answered", async (t) => {
+    const { page } = await start(t);
+    // A worker dies whenever it is about to tell the page of this voxel, which is ef 9b af 0d.
+    const poison = () => {
+      const post = self.postMessage;
+      self.postMessage = (bytes) => {
+        if (`${bytes}`.includes("239,155,175,13")) throw new Error("on purpose");
+        post(bytes);
+      };
+    };
+    await page.context().route("**/worker.js*", async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: `(${poison})();${await response.text()}` });
+    });
+    await (await worker(page, "world")).evaluate(poison);
+    await assert.rejects(game.set(page, [0, 60, 0], 0x01abcdef), /stopped the world twice/);
+    assert.equal((await status(page)).diagnostics.worldRestarts, 2);
   });
-}
+
+  test("a dead render worker is restarted", async (t) => {
+    const { page } = await start(t);
+    await (await worker(page, "render")).evaluate(deaths["stops without a word"]);
+    await buildWall(page);
+    await untilStatus(page, ({ diagnostics }) => diagnostics.renderRestarts === 1);
+    await untilWallShows(page);
+  });
+});
 
 test("a restarted world worker keeps its friends", async (t) => {
-  const { browser, page } = await start(t);
-  const friend = await (await browser.machine()).open(await game.link(page));
+  const { blind, page } = await start(t);
+  const friend = await blind.open(await game.link(page));
   await game.buildTogether([page, friend], "webrtc");
   await (await worker(page, "world")).evaluate(deaths.throws);
   await untilStatus(page, ({ diagnostics }) => diagnostics.worldRestarts === 1);
@@ -78,32 +104,12 @@ test("clicks made while the world worker is dead still build, and the status say
   await game.set(page, [0, 9, -6], RED);
   await game.goTo(page, [0.5, 8, 0.5], { yaw: 0, pitch: 0 });
   const mouse = await game.play(page);
-  const dying = await worker(page, "world");
-  await Promise.all([dying.waitForEvent("close"), dying.evaluate(deaths["stops without a word"])]);
+  await game.stopWorker(page, "world");
   await mouse.click("right");
   await mouse.click("right");
   await game.untilText(page, "#status", /^Not responding$/);
   assert.equal((await status(page)).voxels, 3);
   await game.untilText(page, "#status", /Saved/);
-});
-
-test("a call that kills the worker twice is refused, and the next one is answered", async (t) => {
-  const { page } = await start(t);
-  // A worker dies whenever it is about to tell the page of this voxel, which is ef 9b af 0d.
-  const poison = () => {
-    const post = self.postMessage;
-    self.postMessage = (bytes) => {
-      if (`${bytes}`.includes("239,155,175,13")) throw new Error("on purpose");
-      post(bytes);
-    };
-  };
-  await page.context().route("**/worker.js*", async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: `(${poison})();${await response.text()}` });
-  });
-  await (await worker(page, "world")).evaluate(poison);
-  await assert.rejects(game.set(page, [0, 60, 0], 0x01abcdef), /stopped the world twice/);
-  assert.equal((await status(page)).diagnostics.worldRestarts, 2);
 });
 
 test("both workers restart with the server stopped", async (t) => {
@@ -128,14 +134,6 @@ test("a worker that cannot be restarted is reported, until it can", async (t) =>
   await buildWall(page);
   await untilWallShows(page);
   await game.untilText(page, "#warnings", /^$/);
-});
-
-test("a dead render worker is restarted", async (t) => {
-  const { page } = await start(t);
-  await (await worker(page, "render")).evaluate(deaths["stops without a word"]);
-  await buildWall(page);
-  await untilStatus(page, ({ diagnostics }) => diagnostics.renderRestarts === 1);
-  await untilWallShows(page);
 });
 
 for (const comesBack of [true, false]) {
@@ -166,8 +164,8 @@ for (const comesBack of [true, false]) {
 }
 
 test("the diagnostics panel shows the heartbeat and each peer", async (t) => {
-  const { browser, page } = await start(t, DESKTOP);
-  const friend = await (await browser.machine()).open(await game.link(page));
+  const { blind, page } = await start(t, DESKTOP);
+  const friend = await blind.open(await game.link(page));
   await page.keyboard.press("F3");
   const [, { player, digest }] = await game.buildTogether([page, friend], "webrtc");
   const rows = `Input Physics Sync Meshing Render Lag Overflows World.alive,.0 Renderer.alive,.0

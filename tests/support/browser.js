@@ -10,6 +10,8 @@ import { chromium } from "playwright-core";
 
 /** Small, because every pixel is drawn in software. */
 export const SMALL = { width: 320, height: 200 };
+/** The least in which the panels can all be used. */
+export const WINDOW = { width: 640, height: 440 };
 /** Large enough for the panels to leave the middle free. */
 export const DESKTOP = { width: 900, height: 560 };
 
@@ -66,25 +68,42 @@ function watch(context, faults) {
 }
 
 /**
- * Starts a browser that ends with the test, here or on a `host` of network.js.
+ * Makes machines in a browser. They end with the test, which fails if a page had a fault.
  * @param {{ after(end: () => unknown): void }} t
- * @param {{ args?: string[], host?: { pid: number }, allowedFaults?: RegExp }} [options]
+ * @param {() => Promise<import("playwright-core").Browser>} browser
  */
-export async function launch(t, { args, host, allowedFaults = /^$/ } = {}) {
-  const browser = await chromium.launch(launchOptions(args, host));
-  const faults = [];
+export function machinesIn(t, browser, allowedFaults = /^$/) {
+  const [contexts, faults] = [[], []];
   t.after(async () => {
-    await browser.close();
+    await Promise.all(contexts.map((context) => context.close()));
     assert.deepEqual(
       faults.filter((fault) => !allowedFaults.test(fault)),
       [],
     );
   });
+  async function machine(options = {}) {
+    const context = await (await browser()).newContext({ ...CONTEXT, ...options });
+    contexts.push(context);
+    return watch(context, faults);
+  }
   return {
-    async machine(options = {}) {
-      return watch(await browser.newContext({ ...CONTEXT, ...options }), faults);
-    },
+    machine,
+    /** Opens a tab on a new machine, and waits until its world is loaded. */
+    open: async (url, options = {}) => (await machine(options)).open(url),
   };
+}
+
+export const startChromium = (args, host) => chromium.launch(launchOptions(args, host));
+
+/**
+ * Starts a browser that ends with the test, here or on a `host` of network.js.
+ * @param {{ after(end: () => unknown): void }} t
+ * @param {{ args?: string[], host?: { pid: number }, allowedFaults?: RegExp }} [options]
+ */
+export async function launch(t, { args, host, allowedFaults } = {}) {
+  const browser = await startChromium(args, host);
+  t.after(() => browser.close());
+  return machinesIn(t, async () => browser, allowedFaults);
 }
 
 /** A browser profile on disk. Each `start()` is a new browser process. */

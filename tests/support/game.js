@@ -7,6 +7,7 @@ export const AIR = 0;
 export const RED = 0x01ff0000;
 export const BLUE = 0x010000ff;
 export const GREY = 0x01808080;
+export const MAGENTA = 0x01ff00ff;
 export const GLASS = 0x0288ccff;
 export const LAMP = 0x03ffcc66;
 
@@ -35,6 +36,18 @@ export const get = (page, at) => page.evaluate((given) => cairn.get(...given), a
 export const set = (page, at, voxel) => page.evaluate((all) => cairn.set(...all), [...at, voxel]);
 export const fill = (page, ...args) => page.evaluate((given) => cairn.fill(...given), args);
 export const goTo = (page, ...args) => page.evaluate((given) => cairn.goTo(...given), args);
+
+export const call = (page, method, ...given) =>
+  page.evaluate(([name, all]) => cairn[name](...all), [method, given]);
+
+/** A button, by its whole name or a pattern. */
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+
+/** Fills in a field, and presses Enter. */
+export async function enter(page, label, text) {
+  await page.getByLabel(label).fill(text);
+  await page.keyboard.press("Enter");
+}
 
 export const untilStatus = (page, isDone) => until(() => status(page), isDone);
 export const untilSaved = (page) => untilStatus(page, (now) => now.saved);
@@ -118,4 +131,13 @@ export async function worker(page, name) {
     if ((await candidate.evaluate(() => self.name)) === name) return candidate;
   }
   assert.fail(`there is no ${name} worker`);
+}
+
+/** Has a worker stop without a word, and waits until it has. */
+export async function stopWorker(page, name) {
+  const dying = await worker(page, name);
+  await Promise.all([
+    dying.waitForEvent("close"),
+    dying.evaluate(() => void setTimeout(() => self.close())),
+  ]);
 }
