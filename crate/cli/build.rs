@@ -14,8 +14,8 @@ mod toolchain;
 #[path = "build/web.rs"]
 mod web;
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 

@@ -70,13 +70,18 @@ test("storage of version 1 opens whole, and can be built on", async (t) => {
   assert.equal((await first.evaluate(() => cairn.history())).steps, 6);
   await first.context().close();
 
-  const page = await openFromList(browser, server, dump);
+  const receiptKey = Object.keys(dump.local).find((key) => key.includes("/unsaved/"));
+  const newer = { [`${receiptKey}-newer`]: btoa("\x02v2") };
+  const page = await openFromList(browser, server, { ...dump, local: { ...dump.local, ...newer } });
   await game.untilVoxel(page, UNSAVED, game.BLUE);
   await game.set(page, [3, 50, 3], game.RED);
   await game.untilSaved(page);
   await page.reload();
   await game.untilStatus(page, (now) => now.historyMissing === 0);
   assert.deepEqual(await readRoom(page), ROOM);
+  const local = await page.evaluate(() => Object.entries(localStorage));
+  const left = local.filter(([key]) => key.includes("/unsaved/"));
+  assert.deepEqual(left, Object.entries(newer), "only a newer release's receipt stays");
   const both = [UNSAVED, [3, 50, 3]];
   const voxels = await Promise.all(both.map((at) => game.get(page, at)));
   assert.deepEqual(voxels, [game.BLUE, game.RED]);

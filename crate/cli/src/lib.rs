@@ -24,7 +24,7 @@
 //! while your code is busy. To test one without a browser, use a [`Sandbox`].
 //!
 //! All that these pages show keeps working in later releases, except the methods of [`Look`] and
-//! [`Axis`] that give `glam` vectors. Give a `match` on [`Kind`] a wildcard arm.
+//! [`Axis`] that give `glam` vectors.
 
 // The hidden modules serve the `cairn` command, and may change in any release.
 #[doc(hidden)]

@@ -3,8 +3,9 @@
 //! Transports are reliable while they last, but one may die or give way to another with frames
 //! in flight, and none pushes back on a fast sender. So segments are numbered here.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
+use litemap::LiteMap;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{
@@ -117,7 +118,7 @@ pub(crate) struct Receiver {
     lanes: [VecDeque<u8>; 2],
     /// The number of the next segment in order.
     next_number: u64,
-    early: BTreeMap<u64, Segment>,
+    early: LiteMap<u64, Segment>,
     put_aside: VecDeque<Segment>,
 }
 

@@ -64,7 +64,11 @@ impl VersionVector {
         }
         let ours = self.bucket_hashes(theirs.len());
         let differs = |bucket: usize| ours[bucket] != theirs[bucket];
-        Self(self.entries().filter(|&(writer, _)| differs(bucket_of(writer, ours.len()))).collect())
+        let mut differing = Self::default();
+        differing
+            .0
+            .extend(self.entries().filter(|&(writer, _)| differs(bucket_of(writer, ours.len()))));
+        differing
     }
 
     fn bucket_hashes(&self, count: usize) -> Vec<[u8; 8]> {

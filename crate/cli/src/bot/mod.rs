@@ -127,7 +127,7 @@ impl Bot {
     /// Everyone else who is here or has written something.
     pub fn players(&self) -> Vec<Player> {
         self.node.with(|peer, _| {
-            let others = peer.players().into_keys().filter(|&id| id != peer.player());
+            let others = peer.players().into_iter().filter(|&id| id != peer.player());
             others.map(|id| Player::of(id, peer)).collect()
         })
     }

@@ -1,7 +1,7 @@
 //! Reading and building.
 
 use cairn_sync::{Action, File};
-use cairn_world::{Axis, Voxel, WorldPos};
+use cairn_world::{Axis, Voxel};
 
 use super::{Bot, Point, corners, world_pos};
 use crate::{Error, node};
@@ -110,9 +110,6 @@ impl Bot {
 
     /// Mirrors later actions through the voxels at a coordinate, or with `None` stops.
     pub async fn mirror(&self, through: Option<(Axis, i32)>) -> Result<(), Error> {
-        if let Some((axis, coordinate)) = through {
-            WorldPos::from(axis.unit() * coordinate).validate().map_err(Error::refused)?;
-        }
         self.act(Action::Mirror(through)).await
     }
 

@@ -98,7 +98,7 @@ impl Game {
     }
 
     fn room_view(&self, now: Now) -> RoomView {
-        let others = self.peer.players().into_keys().filter(|&id| id != self.peer.player());
+        let others = self.peer.players().into_iter().filter(|&id| id != self.peer.player());
         let mut players: Vec<Person> = others.map(|id| self.person(id)).collect();
         tiny_sort::stable::sort_by_key(&mut players, |person| person.name.to_lowercase());
         RoomView {

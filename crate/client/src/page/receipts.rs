@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use cairn_sync::{PeerId, RoomId};
+use cairn_sync::{PeerId, RoomId, is_newer_receipt};
 use gloo::utils::window;
 use serde_bytes::ByteBuf;
 
@@ -27,12 +27,16 @@ impl Receipts {
     /// Starts with whatever earlier pages left for this room.
     pub fn recall(room: RoomId, id: PeerId) -> Self {
         let prefix = format!("{PREFIX}unsaved/{room}/");
-        let keys = memory::keys_under(&prefix);
-        let mut unsaved = VecDeque::new();
-        for text in keys.iter().filter_map(|key| memory::lasting()?.get_item(key).ok()?) {
-            unsaved.extend(
-                text.split(' ').flat_map(|word| STANDARD_NO_PAD.decode(word)).map(ByteBuf::from),
-            );
+        let (mut keys, mut unsaved) = (Vec::new(), VecDeque::new());
+        for key in memory::keys_under(&prefix) {
+            let text = memory::lasting().and_then(|storage| storage.get_item(&key).ok()?);
+            let words = text.iter().flat_map(|text| text.split(' '));
+            let receipts: Vec<_> = words.flat_map(|word| STANDARD_NO_PAD.decode(word)).collect();
+            // A newer release's are left for it to find.
+            if !receipts.iter().any(|receipt| is_newer_receipt(receipt)) {
+                unsaved.extend(receipts.into_iter().map(ByteBuf::from));
+                keys.push(key);
+            }
         }
         Self {
             unsaved: unsaved.into(),

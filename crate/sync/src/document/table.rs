@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use litemap::LiteMap;
 use serde_bytes::ByteBuf;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 use yrs::updates::decoder::Decode;
@@ -34,7 +35,7 @@ pub(super) struct Table {
     /// The keys that have been set since this was last emptied.
     pub news: BTreeSet<u64>,
     /// What yrs makes of `updates`, once it has been asked for.
-    values: OnceCell<BTreeMap<u64, Arc<[u8]>>>,
+    values: OnceCell<LiteMap<u64, Arc<[u8]>>>,
 }
 
 fn hash((time, update): &Timed) -> u128 {
@@ -91,7 +92,7 @@ impl Table {
 
     /// Every peer gives them to yrs in the same order. An altered editor may have sent two under
     /// one client id, and yrs keeps whichever it sees first.
-    fn merge_updates(&self) -> BTreeMap<u64, Arc<[u8]>> {
+    fn merge_updates(&self) -> LiteMap<u64, Arc<[u8]>> {
         let doc = update::doc(0);
         let map = doc.get_or_insert_map(self.shape.map);
         let mut transaction = doc.transact_mut();
@@ -102,6 +103,8 @@ impl Table {
             Out::Any(Any::Buffer(value)) => Some((key, value)),
             _ => None,
         };
-        self.keys().filter_map(value).collect()
+        LiteMap::from_sorted_store_unchecked(
+            self.updates.keys().copied().filter_map(value).collect(),
+        )
     }
 }

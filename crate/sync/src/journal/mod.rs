@@ -156,7 +156,8 @@ impl Journal {
             batch.put.extend_from_slice(records);
             batch.delete.extend(replaces);
         }
-        let written: BTreeSet<Key> = batch.put.iter().map(|&(key, _)| key).collect();
+        let mut written = BTreeSet::new();
+        written.extend(batch.put.iter().map(|&(key, _)| key));
         batch.delete.retain(|key| !written.contains(key));
         self.writing = Some(Writing { news, checkpoints });
         Some(batch)

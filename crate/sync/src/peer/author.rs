@@ -64,7 +64,7 @@ impl Peer {
         for (operation, body) in signed {
             self.keep_certificate(&certificate);
             let lane = if operation.size() > SEGMENT_BYTES_MAX { Lane::Bulk } else { Lane::Live };
-            for neighbour in self.neighbours.values_mut() {
+            for (_, neighbour) in &mut self.neighbours {
                 let connection = &neighbour.connection;
                 if connection.is_open() && connection.sender.queued_bytes(lane) < PUSH_BYTES_MAX {
                     neighbour.send_operation(lane, &operation, &certificate);

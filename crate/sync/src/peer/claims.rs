@@ -28,7 +28,9 @@ impl Peer {
     /// Everyone's claims, in an order that changes to them do not upset.
     pub fn claims(&self) -> Vec<Claim> {
         let mut claims: Vec<Claim> = self.document().all().collect();
-        claims.sort_by_key(|claim| (claim.owner != self.player, claim.owner, claim.bounds.min()));
+        tiny_sort::stable::sort_by_key(&mut claims, |claim| {
+            (claim.owner != self.player, claim.owner, claim.bounds.min())
+        });
         claims
     }
 

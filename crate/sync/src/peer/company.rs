@@ -1,8 +1,7 @@
 //! Presence: telling where we are, and hearing of the others, directly or through a neighbour.
 
-use std::collections::BTreeMap;
-
 use cairn_world::WorldPos;
+use litemap::LiteMap;
 
 use super::Peer;
 use crate::connection::{Connection, Sighting};
@@ -15,7 +14,7 @@ pub(super) struct Company {
     is_ours_news: bool,
     shared_ms: u64,
     /// Each with when it came.
-    others: BTreeMap<PeerId, (Sighting, u64)>,
+    others: LiteMap<PeerId, (Sighting, u64)>,
 }
 
 impl Company {
@@ -85,7 +84,7 @@ impl Peer {
         };
         ours.number += 1;
         (company.shared_ms, company.is_ours_news) = (now.ms, false);
-        for neighbour in self.neighbours.values_mut().filter(|n| n.connection.is_open()) {
+        for (_, neighbour) in self.neighbours.iter_mut().filter(|(_, n)| n.connection.is_open()) {
             company.show_ourselves_to(&mut neighbour.connection);
         }
     }

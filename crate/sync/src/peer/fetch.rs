@@ -9,8 +9,6 @@
 //!
 //! We fetch from one neighbour at a time, so that little arrives twice.
 
-use std::collections::BTreeSet;
-
 use cairn_world::WriterId;
 
 use super::neighbour::{self, Neighbour};
@@ -130,7 +128,9 @@ impl Peer {
             return;
         }
         // Whoever has waited longest goes first, so no neighbour can keep us to itself.
-        ids.sort_by_key(|id| (self.neighbours[id].fetch.active_ms, self.neighbours[id].via));
+        tiny_sort::stable::sort_by_key(&mut ids, |id| {
+            (self.neighbours[id].fetch.active_ms, self.neighbours[id].via)
+        });
         let ours = self.replica.summary();
         for id in ids {
             self.fetch_from(id, ours, now);
@@ -200,7 +200,7 @@ impl Peer {
         }
         // A neighbour's own operations are on their way from it, so nobody else is asked for them.
         let others = self.neighbours.iter().filter(|&(&other, _)| other != id);
-        let pushing: BTreeSet<WriterId> = others.filter_map(|(_, other)| other.editor).collect();
+        let pushing: Vec<WriterId> = others.filter_map(|(_, other)| other.editor).collect();
         let behind = entries.entries().filter(|(writer, _)| !pushing.contains(writer));
         let ranges = self.missing(behind.map(|(writer, last)| Range {
             writer,
@@ -244,7 +244,9 @@ impl Peer {
         let hashes = self.replica.contents_mut(section).world.region_hashes();
         let mut have: Vec<_> = hashes.map(|(at, hash)| (at, hash.to_le_bytes())).collect();
         if have.len() > REGION_HASHES_MAX {
-            have.sort_by_key(|&(at, _)| distance_order(at, near.unwrap_or_default()));
+            tiny_sort::stable::sort_by_key(&mut have, |&(at, _)| {
+                distance_order(at, near.unwrap_or_default())
+            });
             have.truncate(REGION_HASHES_MAX);
         }
         let is_of_history = section == Section::History;

@@ -98,7 +98,7 @@ impl Peer {
 
     /// Asks the editor that has folded least, of those whose checkpoint covers something we lack.
     fn ask_for_checkpoint(&mut self, now: Now) -> bool {
-        for Neighbour { backfill, .. } in self.neighbours.values_mut() {
+        for (_, Neighbour { backfill, .. }) in &mut self.neighbours {
             if self.replica.log.count_missing(Range::all_of(&backfill.folded)) == 0 {
                 backfill.folded = VersionVector::default();
             }

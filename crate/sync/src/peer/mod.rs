@@ -46,10 +46,11 @@ mod trespass;
 #[cfg(test)]
 mod trust;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::ops::BitOr;
 
 use cairn_world::{Bounds, World, WriterId};
+use litemap::LiteMap;
 
 pub use self::budget::Budgets;
 use self::budget::Folding;
@@ -116,7 +117,7 @@ pub struct Peer {
     journal: Journal,
     budgets: Budgets,
     folding: Folding,
-    neighbours: BTreeMap<PeerId, Neighbour>,
+    neighbours: LiteMap<PeerId, Neighbour>,
     /// Whose turn at [`Self::work`] it was last. Our own id stands for the store.
     last_served: PeerId,
     company: Company,
@@ -124,7 +125,7 @@ pub struct Peer {
     /// Reaching this vector makes us complete: a complete neighbour had no more.
     goal: Option<VersionVector>,
     /// Each with when it last came up.
-    notices: BTreeMap<Notice, u64>,
+    notices: LiteMap<Notice, u64>,
     events: VecDeque<Event>,
     operations_received: u64,
     delivery: Delivery,
@@ -149,12 +150,12 @@ impl Peer {
             journal: Journal::new(),
             budgets: Budgets::default(),
             folding: Folding::default(),
-            neighbours: BTreeMap::new(),
+            neighbours: LiteMap::new(),
             last_served: id,
             company: Company::default(),
             watch: Watch::default(),
             goal: None,
-            notices: BTreeMap::new(),
+            notices: LiteMap::new(),
             events: VecDeque::new(),
             operations_received: 0,
             delivery: Delivery::default(),
@@ -237,8 +238,9 @@ impl Peer {
         for id in self.neighbour_ids(is_silent) {
             self.restart(id, None, now);
         }
-        let take_overflow = |n: &mut Neighbour| std::mem::take(&mut n.inbox.has_overflowed);
-        if self.neighbours.values_mut().map(take_overflow).fold(false, BitOr::bitor) {
+        let take_overflow =
+            |(_, n): (_, &mut Neighbour)| std::mem::take(&mut n.inbox.has_overflowed);
+        if self.neighbours.iter_mut().map(take_overflow).fold(false, BitOr::bitor) {
             self.notice(Notice::Flooded, now);
         }
         self.fetch(now);

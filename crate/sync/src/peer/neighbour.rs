@@ -1,8 +1,9 @@
 //! All that is kept for one directly connected peer. It goes when the connection goes.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 
 use cairn_world::WriterId;
+use litemap::LiteMap;
 
 use super::fetch::Fetch;
 use super::history::Backfill;
@@ -92,7 +93,7 @@ impl Neighbour {
 }
 
 /// Not a method of `Peer`, so that its other fields stay free to borrow.
-pub(super) fn find(neighbours: &mut BTreeMap<PeerId, Neighbour>, id: PeerId) -> &mut Neighbour {
+pub(super) fn find(neighbours: &mut LiteMap<PeerId, Neighbour>, id: PeerId) -> &mut Neighbour {
     neighbours.get_mut(&id).expect("only the caller removes neighbours, and not during a call")
 }
 

@@ -158,7 +158,8 @@ impl Replay {
         let is_stale = mark.folded != self.mark.folded || goal != self.goal && mark != self.mark;
         if is_stale || goal < self.goal {
             let old = std::mem::replace(self, Self::new(peer, self.within));
-            self.emptied = old.emptied.into_iter().chain(old.world.regions()).collect();
+            self.emptied = old.emptied;
+            self.emptied.extend(old.world.regions());
         }
         self.goal = goal;
         let start = self.last.map_or(Bound::Unbounded, Bound::Excluded);

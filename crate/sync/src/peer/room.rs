@@ -1,7 +1,5 @@
 //! The room document, as players use it: the world's name, their own, chat and places.
 
-use std::collections::BTreeMap;
-
 use super::{EditError, Peer};
 use crate::document::{self, Document, Entry, Signing, WorldName, clean_line};
 use crate::limits::{CHAT_CHARS_MAX, PLACES_MAX, SIGN_AGAIN_MS};
@@ -47,11 +45,15 @@ impl Peer {
         })
     }
 
-    /// Everyone who is here or has written something, ourselves included.
-    pub fn players(&self) -> BTreeMap<PlayerId, PlayerName> {
+    /// Everyone who is here or has written something, ourselves included, in the order of their ids.
+    pub fn players(&self) -> Vec<PlayerId> {
         let written = self.document().all().map(|signing: Signing| signing.player);
         let here = self.others().map(|(.., presence)| presence.player).chain([self.player]);
-        written.chain(here).filter_map(|id| Some((id, self.player_name(id)?))).collect()
+        let mut players: Vec<PlayerId> = written.chain(here).collect();
+        tiny_sort::stable::sort(&mut players);
+        players.dedup();
+        players.retain(|&id| self.player_name(id).is_some());
+        players
     }
 
     /// Adds a line to the chat. Past the limit, the oldest falls off.
@@ -84,7 +86,7 @@ impl Peer {
     /// The named places, by name.
     pub fn places(&self) -> Vec<NamedPlace> {
         let mut places: Vec<NamedPlace> = self.document().all().collect();
-        places.sort_by_cached_key(|place| place.name.to_lowercase());
+        tiny_sort::stable::sort_by_key(&mut places, |place| place.name.to_lowercase());
         places
     }
 

@@ -4,7 +4,6 @@
 //! no memory, and nobody freezes while a snapshot goes out.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use cairn_world::{RegionPos, WorldPos, WriterId};
 
@@ -84,13 +83,15 @@ impl Peer {
     }
 
     pub(super) fn start_snapshot(&mut self, id: PeerId, request: &SnapshotRequest) {
-        let theirs: BTreeMap<_, _> = request.have.iter().copied().collect();
+        let mut theirs = request.have.clone();
+        tiny_sort::stable::sort(&mut theirs);
         let section = request.section();
         let hashes = self.replica.contents_mut(section).world.region_hashes();
-        let differing = hashes.filter(|(at, hash)| theirs.get(at) != Some(&hash.to_le_bytes()));
+        let differing =
+            hashes.filter(|&(at, hash)| theirs.binary_search(&(at, hash.to_le_bytes())).is_err());
         let mut regions: Vec<RegionPos> = differing.map(|(at, _)| at).collect();
         let near = request.near.or(self.company.our_place()).unwrap_or_default();
-        regions.sort_by_key(|&at| Reverse(distance_order(at, near)));
+        tiny_sort::stable::sort_by_key(&mut regions, |&at| Reverse(distance_order(at, near)));
 
         neighbour::find(&mut self.neighbours, id).jobs.catch_up = Some(Job::Snapshot(Snapshot {
             section,

@@ -2,9 +2,10 @@
 //!
 //! They are read off the log, so it does not matter whether we were here when they came.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use cairn_world::{Bounds, Stamp, WriterId};
+use litemap::LiteMap;
 
 use super::Peer;
 use super::claims::{open_and_closed, touches};
@@ -33,7 +34,7 @@ pub(super) struct Watch {
     ours: Vec<Claim>,
     /// The operations still to be read, each a writer and a `seq`.
     unread: BTreeSet<(WriterId, u64)>,
-    found: BTreeMap<ClaimId, Trespass>,
+    found: LiteMap<ClaimId, Trespass>,
 }
 
 fn is_unsettled(claim: &Claim, header: Header) -> bool {
@@ -106,13 +107,13 @@ impl Peer {
         }
         let ours = self.claims().into_iter().filter(|claim| claim.owner == self.player).collect();
         if ours != self.watch.ours {
-            let found = std::mem::take(&mut self.watch.found);
+            let mut found = std::mem::take(&mut self.watch.found);
             let before = std::mem::take(&mut self.watch.ours);
             self.watch = Watch { digest, ours, ..Watch::default() };
-            let is_unchanged = |id: &ClaimId| {
+            found.retain(|id, _| {
                 before.iter().any(|claim| claim.id == *id && self.watch.ours.contains(claim))
-            };
-            self.watch.found = found.into_iter().filter(|(id, _)| is_unchanged(id)).collect();
+            });
+            self.watch.found = found;
             self.replica.log.operations().for_each(|operation| self.watch.note(operation.header));
         }
     }

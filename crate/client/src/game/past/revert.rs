@@ -94,8 +94,8 @@ impl Game {
         let Changes { player, since_unix_ms, after, with_restores } = changes;
         self.peer.check_history()?;
         let actions = self.peer.actions_of(player, since_unix_ms).filter(|&stamp| stamp > after);
-        let unwanted =
-            Unwanted { actions: actions.collect(), with_restores, ..Unwanted::default() };
+        let mut unwanted = Unwanted { with_restores, ..Unwanted::default() };
+        unwanted.actions.extend(actions);
         if unwanted.actions.is_empty() && self.peer.actions_of(player, 0).next().is_none() {
             return Err("the history has nothing by that player".into());
         }
