@@ -1,9 +1,11 @@
 // @ts-check
-// What the parts share: the workloads' files, and a little statistics.
+// What the parts share: the workloads' files, a quiet machine, and a little statistics.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { cpus } from "node:os";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { TARGET } from "../support/server.js";
 
 /** @typedef {Record<string, number>} Figures */
@@ -21,6 +23,17 @@ export const workload = (name) => readFileSync(join(WORKLOADS, name));
  * @param {string} name
  */
 export const writesOf = (name) => new Int32Array(new Uint8Array(workload(`${name}.writes`)).buffer);
+
+/** Waits for half a second in which the machine uses under a quarter of a core. */
+export async function untilIdle() {
+  const busyMs = () => cpus().reduce((sum, { times }) => sum + times.user + times.sys, 0);
+  for (let tries = 0; tries < 60; tries++) {
+    const before = busyMs();
+    await pause(500);
+    if (busyMs() - before < 125) return;
+  }
+  assert.fail("the machine is busy with something else");
+}
 
 /**
  * The least value that a share of the values do not exceed.

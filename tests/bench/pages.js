@@ -35,13 +35,13 @@ export async function offerStudy(page) {
 }
 
 /**
- * Opens a world's link on a machine, and times it from the start of the navigation.
- * @param {import("playwright-core").BrowserContext} context
+ * Opens a world's link in a blank tab, and times it from the start of the navigation.
+ * @param {Page} page
  * @param {Page} host
  */
-export async function join(context, host) {
+export async function join(page, host) {
   const wanted = await host.evaluate(() => cairn.status());
-  await context.addInitScript((digest) => {
+  await page.addInitScript((digest) => {
     if (location.protocol !== "http:") return;
     self.held = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve)).then(
       async () => {
@@ -53,10 +53,9 @@ export async function join(context, host) {
       },
     );
   }, wanted.digest);
-  const page = await context.newPage();
   await page.goto(host.url());
   const ms = Number(await page.evaluate(() => self.held));
   const { voxels, peers } = await page.evaluate(() => cairn.status());
   assert.equal(voxels, wanted.voxels);
-  return { page, ms, via: peers[0]?.via };
+  return { ms, via: peers[0]?.via };
 }

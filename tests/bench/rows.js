@@ -199,7 +199,9 @@ function threadRows(read) {
           50,
           ms,
         );
-        return { ...row, ours: `${row.ours} (CPU: at most ${ms(read(`task.${name}.cpuMs`))})` };
+        const ours = `${row.ours} (CPU: at most ${ms(read(`task.${name}.cpuMs`))})`;
+        const before = `Chromium making the document ${ms(read("task.navigation.clockMs"))}`;
+        return { ...row, ours, peers: name === "join" ? before : "" };
       },
     ),
   ];

@@ -33,7 +33,8 @@ export async function opening(scope) {
   for (let round = 0; round < ROUNDS; round++) {
     for (const { host, times } of worlds) {
       const { context } = await browser.machine();
-      const { page, ms, via } = await join(context, host);
+      const page = await context.newPage();
+      const { ms, via } = await join(page, host);
       assert.equal(via, "webrtc");
       times.push(ms);
       // Leaving the page says goodbye, where closing it would leave the host to time out.

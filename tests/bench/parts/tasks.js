@@ -1,49 +1,80 @@
 // @ts-check
 // The main thread's longest task during an import, a join and a large fill.
 
+import assert from "node:assert/strict";
 import { launch } from "../../support/browser.js";
 import { fill, GREY } from "../../support/game.js";
 import { serve } from "../../support/server.js";
-import { percentile } from "../measure.js";
+import { untilIdle } from "../measure.js";
 import { join, offerStudy, untilQuiet } from "../pages.js";
 import { threadOf, trace } from "../trace.js";
 
 /** @import { Page, Scope } from "../measure.js" */
+/** @import { TraceEvent } from "../trace.js" */
+
+const JOINS = 5;
 
 /**
- * @param {string} name
- * @param {import("playwright-core").BrowserContext} context Its one page is watched.
+ * The main thread's tasks, from an idle machine until the work is saved and drawn.
+ * @param {Page} page
  * @param {() => Promise<unknown>} work
  */
-async function longestTask(name, context, work) {
-  const events = await trace(context, ["disabled-by-default-devtools.timeline"], async () => {
-    await work();
-    const [page] = context.pages();
-    await untilQuiet(page);
-    await page.evaluate(() => console.timeStamp("watched"));
-  });
-  const tasks = threadOf(events, "watched").filter((event) => event.name === "RunTask");
-  const longest = (/** @type {"dur" | "tdur"} */ kind) =>
-    percentile(
-      tasks.map((task) => (task[kind] ?? 0) / 1000),
-      1,
-    );
-  return { [`task.${name}.clockMs`]: longest("dur"), [`task.${name}.cpuMs`]: longest("tdur") };
+async function tasksOf(page, work) {
+  await untilIdle();
+  const events = await trace(
+    page.context(),
+    ["disabled-by-default-devtools.timeline"],
+    async () => {
+      await work();
+      await untilQuiet(page);
+      await page.evaluate(() => console.timeStamp("watched"));
+    },
+  );
+  const thread = threadOf(events, "watched");
+  const all = thread.filter(({ name }) => name === "RunTask");
+  const loadTs = thread.find(({ name }) => name === "CommitLoad")?.ts ?? 0;
+  return {
+    // Chromium making a document, before any of Cairn's files has run.
+    navigation: all.filter(({ ts }) => ts <= loadTs),
+    rest: all.filter(({ ts }) => ts > loadTs),
+  };
+}
+
+/** @type {(name: string, tasks: TraceEvent[]) => Record<string, number>} */
+function longest(name, tasks) {
+  assert.ok(tasks.length > 0, `the trace of ${name} has no tasks`);
+  const ms = (/** @type {"dur" | "tdur"} */ kind) =>
+    tasks.reduce((most, task) => Math.max(most, task[kind] ?? 0), 0) / 1000;
+  return { [`task.${name}.clockMs`]: ms("dur"), [`task.${name}.cpuMs`]: ms("tdur") };
 }
 
 /** @param {Scope} scope */
 export async function tasks(scope) {
   const [server, browser] = await Promise.all([serve(scope), launch(scope)]);
-  const [home, away] = [await browser.machine(), await browser.machine()];
   /** @type {Page} */
-  const host = await home.open(server.url);
+  const host = await (await browser.machine()).open(server.url);
   const importStudy = await offerStudy(host);
   await untilQuiet(host);
+  const importing = await tasksOf(host, importStudy);
+  const joins = [];
+  for (let round = 0; round < JOINS; round++) {
+    const { context } = await browser.machine();
+    const page = await context.newPage();
+    joins.push(await tasksOf(page, () => join(page, host)));
+    await page.goto("about:blank");
+    await context.close();
+  }
+  const filling = await tasksOf(host, () => fill(host, [-128, 32, -296], [127, 287, -41], GREY));
   return {
-    ...(await longestTask("import", home.context, importStudy)),
-    ...(await longestTask("join", away.context, () => join(away.context, host))),
-    ...(await longestTask("fill", home.context, () =>
-      fill(host, [-128, 32, -296], [127, 287, -41], GREY),
-    )),
+    ...longest("import", importing.rest),
+    ...longest(
+      "join",
+      joins.flatMap(({ rest }) => rest),
+    ),
+    ...longest(
+      "navigation",
+      joins.flatMap(({ navigation }) => navigation),
+    ),
+    ...longest("fill", filling.rest),
   };
 }
