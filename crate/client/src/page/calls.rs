@@ -1,9 +1,9 @@
 //! Requests to the world worker that wait for an answer.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 use futures::channel::oneshot;
-use litemap::LiteMap;
 
 use super::App;
 use crate::messages::{Answer, Call, Input};
@@ -13,7 +13,8 @@ type Reply = Result<Answer, String>;
 #[derive(Default)]
 pub struct Calls {
     last_id: Cell<u32>,
-    open: RefCell<LiteMap<u32, (Call, oneshot::Sender<Reply>)>>,
+    /// A script may make any number at once, so a sorted list will not do.
+    open: RefCell<BTreeMap<u32, (Call, oneshot::Sender<Reply>)>>,
     /// The call that was next when a worker last died.
     suspect: Cell<Option<u32>>,
     /// Why no call can be answered any more.

@@ -170,6 +170,7 @@ fn is_webgl2_allowed() -> bool {
 impl App {
     /// The world worker is last, so that the page is whole before it hears anything of the world.
     pub(super) async fn start_workers(&'static self) {
+        dom::on(&window(), "resize", |_| self.workers.resize());
         let can_draw = is_webgl2_allowed();
         dom::next_task().await;
         match can_draw {
@@ -178,7 +179,6 @@ impl App {
         }
         dom::next_task().await;
         self.start_world_worker();
-        dom::on(&window(), "resize", |_| self.workers.resize());
         Interval::new(CHECK_MS, || self.check_workers()).forget();
     }
 
