@@ -2,7 +2,7 @@
 // The targets, and whether the figures meet them.
 
 import { DOWNLOAD_BYTES_MAX } from "../support/download.js";
-import { SMALL_WORLDS } from "./parts/opening.js";
+import { ROUNDS, SMALL_WORLDS } from "./parts/opening.js";
 
 /**
  * A row without a target only reports. One that lacks a figure has NaN in its text.
@@ -18,9 +18,8 @@ import { SMALL_WORLDS } from "./parts/opening.js";
 
 export const LIBRARY_NAMES = { yjs: "Yjs", loro: "Loro", automerge: "Automerge" };
 const SCENES = ["study", "scene_church1", "scene_store8"];
-/** Times of equal work differ by up to a quarter here, or by 1 ms if they are short. */
-const isNear = (/** @type {number} */ ms, /** @type {number} */ limitMs) =>
-  ms <= Math.max(limitMs * 1.25, limitMs + 1);
+/** Times of equal work differ by up to a quarter here. */
+const isNear = (/** @type {number} */ ms, /** @type {number} */ limitMs) => ms <= limitMs * 1.25;
 
 /** @param {number} value */
 const number = (value) =>
@@ -128,11 +127,12 @@ function networkRows(read) {
       isMet: study - empty <= 1000,
     },
     ...SMALL_WORLDS.map((voxels) => {
-      const theirs = read(`yWebrtc.${voxels}.ms`);
+      const synced = read(`yWebrtc.${voxels}.synced`);
+      const time = synced === 0 ? "" : `${ms(read(`yWebrtc.${voxels}.ms`))}, `;
       return {
         measure: `Opening a link to ${number(voxels)} voxels`,
         ours: ms(read(`open.${voxels}.ms`)),
-        peers: `y-webrtc ${theirs === 0 ? "not synced after 10 s" : ms(theirs)}`,
+        peers: `y-webrtc ${time}${synced} of ${ROUNDS} synced within 10 s`,
       };
     }),
     ...Object.entries({ tab: "tab", webrtc: "WebRTC" }).map(([via, title]) => ({
@@ -225,11 +225,11 @@ function scaleRows(read) {
     };
   };
   const [bytes, time, memory] = ["joinBytes", "joinMs", "memoryBytes"].map((key) =>
-    ratio("tenStudies", "study", key),
+    ratio("tenStudies", "oneStudy", key),
   );
-  const [history, writers] = [pace("tenChurns", "churn"), pace("thousandWriters", "oneWriter")];
+  const [history, writers] = [pace("tenChurns", "oneChurn"), pace("thousandWriters", "oneWriter")];
   const writerBytes = (read("thousandWriters.joinBytes") - read("oneWriter.joinBytes")) / 999;
-  const historyBytes = ratio("tenChurns", "churn", "joinBytes");
+  const historyBytes = ratio("tenChurns", "oneChurn", "joinBytes");
   return [
     {
       measure: "Ten times the world",
@@ -238,7 +238,7 @@ function scaleRows(read) {
       isMet: Math.max(bytes, time, memory) <= 10,
       isWithinNoise:
         Math.max(bytes, memory) <= 10 &&
-        isNear(read("tenStudies.joinMs"), 10 * read("study.joinMs")),
+        isNear(read("tenStudies.joinMs"), 10 * read("oneStudy.joinMs")),
     },
     {
       measure: "Ten times the history",

@@ -60,11 +60,10 @@ export async function yWebrtc(scope) {
     for (let round = 0; round < ROUNDS; round++) {
       const pair = [await open("host", round), await open("joiner", round)];
       for (const { close } of pair) await close();
-      if (pair[1].ms === null) break;
-      times.push(pair[1].ms);
+      if (pair[1].ms !== null) times.push(pair[1].ms);
     }
-    // Zero stands for a room that never synced.
-    figures[`yWebrtc.${voxels}.ms`] = times.length > 0 ? median(times) : 0;
+    figures[`yWebrtc.${voxels}.synced`] = times.length;
+    if (times.length > 0) figures[`yWebrtc.${voxels}.ms`] = median(times);
   }
   return figures;
 }

@@ -60,8 +60,12 @@ pub fn scenes() {
 
 pub fn scale() {
     let study = Scene::Study.model();
-    measure("tenStudies", |room| (0..10).for_each(|copy| room.place_scene(0, &study, copy)));
-    measure("tenChurns", |room| room.churn(0, 10_000));
+    for (name, copies) in [("oneStudy", 1), ("tenStudies", 10)] {
+        measure(name, |room| (0..copies).for_each(|copy| room.place_scene(0, &study, copy)));
+    }
+    for (name, actions) in [("oneChurn", 1000), ("tenChurns", 10_000)] {
+        measure(name, |room| room.churn(0, actions));
+    }
     for (name, writers) in [("oneWriter", 1), ("thousandWriters", 1000)] {
         measure(name, |room| {
             room.place_scene(0, &study, 0);
