@@ -54,8 +54,9 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
     for (name, media_type, body) in bodies {
         let [plain, gzip, brotli] =
             ["", ".gz", ".br"].map(|end| folder.join(format!("{name}{end}")));
-        // The plain copy is written last, so a match proves that the compressed ones are current.
-        if !brotli.exists() || !fs::read(&plain).is_ok_and(|known| known == body) {
+        // The plain copy goes first and comes last, so a match proves that the others are current.
+        if !fs::read(&plain).is_ok_and(|known| known == body) {
+            fs::remove_file(&plain).ok();
             thread::scope(|scope| {
                 let other = scope.spawn(|| fs::write(&gzip, with_gzip(&body)?));
                 fs::write(&brotli, with_brotli(&body)?)?;

@@ -17,11 +17,9 @@ pub fn gather(web: &Path, out: &Path) -> Result<Vec<PathBuf>> {
     files.sort();
 
     let (list, joined) = (web.join("app.css"), out.join("app.css"));
-    let sheets: Vec<PathBuf> = fs::read_to_string(&list)?
-        .lines()
-        .filter_map(imported)
-        .map(|name| web.join(name))
-        .collect();
+    let lines = fs::read_to_string(&list)?;
+    let lines = lines.lines().filter(|line| !line.is_empty() && !line.starts_with("/*"));
+    let sheets = lines.map(|line| Ok(web.join(imported(line)?))).collect::<Result<Vec<_>>>()?;
     let mut text = String::new();
     for sheet in &sheets {
         text +=
@@ -33,6 +31,7 @@ pub fn gather(web: &Path, out: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn imported(line: &str) -> Option<&str> {
-    line.strip_prefix("@import \"")?.strip_suffix("\";")
+fn imported(line: &str) -> Result<&str> {
+    let name = line.strip_prefix("@import \"").and_then(|rest| rest.strip_suffix("\";"));
+    Ok(name.ok_or(format!("web/app.css may only import other sheets, and has: {line}"))?)
 }

@@ -68,7 +68,7 @@ pub enum Error {
 
 /// Why an action was [refused](Error::Refused).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Refusal {
     /// A claim is in the way, or is another player's to change.

@@ -145,3 +145,49 @@ impl Transcript {
         self.writers.iter().zip(seqs).for_each(|(&writer, &seq)| vector.raise(writer, seq));
     }
 }
+
+/// Version 1 of the messages that the recorded join in `tests/fixtures` lacks. Never change these.
+#[cfg(test)]
+mod tests {
+    use cairn_world::decode_exactly;
+
+    use super::*;
+
+    const WRITER: [u8; 8] = [9, 0, 0, 0, 0, 0, 0, 1];
+
+    #[test]
+    fn catching_up_keeps_its_bytes() {
+        let writer = WriterId(u64::from_le_bytes(WRITER));
+        let ranges = || vec![Range { writer, after: 2, last: 3 }];
+        let mut entries = VersionVector::default();
+        entries.raise(writer, 4);
+        let summary = Summary { vector_hash: 5, digest: 6, is_complete: true };
+        let request = SnapshotRequest {
+            nonce: [7; 16],
+            is_of_history: true,
+            near: Some(WorldPos::new(1, -1, 2)),
+            have: vec![(WorldPos::new(32, 64, -32).region(), [8; 8])],
+        };
+        let summary_bytes = [&5_u64.to_le_bytes()[..], &6_u128.to_le_bytes(), &[1]].concat();
+        let pinned: [(Message, &[&[u8]]); 7] = [
+            (Message::Compare(vec![[7; 8]]), &[&[4, 1], &[7; 8]]),
+            (
+                Message::Differences { entries: entries.clone(), summary },
+                &[&[5, 1], &WRITER, &[4], &summary_bytes],
+            ),
+            (Message::WantOperations(ranges()), &[&[6, 1], &WRITER, &[2, 3]]),
+            (Message::WantHistory(ranges()), &[&[7, 1], &WRITER, &[2, 3]]),
+            (Message::HistoryDone(entries), &[&[8, 1], &WRITER, &[4]]),
+            (
+                Message::WantSnapshot(request),
+                &[&[9], &[7; 16], &[1, 1, 2, 1, 4, 1, 2, 4, 1], &[8; 8]],
+            ),
+            (Message::Done, &[&[13]]),
+        ];
+        for (message, parts) in pinned {
+            let bytes = parts.concat();
+            assert_eq!(encode(&message), bytes, "{message:?}");
+            assert_eq!(encode(&decode_exactly::<Message>(&bytes).unwrap()), bytes);
+        }
+    }
+}

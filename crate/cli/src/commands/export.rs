@@ -83,7 +83,7 @@ pub async fn run(args: Args) -> Result<()> {
         terminal::note(format!("note: {colours} colours were reduced to the 255 of a .vox file"));
     }
     let figures = json!({
-        "voxels": voxels, "bytes": bytes.len(), "colours_reduced_from": colours_reduced_from,
+        "voxels": voxels, "bytes": bytes.len(), "coloursReducedFrom": colours_reduced_from,
     });
     let voxels = terminal::counted(voxels, "voxel");
     terminal::print(match args.json {

@@ -47,7 +47,10 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let [x, y, z] = size;
     let lines = [
-        Some(format!("Kind     .{kind}")),
+        Some(match args.file.is_dir() {
+            true => "Kind     a keeper's folder".into(),
+            false => format!("Kind     .{kind}"),
+        }),
         name.map(|name| format!("Name     {}", terminal::plain(&name))),
         Some(format!("Voxels   {voxels}")),
         Some(format!("Size     {x} × {y} × {z}, y up")),

@@ -71,7 +71,7 @@ pub async fn run(args: Args) -> Result<()> {
     let link = address.to_url();
     if args.json {
         let view_link = address.link.to_view().to_url(&address.page);
-        return terminal::print(json!({ "link": link, "view_link": view_link }));
+        return terminal::print(json!({ "link": link, "viewLink": view_link }));
     }
     terminal::print(link)?;
     terminal::note(format!("The room opens when you run: cairn keep --data {:?}", args.data));

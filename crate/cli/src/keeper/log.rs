@@ -44,7 +44,7 @@ impl Log {
             true => "keeping the room, with an edit link",
             false => "keeping a backup, with a view link: newcomers may have to wait for an editor",
         };
-        log.tell("started", json!({ "can_edit": can_edit }), text);
+        log.tell("started", json!({ "canEdit": can_edit }), text);
         if loaded.damaged_records > 0 {
             log.notice(&format!("{} damaged records were set aside", loaded.damaged_records));
         }
@@ -114,7 +114,7 @@ impl Log {
         };
         let digest = format!("{digest:032x}");
         let fields =
-            json!({ "voxels": voxels, "digest": digest, "history_missing": history_missing });
+            json!({ "voxels": voxels, "digest": digest, "historyMissing": history_missing });
         if self.told.as_ref().is_none_or(|(told, _)| *told != fields) {
             let rest = match history_missing {
                 0 => String::new(),
@@ -148,7 +148,7 @@ impl Log {
     }
 
     fn print(&self, event: &str, mut fields: Value, text: &str) -> bool {
-        (fields["event"], fields["unix_ms"]) = (event.into(), node::now().unix_ms.into());
+        (fields["event"], fields["unixMs"]) = (event.into(), node::now().unix_ms.into());
         self.printer.print(if self.is_json { fields.to_string() } else { terminal::plain(text) })
     }
 }

@@ -146,7 +146,7 @@ async fn a_refusal_has_the_code_and_kind_that_an_import_gives() {
     let fill = json!({ "op": "fill", "from": [1, 1, 1], "to": [999, 999, 999], "voxel": 0 });
     for (line, code, kind) in [
         (set(0), 5, "claim"),
-        (format!("{import}\n"), 1, "bad_file"),
+        (format!("{import}\n"), 1, "badFile"),
         (format!("{fill}\n"), 5, "limit"),
         (set(1 << 21), 5, "limit"),
     ] {

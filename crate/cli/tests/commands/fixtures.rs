@@ -9,6 +9,13 @@ use crate::support::{Place, build, join};
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/v1");
 const DIGEST: &str = "a3bdc1abfddaeefc4ff52c821710dc6d";
 
+#[track_caller]
+fn assert_has(json: &serde_json::Value, fields: &str) {
+    for field in fields.split(' ') {
+        assert!(json.get(field).is_some(), "{json} has lost {field}");
+    }
+}
+
 #[test]
 fn an_old_folder_exports_serves_and_saves() {
     let place = Place::new();
@@ -17,8 +24,10 @@ fn an_old_folder_exports_serves_and_saves() {
     let exported = || {
         let out = tempfile::tempdir_in(place.path(".")).unwrap();
         let file = out.path().join("world.cairn").display().to_string();
-        place.ok(&["export", "data", "--out", &file]);
+        let export = place.json(&["export", "data", "--out", &file]);
+        assert_has(&export, "voxels bytes coloursReducedFrom");
         let info = place.json(&["info", &file]);
+        assert_has(&info, "kind name voxels size colours operations");
         assert_eq!(info["name"], "Old Harbour ⚓");
         ["voxels", "operations"].map(|figure| info[figure].as_u64().unwrap())
     };
@@ -36,7 +45,9 @@ fn an_old_folder_exports_serves_and_saves() {
         assert_eq!(peer.chat()[0].text, "Sorry about the wall.");
     });
     build(&player, 0);
-    assert_eq!(keeper.until("saved", "voxels", 331)["history_missing"], 0);
+    let saved = keeper.until("saved", "voxels", 331);
+    assert_has(&saved, "event unixMs voxels digest");
+    assert_eq!(saved["historyMissing"], 0);
     drop(keeper);
     assert_eq!(exported(), [331, 16]);
 }

@@ -214,7 +214,7 @@ fn a_view_link_backs_up_everything_and_serves_it_until_history_has_folded() {
     keeper.end(Some("TERM"));
     let back_up = |folder| {
         let backup = place.keep(&[&view, "--data", folder]);
-        while backup.until("saved", "voxels", 1500)["history_missing"] != 0 {}
+        while backup.until("saved", "voxels", 1500)["historyMissing"] != 0 {}
         backup.end(Some("TERM"));
         assert_eq!(place.json(&["export", folder, "--out", "a.cairn"])["voxels"], 1500);
         place.json(&["info", "a.cairn"])["operations"].as_u64().unwrap()

@@ -75,7 +75,7 @@ impl Place {
     pub fn room(&self) -> (Running, String, String) {
         let (server, url) = self.serve("127.0.0.1:0");
         let made = self.json(&["new", "--server", &url, "--data", "data", "--ground", "flat"]);
-        let [edit, view] = ["link", "view_link"].map(|name| made[name].as_str().unwrap().into());
+        let [edit, view] = ["link", "viewLink"].map(|name| made[name].as_str().unwrap().into());
         (server, edit, view)
     }
 

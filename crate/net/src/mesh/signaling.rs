@@ -168,3 +168,24 @@ impl Mesh {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// These are version 1. Never change them.
+    #[test]
+    fn notes_keep_their_bytes() {
+        let signal = |signal| Note::Signal { call: 5, signal };
+        let pinned: [(Note, &[u8]); 5] = [
+            (Note::Hello { peer: PeerId(9), is_reply: true }, &[0, 9, 0, 0, 0, 0, 0, 0, 0, 1]),
+            (signal(Signal::Offer("a".into())), &[1, 5, 0, 1, b'a']),
+            (signal(Signal::Answer("b".into())), &[1, 5, 1, 1, b'b']),
+            (signal(Signal::Candidate("c".into())), &[1, 5, 2, 1, b'c']),
+            (Note::Goodbye, &[2]),
+        ];
+        for (note, bytes) in pinned {
+            assert_eq!(postcard::to_stdvec(&note).unwrap(), bytes);
+        }
+    }
+}
