@@ -9,27 +9,32 @@ use crate::support::workloads::Scene;
 
 const ROUNDS: usize = 15;
 
-/// Tab 1 joins tab 0 in a new browser, several times over. Then it gets the history and reloads.
-fn measure(name: &str, build: impl Fn(&mut Room)) {
-    let mut room = Room::of_editors(2);
-    build(&mut room);
-    room.run(15_000);
-    let (mut bytes, mut times) = (0, Vec::new());
-    for _ in 0..ROUNDS {
+/// Tab 0 has a world, and tab 1 joins it again and again.
+struct Trial {
+    name: &'static str,
+    room: Room,
+}
+
+impl Trial {
+    fn new(name: &'static str, build: impl FnOnce(&mut Room)) -> Self {
+        let mut room = Room::of_editors(2);
+        build(&mut room);
+        room.run(15_000);
+        Self { name, room }
+    }
+
+    /// In a new browser. Gives the time and the bytes.
+    fn join(&mut self) -> (f64, usize) {
+        let room = &mut self.room;
         room.close(1);
         room.edges.clear();
         room.stores[1].wipe();
         room.open(1);
-        let (ms, received) = milliseconds(|| room.join());
-        times.push(ms);
-        bytes = received;
+        milliseconds(|| room.join())
     }
-    report(&format!("{name}.joinBytes"), bytes);
-    report(&format!("{name}.joinMs"), median(times));
 
-    room.settle(&[0, 1]);
-    let now = room.now(0);
-    let reload = |_| {
+    fn reload_ms(&mut self) -> f64 {
+        let (now, room) = (self.room.now(0), &self.room);
         let mut peer = Peer::new(PeerId(9), &room.link, &Player::new([9; 32]), [9; 32]);
         let (ms, status) = milliseconds(|| {
             let state = room.stores[0].section(Section::State);
@@ -38,20 +43,37 @@ fn measure(name: &str, build: impl Fn(&mut Room)) {
         });
         assert!(status.is_complete);
         ms
-    };
-    report(&format!("{name}.reloadMs"), median((0..ROUNDS).map(reload).collect()));
+    }
 
-    let before = HEAP.current_usage();
-    room.tabs[1].peer = None;
-    report(&format!("{name}.memoryBytes"), before - HEAP.current_usage());
+    /// Of the joiner, once it has the history too.
+    fn memory_bytes(&mut self) -> usize {
+        self.room.settle(&[0, 1]);
+        let before = HEAP.current_usage();
+        self.room.tabs[1].peer = None;
+        before - HEAP.current_usage()
+    }
+}
+
+/// In turns, so that a busy moment slows all alike.
+fn measure<const N: usize>(mut trials: [Trial; N]) {
+    let round = |_| trials.each_mut().map(|trial| (trial.join(), trial.reload_ms()));
+    let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
+    for (index, trial) in trials.iter_mut().enumerate() {
+        let (joins, reloads): (Vec<_>, _) = rounds.iter().map(|round| round[index]).unzip();
+        let (times, bytes): (_, Vec<_>) = joins.into_iter().unzip();
+        let name = trial.name;
+        report(&format!("{name}.joinBytes"), bytes[ROUNDS - 1]);
+        report(&format!("{name}.joinMs"), median(times));
+        report(&format!("{name}.reloadMs"), median(reloads));
+        report(&format!("{name}.memoryBytes"), trial.memory_bytes());
+    }
 }
 
 pub fn scenes() {
-    measure("untouched", |_| {});
-    for scene in [Scene::Study, Scene::Church] {
-        measure(scene.name(), |room| room.place_scene(0, &scene.model(), 0));
-    }
-    measure("churn", |room| room.churn(0, 1000));
+    let [study, church] = [Scene::Study, Scene::Church]
+        .map(|scene| Trial::new(scene.name(), |room| room.place_scene(0, &scene.model(), 0)));
+    let churn = Trial::new("churn", |room| room.churn(0, 1000));
+    measure([Trial::new("untouched", |_| {}), study, church, churn]);
     report("rejoinBytes", Room::rejoin_after_ten_edits());
     report("idleBytesASecond", Room::idle_bytes_a_second());
     report("redundancy.mesh", Room::redundancy(|_, _| true));
@@ -60,16 +82,17 @@ pub fn scenes() {
 
 pub fn scale() {
     let study = Scene::Study.model();
-    for (name, copies) in [("oneStudy", 1), ("tenStudies", 10)] {
-        measure(name, |room| (0..copies).for_each(|copy| room.place_scene(0, &study, copy)));
-    }
-    for (name, actions) in [("oneChurn", 1000), ("tenChurns", 10_000)] {
-        measure(name, |room| room.churn(0, actions));
-    }
-    for (name, writers) in [("oneWriter", 1), ("thousandWriters", 1000)] {
-        measure(name, |room| {
+    measure([("oneStudy", 1), ("tenStudies", 10)].map(|(name, copies)| {
+        Trial::new(name, |room| (0..copies).for_each(|copy| room.place_scene(0, &study, copy)))
+    }));
+    measure(
+        [("oneChurn", 1000), ("tenChurns", 10_000)]
+            .map(|(name, actions)| Trial::new(name, |room| room.churn(0, actions))),
+    );
+    measure([("oneWriter", 1), ("thousandWriters", 1000)].map(|(name, writers)| {
+        Trial::new(name, |room| {
             room.place_scene(0, &study, 0);
             room.build_by_writers(writers);
-        });
-    }
+        })
+    }));
 }
