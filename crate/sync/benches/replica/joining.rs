@@ -56,15 +56,17 @@ impl Trial {
 
 /// In turns, so that a busy moment slows all alike.
 fn measure<const N: usize>(mut trials: [Trial; N]) {
-    let round = |_| trials.each_mut().map(|trial| (trial.join(), trial.reload_ms()));
-    let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
+    let joins: Vec<_> = (0..ROUNDS).map(|_| trials.each_mut().map(Trial::join)).collect();
+    let reloads: Vec<_> = (0..ROUNDS).map(|_| trials.each_mut().map(Trial::reload_ms)).collect();
     for (index, trial) in trials.iter_mut().enumerate() {
-        let (joins, reloads): (Vec<_>, _) = rounds.iter().map(|round| round[index]).unzip();
-        let (times, bytes): (_, Vec<_>) = joins.into_iter().unzip();
+        let (times, bytes): (_, Vec<_>) = joins.iter().map(|round| round[index]).unzip();
         let name = trial.name;
         report(&format!("{name}.joinBytes"), bytes[ROUNDS - 1]);
         report(&format!("{name}.joinMs"), median(times));
-        report(&format!("{name}.reloadMs"), median(reloads));
+        report(
+            &format!("{name}.reloadMs"),
+            median(reloads.iter().map(|round| round[index]).collect()),
+        );
         report(&format!("{name}.memoryBytes"), trial.memory_bytes());
     }
 }
@@ -83,7 +85,11 @@ pub fn scenes() {
 pub fn scale() {
     let study = Scene::Study.model();
     measure([("oneStudy", 1), ("tenStudies", 10)].map(|(name, copies)| {
-        Trial::new(name, |room| (0..copies).for_each(|copy| room.place_scene(0, &study, copy)))
+        Trial::new(name, |room| {
+            (0..copies).for_each(|copy| room.place_scene(0, &study, copy));
+            // This forces a checkpoint, which only the larger world would have had.
+            room.stores[0].wipe();
+        })
     }));
     measure(
         [("oneChurn", 1000), ("tenChurns", 10_000)]
