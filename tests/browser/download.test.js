@@ -2,14 +2,14 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { launch } from "../support/browser.js";
 import { DOWNLOAD_BYTES_MAX, firstDownload } from "../support/download.js";
-import { LAN_HOST, serve } from "../support/server.js";
+import { LAN_HOST } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
 const skip = process.env.CARGO_PROFILE_WASM_LTO === "off" && "this is not the build that ships";
 
 test("a first visit, offline copy included, downloads at most 800 KB", { skip }, async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const { server, browser } = await setUp(t);
   // Browsers ask for brotli only of a secure origin.
   for (const [coding, host] of Object.entries({ brotli: "127.0.0.1", gzip: LAN_HOST })) {
     const bytes = await firstDownload(t, server, browser, host);

@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { restoreStorage } from "../fixtures/storage.js";
-import { DESKTOP, launch } from "../support/browser.js";
+import { DESKTOP } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { screenshot } from "../support/pixels.js";
-import { serve } from "../support/server.js";
+import { setUp } from "../support/set-up.js";
 
 const DIGEST = "a3bdc1abfddaeefc4ff52c821710dc6d";
 const UNSAVED = [20, 60, 20];
@@ -18,7 +18,7 @@ async function openFromList(browser, server, storage) {
   const machine = await browser.machine({ viewport: DESKTOP });
   await restoreStorage(machine, server, storage);
   const page = await machine.open(server.url);
-  await page.getByRole("button", { name: "Menu" }).click();
+  await game.button(page, /^Menu/).click();
   const names = page.locator(".world").getByLabel("Name");
   const all = await game.until(
     () => names.evaluateAll((inputs) => inputs.map((input) => input.value)),
@@ -31,7 +31,7 @@ async function openFromList(browser, server, storage) {
   const values = await Promise.all(settings.map((name) => page.getByLabel(name).inputValue()));
   assert.deepEqual(values, ["150", "85", "64"]);
   await screenshot(page, "fixture-list");
-  const open = listed.getByRole("button", { name: "Open", exact: true });
+  const open = game.button(listed, "Open");
   await Promise.all([page.waitForEvent("load"), open.click()]);
   await game.untilStatus(page, (now) => now.saved && now.historyMissing === 0);
   return page;
@@ -59,7 +59,7 @@ const ROOM = {
 };
 
 test("storage of version 1 opens whole, and can be built on", async (t) => {
-  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const { server, browser } = await setUp(t);
   // The receipt's writer was random, so the digest is known only without it.
   const saved = Object.entries(dump.local).filter(([key]) => !key.includes("/unsaved/"));
   const first = await openFromList(browser, server, { ...dump, local: Object.fromEntries(saved) });

@@ -73,7 +73,7 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
     Ok(fs::write(out.join("files.rs"), table + "]\n")?)
 }
 
-/// Zopfli's gzip is about 3% smaller than zlib's. Rounds after the second gain next to nothing.
+/// Zopfli's gzip is about 4% smaller than `gzip -9`'s. Two rounds keep the build short.
 fn with_gzip(body: &[u8]) -> io::Result<Vec<u8>> {
     let iteration_count = NonZero::new(2).expect("it is not zero");
     let options = zopfli::Options { iteration_count, ..Default::default() };

@@ -5,7 +5,6 @@
 //!
 //! Places in the view are measured from its middle, to the right and up, in halves of its height.
 
-use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 
 use cairn_world::COORDINATE_MAX;
@@ -14,9 +13,6 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::scene::Lens;
-
-/// Just short of straight up, where a camera's sideways axis is lost. It binds both cameras.
-pub const PITCH_MAX: f32 = FRAC_PI_2 - 0.001;
 
 /// From the eye to the pivot, in voxels. The first is for a view with nothing near in its middle.
 const DISTANCE_AT_FIRST: f64 = 16.0;
@@ -110,6 +106,8 @@ pub fn through(look: Look, lens: Lens, place: DVec2) -> Look {
 
 #[cfg(test)]
 mod tests {
+    use cairn_world::physics::PITCH_MAX;
+
     use super::*;
 
     const LENS: Lens = Lens { distance: 96, field_of_view_degrees: 90 };

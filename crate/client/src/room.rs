@@ -86,13 +86,3 @@ pub struct ClaimView {
     /// Who has built there uninvited, if it is ours.
     pub trespassers: Vec<Person>,
 }
-
-/// An id as scripts and the page's markup have it.
-pub fn id_text(id: u64) -> String {
-    format!("{id:016x}")
-}
-
-/// The reverse of [`id_text`].
-pub fn parse_id(text: &str) -> Option<u64> {
-    u64::from_str_radix(text, 16).ok().filter(|&id| id_text(id) == text)
-}

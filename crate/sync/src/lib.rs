@@ -44,6 +44,7 @@ mod entropy;
 mod file;
 #[cfg(any(test, feature = "fuzz"))]
 pub mod fuzz;
+mod ids;
 mod journal;
 mod keys;
 pub mod limits;
@@ -74,10 +75,11 @@ pub use archive::Archive;
 pub use document::{ChatLine, Claim, ClaimId, NamedPlace, PlayerName};
 pub use entropy::Entropy;
 pub use file::{File, FileError};
+pub use ids::{id_text, parse_id};
 pub use journal::Batch;
 pub use keys::{Player, PlayerId, RoomId};
 pub use link::{Link, LinkError};
-pub use names::{bot_name, clean_name, is_bot_name};
+pub use names::{bot_name, clean_name, is_bot_name, sorted_by_name};
 pub use peer::{
     Blame, Budgets, Deed, EditError, Event, HistoryMissing, Notice, PastEdit, Peer, PeerStatus,
     Progress, Replay, Revert, Status, Transmit, Trespass, Waiting,

@@ -48,6 +48,13 @@ pub fn clean_name(name: &str) -> String {
     }
 }
 
+/// Things in the order of their names, whatever the case.
+pub fn sorted_by_name<T>(things: impl Iterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
+    let mut keyed: Vec<_> = things.map(|thing| (name(&thing).to_lowercase(), thing)).collect();
+    tiny_sort::stable::sort_by(&mut keyed, |a, b| a.0.cmp(&b.0));
+    keyed.into_iter().map(|(_, thing)| thing).collect()
+}
+
 /// A name marked as a bot's. A long one is cut short, so that the mark survives.
 pub fn bot_name(name: &str) -> String {
     let name = clean_name(name.trim_end().trim_end_matches(BOT_MARK));

@@ -9,6 +9,8 @@ use crate::{Bounds, COORDINATE_MAX, Ground, GroundKind, World, WorldPos};
 pub const STEP_SECONDS: f64 = 1.0 / 60.0;
 /// How far the eyes are above the feet.
 pub const EYE_HEIGHT: f64 = 1.62;
+/// Just short of straight up, where a camera's sideways axis is lost.
+pub const PITCH_MAX: f32 = std::f32::consts::FRAC_PI_2 - 0.001;
 
 const HEIGHT: f64 = 1.8;
 const HALF_WIDTH: f64 = 0.3;

@@ -1,18 +1,17 @@
 //! Moving the avatar. It has no body: it neither falls nor collides.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::TAU;
 use std::time::Instant;
 
 use cairn_sync::Presence;
 use cairn_world::WorldPos;
+use cairn_world::physics::PITCH_MAX;
 
 use super::Bot;
 use crate::{Error, Look};
 
 /// In voxels a second, as a player walks.
 const WALK_SPEED: f64 = 5.0;
-/// As in the page, whose camera has no bearing if it points straight up or down.
-const PITCH_MAX: f32 = FRAC_PI_2 - 0.001;
 
 /// The avatar. It stays where it is put, and neither falls nor collides.
 impl Bot {

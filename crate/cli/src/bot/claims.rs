@@ -1,9 +1,9 @@
 //! Claims.
 
-use cairn_sync::{ClaimId, PlayerId};
+use cairn_sync::{ClaimId, PlayerId, id_text, parse_id};
 use serde::Serialize;
 
-use super::{Bot, Change, Player, Point, corners, ids};
+use super::{Bot, Change, Player, Point, corners};
 use crate::Error;
 
 /// A box in which only its owner and their guests may build.
@@ -28,7 +28,7 @@ impl Claim {
     fn of(claim: cairn_sync::Claim, peer: &cairn_sync::Peer) -> Self {
         let Change { from, to } = Change::of(claim.bounds);
         Self {
-            id: ids::text(claim.id.0),
+            id: id_text(claim.id.0),
             from,
             to,
             owner: Player::of(claim.owner, peer),
@@ -49,7 +49,7 @@ impl Bot {
     /// Makes a box of at most 256³ voxels the bot's, and gives the claim's id.
     pub fn claim(&self, from: Point, to: Point) -> Result<String, Error> {
         let id = self.node.change(|peer, now| peer.claim(corners(from, to), now))?;
-        Ok(ids::text(id.0))
+        Ok(id_text(id.0))
     }
 
     /// Lets a player build in a claim of the bot's. Both go by id.
@@ -64,12 +64,17 @@ impl Bot {
 
     /// Ends a claim of the bot's, or one whose owner has been away for 30 days.
     pub fn release_claim(&self, claim: &str) -> Result<(), Error> {
-        let claim = ClaimId(ids::parse(claim)?);
+        let claim = ClaimId(id_of(claim)?);
         self.node.change(|peer, now| peer.release(claim, now))
     }
 
     fn set_guest(&self, claim: &str, player: &str, is_welcome: bool) -> Result<(), Error> {
-        let (claim, guest) = (ClaimId(ids::parse(claim)?), PlayerId(ids::parse(player)?));
+        let (claim, guest) = (ClaimId(id_of(claim)?), PlayerId(id_of(player)?));
         self.node.change(|peer, now| peer.set_guest(claim, guest, is_welcome, now))
     }
+}
+
+fn id_of(text: &str) -> Result<u64, Error> {
+    let advice = "an id is 16 hexadecimal digits, as claims and players give it";
+    parse_id(text).ok_or_else(|| Error::invalid(advice))
 }

@@ -3,7 +3,6 @@
 mod avatar;
 mod chat;
 mod claims;
-mod ids;
 mod news;
 mod options;
 mod places;
@@ -127,8 +126,7 @@ impl Bot {
     /// Everyone else who is here or has written something.
     pub fn players(&self) -> Vec<Player> {
         self.node.with(|peer, _| {
-            let others = peer.players().into_iter().filter(|&id| id != peer.player());
-            others.map(|id| Player::of(id, peer)).collect()
+            peer.other_players().into_iter().map(|id| Player::of(id, peer)).collect()
         })
     }
 

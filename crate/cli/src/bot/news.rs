@@ -3,13 +3,13 @@
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use cairn_sync::{PeerStatus, PlayerId, PlayerName, Presence};
+use cairn_sync::{PeerStatus, PlayerId, PlayerName, Presence, id_text};
 use cairn_world::Bounds;
 use cairn_world::physics::Look;
 use serde::Serialize;
 use tokio::sync::mpsc::Receiver;
 
-use super::{Point, ids};
+use super::Point;
 
 /// A stream of [`Change`]s or [`ChatLine`]s. It ends once its bot has gone.
 #[derive(Debug)]
@@ -62,7 +62,7 @@ impl Player {
     pub(crate) fn of(id: PlayerId, peer: &cairn_sync::Peer) -> Self {
         let PlayerName { name, colour } =
             peer.player_name(id).unwrap_or_else(|| PlayerName::of(id));
-        Self { id: ids::text(id.0), name, colour }
+        Self { id: id_text(id.0), name, colour }
     }
 }
 
@@ -134,7 +134,7 @@ impl Peer {
             cairn_sync::Via::Tab | cairn_sync::Via::Indirect => Via::Indirect,
         };
         let PeerStatus { name, is_bot, feet, .. } = status;
-        let (player, look) = (ids::text(presence.player.0), presence.look);
+        let (player, look) = (id_text(presence.player.0), presence.look);
         Self { player, name, bot: is_bot, via, position: feet, look }
     }
 }

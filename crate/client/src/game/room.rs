@@ -1,6 +1,6 @@
 //! The room document, as the game uses it.
 
-use cairn_sync::{ChatLine, Claim, ClaimId, EditError, NamedPlace, Now, PlayerId};
+use cairn_sync::{ChatLine, Claim, ClaimId, EditError, NamedPlace, Now, PlayerId, sorted_by_name};
 use cairn_world::tools::Unwanted;
 
 use super::{Failure, Game};
@@ -98,9 +98,8 @@ impl Game {
     }
 
     fn room_view(&self, now: Now) -> RoomView {
-        let others = self.peer.players().into_iter().filter(|&id| id != self.peer.player());
-        let mut players: Vec<Person> = others.map(|id| self.person(id)).collect();
-        tiny_sort::stable::sort_by_key(&mut players, |person| person.name.to_lowercase());
+        let others = self.peer.other_players().into_iter().map(|id| self.person(id));
+        let players = sorted_by_name(others, |person| &person.name);
         RoomView {
             chat: self.peer.chat().into_iter().map(|line| self.line(line)).collect(),
             places: self.peer.places(),

@@ -3,6 +3,7 @@
 use super::{EditError, Peer};
 use crate::document::{self, Document, Entry, Signing, WorldName, clean_line};
 use crate::limits::{CHAT_CHARS_MAX, PLACES_MAX, SIGN_AGAIN_MS};
+use crate::names::sorted_by_name;
 use crate::operation::Body;
 use crate::{ChatLine, NamedPlace, Now, PlayerId, PlayerName, clean_name};
 
@@ -45,14 +46,14 @@ impl Peer {
         })
     }
 
-    /// Everyone who is here or has written something, ourselves included, in the order of their ids.
-    pub fn players(&self) -> Vec<PlayerId> {
+    /// Everyone else who is here or has written something, in the order of their ids.
+    pub fn other_players(&self) -> Vec<PlayerId> {
         let written = self.document().all().map(|signing: Signing| signing.player);
-        let here = self.others().map(|(.., presence)| presence.player).chain([self.player]);
+        let here = self.others().map(|(.., presence)| presence.player);
         let mut players: Vec<PlayerId> = written.chain(here).collect();
         tiny_sort::stable::sort(&mut players);
         players.dedup();
-        players.retain(|&id| self.player_name(id).is_some());
+        players.retain(|&id| id != self.player && self.player_name(id).is_some());
         players
     }
 
@@ -85,9 +86,7 @@ impl Peer {
 
     /// The named places, by name.
     pub fn places(&self) -> Vec<NamedPlace> {
-        let mut places: Vec<NamedPlace> = self.document().all().collect();
-        tiny_sort::stable::sort_by_key(&mut places, |place| place.name.to_lowercase());
-        places
+        sorted_by_name(self.document().all(), |place: &NamedPlace| &place.name)
     }
 
     /// The place that has a name.

@@ -1,13 +1,13 @@
 //! Checks what scripts pass in. Nothing is rounded or coerced: a slip gets an error that names it.
 
-use cairn_world::physics::Look;
+use cairn_sync::parse_id;
+use cairn_world::physics::{Look, PITCH_MAX};
 use cairn_world::{ACTION_VOXELS_MAX, Axis, Bounds, COORDINATE_MAX, Error, Voxel, WorldPos};
 use glam::DVec3;
 use js_sys::{Array, ArrayBuffer, Float64Array, JSON, Object, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 
 use crate::browser::field;
-use crate::room::parse_id;
 
 /// A value as a script's author would have typed it, cut short.
 pub fn shown(value: &JsValue) -> String {
@@ -135,7 +135,7 @@ pub fn look(value: &JsValue) -> Result<Option<Look>, String> {
         return Ok(None);
     }
     let angle = |name| number(name, &field(value, name));
-    let pitch_max = f64::from(crate::orbit::PITCH_MAX);
+    let pitch_max = f64::from(PITCH_MAX);
     let (yaw, pitch) =
         (angle("yaw")? % std::f64::consts::TAU, angle("pitch")?.clamp(-pitch_max, pitch_max));
     Ok(Some(Look { yaw: yaw as f32, pitch: pitch as f32 }))

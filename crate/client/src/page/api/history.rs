@@ -1,6 +1,6 @@
 //! The methods of `window.cairn` that deal with the past.
 
-use cairn_sync::PlayerId;
+use cairn_sync::{PlayerId, id_text};
 use cairn_world::Stamp;
 use js_sys::{Array, Date};
 use serde_json::{Value, json};
@@ -9,7 +9,6 @@ use wasm_bindgen::{JsCast, JsValue};
 use super::arguments::{self, shown};
 use crate::browser::field;
 use crate::history::{Changes, Credit, Finding, Inquiry};
-use crate::room::id_text;
 
 pub fn inquiry(method: &str, given: &Array) -> Result<Inquiry, String> {
     let [a, b, c] = [0, 1, 2].map(|index| given.get(index));

@@ -6,6 +6,7 @@ mod methods;
 mod room;
 mod status;
 
+use cairn_sync::id_text;
 use cairn_world::Bounds;
 use futures::TryFutureExt;
 use js_sys::{Array, JSON, Promise};
@@ -16,7 +17,7 @@ use wasm_bindgen_futures::future_to_promise;
 use super::{App, dom, files};
 use crate::browser::js_bytes;
 use crate::messages::Answer;
-use crate::room::{Line, id_text};
+use crate::room::Line;
 
 #[wasm_bindgen(raw_module = "./events.js")]
 extern "C" {

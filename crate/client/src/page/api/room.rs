@@ -1,11 +1,11 @@
 //! Chat, places and claims in `window.cairn`.
 
-use cairn_sync::{ClaimId, NamedPlace, PlayerId};
+use cairn_sync::{ClaimId, NamedPlace, PlayerId, id_text};
 use js_sys::Array;
 use serde_json::{Value, json};
 
 use super::arguments::{bounds, id, text};
-use crate::room::{ClaimView, Line, Person, RoomCall, RoomView, id_text};
+use crate::room::{ClaimView, Line, Person, RoomCall, RoomView};
 
 /// The call that a method makes, if it is one of these.
 pub fn call(method: &str, given: &Array) -> Result<Option<RoomCall>, String> {

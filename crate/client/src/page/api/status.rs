@@ -14,7 +14,7 @@ fn hex(digest: u128) -> String {
 
 fn describe_peer(peer: &PeerStatus) -> Value {
     json!({
-        "player": crate::room::id_text(peer.player.0),
+        "player": cairn_sync::id_text(peer.player.0),
         "name": peer.name,
         "bot": peer.is_bot,
         "via": peer.via,

@@ -11,7 +11,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::f32::consts::TAU;
 
-use cairn_world::physics::{Controls, Look};
+use cairn_world::physics::{Controls, Look, PITCH_MAX};
 use glam::DVec2;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
@@ -24,7 +24,6 @@ pub use self::touch::is_in_use as is_touch;
 use super::{App, dom};
 use crate::commands::Command;
 use crate::messages::Input;
-use crate::orbit::PITCH_MAX;
 
 const DOUBLE_TAP_MS: f64 = 280.0;
 

@@ -1,13 +1,13 @@
 //! The claims, and the offer to restore one that has been built in.
 
-use cairn_sync::{ClaimId, PlayerId};
+use cairn_sync::{ClaimId, PlayerId, id_text, parse_id};
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, HtmlInputElement};
 
 use super::{List, append_button, append_person, dialog};
 use crate::page::panels::tools::size;
 use crate::page::{App, dom};
-use crate::room::{ClaimView, Person, RoomCall, id_text, parse_id};
+use crate::room::{ClaimView, Person, RoomCall};
 
 #[derive(Default)]
 pub struct ClaimsPanel {
