@@ -43,7 +43,7 @@ impl Page {
         self.quadrants.iter().map(|(at, quadrant)| (*at, quadrant))
     }
 
-    /// The greatest Lamport time in the page.
+    /// The greatest time in the page.
     pub fn time_max(&self) -> u64 {
         self.marks().map(|mark| mark.stamp.time).max().unwrap_or(0)
     }

@@ -1,5 +1,7 @@
 //! 512 values, packed as a palette and as few bits a value as the palette needs.
 
+use crate::size::BLOCK_BYTES;
+
 /// Values in a plane: the voxels of one quadrant.
 pub(crate) const LEN: usize = 512;
 
@@ -10,16 +12,16 @@ const PALETTE_MAX: usize = 2 * LEN;
 pub(crate) struct Plane<T> {
     palette: Vec<T>,
     /// 0, 1, 2, 4, 8 or 16, so that no slot straddles two words.
-    bits: usize,
+    bits: u8,
     words: Box<[u32]>,
     /// Whether it is known to be in the form that [`Self::from_slots`] gives.
     is_compact: bool,
 }
 
-fn bits_for(palette_len: usize) -> usize {
+fn bits_for(palette_len: usize) -> u8 {
     match palette_len {
         0 | 1 => 0,
-        len => ((len - 1).ilog2() as usize + 1).next_power_of_two(),
+        len => ((len - 1).ilog2() as u8 + 1).next_power_of_two(),
     }
 }
 
@@ -57,12 +59,27 @@ impl<T: Copy + PartialEq> Plane<T> {
         &self.words
     }
 
+    /// Its palette may then hold a value twice, so it is fit for [`Self::get`] and [`Self::set`].
+    pub fn map<U>(&self, convert: impl Fn(T) -> U) -> Plane<U> {
+        let palette = self.palette.iter().copied().map(convert).collect();
+        Plane { palette, bits: self.bits, words: self.words.clone(), is_compact: false }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(self.palette()) + size_of_val(self.words())
+    }
+
+    /// The same, with what the allocator adds.
+    pub fn allocated_bytes(&self) -> usize {
+        self.heap_bytes() + BLOCK_BYTES * (1 + usize::from(self.bits > 0))
+    }
+
     pub fn get(&self, index: usize) -> T {
         self.palette[self.slot(index)]
     }
 
     fn slot(&self, index: usize) -> usize {
-        let bit = index * self.bits;
+        let bit = index * usize::from(self.bits);
         self.words.get(bit / 32).map_or(0, |word| (word >> (bit % 32) & mask(self.bits)) as usize)
     }
 
@@ -121,7 +138,7 @@ impl<T: Copy + PartialEq> Plane<T> {
 
     fn set_slot(&mut self, index: usize, slot: usize) {
         self.is_compact = false;
-        let bit = index * self.bits;
+        let bit = index * usize::from(self.bits);
         if let Some(word) = self.words.get_mut(bit / 32) {
             *word = *word & !(mask(self.bits) << (bit % 32)) | (slot as u32) << (bit % 32);
         }
@@ -149,7 +166,7 @@ impl<T: Copy + PartialEq> Plane<T> {
     }
 }
 
-fn mask(bits: usize) -> u32 {
+fn mask(bits: u8) -> u32 {
     (1 << bits) - 1
 }
 
@@ -170,7 +187,7 @@ fn renumber(slots: &mut [u16; LEN], most: u16) -> Vec<u16> {
 
 // Each width has loops of its own, which the compiler unrolls.
 
-fn pack(slots: &[u16; LEN], bits: usize) -> Box<[u32]> {
+fn pack(slots: &[u16; LEN], bits: u8) -> Box<[u32]> {
     fn each<const COUNT: usize>(slots: &[u16; LEN]) -> Box<[u32]> {
         let word = |slots: &[u16; COUNT]| {
             (0..COUNT).fold(0, |word, at| word | u32::from(slots[at]) << (at * 32 / COUNT))
@@ -191,7 +208,7 @@ fn unpack<const BITS: usize>(words: &[u32]) -> [u16; LEN] {
     let mut slots = [0; LEN];
     for (slots, word) in slots.chunks_exact_mut(32 / BITS).zip(words) {
         for (at, slot) in slots.iter_mut().enumerate() {
-            *slot = (word >> (at * BITS) & mask(BITS)) as u16;
+            *slot = (word >> (at * BITS) & mask(BITS as u8)) as u16;
         }
     }
     slots

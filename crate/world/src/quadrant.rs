@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::edit::Part;
 use crate::plane::{LEN, Plane};
 use crate::stamp::Mark;
-use crate::{Cell, QuadrantPos, Stamp, Voxel};
+use crate::{Cell, QuadrantPos, Size, Stamp, Voxel, region};
 
 /// Voxels and stamps are packed apart: a scene has many colours and few stamps, and a fight over
 /// one wall has the opposite.
@@ -22,6 +22,7 @@ pub(crate) struct Quadrant {
 pub(crate) struct Tally {
     pub hash: u128,
     pub built: u64,
+    pub size: Size,
 }
 
 impl Tally {
@@ -29,6 +30,8 @@ impl Tally {
     pub fn replace(&mut self, old: Self, new: Self) {
         self.hash = self.hash.wrapping_sub(old.hash).wrapping_add(new.hash);
         self.built = self.built - old.built + new.built;
+        self.size.all = self.size.all - old.size.all + new.size.all;
+        self.size.built = self.size.built - old.size.built + new.size.built;
     }
 }
 
@@ -91,10 +94,19 @@ impl Quadrant {
         (0..LEN).fold(false, |changed, index| self.write(index, other.cell(index)) | changed)
     }
 
-    /// Compacts, so that equal quadrants have equal bytes, and then hashes and counts.
-    pub fn settle(&mut self, at: QuadrantPos) -> Tally {
+    /// Compacts, and gives what it then takes.
+    pub fn size(&mut self) -> Size {
         self.voxels.compact();
         self.marks.compact();
+        let planes = self.voxels.allocated_bytes() + self.marks.allocated_bytes();
+        let all = region::ENTRY_BYTES + planes as u64;
+        let is_built = self.voxels.palette().iter().any(|voxel| voxel.is_solid());
+        Size { all, built: if is_built { all } else { 0 } }
+    }
+
+    /// Compacts, so that equal quadrants have equal bytes, and then hashes and counts.
+    pub fn settle(&mut self, at: QuadrantPos) -> Tally {
+        let size = self.size();
         let (voxels, marks) = (&self.voxels, &self.marks);
 
         let mut bytes = postcard::to_stdvec(&(at, voxels.palette(), marks.palette()))
@@ -104,6 +116,6 @@ impl Quadrant {
         }
 
         let built = voxels.count(Voxel::is_solid);
-        Tally { hash: xxh3_128(&bytes), built: built as u64 }
+        Tally { hash: xxh3_128(&bytes), built: built as u64, size }
     }
 }

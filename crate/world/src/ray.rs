@@ -15,6 +15,16 @@ pub struct Hit {
 
 /// The first solid voxel within `reach` of `from`, along the unit vector `direction`.
 pub fn cast(world: &World, from: DVec3, direction: DVec3, reach: f64) -> Option<Hit> {
+    cast_to(from, direction, reach, |at| world.get(at).is_solid())
+}
+
+/// As [`cast`], for the first voxel for which `is_met` holds.
+pub fn cast_to(
+    from: DVec3,
+    direction: DVec3,
+    reach: f64,
+    mut is_met: impl FnMut(WorldPos) -> bool,
+) -> Option<Hit> {
     let step = direction.signum().as_ivec3();
     let per_voxel = direction.recip().abs();
     let behind = from - from.floor();
@@ -24,7 +34,7 @@ pub fn cast(world: &World, from: DVec3, direction: DVec3, reach: f64) -> Option<
         DVec3::select(direction.cmpeq(DVec3::ZERO), DVec3::INFINITY, ahead * per_voxel);
 
     let mut hit = Hit { at: WorldPos::containing(from), normal: IVec3::ZERO };
-    while !world.get(hit.at).is_solid() {
+    while !is_met(hit.at) {
         let axis = crossing.min_position();
         if crossing[axis] > reach || crossing.is_nan() {
             return None;

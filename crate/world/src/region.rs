@@ -1,9 +1,15 @@
 //! 4×4×4 quadrants, and their running hash.
 
 use crate::quadrant::{Quadrant, Tally};
-use crate::{Cell, QuadrantPos, RegionPos};
+use crate::{Cell, QuadrantPos, RegionPos, Size};
 
 const QUADRANTS: usize = 64;
+
+/// A region with no quadrants: its slots, and its place in a half-full tree.
+pub(crate) const BYTES: u64 = 672;
+/// A quadrant less its planes' contents.
+pub(crate) const ENTRY_BYTES: u64 = 192;
+const _: () = assert!(size_of::<Entry>() + crate::size::BLOCK_BYTES <= ENTRY_BYTES as usize);
 
 #[derive(Clone, Debug)]
 struct Entry {
@@ -54,6 +60,9 @@ impl Region {
 
     /// Brings the tally up to date, visiting only the quadrants that changed.
     pub fn settle(&mut self, at: RegionPos) {
+        if self.tally.size == Size::default() {
+            self.tally.size.all = BYTES;
+        }
         for (index, entry) in self.entries.iter_mut().enumerate() {
             if let Some(entry) = entry.as_mut().filter(|entry| entry.is_stale) {
                 let tally = entry.quadrant.settle(at.quadrant(index));

@@ -15,7 +15,7 @@ pub struct WriterId(#[serde(with = "postcard::fixint::le")] pub u64);
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 pub struct Stamp {
-    /// Lamport time, from 1.
+    /// Milliseconds of Unix time, by the writer's clock. In format version 1 it was a count.
     pub time: u64,
     /// Who wrote.
     pub writer: WriterId,
@@ -25,7 +25,10 @@ impl Stamp {
     /// The stamp of a place that nobody has written. Every write beats it.
     pub const NEVER: Self = Self::new(0, WriterId(0));
 
-    /// A stamp at the Lamport time `time`.
+    /// It beats every write.
+    pub const LAST: Self = Self::new(u64::MAX, WriterId(u64::MAX));
+
+    /// A stamp at `time`, which is at least 1 for a write.
     pub const fn new(time: u64, writer: WriterId) -> Self {
         Self { time, writer }
     }
@@ -43,14 +46,16 @@ pub struct Cell {
 }
 
 impl Cell {
-    pub(crate) const UNWRITTEN: Self =
+    /// What a place holds before its first write.
+    pub const UNWRITTEN: Self =
         Self { stamp: Stamp::NEVER, voxel: Voxel::GROUND, origin: Stamp::NEVER };
 
     pub(crate) fn mark(self) -> Mark {
         Mark { stamp: self.stamp, origin: self.origin }
     }
 
-    pub(crate) fn original(self) -> Original {
+    /// How an undo would name it.
+    pub fn original(self) -> Original {
         Original { origin: self.origin, voxel: self.voxel }
     }
 }

@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::edit::Part;
 use crate::quadrant::{Quadrant, Tally};
 use crate::region::Region;
-use crate::{Bounds, Cell, Edit, Ground, Page, QuadrantPos, RegionPos, Stamp, Voxel, WorldPos};
+use crate::size::REGION_BYTES_MAX;
+use crate::{
+    Bounds, Cell, Edit, Ground, Page, QuadrantPos, RegionPos, Size, Stamp, Voxel, WorldPos,
+};
 
 /// Every written voxel with its stamp, over a [`Ground`].
 ///
@@ -41,8 +44,7 @@ impl World {
 
     /// What a player finds at a place: the winning write, else the ground.
     pub fn get(&self, at: WorldPos) -> Voxel {
-        let written = self.cell(at).map(|cell| cell.voxel).filter(|&voxel| voxel != Voxel::GROUND);
-        written.unwrap_or_else(|| self.ground.get(at))
+        self.shown_as(at, self.cell(at).map_or(Voxel::GROUND, |cell| cell.voxel))
     }
 
     /// The winning write at a place, if there has been one.
@@ -65,7 +67,7 @@ impl World {
     /// # Panics
     /// If the stamp's time is 0, which stands for "never written".
     pub fn apply(&mut self, stamp: Stamp, edit: &Edit) -> bool {
-        assert!(stamp.time > 0, "Lamport times start at 1");
+        assert!(stamp.time > 0, "times start at 1");
         let mut changed = false;
         edit.visit(stamp, |at, part| {
             let bounds = if let Part::Fill(bounds, _) = part { bounds } else { at.bounds() };
@@ -116,6 +118,28 @@ impl World {
     pub fn built(&mut self) -> u64 {
         self.settle();
         self.tally.built
+    }
+
+    /// The memory that it takes.
+    pub fn size(&mut self) -> Size {
+        self.settle();
+        self.tally.size
+    }
+
+    /// A bound on [`Size::all`] that costs nothing to find.
+    pub fn size_at_most(&self) -> u64 {
+        self.tally.size.all + self.unsettled.len() as u64 * REGION_BYTES_MAX
+    }
+
+    /// What a player finds at a place in which `voxel` is written.
+    pub fn shown_as(&self, at: WorldPos, voxel: Voxel) -> Voxel {
+        if voxel == Voxel::GROUND { self.ground.get(at) } else { voxel }
+    }
+
+    /// The stamps and the origins of the writes that show in a region, each once or more.
+    pub fn stamps_in(&self, at: RegionPos) -> impl Iterator<Item = Stamp> {
+        let marks = self.quadrants_in(at).flat_map(|(_, quadrant)| quadrant.marks.palette());
+        marks.flat_map(|mark| [mark.stamp, mark.origin]).filter(|&stamp| stamp != Stamp::NEVER)
     }
 
     /// Boxes around what has changed since the last call, at most one a region.

@@ -27,6 +27,7 @@
 mod batch;
 mod job;
 mod mirror;
+mod note;
 mod places;
 mod restoration;
 mod revert;

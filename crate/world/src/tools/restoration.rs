@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::batch::Batch;
-use crate::edit::Part;
-use crate::plane::{LEN, Plane};
+use super::note::Note;
+use crate::plane::LEN;
 use crate::quadrant::Quadrant;
-use crate::{Cell, Edit, Original, QuadrantPos, RegionPos, Stamp, World, WorldPos};
+use crate::{Bounds, Cell, Edit, Original, QuadrantPos, RegionPos, Stamp, World, WorldPos};
 
 /// Region first, so that a region's quadrants come together and can go back as one fill.
 type Key = (RegionPos, QuadrantPos);
@@ -19,13 +19,6 @@ pub struct Restoration {
     note_bytes: usize,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Note {
-    /// At each place to restore, the origin of the write that is to be taken back.
-    pub over: Plane<Option<Stamp>>,
-    pub before: Quadrant,
-}
-
 /// Some of a [`Restoration`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -34,6 +27,10 @@ pub struct Reversal {
     pub edits: Vec<Edit>,
     /// How many places they write.
     pub restored: u64,
+    /// How many of those will look different. Air over air does not.
+    pub changed: u64,
+    /// A box around those in the first quadrant that has any.
+    pub near: Option<Bounds>,
     /// How many places are left as they are, because somebody has written there since.
     pub spared: u64,
     /// How many quadrants are still to do. The step is over at 0.
@@ -46,32 +43,55 @@ impl Restoration {
         let unwritten = Quadrant::uniform(Cell::UNWRITTEN);
         for edit in edits {
             edit.visit(stamp, |at, part| {
-                let now = world.quadrant(at).unwrap_or(&unwritten);
                 let mut note = self.remove(at).unwrap_or_default();
-                note.take_in(now, part);
+                note.take_in(world.quadrant(at).unwrap_or(&unwritten), part);
                 self.insert(at, note);
             });
         }
     }
 
+    /// Notes, for each place, a write to take back and the one to put there instead.
+    pub fn extend(&mut self, places: impl Iterator<Item = (WorldPos, Original, Original)>) {
+        let mut notes = BTreeMap::new();
+        for (at, after, before) in places {
+            let known = || self.remove(at.quadrant()).unwrap_or_default();
+            notes.entry(at.quadrant()).or_insert_with(known).set(at.index(), before, after);
+        }
+        notes.into_iter().for_each(|(at, note)| self.insert(at, note));
+    }
+
     /// Gives up a few milliseconds' worth of notes for the edits that bring them back. A place
     /// that was unwritten goes back to [`Voxel::GROUND`](crate::Voxel::GROUND).
     pub fn take_slice(&mut self, world: &World) -> Reversal {
-        let (mut batch, mut spared) = (Batch::default(), 0);
+        self.take_slice_into(world, None)
+    }
+
+    /// The same, moving each note to `opposite` the other way round. Spared places go along: the
+    /// write that hides one may itself be undone before the next step.
+    pub(super) fn take_slice_into(
+        &mut self,
+        world: &World,
+        mut opposite: Option<&mut Self>,
+    ) -> Reversal {
+        let (mut batch, mut reversal) = (Batch::default(), Reversal::default());
         while let Some(&(region, _)) = self.notes.keys().next().filter(|_| !batch.is_full()) {
             batch.add(|writes| {
                 let mut visits = 0;
                 while let Some(first) = self.notes.first_entry().filter(|at| at.key().0 == region) {
-                    let ((_, at), note) = first.remove_entry();
-                    self.note_bytes -= note.bytes();
-                    spared += note.restore(world, at, writes);
+                    let ((_, at), mut note) = first.remove_entry();
+                    self.note_bytes -= bytes_of(&note);
+                    note.restore(world, at, writes, &mut reversal);
                     visits += LEN;
+                    if let Some(opposite) = &mut opposite {
+                        note.turn_round();
+                        opposite.insert(at, note);
+                    }
                 }
                 visits
             });
         }
-        let restored = batch.written() as u64;
-        Reversal { edits: batch.finish(), restored, spared, quadrants_left: self.notes.len() }
+        let (restored, quadrants_left) = (batch.written() as u64, self.notes.len());
+        Reversal { edits: batch.finish(), restored, quadrants_left, ..reversal }
     }
 
     /// About how much memory it holds.
@@ -80,68 +100,17 @@ impl Restoration {
         size_of::<Self>() + 11 * size_of::<(Key, Box<Note>)>() + self.note_bytes
     }
 
-    pub(super) fn insert(&mut self, at: QuadrantPos, mut note: Box<Note>) {
-        note.over.compact();
-        self.note_bytes += note.bytes();
+    pub(super) fn insert(&mut self, at: QuadrantPos, note: Box<Note>) {
+        self.note_bytes += bytes_of(&note);
         self.notes.insert((at.region(), at), note);
     }
 
     fn remove(&mut self, at: QuadrantPos) -> Option<Box<Note>> {
-        self.notes.remove(&(at.region(), at)).inspect(|note| self.note_bytes -= note.bytes())
+        self.notes.remove(&(at.region(), at)).inspect(|note| self.note_bytes -= bytes_of(note))
     }
 }
 
-impl Default for Note {
-    fn default() -> Self {
-        Self { over: Plane::uniform(None), before: Quadrant::uniform(Cell::UNWRITTEN) }
-    }
-}
-
-impl Note {
-    fn take_in(&mut self, now: &Quadrant, part: Part) {
-        if let Some(new) = part.throughout().filter(|new| now.is_older_than(new.stamp)) {
-            *self = Self { over: Plane::uniform(Some(new.origin)), before: now.clone() };
-            return;
-        }
-        for (index, new) in part.cells() {
-            let old = now.cell(index);
-            // An equal stamp is an earlier edit of this action, and a greater one will not yield.
-            if old.stamp < new.stamp {
-                self.over.set(index, Some(new.origin));
-                self.before.write(index, old);
-            }
-        }
-    }
-
-    /// Adds the writes, and returns how many places it spares.
-    fn restore(
-        &self,
-        world: &World,
-        at: QuadrantPos,
-        writes: &mut Vec<(WorldPos, Original)>,
-    ) -> u64 {
-        let Some(now) = world.quadrant(at) else { return 0 };
-        let mut spared = 0;
-        for index in 0..LEN {
-            match self.over.get(index) {
-                None => {}
-                Some(origin) if origin == now.marks.get(index).origin => {
-                    writes.push((at.voxel(index), self.before.cell(index).original()));
-                }
-                Some(_) => spared += 1,
-            }
-        }
-        spared
-    }
-
-    fn bytes(&self) -> usize {
-        let Quadrant { voxels, marks, .. } = &self.before;
-        let planes = heap_bytes(&self.over) + heap_bytes(voxels) + heap_bytes(marks);
-        // The map's nodes may be only half full.
-        2 * size_of::<(Key, Box<Self>)>() + size_of::<Self>() + planes
-    }
-}
-
-fn heap_bytes<T: Copy + PartialEq>(plane: &Plane<T>) -> usize {
-    size_of_val(plane.palette()) + size_of_val(plane.words())
+/// The map's nodes may be only half full.
+fn bytes_of(note: &Note) -> usize {
+    2 * size_of::<(Key, Box<Note>)>() + note.bytes()
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Restoration;
+use super::note::Note;
 use super::places::Places;
-use super::restoration::Note;
 use crate::edit::Part;
 use crate::plane::Plane;
 use crate::quadrant::Quadrant;
@@ -67,13 +67,13 @@ impl Unwanted {
         let marks = quadrant.marks.palette();
         let limits: Vec<_> = marks.iter().map(|&mark| self.look_below(mark)).collect();
         let first = limits.iter().find_map(|&limit| limit)?;
-        let (note, open) = (Box::default(), Places::default());
+        let (note, open) = (Box::new(Note::ending_in(quadrant)), Places::default());
         let mut search = Search { note, open, below: Plane::uniform(first) };
         let barred = self.outside.iter().map(|&bounds| Places::within(at, bounds));
         let barred = barred.fold(Places::default(), Places::with);
         let within = self.within.map_or(Places::ALL, |within| Places::within(at, within));
-        if let ([only], Places::ALL) = (marks, within.without(barred)) {
-            (search.open, search.note.over) = (Places::ALL, Plane::uniform(Some(only.origin)));
+        if let ([_], Places::ALL) = (marks, within.without(barred)) {
+            search.open = Places::ALL;
             return Some(search);
         }
         let slots = quadrant.marks.slots().map(usize::from);
@@ -83,12 +83,10 @@ impl Unwanted {
                 Some(limit) => {
                     search.open.insert(index);
                     search.below.set(index, limit);
-                    search.note.over.set(index, Some(marks[slots[index]].origin));
                 }
                 None => {}
             }
         }
-        search.note.over.compact();
         (search.open != Places::default()).then_some(search)
     }
 }
@@ -182,19 +180,20 @@ impl Revert {
 impl Search {
     fn close(&mut self, index: usize, found: Cell) {
         self.open.remove(index);
-        self.note.before.write(index, found);
+        self.note.set_before(index, found.original());
     }
 
     /// With no edits left to read, what lay under the open places is in the checkpoint.
     fn end(mut self, checkpoint: Option<&Quadrant>) -> Box<Note> {
-        // A note starts out as unwritten.
-        let Some(checkpoint) = checkpoint else { return self.note };
+        if checkpoint.is_none() && self.open == Places::ALL {
+            self.note.set_all_before(Cell::UNWRITTEN.original());
+            return self.note;
+        }
         for index in self.open.indices() {
-            let folded = checkpoint.cell(index);
-            match folded.stamp < self.below.get(index) {
-                true => self.close(index, folded),
-                // Folding has overwritten it, and the place is better left than guessed at.
-                false => self.note.over.set(index, None),
+            let folded = checkpoint.map_or(Cell::UNWRITTEN, |quadrant| quadrant.cell(index));
+            // Where folding has overwritten it, the place is better left than guessed at.
+            if folded.stamp < self.below.get(index) {
+                self.close(index, folded);
             }
         }
         self.note

@@ -5,7 +5,7 @@ use super::places::Places;
 use super::shapes::Ball;
 use super::{Job, moved};
 use crate::edit::check_action_size;
-use crate::{Axis, Bounds, Cell, Error, Voxel, World, WorldPos};
+use crate::{Axis, Bounds, Cell, Error, Stamp, Voxel, World, WorldPos};
 
 impl Job {
     /// Writes `to` wherever a box shows `from`, be that ground or air.
@@ -40,7 +40,9 @@ impl Job {
     }
 
     /// Brings back what an earlier world had in a box, wherever that differs from what is there.
-    pub fn restore(bounds: Bounds, past: World) -> Result<Self, Error> {
+    /// `past` is the world as it was after the action `until`. A write that is no later stays, even
+    /// if `past` lacks it, as it does when the history has a hole.
+    pub fn restore(bounds: Bounds, past: World, until: Stamp) -> Result<Self, Error> {
         check_action_size(bounds.validate()?.volume())?;
         Ok(Self::new(bounds.by_region().collect(), move |world, part, writes| {
             let mut visits = 0;
@@ -48,7 +50,8 @@ impl Job {
                 let then = past.quadrant(at);
                 for index in Places::within(at, part).indices() {
                     let then = then.map_or(Cell::UNWRITTEN, |then| then.cell(index));
-                    if then.voxel != now.voxels.get(index) {
+                    let now = now.cell(index);
+                    if then.voxel != now.voxel && now.stamp > until {
                         writes.push((at.voxel(index), then.original()));
                     }
                     visits += 1;

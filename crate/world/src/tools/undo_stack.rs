@@ -15,7 +15,7 @@ type Step = (Stamp, Restoration);
 /// One writer's steps to undo and to redo.
 ///
 /// Every call comes before its edits are applied, and names the stamp that they will have. An
-/// undo or a redo is an action too: it takes a new stamp, greater than any in the world, and keeps
+/// undo or a redo is an action too: it takes a new stamp, and keeps
 /// it for all its slices. Past [`UNDO_BYTES_MAX`] or [`UNDO_STEPS_MAX`] the furthest steps are
 /// forgotten, but never the nearest one in either direction.
 #[derive(Clone, Debug)]
@@ -40,9 +40,14 @@ impl UndoStack {
 
     /// Notes an action, or one more slice of it, and forgets what there was to redo.
     pub fn record(&mut self, world: &World, stamp: Stamp, edits: &[Edit]) {
+        self.record_part(world, stamp, stamp, edits);
+    }
+
+    /// The same, for edits that belong to an `action` and have a `stamp` of their own.
+    pub fn record_part(&mut self, world: &World, action: Stamp, stamp: Stamp, edits: &[Edit]) {
         if !edits.is_empty() {
             self.undone.clear();
-            note(&mut self.done, world, stamp, edits);
+            step(&mut self.done, action).note(world, stamp, edits);
             self.trim();
         }
     }
@@ -85,12 +90,12 @@ impl UndoStack {
 }
 
 /// A small action may come between two slices of a large one, so the step need not be the last.
-fn note(steps: &mut Vec<Step>, world: &World, stamp: Stamp, edits: &[Edit]) {
+fn step(steps: &mut Vec<Step>, stamp: Stamp) -> &mut Restoration {
     let index = steps.iter().rposition(|&(known, _)| known == stamp).unwrap_or_else(|| {
         steps.push((stamp, Restoration::default()));
         steps.len() - 1
     });
-    steps[index].1.note(world, stamp, edits);
+    &mut steps[index].1
 }
 
 fn reverse(
@@ -99,10 +104,9 @@ fn reverse(
     world: &World,
     stamp: Stamp,
 ) -> Option<Reversal> {
-    let reversal = from.last_mut()?.1.take_slice(world);
+    let reversal = from.last_mut()?.1.take_slice_into(world, Some(step(to, stamp)));
     if reversal.quadrants_left == 0 {
         from.pop();
     }
-    note(to, world, stamp, &reversal.edits);
     Some(reversal)
 }

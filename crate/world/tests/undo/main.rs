@@ -69,8 +69,47 @@ fn an_undo_in_slices_is_one_step_and_spares_what_comes_between_them() {
 
     assert_eq!((table.reverse(0, at(2), false), table.world.built()), (Some(1), 1));
     assert_eq!((table.stacks[0].undo_count(), table.stacks[0].redo_count()), (0, 1));
-    assert_eq!((table.reverse(0, at(3), true), table.world.built()), (Some(0), 100 * 100 * 100));
+    assert_eq!((table.reverse(0, at(3), true), table.world.built()), (Some(1), 100 * 100 * 100));
     assert_eq!(table.world.get(far), colour(2));
+}
+
+#[test]
+fn an_undo_takes_back_a_paste_that_was_hidden_when_it_was_last_undone_and_redone() {
+    let mut table = Table::new();
+    let ground = table.world.get(SPOT);
+    table.act(0, at(1), &cube(2, colour(1)));
+    table.act(1, at(2), &cube(2, colour(2)));
+    for (time, player, is_redo, shown) in [
+        (3, 0, false, colour(2)),
+        (4, 0, true, colour(2)),
+        (5, 1, false, colour(1)),
+        (6, 0, false, ground),
+    ] {
+        table.reverse(player, at(time), is_redo).unwrap();
+        assert_eq!(table.world.get(SPOT), shown, "at {time}");
+    }
+}
+
+#[test]
+fn a_revert_counts_what_will_look_different_and_not_the_air() {
+    let mut table = Table::new();
+    let sky = |to| Bounds::new(WorldPos::new(0, 64, 0), to);
+    let wall = sky(WorldPos::new(6, 67, 0));
+    table.apply(at(1), &[Edit::Fill(wall, colour(1))]);
+    table.apply(at(2), &[Edit::Fill(sky(WorldPos::new(9, 73, 9)), Voxel::AIR)]);
+    let slice = table.plan(only(at(2))).take_slice(&table.world);
+    assert_eq!((slice.restored, slice.changed, slice.near), (1000, 28, Some(wall)));
+}
+
+#[test]
+fn a_restore_keeps_an_earlier_write_that_the_history_lacks() {
+    let mut table = Table::new();
+    let past = table.world.clone();
+    table.apply(at(1), &cube(2, colour(1)));
+    table.apply(at(3), &cube(1, colour(3)));
+    let job = Job::restore(Bounds::new(SPOT, WorldPos::new(1, 1, 1)), past, at(2)).unwrap();
+    table.apply(at(4), &job.finish(&table.world));
+    assert_eq!(table.world.built(), 7);
 }
 
 #[test]
@@ -144,7 +183,7 @@ fn a_box_is_restored_from_the_past_under_its_builders_name() {
     table.apply(at(1), &cube(2, colour(1)));
     let past = table.world.clone();
     table.apply(at(2), &cube(4, colour(2)));
-    let job = Job::restore(Bounds::new(SPOT, WorldPos::new(2, 2, 2)), past).unwrap();
+    let job = Job::restore(Bounds::new(SPOT, WorldPos::new(2, 2, 2)), past, at(1)).unwrap();
     table.apply(at(3), &job.finish(&table.world));
 
     let found = [1, 2, 3].map(|x| table.world.cell(WorldPos::new(x, 0, 0)).unwrap());

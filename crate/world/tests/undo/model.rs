@@ -35,7 +35,8 @@ impl Naive {
     }
 
     fn write(&mut self, stamp: Stamp, writes: BTreeMap<WorldPos, Content>) -> Step {
-        let step = writes.iter().map(|(&at, &new)| (at, self.content(at), new)).collect();
+        let changes = writes.iter().map(|(&at, &new)| (at, self.content(at), new));
+        let step = changes.filter(|(_, before, after)| before != after).collect();
         for (at, new) in writes {
             self.places.entry(at).or_default().insert(stamp, new);
         }
@@ -55,7 +56,9 @@ impl Naive {
         let intact = step.iter().filter(|&&(at, _, after)| self.content(at) == after);
         let back = self.write(stamp, intact.map(|&(at, before, _)| (at, before)).collect());
         let spared = step.len() - back.len();
-        self.steps[player][usize::from(!is_redo)].push(back);
+        // All of it: a place that is hidden now may show again by the next step.
+        let opposite = step.into_iter().map(|(at, before, after)| (at, after, before));
+        self.steps[player][usize::from(!is_redo)].push(opposite.collect());
         Some(spared as u64)
     }
 
@@ -78,7 +81,7 @@ impl Naive {
                 after.insert(*stamp, last);
                 is_changed = is_struck || is_revived;
             }
-            writes.extend(is_changed.then_some((at, last)));
+            writes.extend((is_changed && last != self.content(at)).then_some((at, last)));
         }
         writes
     }

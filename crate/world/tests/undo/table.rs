@@ -75,7 +75,7 @@ impl Table {
         }
     }
 
-    /// Moves the edits up to a Lamport time into the checkpoint.
+    /// Moves the edits up to a time into the checkpoint.
     pub fn fold(&mut self, time: u64) {
         for (stamp, edit) in self.history.extract_if(.., |(stamp, _)| stamp.time <= time) {
             self.checkpoint.apply(stamp, &edit);

@@ -128,7 +128,7 @@ impl Game {
 
     fn restore_from(&mut self, bounds: Bounds, past: World) -> Result<Answer, Failure> {
         self.show_instead(None);
-        self.workshop.begin_unmirrored(Job::restore(bounds, past)?, &self.peer)?;
+        self.workshop.begin_unmirrored(Job::restore(bounds, past, Stamp::NEVER)?, &self.peer)?;
         Ok(Answer::Done)
     }
 

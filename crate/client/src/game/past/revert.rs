@@ -76,7 +76,7 @@ impl Game {
         now: Now,
     ) -> Result<(), Failure> {
         let slice = reverting.found.take_slice(self.shown_world());
-        reverting.voxels += slice.restored;
+        reverting.voxels += slice.changed;
         (reverting.left, reverting.total) =
             (slice.quadrants_left, reverting.total.max(slice.quadrants_left));
         let Some(Shown::Preview(world, _)) = &mut self.past.shown else {

@@ -1,0 +1,79 @@
+//! How much memory a world takes, and how much an action would add.
+
+use crate::edit::Part;
+use crate::plane::LEN;
+use crate::quadrant::Quadrant;
+use crate::{Cell, Edit, Stamp, World, region};
+
+/// What an allocator keeps beside each block.
+pub(crate) const BLOCK_BYTES: usize = 16;
+
+/// The most that one write adds: a voxel and a mark of its own.
+const WRITE_BYTES_MAX: u64 = 36;
+/// The most that a quadrant takes, less its palettes: both planes at their widest.
+const QUADRANT_BYTES_MAX: u64 = region::ENTRY_BYTES + 2 * (2 * LEN + 2 * BLOCK_BYTES) as u64;
+pub(crate) const REGION_BYTES_MAX: u64 =
+    region::BYTES + 64 * (QUADRANT_BYTES_MAX + LEN as u64 * WRITE_BYTES_MAX);
+
+/// Bytes of memory, as a 64-bit machine needs them, so that every peer gets the same figure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Size {
+    /// All that has been written. A cleared place counts, since it must remember its stamp.
+    pub all: u64,
+    /// The quadrants in which something stands. Clearing one gives its share back.
+    pub built: u64,
+}
+
+/// What some edits would do to a world's [`Size`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Growth {
+    /// To [`Size::all`].
+    pub all: i64,
+    /// To [`Size::built`].
+    pub built: i64,
+    /// Whether they write in a quadrant that nobody has written in.
+    pub breaks_ground: bool,
+    /// Whether they build in a quadrant in which nothing stands.
+    pub spreads: bool,
+    /// Whether they place anything new. Removals and undos do not.
+    pub places_voxels: bool,
+}
+
+impl Growth {
+    /// A bound on the bytes that edits add to any world. It is quick, and far too high.
+    pub fn at_most(edits: &[Edit]) -> u64 {
+        let each = region::BYTES + QUADRANT_BYTES_MAX + WRITE_BYTES_MAX;
+        let bound = |edit: &Edit| match edit {
+            Edit::Fill(bounds, _) | Edit::RestoreFill(bounds, _) => {
+                bounds.quadrants().count() as u64 * each
+            }
+            Edit::Writes(_) | Edit::RestoreWrites(_) => edit.cost() as u64 * each,
+        };
+        edits.iter().map(bound).sum()
+    }
+
+    /// Adds what an edit would do, by trying it on a copy of each quadrant.
+    pub fn add(&mut self, edit: &Edit, world: &World) {
+        let mut new_regions = std::collections::BTreeSet::new();
+        edit.visit(Stamp::LAST, |at, part: Part| {
+            let known = world.quadrant(at);
+            let mut copy = known.cloned().unwrap_or_else(|| Quadrant::uniform(Cell::UNWRITTEN));
+            let before = known.map_or_else(Size::default, |_| copy.size());
+            copy.apply(part);
+            let after = copy.size();
+            self.all += after.all as i64 - before.all as i64;
+            self.built += after.built as i64 - before.built as i64;
+            self.breaks_ground |= known.is_none();
+            self.spreads |= before.built == 0 && after.built > 0;
+            if !world.is_written(at.region()) {
+                new_regions.insert(at.region());
+            }
+        });
+        self.all += (new_regions.len() as u64 * region::BYTES) as i64;
+        self.places_voxels |= match edit {
+            Edit::Fill(_, voxel) => voxel.is_solid(),
+            Edit::Writes(writes) => writes.as_slice().iter().any(|(_, voxel)| voxel.is_solid()),
+            Edit::RestoreFill(..) | Edit::RestoreWrites(_) => false,
+        };
+    }
+}
