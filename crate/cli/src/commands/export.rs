@@ -71,7 +71,7 @@ pub async fn run(args: Args) -> Result<()> {
     let Export { bytes, voxels, colours_reduced_from } = match &args.from {
         Some(path) if !text.as_ref().is_some_and(is_link) && !args.source.is_file() => {
             match path.is_dir() {
-                true => of_peer(&mut Folder::read(path)?, format, &args)?,
+                true => of_folder(path, format, &args)?,
                 false => of_file(path, format)?,
             }
         }
@@ -109,12 +109,21 @@ fn of_file(path: &Path, format: Format) -> Result<Export> {
     Ok(Export { bytes, voxels: model.len(), colours_reduced_from: None })
 }
 
+fn of_folder(path: &Path, format: Format, args: &Args) -> Result<Export> {
+    let (mut peer, may_lack) = Folder::read(path)?;
+    if may_lack && args.out.exists() {
+        let cause = "it may hold more than is left of the world, so it stays: choose a new name";
+        return Err(Code::Other.because(cause).about(&args.out));
+    }
+    of_peer(&mut peer, format, args.partial_history || may_lack)
+}
+
 fn of_model(model: &Model) -> Result<Export> {
     let vox::Export { bytes, colours_reduced_from } = vox::write(model)?;
     Ok(Export { bytes, voxels: model.len(), colours_reduced_from })
 }
 
-fn of_peer(peer: &mut Peer, format: Format, args: &Args) -> Result<Export> {
+fn of_peer(peer: &mut Peer, format: Format, partial_history: bool) -> Result<Export> {
     let status = peer.status(node::now());
     let (voxels, missing) = (status.voxels, status.history_missing);
     let lack = match format {
@@ -122,7 +131,7 @@ fn of_peer(peer: &mut Peer, format: Format, args: &Args) -> Result<Export> {
             "nothing is built in this world".into()
         }
         Format::Vox => return of_model(&Model::built(peer.world(), None)),
-        Format::Cairn if missing > 0 && !args.partial_history => format!(
+        Format::Cairn if missing > 0 && !partial_history => format!(
             "{missing} operations of the history are not to be had (--partial-history does without)"
         ),
         Format::Cairn => {
@@ -138,7 +147,7 @@ async fn of_room(address: &Address, format: Format, args: &Args) -> Result<Expor
         wait_for_history(&node, args.patience).await;
     }
     node.close().await;
-    node.with(|peer, _| of_peer(peer, format, args))
+    node.with(|peer, _| of_peer(peer, format, args.partial_history))
 }
 
 /// The history follows the world. This ends when it is all here, or has stopped coming.

@@ -30,7 +30,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let file = match args.file.is_dir() {
-        true => File::open(&Folder::read(&args.file)?.export(), node::now())?,
+        true => File::open(&Folder::read(&args.file)?.0.export(), node::now())?,
         false => files::read(&args.file)?.0,
     };
     let (kind, name, operations) = match &file {

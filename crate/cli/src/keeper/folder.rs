@@ -6,6 +6,7 @@
 //! | `lock` | Nothing. The running keeper has it locked, or else those who read the folder do. |
 //! | `link` | The room's link |
 //! | `world.redb` | The records, and the id of their room |
+//! | `world.damaged-N.redb` | A store that was found damaged, as it was found |
 
 use std::fs;
 use std::io::ErrorKind;
@@ -16,6 +17,7 @@ use cairn::node::{self, Address};
 use cairn_sync::{Batch, Peer};
 
 use super::lock;
+use super::salvage::{self, Damage};
 use super::store::Store;
 use crate::commands::failure::{Code, Failure, Result};
 use crate::commands::{link, terminal};
@@ -27,14 +29,15 @@ const FORMAT_PREFIX: &str = "cairn keeper ";
 const LINK: &str = "link";
 const STORE: &str = "world.redb";
 
-const ADVICE_TO_KEEPER: &str =
-    "Move world.redb away, and the keeper gets the world again from whoever has it";
-const ADVICE_TO_READER: &str = "Export from the room's link instead, or use a backup";
+const ALL_LOST: &str = "its store is damaged, and nothing in it can be read. \
+    Export from the room's link instead, or use a backup";
 
 /// A folder that this process has to itself.
 pub struct Folder {
     path: PathBuf,
     pub address: Address,
+    /// What opening it found.
+    pub damage: Option<Damage>,
     store: Store,
     store_id: FileId,
     _lock: fs::File,
@@ -77,6 +80,7 @@ impl Folder {
         };
         let address = given.or_else(|| held.clone()).ok_or_else(no_link)?;
         let room = address.link.room();
+        let mut damage = None;
         let store = files::about(path, || {
             if held.as_ref().is_some_and(|held| held.link.room() != room) {
                 return Err(super::store::another_room());
@@ -84,7 +88,13 @@ impl Folder {
             if !path.join(STORE).exists() {
                 Store::create(&path.join(STORE), room, &Batch::default())?;
             }
-            Store::open(&path.join(STORE), room).map_err(if_damaged(ADVICE_TO_KEEPER))
+            match Store::open(&path.join(STORE), room) {
+                Err(failure) if is_damage(&failure) => {
+                    damage = Some(salvage::replace(&path.join(STORE), &address.link)?);
+                    Store::open(&path.join(STORE), room)
+                }
+                store => store,
+            }
         })?;
         let store_id = files::about(path, || Ok(file_id(&path.join(STORE))?))?;
 
@@ -96,28 +106,36 @@ impl Folder {
             }
             _ => write_link(path, &address)?,
         }
-        Ok(Self { path: path.to_owned(), address, store, store_id, _lock: lock })
+        Ok(Self { path: path.to_owned(), address, damage, store, store_id, _lock: lock })
     }
 
-    /// The whole world that has been saved in a folder, whose keeper may be running.
-    pub fn read(path: &Path) -> Result<Peer> {
+    /// The whole world that has been saved in a folder, whose keeper may be running. Of a damaged
+    /// store it gives what is left, with a note to the user, and whether that may lack something.
+    pub fn read(path: &Path) -> Result<(Peer, bool)> {
         if !files::about(path, || has_format(path))? {
             return Err(Code::Other.because("this is not a keeper's folder").about(path));
         }
         let link = link::read(&path.join(LINK))?.link;
         let (mut peer, file) = (node::passing_peer(&link), path.join(STORE));
         let lock = lock::shared(path);
-        // Only one who may write can finish what a crash left. That may be another reader.
-        let loaded = match lock.is_ok().then(|| Store::open(&file, link.room())) {
-            None | Some(Err(Failure { code: Code::InUse, .. })) => {
-                Store::read_only(&file, link.room(), &mut peer)
-            }
-            Some(store) => store.and_then(|store| store.load(&mut peer)),
+        let loaded = match lock {
+            Ok(_) => Store::rehearse(&file, link.room()).and_then(|store| store.load(&mut peer)),
+            Err(_) => Store::read_only(&file, link.room(), &mut peer),
         };
+        let may_lack = files::about(path, || match loaded {
+            Err(failure) if is_damage(&failure) => {
+                let damage = salvage::load(&file, &link, &mut peer)?;
+                if damage.is_total() {
+                    return Err(Failure { message: ALL_LOST.into(), ..failure });
+                }
+                terminal::note(format!("note: {}", damage.describe(&mut peer)));
+                Ok(damage.may_lack_something())
+            }
+            loaded => loaded.map(|()| false),
+        })?;
         drop(lock);
-        files::about(path, || loaded.map_err(if_damaged(ADVICE_TO_READER)))?;
         match peer.is_complete() {
-            true => Ok(peer),
+            true => Ok((peer, may_lack)),
             false => {
                 Err(Code::NoWorld.because("its keeper has not had the whole world yet").about(path))
             }
@@ -126,9 +144,7 @@ impl Folder {
 
     pub fn load(&self) -> Result<Peer> {
         let mut peer = node::passing_peer(&self.address.link);
-        files::about(&self.path, || {
-            self.store.load(&mut peer).map_err(if_damaged(ADVICE_TO_KEEPER))
-        })?;
+        files::about(&self.path, || self.store.load(&mut peer))?;
         Ok(peer)
     }
 
@@ -161,11 +177,8 @@ fn file_id(path: &Path) -> std::io::Result<FileId> {
     fs::metadata(path).map(|_| None)
 }
 
-fn if_damaged(advice: &str) -> impl Fn(Failure) -> Failure {
-    move |failure| match failure.kind {
-        Some(Refusal::BadFile) => failure.adding(advice),
-        _ => failure,
-    }
+fn is_damage(failure: &Failure) -> bool {
+    failure.kind == Some(Refusal::BadFile)
 }
 
 /// Whether it is a keeper's folder. One of another version is refused.

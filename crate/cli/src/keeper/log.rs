@@ -132,7 +132,7 @@ impl Log {
         }
     }
 
-    fn notice(&mut self, text: &str) {
+    pub fn notice(&mut self, text: &str) {
         self.tell("notice", json!({ "text": text }), text);
     }
 

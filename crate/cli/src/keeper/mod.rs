@@ -4,6 +4,7 @@ mod folder;
 mod lock;
 mod log;
 mod printer;
+mod salvage;
 mod store;
 
 use std::pin::pin;
@@ -20,6 +21,9 @@ pub async fn run(folder: Folder, is_json: bool) -> Result<()> {
     let mut stop = pin!(cairn_signaling::stop_signal()?);
     let mut peer = folder.load()?;
     let mut log = Log::start(is_json, peer.can_edit(), peer.status(node::now()));
+    if let Some(damage) = &folder.damage {
+        log.notice(&damage.describe(&mut peer));
+    }
     let settings = Settings { storage: Storage::Caller, ..Settings::default() };
     let node = Node::start(&folder.address, peer, settings);
 

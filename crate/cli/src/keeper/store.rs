@@ -6,6 +6,7 @@ use cairn::Refusal;
 use cairn_sync::{Batch, Key, NewerStore, Peer, RoomId, Section};
 use redb::{Builder, ConcurrencyMode, Database, ReadableDatabase, ReadableTable, TableDefinition};
 
+use super::salvage::{self, Overlay};
 use crate::commands::failure::{Code, Failure, Result};
 use crate::files::{self, Readers};
 
@@ -28,21 +29,42 @@ fn builder() -> Builder {
 impl Store {
     /// Makes a store that holds `records`. It gets its name only once it is whole.
     pub fn create(path: &Path, room: RoomId, records: &Batch) -> Result<()> {
+        Self::create_with(path, room, |store| store.write(records))
+    }
+
+    /// The same, for records that `fill` writes.
+    pub fn create_with<T>(
+        path: &Path,
+        room: RoomId,
+        fill: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
         let partial = tempfile::TempPath::try_from_path(path.with_extension("part"))?;
         files::options(Readers::Owner).create(true).truncate(true).open(&partial)?;
         let store = Self(builder().create(&partial)?);
         let transaction = store.0.begin_write()?;
         transaction.open_table(ROOM)?.insert((), room.to_bytes())?;
+        transaction.open_table(RECORDS)?;
         transaction.commit()?;
-        store.write(records)?;
+        let filled = fill(&store)?;
         store.0.close()?;
         partial.persist(path).map_err(std::io::Error::from)?;
-        Ok(files::sync_name(path)?)
+        files::sync_name(path)?;
+        Ok(filled)
     }
 
     /// Checks every page, and finishes what a crash left.
     pub fn open(path: &Path, room: RoomId) -> Result<Self> {
-        let database = builder().open(path)?;
+        // redb writes to a file even as it refuses it.
+        Self::rehearse(path, room)?;
+        Ok(Self(builder().open(path)?))
+    }
+
+    /// As [`Self::open`], but the file stays as it is. No keeper may be running.
+    pub fn rehearse(path: &Path, room: RoomId) -> Result<Self> {
+        let file = Overlay::open(path).map_err(redb::StorageError::from)?;
+        let database = builder()
+            .set_concurrency_mode(ConcurrencyMode::ExclusiveWriter)
+            .create_with_backend(file)?;
         check_room(&database, room)?;
         Ok(Self(database))
     }
@@ -50,12 +72,22 @@ impl Store {
     /// Loads a store beside its keeper, or from a disk that cannot be written.
     pub fn read_only(path: &Path, room: RoomId, peer: &mut Peer) -> Result<()> {
         let database = builder().open_read_only(path)?;
+        // While this lasts, the keeper reuses no page of what is being checked.
+        let _reading = database.begin_read()?;
+        if !salvage::is_sound(path)? {
+            return Err(failure(redb::Error::Corrupted("a checksum is wrong".into())));
+        }
         check_room(&database, room)?;
         load(&database, peer)
     }
 
     pub fn load(&self, peer: &mut Peer) -> Result<()> {
         load(&self.0, peer)
+    }
+
+    pub fn get(&self, key: Key) -> Result<Option<Vec<u8>>> {
+        let records = self.0.begin_read()?.open_table(RECORDS)?;
+        Ok(records.get((key.section as u8, key.hash))?.map(|bytes| bytes.value().to_vec()))
     }
 
     /// All or nothing. By redb's default, it is on the disk when this returns.
@@ -106,10 +138,12 @@ fn failure(error: redb::Error) -> Failure {
         redb::Error::Io(error) if !matches!(error.kind(), InvalidData | UnexpectedEof) => {
             error.into()
         }
-        redb::Error::Io(_) | redb::Error::Corrupted(_) => Failure {
-            kind: Some(Refusal::BadFile),
-            ..Code::Other.because(format!("its store is damaged ({error})"))
-        },
+        redb::Error::Io(_) | redb::Error::Corrupted(_) | redb::Error::UpgradeRequired(_) => {
+            Failure {
+                kind: Some(Refusal::BadFile),
+                ..Code::Other.because(format!("its store is damaged ({error})"))
+            }
+        }
         _ => Code::Other.because(error),
     }
 }

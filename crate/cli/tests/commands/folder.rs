@@ -36,7 +36,7 @@ fn a_folder_is_private_and_has_one_room_and_one_keeper() {
 }
 
 #[test]
-fn a_newer_or_damaged_folder_is_refused() {
+fn a_newer_or_emptied_folder_is_refused() {
     let place = Place::new();
     let (_server, ..) = place.room();
     let (keep, export) = (["keep", "--data", "data"], ["export", "data", "--out", "a.cairn"]);
@@ -50,13 +50,6 @@ fn a_newer_or_damaged_folder_is_refused() {
     assert!(fs::read(place.path("data/world.redb")).unwrap() == store);
 
     fs::write(place.path("data/format"), format).unwrap();
-    let scrambled = [&store[..4096], &vec![0x55; store.len() - 4096]].concat();
-    for damaged in [&[][..], b"notes", &store[..5000], &scrambled] {
-        fs::write(place.path("data/world.redb"), damaged).unwrap();
-        both_fail("its store is damaged");
-    }
-    place.fails(&keep, 1, "Move world.redb away");
-    place.fails(&export, 1, "Export from the room's link");
     fs::remove_file(place.path("data/world.redb")).unwrap();
     drop(place.keep(&["--data", "data"]));
     place.fails(&export, 4, "has not had the whole world yet");

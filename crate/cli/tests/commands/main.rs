@@ -1,6 +1,7 @@
 //! The commands as their users meet them: real processes, a real server and real disks.
 #![cfg(unix)]
 
+mod damage;
 mod files;
 mod fixtures;
 mod folder;
