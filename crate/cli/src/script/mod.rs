@@ -4,6 +4,7 @@ mod args;
 mod fields;
 mod key;
 mod pipes;
+mod request;
 mod signals;
 mod values;
 mod verbs;
@@ -14,12 +15,13 @@ use cairn::Bot;
 use cairn::node::Address;
 use futures::stream::{BoxStream, SelectAll};
 use futures::{FutureExt, StreamExt};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tokio::sync::watch;
 
 pub use self::args::{Args, HELP};
 use self::fields::Fields;
 use self::pipes::{Line, Output};
+use self::request::Request;
 use self::signals::signalled;
 use crate::commands::failure::{Code, Failure, Result};
 
@@ -99,9 +101,9 @@ impl Script<'_> {
                     let reply = self.answer(line).await;
                     // What a line has changed is told before its reply.
                     let ready = std::iter::from_fn(|| self.events.next().now_or_never().flatten());
-                    ready.chain([reply]).collect()
+                    ready.map(|event| event.to_string()).chain([reply]).collect()
                 }
-                Some(event) = self.events.next() => vec![event],
+                Some(event) = self.events.next() => vec![event.to_string()],
                 () = signalled(signals, 1) => break,
             };
             tokio::select! {
@@ -116,27 +118,24 @@ impl Script<'_> {
         Err(interrupted())
     }
 
-    async fn answer(&mut self, Line { number, text }: Line) -> Value {
+    async fn answer(&mut self, Line { number, text }: Line) -> String {
         let (mut id, signals) = (None, self.signals);
         let outcome = async {
-            let request = text.and_then(|text| parse(&text));
-            let mut request = request.map_err(|cause| Code::Usage.because(cause))?;
-            id = request.remove("id");
-            let given = Fields::new(request)?;
+            let request = text.and_then(|text| Request::parse(&text));
+            let request = request.map_err(|cause| Code::Usage.because(cause))?;
+            id = request.id;
+            let given = Fields::new(request.fields)?;
             let is_wait = WAITS.contains(&given.op);
             tokio::select! {
                 answer = self.obey(given) => answer,
                 () = signalled(signals, 1), if is_wait => Err(interrupted()),
             }
         };
-        let mut reply = match outcome.await {
+        let reply = match outcome.await {
             Ok(answer) => json!({ "ok": answer }),
             Err(failure) => self.fail(number, failure),
         };
-        if let Some(id) = id {
-            reply["id"] = id;
-        }
-        reply
+        request::reply(id.as_deref(), &reply)
     }
 
     fn fail(&mut self, line: u64, failure: Failure) -> Value {
@@ -167,17 +166,5 @@ impl Script<'_> {
         self.events.push(named.boxed());
         self.followed.push(name);
         Ok(())
-    }
-}
-
-fn parse(text: &str) -> std::result::Result<Map<String, Value>, String> {
-    match serde_json::from_str(text) {
-        Ok(Value::Object(request)) => Ok(request),
-        Ok(_) => Err(r#"a line must be one object, such as {"op":"status"}"#.into()),
-        Err(error) => {
-            // Its own "line 1" would contradict ours.
-            let cause = error.to_string().replace(" at line 1 column ", " at column ");
-            Err(format!("not valid JSON: {cause}"))
-        }
     }
 }

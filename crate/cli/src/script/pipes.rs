@@ -3,7 +3,6 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 
 /// Room for half a million voxels in one `setMany`.
@@ -78,7 +77,7 @@ impl Output {
     }
 
     /// After an error, nothing more may be called.
-    pub async fn send(&mut self, messages: &[Value]) -> io::Result<()> {
+    pub async fn send(&mut self, messages: &[String]) -> io::Result<()> {
         let text = messages.iter().map(|message| format!("{message}\n")).collect();
         match self.lines.send(text).await {
             Ok(()) => Ok(()),

@@ -96,6 +96,25 @@ async fn every_op_does_what_it_says() {
 }
 
 #[tokio::test]
+async fn an_id_comes_back_as_it_was_written() {
+    let room = Room::start().await;
+    let mut bot = Script::start(&room.link, &[]);
+    let numbers = "9007199254740993 18446744073709551617 -9223372036854775809 9007199254740993.0 \
+        0.1234567890123456789012 1.50 1E3 1e999 -0";
+    for id in numbers.split(' ').chain(["null", r#""a""#, r#"{"z":[36893488147419103233],"a":1}"#])
+    {
+        for (fields, rest) in
+            [(r#""op":"get","at":[0,0,0]"#, r#""ok":0}"#), (r#""op":1"#, "\"code")]
+        {
+            let line = format!("{{{fields}, \"id\": {id} }}\n");
+            bot.input.write_all(line.as_bytes()).await.unwrap();
+            let reply = soon(bot.output.next_line()).await.unwrap().unwrap();
+            assert!(reply.starts_with(&format!("{{\"id\":{id},{rest}")), "{line} got {reply}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn a_bad_line_is_named_and_the_next_is_done() {
     let room = Room::start().await;
     let mut bot = Script::start(&room.link, &[]);
