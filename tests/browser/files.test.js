@@ -113,6 +113,16 @@ test("a bad file gets a message that names the cause, and changes nothing", asyn
   assert.deepEqual([(await status(page)).digest, page.url()], [digest, url]);
 });
 
+test("builds too far apart for a .vox file are named, with what to do", async (t) => {
+  const { page } = await start(t);
+  const places = Array.from({ length: 145 * 145 }, (_, n) => [n % 145, 1, Math.floor(n / 145)]);
+  const writes = places.flatMap((at) => [...at.map((cube) => cube * 256), RED]);
+  await game.call(page, "setMany", writes);
+  await button(page, /^Menu/).click();
+  await page.locator("#export-vox").click();
+  await untilText(page, "#menu-message", /too far apart.*21025 cubes.*Select a part.*\.cairn/);
+});
+
 test("a long history is imported in slices, with a progress bar", async (t) => {
   const { server, blind } = await setUp(t);
   const page = await blind.open(server.url);

@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use cairn::node;
+use cairn_sync::Link;
+use cairn_world::{Edit, Ground, Kind, Voxel, WorldPos};
 use serde_json::{Value, json};
 
 use crate::support::{Place, assert_fails, beam};
@@ -54,6 +57,22 @@ fn a_bad_file_is_named_with_its_cause_and_nothing_is_written() {
     }
     place.fails(&["export", "beam.vox", "--out", "out.obj"], 2, "must end in .cairn or .vox");
     assert_eq!(fs::read_dir(place.path(".")).unwrap().count(), 4);
+}
+
+#[test]
+fn builds_too_far_apart_for_a_vox_file_are_named_with_what_to_do() {
+    let place = Place::new();
+    let mut peer = node::passing_peer(&Link::new([0; 16], Ground::VOID));
+    let places = (0..145 * 145).map(|n| WorldPos::new(n % 145 * 256, 0, n / 145 * 256));
+    let writes = places.map(|at| (at, Voxel::new(Kind::Matte, 0))).collect();
+    peer.edit(Edit::writes(writes).unwrap(), node::now()).unwrap();
+    fs::write(place.path("far.cairn"), peer.export()).unwrap();
+
+    let output = place.cairn(&["export", "far.cairn", "--out", "far.vox"]).output().unwrap();
+    for words in ["too far apart", "21025 cubes", "limit is 20807", "Select a part", ".cairn"] {
+        assert_fails(&output, 1, words);
+    }
+    assert!(!place.path("far.vox").exists());
 }
 
 #[test]

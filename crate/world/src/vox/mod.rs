@@ -22,6 +22,7 @@ mod scene;
 mod write;
 
 pub use self::read::read;
+use self::write::TILES_MAX;
 pub use self::write::{Export, write};
 use crate::ACTION_VOXELS_MAX;
 
@@ -57,6 +58,11 @@ pub enum Error {
         "{0} voxels are too many for one .vox file: the limit is {VOXELS_MAX} (256³), so do it in parts"
     )]
     TooManyVoxels(u64),
+    /// The model would be cut into this many tiles, which are more than can be read back.
+    #[error(
+        "the builds lie too far apart for one .vox file: they are spread over {0} cubes of 256³, and the limit is {TILES_MAX}. Select a part in the app and export that, or export the whole world as a .cairn file"
+    )]
+    TooFarApart(usize),
     /// The scene or model would take too much time or memory in some other way.
     #[error("the scene is too large: {0}")]
     SceneTooLarge(&'static str),

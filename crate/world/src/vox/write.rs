@@ -19,7 +19,7 @@ const TILE_BYTES_MAX: usize = 200;
 const PALETTE_BYTES_MAX: usize = 32 << 10;
 
 /// As many as can be read back.
-const TILES_MAX: usize = (SCENE_BYTES_MAX - PALETTE_BYTES_MAX) / TILE_BYTES_MAX;
+pub(super) const TILES_MAX: usize = (SCENE_BYTES_MAX - PALETTE_BYTES_MAX) / TILE_BYTES_MAX;
 
 /// Stands for no layer, and fills a reserved field.
 const NONE: u32 = u32::MAX;
@@ -46,7 +46,7 @@ pub fn write(model: &Model) -> Result<Export, Error> {
     let size = IVec3::new(model.size().x, model.size().z, model.size().y).max(IVec3::ONE);
     let tiles = tiles(model, &palette);
     if tiles.len() > TILES_MAX {
-        return Err(Error::SceneTooLarge("its voxels are too scattered"));
+        return Err(Error::TooFarApart(tiles.len()));
     }
 
     let voxel_bytes = 4 * model.len() as usize;
