@@ -2,7 +2,10 @@
 //
 // Left alone, matchbox waits for all ICE gathering (40 s with one silent STUN server), takes only
 // one ICE server, panics when the browser rejects a signal, and never lets go of a connection, of
-// which Chromium allows 500. It is given a token in place of an ICE URL, and gets a stand-in.
+// which Chromium allows 500, or of its event handlers. It is given a token in place of an ICE URL,
+// and gets a stand-in.
+
+import { freeForgotten } from "./closures.js";
 
 /** @type {Map<string, StandIn>} */
 const standIns = new Map();
@@ -18,11 +21,17 @@ class StandIn {
   /** Says "complete" at once. Candidates follow the offer as they are found. */
   iceGatheringState = "complete";
   iceConnectionState = "new";
+  /** @type {unknown} */
+  onicecandidate;
+  /** @type {unknown} */
+  oniceconnectionstatechange;
 
   /** @type {RTCPeerConnection | undefined} */
   #connection;
   /** @type {RTCDataChannel[]} */
   #channels = [];
+  /** @type {unknown[]} Those that closing has taken off the channels. */
+  #handlers = [];
   /** @type {((candidate?: string) => void) | undefined} */
   #onNews;
 
@@ -89,10 +98,17 @@ class StandIn {
 
   close() {
     for (const channel of this.#channels.splice(0)) {
+      this.#handlers.push(channel.onopen, channel.onmessage, channel.onerror, channel.onclose);
       channel.onopen = channel.onmessage = channel.onerror = channel.onclose = null;
     }
     this.#connection?.close();
     this.#connection = this.#onNews = undefined;
+  }
+
+  /** Closes it, and gives every handler that matchbox has left on it. */
+  takeHandlers() {
+    this.close();
+    return [...this.#handlers.splice(0), this.onicecandidate, this.oniceconnectionstatechange];
   }
 
   /**
@@ -144,5 +160,14 @@ export function prepare(token, iceServers, onNews) {
 /** @param {string} token */
 export function close(token) {
   standIns.get(token)?.close();
+}
+
+/**
+ * Frees what matchbox has left behind. Its socket must have been dropped.
+ * @param {string} token
+ * @param {import("./closures.js").Exports} exports
+ */
+export function release(token, exports) {
+  freeForgotten(standIns.get(token)?.takeHandlers() ?? [], exports);
   standIns.delete(token);
 }

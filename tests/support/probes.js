@@ -11,6 +11,19 @@ export function trackConnections() {
   };
 }
 
+/** Keeps a weak reference to every data channel's message handler, in `window.handlers`. */
+export function trackHandlers() {
+  window.handlers = [];
+  const property = Object.getOwnPropertyDescriptor(RTCDataChannel.prototype, "onmessage");
+  Object.defineProperty(RTCDataChannel.prototype, "onmessage", {
+    ...property,
+    set(handler) {
+      if (handler) window.handlers.push(new WeakRef(handler));
+      property.set.call(this, handler);
+    },
+  });
+}
+
 /** The candidates at both ends of a page's one open connection. Needs `trackConnections`. */
 export function candidatesInUse(page) {
   return page.evaluate(async () => {

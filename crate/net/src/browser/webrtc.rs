@@ -2,7 +2,7 @@
 
 use futures::channel::mpsc::unbounded;
 use futures::future::{self, AbortHandle};
-use futures::{FutureExt, Stream, StreamExt};
+use futures::{Stream, StreamExt};
 use matchbox_socket::RtcIceServerConfig;
 use wasm_bindgen::prelude::*;
 
@@ -14,6 +14,7 @@ use crate::{Call, IceServer, Signal};
 extern "C" {
     fn prepare(token: &str, ice_servers: &str, on_news: &Closure<dyn Fn(Option<String>)>) -> bool;
     fn close(token: &str);
+    fn release(token: &str, exports: JsValue);
 }
 
 pub(super) struct Line {
@@ -45,7 +46,12 @@ impl Line {
             RtcIceServerConfig { urls: vec![token.clone()], username: None, credential: None };
         let (channels, news) = Channels::open(is_caller, stand_in, own_news)?;
         let (task, abort) = future::abortable(report(call, news, handle));
-        wasm_bindgen_futures::spawn_local(task.map(drop));
+        let ended = token.clone();
+        wasm_bindgen_futures::spawn_local(async move {
+            task.await.ok();
+            // By now matchbox has dropped all that it ever will.
+            release(&ended, wasm_bindgen::exports());
+        });
         Some(Self { channels, token, task: abort, _on_news: on_news })
     }
 }
