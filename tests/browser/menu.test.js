@@ -6,7 +6,7 @@ import { DESKTOP } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { countMagenta, countPixels, screenshot, untilDrawn } from "../support/pixels.js";
 import { setUp } from "../support/set-up.js";
-import { countRecords, HISTORY } from "../support/store.js";
+import { countRecords, HISTORY, listedLinks } from "../support/store.js";
 
 const { AIR, MAGENTA, RED, button, get, status, until, untilStatus } = game;
 
@@ -84,6 +84,91 @@ test("deleting warns first, stops other tabs, and leaves other worlds whole", as
   assert.deepEqual([await get(page, [0, 60, 0]), page.url()], [RED, kept]);
   assert.equal(await countRecords(page, HISTORY), records);
   await openMenu(page, 1);
+});
+
+/** Keeps the page's next event of one kind from the app, until `window.resume()`. */
+function holdNext(kind) {
+  function hold(target, type) {
+    const listener = (event) => {
+      event.stopImmediatePropagation();
+      window.resume = () => target.dispatchEvent(new Event(type));
+    };
+    target.addEventListener(type, listener, { once: true });
+  }
+  if (kind === "task") {
+    // A starting page yields by a message to itself, first after it has read the list of worlds.
+    window.MessageChannel = class extends MessageChannel {
+      constructor() {
+        super();
+        window.MessageChannel = Object.getPrototypeOf(new.target);
+        hold(this.port1, "message");
+      }
+    };
+  } else {
+    indexedDB.open = (...given) => {
+      delete indexedDB.open;
+      const request = indexedDB.open(...given);
+      hold(request, "success");
+      return request;
+    };
+  }
+}
+
+const untilHeld = (page) => page.waitForFunction(() => window.resume !== undefined);
+const resume = (page) => page.evaluate(() => window.resume());
+
+/** A page with its menu open, whose second row is a world that has been built in. */
+async function startWithDoomedWorld(t) {
+  const { machine, page } = await start(t);
+  const doomed = page.url();
+  await game.set(page, [0, 60, 0], RED);
+  await game.untilSaved(page);
+  await openMenu(page, 1);
+  await clickAndLoad(page, button(page, "New flat world"));
+  await game.untilSaved(page);
+  // The picture is the last thing that the page stores of its own accord.
+  await untilDrawn(page);
+  await openMenu(page, 2);
+  page.once("dialog", (dialog) => dialog.accept());
+  return { machine, page, doomed, remove: button(page.locator(".world").last(), "Delete") };
+}
+
+const untilOneWorld = (page) =>
+  until(
+    () => page.locator(".world").count(),
+    (count) => count === 1,
+  );
+
+async function assertStopped(tab) {
+  await game.untilText(tab, "#problem", /was deleted/);
+  await assert.rejects(game.set(tab, [1, 60, 0], RED), /this world was deleted/);
+  assert.equal((await listedLinks(tab)).length, 1);
+  assert.equal(await countRecords(tab, HISTORY), 0);
+}
+
+test("a tab that is starting while its world is deleted stops", async (t) => {
+  const { machine, page, doomed, remove } = await startWithDoomedWorld(t);
+  const tab = await machine.visit("about:blank");
+  await tab.addInitScript(holdNext, "task");
+  await tab.goto(doomed);
+  await untilHeld(tab);
+  await remove.click();
+  await untilOneWorld(page);
+  await resume(tab);
+  await assertStopped(tab);
+});
+
+test("a tab that starts between the word of a deletion and the deed stops", async (t) => {
+  const { machine, page, doomed, remove } = await startWithDoomedWorld(t);
+  await page.evaluate(holdNext, "database");
+  await remove.click();
+  await untilHeld(page);
+  const tab = await machine.open(doomed);
+  assert.equal(await get(tab, [0, 60, 0]), RED);
+  await game.untilSaved(tab);
+  await resume(page);
+  await untilOneWorld(page);
+  await assertStopped(tab);
 });
 
 test("settings take effect at once, and last", async (t) => {

@@ -49,6 +49,7 @@ struct App {
     /// Where the player is, once they have a place.
     place: Cell<Option<Place>>,
     was_wiped: Cell<bool>,
+    is_deleted: Cell<bool>,
     workers: Workers,
     /// `None` once the page is going away.
     network: RefCell<Option<Network>>,
@@ -80,6 +81,7 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
         profile: RefCell::new(profile),
         place: Cell::new(None),
         was_wiped: Cell::new(false),
+        is_deleted: Cell::new(false),
         workers: Workers::new(module, worker_url),
         network: RefCell::new(None),
         tabs: Tabs::new(visit.link.room(), id),
@@ -96,7 +98,16 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
     app.start_controls();
     app.start_files();
     dom::next_task().await;
-    app.start_workers().await;
+    app.start_drawing().await;
+    dom::next_task().await;
+    app.watch_for_deletion().await;
+    if app.is_deleted.get() {
+        // This page's own menu can delete it before the renderer has started.
+        app.workers.stop();
+        return Ok(Api::new(app));
+    }
+    // Last, so that the page is whole before it hears anything of the world.
+    app.start_world();
     app.start_transports();
     app.watch_lifecycle();
     if let Some(name) = app.visit.new_name.clone() {
@@ -189,6 +200,7 @@ impl App {
 
     /// Stops for good, and writes nothing more of the world anywhere.
     fn close_deleted_world(&self) {
+        self.is_deleted.set(true);
         self.place.set(None);
         self.receipts.discard();
         self.shut_down("this world was deleted".into());

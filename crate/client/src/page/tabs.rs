@@ -11,6 +11,7 @@ use cairn_sync::{PeerId, RoomId};
 use litemap::LiteMap;
 use web_sys::BroadcastChannel;
 
+use super::library::Entry;
 use super::{App, dom, show_problem};
 use crate::browser::{bytes_of, data_of, js_bytes, now};
 
@@ -97,6 +98,27 @@ impl Tabs {
 }
 
 impl App {
+    /// Listens, and then asks the store about the time before. A deletion is announced once it is
+    /// in the store, so one of the two finds it.
+    pub(super) async fn watch_for_deletion(&'static self) {
+        if let Some([everyone, _]) = &self.tabs.channels {
+            dom::on(everyone, "message", |event| {
+                if bytes_of(&data_of(event)).is_some_and(|message| message == [DELETED]) {
+                    self.handle_deletion();
+                }
+            });
+        }
+        if self.visit.was_listed && matches!(Entry::is_listed(self.tabs.room).await, Ok(false)) {
+            self.handle_deletion();
+        }
+    }
+
+    fn handle_deletion(&self) {
+        let advice = "It was removed from this browser in another tab";
+        show_problem("This world was deleted", advice, false);
+        self.close_deleted_world();
+    }
+
     pub(super) fn start_tabs(&'static self) {
         for channel in self.tabs.channels.iter().flatten() {
             dom::on(channel, "message", |event| {
@@ -126,14 +148,6 @@ impl App {
     }
 
     fn receive_from_tab(&self, message: &[u8]) {
-        if message == [DELETED] {
-            show_problem(
-                "This world was deleted",
-                "It was removed from this browser in another tab",
-                false,
-            );
-            return self.close_deleted_world();
-        }
         let Some((&[kind, id @ ..], frame)) = message.split_first_chunk::<9>() else { return };
         let id = PeerId(u64::from_le_bytes(id));
         if kind == GONE {

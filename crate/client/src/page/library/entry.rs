@@ -79,6 +79,10 @@ impl Entry {
         Self::read_all(&Database::open().await?.read(&[ROOMS])?).await
     }
 
+    pub async fn is_listed(room: RoomId) -> Result<bool, StoreError> {
+        Ok(Self::read(&Database::open().await?.read(&[ROOMS])?, room).await?.is_some())
+    }
+
     /// Adds a room with its first records, all or none.
     pub async fn add(&self, records: &[(ByteBuf, ByteBuf)]) -> Result<(), StoreError> {
         let database = Database::open().await?;

@@ -23,6 +23,8 @@ pub struct Visit {
     pub player_seed: [u8; 32],
     /// A name that the world was given while it was closed.
     pub new_name: Option<String>,
+    /// Whether the store had the room's entry once the visit had begun.
+    pub was_listed: bool,
     /// False while the store lacks the room's entry: it was full, or has been wiped.
     pub is_recorded: Cell<bool>,
 }
@@ -36,6 +38,7 @@ impl Visit {
             link: link.unwrap_or_else(|| Entry::new_room(GroundKind::Meadow).link),
             player_seed: random(),
             new_name: None,
+            was_listed: false,
             is_recorded: Cell::new(false),
         })
     }
@@ -49,6 +52,7 @@ impl Visit {
             Some(link) => Entry::read(&transaction, link.room()).await?,
             None => Entry::read_all(&transaction).await?.into_iter().next(),
         };
+        let was_known = known.is_some();
         let mut entry = match link.clone() {
             Some(link) => with_link(known, link),
             None => known.unwrap_or_else(|| Entry::new_room(GroundKind::Meadow)),
@@ -63,6 +67,7 @@ impl Visit {
             is_creator: entry.is_creator.into(),
             player_seed,
             new_name,
+            was_listed: was_known || is_recorded,
             is_recorded: is_recorded.into(),
         })
     }

@@ -168,8 +168,7 @@ fn is_webgl2_allowed() -> bool {
 }
 
 impl App {
-    /// The world worker is last, so that the page is whole before it hears anything of the world.
-    pub(super) async fn start_workers(&'static self) {
+    pub(super) async fn start_drawing(&'static self) {
         dom::on(&window(), "resize", |_| self.workers.resize());
         let can_draw = is_webgl2_allowed();
         dom::next_task().await;
@@ -177,7 +176,9 @@ impl App {
             true => self.start_render_worker(),
             false => self.workers.give_up_drawing("it is missing or turned off"),
         }
-        dom::next_task().await;
+    }
+
+    pub(super) fn start_world(&'static self) {
         self.start_world_worker();
         Interval::new(CHECK_MS, || self.check_workers()).forget();
     }

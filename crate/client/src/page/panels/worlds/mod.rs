@@ -145,6 +145,8 @@ impl App {
         }
         tabs::announce_deletion(room);
         Entry::delete(room).await?;
+        // A tab that has started since the first word may still have found the world in the store.
+        tabs::announce_deletion(room);
         memory::forget_room(room);
         match self.is_open(&entry) {
             true => dom::go_to(None),
