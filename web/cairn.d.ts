@@ -58,9 +58,18 @@ export interface Cairn {
   /** Takes back this tab's last action, sparing what others built over it. False if there is none. */
   undo(): Promise<boolean>;
   redo(): Promise<boolean>;
-  /** Who wrote a voxel first, and who brought it back by an undo or a revert. Either may be null. */
-  blame(x: number, y: number, z: number): Promise<{ built: Deed | null; restored: Deed | null }>;
+  blame(x: number, y: number, z: number): Promise<Blame>;
   history(): Promise<History>;
+  /** Who has lately built or removed where: the last 40 spells of work, the latest first. */
+  recentChanges(options?: { player?: string }): Promise<Activity[]>;
+  /** Begins to bring back the folded history. It is done once `history()` has none folded. */
+  fetchHistory(): Promise<void>;
+  /** What others have covered of this player's work without having seen it, player by player. */
+  covered(): Promise<Covered[]>;
+  /** Brings back what one player has covered, as one step of undo. Counts the voxels. */
+  bringBack(player: string): Promise<number>;
+  /** Leaves it covered, and stops listing it. */
+  leaveCovered(player: string): Promise<void>;
   /**
    * Shows the world after a number of actions, in this tab alone, and gives the last of them. With
    * no step, shows the present again. Calls still use the present, except `copy`.
@@ -72,7 +81,7 @@ export interface Cairn {
   previewRevert(player: string, options?: RevertOptions): Promise<number>;
   /**
    * Brings back what a player built over, sparing others' later work and claims that are closed
-   * to us. Counts the voxels. While its preview is shown, it takes back no more than that.
+   * to us. Counts the voxels that look different. While its preview is shown, it takes back no more than that.
    */
   revert(player: string, options?: RevertOptions): Promise<number>;
   /** Adds a copy of the world and its history to this browser, as a new room, and gives its link. */
@@ -95,8 +104,8 @@ export interface Cairn {
   players(): Promise<Player[]>;
   /** Adds one line of at most 400 characters to the chat. */
   say(text: string): Promise<void>;
-  /** The last 200 lines, oldest first. */
-  chat(): Promise<ChatLine[]>;
+  /** The last `count` lines, or else the last 200, oldest first. `Infinity` gives them all. */
+  chat(options?: { count?: number }): Promise<ChatLine[]>;
   places(): Promise<Place[]>;
   /** Names where the player is, for everyone. A place that has the name already is moved. */
   savePlace(name: string): Promise<void>;
@@ -110,9 +119,9 @@ export interface Cairn {
   removeGuest(claim: string, player: string): Promise<void>;
   /** Ends a claim that is this player's, has been abandoned, or came from another link. */
   releaseClaim(claim: string): Promise<void>;
-  /** Takes back what its trespassers wrote, as one step of undo. Counts the voxels. */
+  /** Takes back what uninvited players wrote there, as one step of undo. Counts the voxels. */
   restoreClaim(claim: string): Promise<number>;
-  /** Keeps what its trespassers wrote, and stops listing them. */
+  /** Keeps what they wrote, and stops listing them. */
   acceptTrespass(claim: string): Promise<void>;
   /** The link that Share shows. A view link can look but not build. */
   link(options?: { view?: boolean }): Promise<string>;
@@ -126,6 +135,7 @@ export interface Cairn {
 export interface Player {
   /** It lasts when they change their name. */
   id: string;
+  /** No other player in the room has it: a second Ada is "Ada #3f2a". */
   name: string;
   /** `0xRRGGBB`. */
   colour: number;
@@ -152,8 +162,10 @@ export interface Claim {
   owner: Player;
   mine: boolean;
   guests: Player[];
-  /** Who has built there uninvited. Only the owner is told. */
+  /** Who has built there although they knew of the claim. Only the owner is told. */
   trespassers: Player[];
+  /** Who has built there before word of the claim had reached them. */
+  unaware: Player[];
 }
 
 /** Who made an action, and when. */
@@ -161,8 +173,40 @@ export interface Deed {
   /** Their id. It is null, as is their name, until the history has arrived. */
   player: string | null;
   name: string | null;
-  /** Unix milliseconds by their clock. Null too once that part of the history is folded. */
+  /** Unix milliseconds by their clock. Null too for folded history of the first release. */
   time: number | null;
+}
+
+export interface Blame {
+  /** Who wrote what is there, air included. Null for the ground. */
+  built: Deed | null;
+  /** Who brought it back by an undo or a revert. */
+  restored: Deed | null;
+  /** For an empty place: who took away the last voxel that stood there, and who had placed it. */
+  removed: (Deed & { voxel: Voxel; built: Deed | null }) | null;
+}
+
+/** What one player did in one place, without a long pause. */
+export interface Activity {
+  player: Player;
+  from: Point;
+  to: Point;
+  actions: number;
+  builds: boolean;
+  clears: boolean;
+  /** When it began and ended, in Unix milliseconds by their clock. */
+  since: number;
+  time: number;
+}
+
+export interface Covered {
+  by: Player;
+  voxels: number;
+  /** A box around the thickest part of it. */
+  from: Point;
+  to: Point;
+  /** When they last did so, by their clock. */
+  time: number;
 }
 
 export interface History {
@@ -170,8 +214,14 @@ export interface History {
   steps: number;
   /** Each player's last action, the latest first, with how many they have made. */
   builders: (Deed & { actions: number })[];
-  /** Whether all of it has arrived, which reverts, restores and `copyToNewLink` need. */
+  /** Whether all of it has arrived. */
   whole: boolean;
+  /** More may come from someone here. Until then, reverts, restores and `copyToNewLink` refuse. */
+  arriving: boolean;
+  /** Operations that it lacks. Once no more are arriving, those three go on without them. */
+  missing: number;
+  /** Old operations that are folded away, and are no steps. See `fetchHistory`. */
+  folded: number;
 }
 
 export interface RevertOptions {

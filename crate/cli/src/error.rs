@@ -1,6 +1,7 @@
 //! What can go wrong for a peer outside the browser.
 
-use cairn_sync::{EditError, FileError, PROTOCOL_VERSION};
+use cairn_room::EditError;
+use cairn_sync::{FORMAT_VERSION, FileError, WriteError};
 use serde::Serialize;
 
 /// Why a [`Bot`](crate::Bot) could not do something. Each message names the cause.
@@ -39,11 +40,11 @@ pub enum Error {
     NeedsEditor,
     /// Those in the room speak this other version of the protocol.
     #[error(
-        "those in the room speak protocol version {0}, and this Cairn speaks {PROTOCOL_VERSION}: update the older"
+        "those in the room speak protocol version {0}, and this Cairn speaks {FORMAT_VERSION}: update the older"
     )]
     OtherVersion(u8),
     /// Peers are connected, but catching up with them has stopped.
-    #[error("syncing has stopped making progress: check the connection, and this machine's clock")]
+    #[error("syncing has stopped making progress: check the connection")]
     Stalled,
     /// An action was not allowed, or made no sense: it reaches into a claim, say, or out of the world.
     #[error("{message}")]
@@ -75,7 +76,7 @@ pub enum Refusal {
     Claim,
     /// The link is a view link.
     ViewLink,
-    /// It reaches out of the world, or is too large, or one too many.
+    /// It reaches out of the world, or is too large, or one too many, or the world is full.
     Limit,
     /// The file is not a whole `.vox` or `.cairn` file that this Cairn can read.
     BadFile,
@@ -91,7 +92,7 @@ impl Error {
         use cairn_world::Error::{Malformed, OutOfRange, TooLarge, UnknownKind};
         let cause = cause.into();
         let kind = match cause {
-            ViewOnly => Refusal::ViewLink,
+            Write(WriteError::ViewOnly) => Refusal::ViewLink,
             Claimed(_) | Overlaps(_) | OverlapsOurs | NotOurs(_) => Refusal::Claim,
             ClaimTooLarge(_)
             | TooManyClaims(..)
@@ -99,12 +100,13 @@ impl Error {
             | TooManyPlaces
             | PlaceOutside
             | MessageTooLong(_)
-            | Invalid(OutOfRange { .. } | TooLarge(_)) => Refusal::Limit,
+            | Write(WriteError::Full(_) | WriteError::TooLong)
+            | Write(WriteError::Invalid(OutOfRange { .. } | TooLarge(_))) => Refusal::Limit,
             NoSuchClaim
             | NoSuchPlace(_)
             | Empty(_)
             | NoClipboard
-            | Invalid(UnknownKind(_) | Malformed(_)) => Refusal::Invalid,
+            | Write(WriteError::Invalid(UnknownKind(_) | Malformed(_))) => Refusal::Invalid,
         };
         Self::Refused { kind, message: cause.to_string() }
     }

@@ -1,12 +1,9 @@
 //! Reading and writing files, with errors that name them.
 
-use std::io::{Read, Write};
-use std::path::Path;
+use std::io::{Read, Seek, Write};
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use cairn::node;
-use cairn_sync::File;
-use cairn_sync::limits::ARCHIVE_BYTES_MAX;
 use tempfile::NamedTempFile;
 
 use crate::commands::failure::Result;
@@ -24,16 +21,6 @@ pub fn about<T>(path: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
     work().map_err(|failure| failure.about(path))
 }
 
-/// Reads a `.cairn` or `.vox` file with the same code as the app.
-pub fn read(path: &Path) -> Result<(File, Vec<u8>)> {
-    about(path, || {
-        File::check_size(fs::metadata(path)?.len())?;
-        // A pipe has no length to check.
-        let bytes = read_up_to(path, ARCHIVE_BYTES_MAX as u64 + 1)?;
-        Ok((File::read(&bytes, node::now())?, bytes))
-    })
-}
-
 /// The start of a file that may be endless.
 pub fn read_up_to(path: &Path, bytes_max: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -41,45 +28,94 @@ pub fn read_up_to(path: &Path, bytes_max: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Fails now, and not after a long download, if `path` is no place for a file.
-pub fn check_writable(path: &Path) -> Result<()> {
-    about(path, || {
-        if path.is_dir() {
-            return Err(io::Error::from(io::ErrorKind::IsADirectory).into());
-        }
-        Ok(tempfile::tempfile_in(folder_of(path)).map(drop)?)
-    })
+/// A file that is being written under another name. Dropped, it leaves nothing behind.
+pub struct Partial {
+    path: PathBuf,
+    file: NamedTempFile,
+    len: u64,
+}
+
+impl Partial {
+    pub fn beside(path: &Path, readers: Readers) -> Result<Self> {
+        about(path, || {
+            if path.is_dir() {
+                return Err(io::Error::from(io::ErrorKind::IsADirectory).into());
+            }
+            let file = tempfile::Builder::new()
+                .prefix(".cairn-")
+                .suffix(".part")
+                .make_in(folder_of(path), |name| options(readers).create_new(true).open(name))?;
+            if let (Readers::Usual, Ok(old)) = (readers, fs::metadata(path)) {
+                file.as_file().set_permissions(old.permissions())?;
+            }
+            Ok(Self { path: path.to_owned(), file, len: 0 })
+        })
+    }
+
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.len += bytes.len() as u64;
+        about(&self.path, || Ok(self.file.as_file_mut().write_all(bytes)?))
+    }
+
+    pub fn start_over(&mut self) -> Result<()> {
+        self.len = 0;
+        about(&self.path, || Ok(self.file.as_file().set_len(0).and(self.file.rewind())?))
+    }
+
+    /// Whatever happens, its path holds either what it did before or all of this.
+    pub fn replace(self) -> Result<()> {
+        about(&self.path, || {
+            self.file.as_file().sync_all()?;
+            self.file.persist(&self.path).map_err(io::Error::from)?;
+            Ok(sync_name(&self.path)?)
+        })
+    }
+
+    /// Takes its path if that is free, and else the first of `NAME.partial.EXT`,
+    /// `NAME.partial-2.EXT` and so on. Returns which.
+    pub fn keep_unless_taken(self) -> Result<PathBuf> {
+        let path = self.path.clone();
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let marks = ["partial".into()].into_iter().chain((2..).map(|it| format!("partial-{it}")));
+        let others = marks.map(|mark: String| path.with_extension(format!("{mark}.{extension}")));
+        let names = [path.clone()].into_iter().chain(others);
+        self.take_first_free(names).map(|name| name.expect("the numbers do not end"))
+    }
+
+    fn take_first_free(self, names: impl Iterator<Item = PathBuf>) -> Result<Option<PathBuf>> {
+        let mut file = self.file;
+        about(&self.path, || {
+            file.as_file().sync_all()?;
+            for name in names {
+                match file.persist_noclobber(&name) {
+                    Ok(_) => return Ok(sync_name(&name).map(|()| Some(name))?),
+                    Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => {
+                        file = taken.file
+                    }
+                    Err(failure) => return Err(failure.error.into()),
+                }
+            }
+            Ok(None)
+        })
+    }
 }
 
 /// Whatever happens, `path` holds either what it did before or all of `bytes`.
 pub fn write_atomically(path: &Path, bytes: &[u8], readers: Readers) -> Result<()> {
-    about(path, || {
-        write_beside(path, bytes, readers)?.persist(path).map_err(io::Error::from)?;
-        Ok(sync_name(path)?)
-    })
+    let mut file = Partial::beside(path, readers)?;
+    file.write(bytes)?;
+    file.replace()
 }
 
 /// As [`write_atomically`], for the owner alone, and a file that is there already stays.
 pub fn write_secret_once(path: &Path, bytes: &[u8]) -> Result<()> {
-    about(path, || match write_beside(path, bytes, Readers::Owner)?.persist_noclobber(path) {
-        Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => {
-            Err(failure.error.into())
-        }
-        _ => Ok(sync_name(path)?),
-    })
-}
-
-fn write_beside(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<NamedTempFile> {
-    let mut partial = tempfile::Builder::new()
-        .prefix(".cairn-")
-        .suffix(".part")
-        .make_in(folder_of(path), |partial| options(readers).create_new(true).open(partial))?;
-    if let (Readers::Usual, Ok(old)) = (readers, fs::metadata(path)) {
-        partial.as_file().set_permissions(old.permissions())?;
-    }
-    partial.as_file_mut().write_all(bytes)?;
-    partial.as_file().sync_all()?;
-    Ok(partial)
+    let mut file = Partial::beside(path, Readers::Owner)?;
+    file.write(bytes)?;
+    file.take_first_free([path.to_owned()].into_iter()).map(drop)
 }
 
 /// Options for reading and writing a file that may be new.
@@ -98,6 +134,6 @@ pub fn sync_name(path: &Path) -> io::Result<()> {
     if cfg!(unix) { fs::File::open(folder_of(path))?.sync_all() } else { Ok(()) }
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
 }

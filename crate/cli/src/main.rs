@@ -3,6 +3,7 @@
 mod commands;
 mod files;
 mod keeper;
+mod reading;
 mod script;
 
 use std::process::ExitCode;

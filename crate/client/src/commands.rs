@@ -1,6 +1,6 @@
 //! The builder's tools, as keys and buttons.
 
-pub use cairn_sync::Action;
+pub use cairn_room::Action;
 use serde::{Deserialize, Serialize};
 
 /// A key or a button. It becomes an [`Action`] on the selection, the target and the held voxel.

@@ -1,6 +1,7 @@
 //! What the main thread and the world worker say to each other, as postcard.
 
-use cairn_sync::{ClaimId, PeerId, Status, Via};
+use cairn_room::ClaimId;
+use cairn_sync::{PeerId, Status, Via};
 use cairn_world::physics::{Controls, Look};
 use cairn_world::{Bounds, Voxel, WorldPos};
 use glam::DVec3;
@@ -109,21 +110,14 @@ pub enum Call {
     Command(Command, Voxel, Look),
     /// A tool, as a script uses it.
     Act(Action),
-    /// Reads a file of either kind.
-    Import {
-        /// Its content.
-        bytes: ByteBuf,
-        /// Where its lowest corner goes, if that is known.
-        at: Option<WorldPos>,
-        /// Random, for the new room that a world may need.
-        secret: [u8; 16],
-    },
-    /// Copies the world into a new room, which has this random secret.
-    Move([u8; 16]),
+    /// Reads the next part of a file of either kind.
+    Import(FilePart),
+    /// Gives up on a file that is half read or half made.
+    Abandon(TransferId),
     /// Asks about the past, or goes back to it.
     History(Inquiry),
-    /// Makes a `.cairn` file.
-    ExportWorld,
+    /// Makes the next part of a `.cairn` file.
+    ExportWorld(ExportPart),
     /// Makes a `.vox` file.
     ExportVox,
     /// Moves the player, and perhaps turns them.
@@ -136,6 +130,43 @@ pub enum Call {
     Rename(String),
     /// Reports how things stand.
     Status,
+}
+
+/// A file goes between the threads in parts of about this size.
+pub const FILE_PART_BYTES: usize = 4 << 20;
+
+/// Tells the parts of one file from another's. It is random.
+pub type TransferId = [u8; 16];
+
+/// Keys and values for the store.
+pub type Records = Vec<(ByteBuf, ByteBuf)>;
+
+/// Some of a file that is being opened.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FilePart {
+    /// It is also the secret of the new room that a world may need.
+    pub id: TransferId,
+    /// Where the file's lowest corner goes, if that is known.
+    pub at: Option<WorldPos>,
+    /// Of the whole file, or 0 if that is not known.
+    pub size: u64,
+    /// Where in it this part begins.
+    pub offset: u64,
+    /// Its content.
+    pub bytes: ByteBuf,
+    /// Whether the file ends with it.
+    pub is_last: bool,
+}
+
+/// Asks for some of a file that is being made.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ExportPart {
+    /// Which file.
+    pub id: TransferId,
+    /// Whether it is to be begun.
+    pub is_first: bool,
+    /// Whether it is to become a new room.
+    pub is_for_move: bool,
 }
 
 /// The result of a [`Call`].
@@ -153,21 +184,25 @@ pub enum Answer {
     Claimed(ClaimId),
     /// For [`Call::History`].
     History(Finding),
-    /// For an export.
+    /// For an export that has more to come.
+    FilePart(ByteBuf),
+    /// For an import that has more to come.
+    Records(Records),
+    /// For the end of an export.
     File {
-        /// Its content.
+        /// The rest of its content.
         bytes: ByteBuf,
         /// In what ways it falls short of the world.
         notes: Vec<String>,
     },
-    /// For the import or the move of a world.
+    /// For the end of the import of a world.
     Room {
         /// The new room's link.
         link: String,
         /// The world's name.
         name: Option<String>,
-        /// Keys and values for the store.
-        records: Vec<(ByteBuf, ByteBuf)>,
+        /// The rest of its records.
+        records: Records,
     },
     /// For [`Call::Status`].
     Report(Box<Report>),

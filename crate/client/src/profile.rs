@@ -1,6 +1,7 @@
 //! A player's name and colour.
 
-use cairn_sync::{PlayerId, PlayerName};
+use cairn_room::PlayerName;
+use cairn_sync::PlayerId;
 use serde::{Deserialize, Serialize};
 
 /// How a player appears to others. Web Storage holds it by these field names.

@@ -1,14 +1,18 @@
 //! Chat, places and claims, as the page and the world worker tell each other of them.
 
-use cairn_sync::{ClaimId, NamedPlace, PlayerId};
+use cairn_room::history::CoveredWork;
+use cairn_room::{ClaimId, NamedPlace};
+use cairn_sync::PlayerId;
 use cairn_world::Bounds;
 use serde::{Deserialize, Serialize};
 
 /// A request about the room document.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum RoomCall {
-    /// Reads all of it.
-    Read,
+    /// Reads all of it, with this many lines of the chat.
+    Read(usize),
+    /// Has the page be told of more of the chat.
+    ShowEarlierChat,
     /// Adds a line to the chat.
     Say(String),
     /// Gives a name to where the player is.
@@ -25,10 +29,16 @@ pub enum RoomCall {
     SetGuest(ClaimId, PlayerId, bool),
     /// Ends a claim.
     Release(ClaimId),
-    /// Takes back what trespassers wrote in a claim.
+    /// Takes back what uninvited players wrote in a claim.
     Restore(ClaimId),
     /// Accepts what they wrote.
     Keep(ClaimId),
+    /// Takes the player to what another has covered of their work.
+    GoToCovered(PlayerId),
+    /// Brings that back.
+    BringBack(PlayerId),
+    /// Leaves it covered.
+    LeaveCovered(PlayerId),
 }
 
 /// The room document, with every player named.
@@ -36,6 +46,10 @@ pub enum RoomCall {
 pub struct RoomView {
     /// Oldest first.
     pub chat: Vec<Line>,
+    /// Whether there are lines before those.
+    pub has_earlier_chat: bool,
+    /// What others have covered of our work.
+    pub covered: Vec<CoveredView>,
     /// By name.
     pub places: Vec<NamedPlace>,
     /// Ours first.
@@ -68,6 +82,15 @@ pub struct Line {
     pub text: String,
 }
 
+/// What one player has covered of our work.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CoveredView {
+    /// Who.
+    pub by: Person,
+    /// What.
+    pub work: CoveredWork,
+}
+
 /// A claim.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClaimView {
@@ -83,6 +106,8 @@ pub struct ClaimView {
     pub may_release: bool,
     /// Who else may build there.
     pub guests: Vec<Person>,
-    /// Who has built there uninvited, if it is ours.
+    /// If it is ours: who has built there although they knew of it.
     pub trespassers: Vec<Person>,
+    /// And who has done so before word of it had reached them.
+    pub unaware: Vec<Person>,
 }

@@ -66,8 +66,8 @@ pub fn warnings(report: &Report, mesh: MeshStatus) -> Vec<String> {
 
     if let Some(cause) = &report.health.store_error {
         warnings.push(format!(
-            "This browser cannot save the world: {cause}. Keep this tab open until a friend is \
-             in sync, or export the world from the menu."
+            "This browser cannot save the world: {cause}. Nothing that it has saved is given up. \
+             Keep this tab open until a friend is in sync, or save a backup."
         ));
     }
     if report.health.was_wiped {

@@ -3,6 +3,19 @@
 //! A [`Peer`] holds a whole world. Its caller carries frames between peers and batches to a
 //! store, and supplies time and a seed. So the browser and the tests run the same code.
 //!
+//! The folders are its layers:
+//!
+//! | Folder | Job |
+//! | --- | --- |
+//! | `identity` | links, keys and certificates |
+//! | `wire` | operations, messages and their envelope |
+//! | `replica` | one copy of a room, in memory |
+//! | `store` | saving, loading and folding it |
+//! | `connection` | ordered messages to each neighbour |
+//! | `presence`, `author`, `replication` | who is here, our own operations, and everyone else's |
+//! | `peer` | the conductor |
+//! | `files` | `.cairn` files |
+//!
 //! ```
 //! use cairn_sync::{Link, Now, Peer, PeerId, Player, Via};
 //! use cairn_world::{Edit, Ground, Kind, Voxel, WorldPos};
@@ -32,35 +45,24 @@
 //!     now.ms += 10;
 //! }
 //! assert_eq!(joiner.world().get(at), red);
-//! # Ok::<(), cairn_sync::EditError>(())
+//! # Ok::<(), cairn_sync::WriteError>(())
 //! ```
 
-mod archive;
-mod channel;
+mod author;
 mod connection;
-mod contents;
-mod document;
-mod entropy;
-mod file;
+mod files;
 #[cfg(any(test, feature = "fuzz"))]
 pub mod fuzz;
-mod ids;
-mod journal;
-mod keys;
+mod identity;
 pub mod limits;
-mod link;
-mod log;
-mod message;
-mod names;
-mod operation;
+mod notice;
 mod peer;
 mod presence;
-mod receipt;
-mod record;
 mod replica;
-mod seal;
-mod vector;
-mod workshop;
+mod replication;
+mod status;
+mod store;
+mod wire;
 
 // The tests of altered peers need this crate's insides, and the other tests' rooms.
 #[cfg(test)]
@@ -71,24 +73,35 @@ mod support;
 
 use serde::{Deserialize, Serialize};
 
-pub use archive::Archive;
-pub use document::{ChatLine, Claim, ClaimId, NamedPlace, PlayerName};
-pub use entropy::Entropy;
-pub use file::{File, FileError};
-pub use ids::{id_text, parse_id};
-pub use journal::Batch;
-pub use keys::{Player, PlayerId, RoomId};
-pub use link::{Link, LinkError};
-pub use names::{bot_name, clean_name, is_bot_name, sorted_by_name};
-pub use peer::{
-    Blame, Budgets, Deed, EditError, Event, HistoryMissing, Notice, PastEdit, Peer, PeerStatus,
-    Progress, Replay, Revert, Status, Transmit, Trespass, Waiting,
-};
+pub use author::{Change, WriteError};
+pub use connection::Transmit;
+pub use files::FileError;
+pub use files::export::{Chunk, Export, Shortfall};
+pub use files::import::{File, Import};
+pub use files::unpack::Archive;
+pub use identity::entropy::Entropy;
+pub use identity::ids::{id_text, parse_id};
+pub use identity::keys::{Player, PlayerId, RoomId};
+pub use identity::link::{Link, LinkError};
+pub use identity::names::{BOT_MARK, bot_name, clean_line, clean_name, is_bot_name};
+pub use notice::Notice;
+pub use peer::{Event, Peer};
 pub use presence::{Pointing, Presence};
-pub use receipt::is_newer_receipt;
-pub use record::{Key, NewerStore, Section};
-pub use seal::{OpenError, PROTOCOL_VERSION, Sealer};
-pub use workshop::{Action, Workshop};
+pub use replica::capacity::WorldFull;
+pub use replica::document::{Document, Entry, Map};
+pub use replica::log::Log;
+pub use status::{History, PeerStatus, Progress, Status, Waiting};
+pub use store::Logged;
+pub use store::budgets::{Budgets, Keeping};
+pub use store::journal::Batch;
+pub use store::recall::Read;
+pub use store::receipt::is_unknown_receipt;
+pub use store::record::{Key, Section};
+use wire::encode;
+pub use wire::operation::{Age, Operation, OperationId, Source, Stream};
+pub use wire::seal::{OpenError, Sealer};
+pub use wire::seen::Seen;
+pub use wire::{FORMAT_DRAFT, FORMAT_VERSION, UnknownFormat};
 
 /// One open tab or running bot. It is random, and lasts until that closes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -118,13 +131,9 @@ pub struct Now {
 }
 
 impl Now {
-    /// Lamport times count actions, so an honest one never comes near the wall clock in
-    /// microseconds. Holding back greater ones always leaves room to write a later one.
-    pub(crate) fn lamport_time_max(self) -> u64 {
-        self.unix_ms.saturating_mul(1000)
+    /// No clock is wrong by a factor of a thousand, so only an altered peer makes a greater time.
+    /// Holding those back always leaves room to write a later one.
+    pub(crate) fn time_max(self) -> u64 {
+        self.unix_ms.max(limits::UNIX_MS_MIN).saturating_mul(1000)
     }
-}
-
-pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data serializes")
 }

@@ -26,29 +26,32 @@ pub(crate) const CATCH_UP_BYTES_MAX: usize = 128 * 1024;
 pub(crate) const REGION_HASHES_MAX: usize = 50_000;
 /// Ranges of operations in one request. The rest are asked for next time.
 pub(crate) const RANGES_MAX: usize = 4096;
-/// Writers in a room. Their vector must fit a message, at 18 bytes each at worst.
-pub const WRITERS_MAX: usize = 50_000;
+/// Branches of a vector in one comparison. The entries of all of them fit a message.
+pub(crate) const BRANCHES_MAX: usize = 1024;
+/// A branch that differs is sent whole up to this many entries, and else compared by its children.
+pub(crate) const LEAF_ENTRIES_MAX: usize = 64;
+/// Entries of a vector in one part of a snapshot or a file.
+pub(crate) const VECTOR_PART_ENTRIES: usize = 16 * 1024;
+/// Writers of a snapshot's pages that its end need not name again.
+pub(crate) const NAMED_WRITERS_MAX: usize = 50_000;
+/// Writers, and entries of the document, that an operation names as seen.
+pub(crate) const SEEN_MAX: usize = 64;
+/// Sources in one request for confirmations.
+pub(crate) const INQUIRY_SOURCES_MAX: usize = 256;
+/// Such requests that one peer keeps for others.
+pub(crate) const INQUIRIES_MAX: usize = 256;
+/// Where a part of the room document, or a block of a file, is ended.
+pub(crate) const PART_BYTES: usize = 256 * 1024;
+/// Updates in a part of the room document. The fullest document of format version 1 fits.
+pub(crate) const DOCUMENT_PART_UPDATES_MAX: usize = 4096;
 /// One update of the room document. The longest name fits, and the fullest claim.
 pub const DOCUMENT_UPDATE_BYTES_MAX: usize = 560;
 /// A chat message, in characters.
 pub const CHAT_CHARS_MAX: usize = 400;
 /// The update that holds the longest message.
 pub(crate) const CHAT_UPDATE_BYTES_MAX: usize = 4 * CHAT_CHARS_MAX + 80;
-/// Lines of chat that are kept. With the bounds below, the fullest document fits one message.
-pub const CHAT_LINES_MAX: usize = 200;
-/// Players whose names are kept: those who wrote last.
-pub const PLAYER_NAMES_MAX: usize = 1024;
-/// Keys of places, and of claims, deleted ones included. It is four times what an author may
-/// make, so that lists which were filled apart merge whole.
-pub(crate) const LIST_KEYS_MAX: usize = 512;
-/// Named places in a room.
-pub const PLACES_MAX: usize = LIST_KEYS_MAX / 4;
-/// Claims in a room.
-pub const CLAIMS_MAX: usize = LIST_KEYS_MAX / 4;
-/// Claims of one player, so that nobody takes them all.
-pub const CLAIMS_OF_PLAYER_MAX: usize = 16;
-/// Guests of one claim.
-pub const CLAIM_GUESTS_MAX: usize = 16;
+/// The latest lines of chat, which come with the world. Older ones come with the history.
+pub const CHAT_LINES_KEPT: usize = 200;
 /// A neighbour's past sessions that are remembered. Past this, we take a new one ourselves.
 pub(crate) const RETIRED_SESSIONS_MAX: usize = 16;
 /// Sightings that may wait to be sent. Newer ones push out older.
@@ -85,23 +88,36 @@ pub(crate) const STALL_MS: u64 = 3000;
 pub(crate) const ASK_AGAIN_MS: u64 = 3000;
 /// Where the pause between fruitless requests for history stops doubling.
 pub(crate) const HISTORY_PAUSE_MS_MAX: u64 = 16_000;
-/// Before a player who writes signs their name again, which shows that they are still around.
-pub(crate) const SIGN_AGAIN_MS: u64 = 24 * 60 * 60 * 1000;
-/// Anyone may release the claims of a player who has been away for this long.
-pub const CLAIM_ABANDONED_MS: u64 = 30 * SIGN_AGAIN_MS;
+/// Where the pause between requests for confirmations stops doubling.
+pub(crate) const INQUIRY_PAUSE_MS_MAX: u64 = 16_000;
+/// Such a request is forgotten after this long.
+pub(crate) const INQUIRY_EXPIRY_MS: u64 = 60_000;
+/// A time that is further than this ahead of the wall clock does not move the clock of stamps.
+pub const CLOCK_LEAD_MS_MAX: u64 = 60_000;
+/// Two wall clocks differ plainly past this. Less could be a heartbeat that was held up.
+pub(crate) const CLOCK_DIFFERENCE_MS: u64 = 5 * 60_000;
+/// The start of 2026. A wall clock that says less is wrong.
+pub(crate) const UNIX_MS_MIN: u64 = 1_767_225_600_000;
 /// A notice stands for this long after its cause was last seen.
 pub(crate) const NOTICE_MS: u64 = 10_000;
 
-/// Operations kept as history: some half a million single voxels.
+/// Operations that a browser or a bot keeps in memory: some half a million single voxels.
 pub const HISTORY_BYTES_MAX: usize = 64 * 1024 * 1024;
-/// Operations this recent fold only when the store is full, so there is a week to revert them.
+/// Operations this recent stay in memory past that, so there is a week to revert them.
 pub const HISTORY_KEPT_MS: u64 = 7 * 24 * 60 * 60 * 1000;
+/// Where even those are folded.
+pub const RECENT_HISTORY_BYTES_MAX: usize = 4 * HISTORY_BYTES_MAX;
 /// Between rounds of folding. A log of recent operations stays over its budget.
 pub(crate) const FOLD_AGAIN_MS: u64 = 5000;
-/// The replica, as estimated. A WASM memory ends at 4 GiB, and the estimate can be low.
-pub const MEMORY_BYTES_MAX: usize = 768 * 1024 * 1024;
-/// What a region counts as in that estimate: 64 quadrants of one colour each.
-pub(crate) const REGION_BYTES_ESTIMATE: usize = 16 * 1024;
+/// Operations that a full store gives up in one transaction.
+pub(crate) const DISCARDS_MAX: usize = 100_000;
+/// Operations that are read from the store at a time.
+pub(crate) const RECALL_OPERATIONS_MAX: u64 = 64;
+/// What has been read, and not yet used.
+pub(crate) const RECALL_BYTES_MAX: usize = 8 * 1024 * 1024;
+/// What may stand in a world, in memory. A peer may come to hold twice this, and its history
+/// checkpoint as much again, and a WASM memory ends at 4 GiB.
+pub const WORLD_BYTES_MAX: u64 = 768 * 1024 * 1024;
 
 /// Operations that a reload may have to replay before the store gets a new checkpoint.
 pub(crate) const REPLAY_OPERATIONS_MAX: usize = 512;
@@ -113,6 +129,12 @@ pub(crate) const OUTDATED_RECORDS_MAX: usize = 64;
 pub(crate) const CHECKPOINT_MS_MIN: u64 = 10_000;
 /// Before a failed save is tried again.
 pub(crate) const SAVE_AGAIN_MS: u64 = 2000;
+/// Operations of format version 1 that move to their new keys in one transaction.
+pub(crate) const MIGRATIONS_A_BATCH: usize = 1024;
+/// Before such a move that failed is tried again.
+pub(crate) const MIGRATE_AGAIN_MS: u64 = 60_000;
 
-/// A file that is read. A `.cairn` file holds a world, its history checkpoint and its log.
-pub const ARCHIVE_BYTES_MAX: usize = 256 * 1024 * 1024;
+/// A `.vox` file, which is read whole. A `.cairn` file is read in blocks, and may have any size.
+pub const MODEL_FILE_BYTES_MAX: usize = 256 * 1024 * 1024;
+/// One block of a `.cairn` file, or one record of version 1's. The worst page fits.
+pub(crate) const BLOCK_BYTES_MAX: usize = 2 * MESSAGE_BYTES_MAX;

@@ -1,7 +1,10 @@
 //! `.cairn` files keep a world and its history whole, and give away nothing of its room.
 
+use std::collections::BTreeMap;
+use std::io::Write;
+
 use cairn_sync::{
-    Archive, EditError, File, FileError, Link, NamedPlace, Now, Peer, PeerId, Player, Via,
+    Archive, Export, File, FileError, Import, Link, Now, Peer, PeerId, Player, UnknownFormat, Via,
 };
 use cairn_world::{Bounds, Edit, Ground, GroundKind, Kind, Voxel, WorldPos};
 
@@ -15,6 +18,7 @@ fn peer(id: u8, link: &Link) -> Peer {
 
 fn builder() -> Peer {
     let mut peer = peer(1, &Link::new(SECRET, GROUND));
+    peer.declare_complete();
     let wall = Bounds::new(WorldPos::new(-5, 40, 0), WorldPos::new(44, 49, 0));
     peer.edit(Edit::fill(wall, Voxel::new(Kind::Glass, 0x123456)).unwrap(), NOW).unwrap();
     peer.edit(vec![Edit::set(WorldPos::new(0, -3, 0), Voxel::AIR)], NOW).unwrap();
@@ -29,33 +33,33 @@ fn read(bytes: &[u8]) -> Result<Archive, FileError> {
     })
 }
 
-fn import(file: &[u8], secret: [u8; 16]) -> (Link, Peer) {
-    let (link, batch) = read(file).unwrap().into_room(secret);
-    let mut peer = peer(2, &link);
-    batch.put.iter().for_each(|(key, bytes)| peer.load(*key, bytes).unwrap());
-    (link, peer)
+fn export(peer: &mut Peer) -> Vec<u8> {
+    let mut file = Vec::new();
+    let shortfall = Export::write_all(peer, |_| Ok(Vec::new()), |it| file.write_all(&it)).unwrap();
+    assert_eq!(shortfall, None);
+    file
 }
 
-#[test]
-fn chat_places_claims_and_names_move_with_the_world() {
-    let mut old = builder();
-    old.set_player_name("Åsa", 0x3d9bf0, NOW);
-    old.say("Welcome 🏡", NOW).unwrap();
-    let gate = NamedPlace { name: "Gate".into(), feet: [0.5; 3], look: Default::default() };
-    old.save_place(gate.clone(), NOW).unwrap();
-    old.claim(Bounds::point(WorldPos::new(0, 40, 0)), NOW).unwrap();
-
-    let (_, mut new) = import(&old.export(), [2; 16]);
-    assert_eq!((new.chat(), new.places(), new.claims()), (old.chat(), vec![gate], old.claims()));
-    let edit = vec![Edit::set(WorldPos::new(0, 40, 0), Voxel::AIR)];
-    assert_eq!(new.edit(edit, NOW), Err(EditError::Claimed("Åsa".into())));
+/// A few bytes at a time.
+fn import(file: &[u8], secret: [u8; 16]) -> (Link, Peer) {
+    let (mut import, mut records) = (Import::new(Some(secret), NOW), BTreeMap::new());
+    for part in file.chunks(7) {
+        import.push(part).unwrap();
+        while import.work().unwrap() {}
+        records.extend(import.take_records().put);
+    }
+    let link = import.link().unwrap().clone();
+    import.finish().unwrap();
+    let mut peer = peer(2, &link);
+    records.iter().for_each(|(key, bytes)| peer.load(*key, bytes).unwrap());
+    (link, peer)
 }
 
 #[test]
 fn a_new_room_has_the_same_world_and_can_prove_its_history_to_a_joiner() {
     let mut old = builder();
-    assert_eq!(read(&old.export()).unwrap().name().as_deref(), Some("Old Wall"));
-    let (link, importer) = import(&old.export(), [2; 16]);
+    assert_eq!(read(&export(&mut old)).unwrap().name().as_deref(), Some("Old Wall"));
+    let (link, importer) = import(&export(&mut old), [2; 16]);
     assert_eq!(link.ground(), GROUND);
     assert_ne!(link.room(), Link::new(SECRET, GROUND).room());
 
@@ -76,20 +80,20 @@ fn a_new_room_has_the_same_world_and_can_prove_its_history_to_a_joiner() {
         let status = peer.status(now);
         assert_eq!((status.digest, status.voxels), (old.status(NOW).digest, 500));
         assert!(status.is_synced && status.notices.is_empty() && status.history_missing == 0);
-        assert_eq!(read(&peer.export()).unwrap().operations(), 3);
+        assert_eq!(read(&export(peer)).unwrap().operations(), 3);
     }
 }
 
 #[test]
 fn the_file_is_the_same_whatever_room_it_came_from() {
-    let file = builder().export();
-    assert_eq!(import(&file, [2; 16]).1.export(), import(&file, [3; 16]).1.export());
+    let file = export(&mut builder());
+    assert_eq!(export(&mut import(&file, [2; 16]).1), export(&mut import(&file, [3; 16]).1));
     assert!(!file.windows(SECRET.len()).any(|window| window == SECRET));
 }
 
 #[test]
 fn every_cut_and_every_changed_byte_is_refused_with_its_cause() {
-    let file = builder().export();
+    let file = export(&mut builder());
     assert_eq!(read(&[]).err(), Some(FileError::Empty));
     assert_eq!(read(b"\x89PNG\r\n\x1a\n").err(), Some(FileError::UnknownKind));
     for length in 1..file.len() {
@@ -101,20 +105,47 @@ fn every_cut_and_every_changed_byte_is_refused_with_its_cause() {
         let error = read(&changed).err().unwrap();
         match index {
             0..8 => assert_eq!(error, FileError::UnknownKind),
-            8 => assert_eq!(error, FileError::Newer(17)),
-            9..17 => assert!(matches!(error, FileError::CutOff | FileError::Damaged(_))),
+            8 => assert_eq!(error, UnknownFormat::Newer(18).into()),
+            9 => assert_eq!(error, UnknownFormat::Draft(changed[9]).into()),
+            10..14 => assert!(matches!(error, FileError::CutOff | FileError::Damaged(_))),
             _ => assert_eq!(error, FileError::Damaged("it does not match its checksum")),
         }
     }
-    assert_eq!(File::check_size(1 << 30), Err(FileError::TooLarge(1 << 30)));
+}
+
+#[test]
+fn only_a_model_is_refused_for_its_size() {
+    let checked = |start: &[u8]| {
+        let mut import = Import::new(None, NOW);
+        import.push(start).and_then(|()| import.check_size(1 << 40))
+    };
+    assert_eq!(checked(&export(&mut builder())), Ok(()));
+    assert_eq!(checked(b"VOX \x96\0\0\0MAIN"), Err(FileError::TooLarge));
 }
 
 #[test]
 fn a_changed_operation_is_refused_even_under_a_good_checksum() {
-    let mut file = builder().export();
-    file.truncate(file.len() - 32);
-    *file.last_mut().unwrap() ^= 1;
-    file.extend(blake3::hash(&file).as_bytes());
+    let mut file = export(&mut builder());
+    file.truncate(file.len() - 16);
+    *file.iter_mut().nth_back(1).unwrap() ^= 1;
+    file.extend(&blake3::hash(&file[10..]).as_bytes()[..16]);
     let refusal = FileError::Damaged("its history is not signed by those who made it");
     assert_eq!(read(&file).err(), Some(refusal));
+}
+
+#[test]
+fn a_file_of_many_blocks_is_refused_without_any_one_of_them() {
+    let (mut peer, mut blocks) = (builder(), Vec::new());
+    (0..6000)
+        .for_each(|x| peer.edit(vec![Edit::set(WorldPos::new(x, 0, 0), Voxel::AIR)], NOW).unwrap());
+    let keep = |block| {
+        blocks.push(block);
+        Ok::<_, ()>(())
+    };
+    Export::write_all(&mut peer, |_| Ok(Vec::new()), keep).unwrap();
+    assert!(blocks.len() > 2 && blocks.iter().all(|block| block.len() < 300_000));
+    assert_eq!(read(&blocks.concat()).unwrap().operations(), 6003);
+    for gone in 0..blocks.len() {
+        assert!(read(&[blocks[..gone].concat(), blocks[gone + 1..].concat()].concat()).is_err());
+    }
 }

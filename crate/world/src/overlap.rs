@@ -1,7 +1,7 @@
 //! Where an edit meets a box, and the writes that are there already.
 
 use crate::edit::Part;
-use crate::{Bounds, Cell, Edit, RegionPos, Stamp, World, WorldPos};
+use crate::{Bounds, Cell, Edit, RegionPos, Stamp, Voxel, World, WorldPos};
 
 /// The part of an edit that would lose to later stamps.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +25,28 @@ impl Edit {
         regions.sort_unstable();
         regions.dedup();
         regions
+    }
+
+    /// The smallest box around its writes, if it has any.
+    pub fn bounds(&self) -> Option<Bounds> {
+        fn around<T>(writes: &[(WorldPos, T)]) -> Option<Bounds> {
+            writes.iter().map(|&(at, _)| Bounds::point(at)).reduce(Bounds::union)
+        }
+        match self {
+            Self::Fill(bounds, _) | Self::RestoreFill(bounds, _) => Some(*bounds),
+            Self::Writes(writes) => around(writes.as_slice()),
+            Self::RestoreWrites(writes) => around(writes.as_slice()),
+        }
+    }
+
+    /// Whether `is_wanted` holds for any voxel that it writes.
+    pub fn any_voxel(&self, is_wanted: impl Fn(Voxel) -> bool) -> bool {
+        match self {
+            Self::Fill(_, voxel) => is_wanted(*voxel),
+            Self::RestoreFill(_, old) => is_wanted(old.voxel),
+            Self::Writes(writes) => writes.as_slice().iter().any(|&(_, voxel)| is_wanted(voxel)),
+            Self::RestoreWrites(all) => all.as_slice().iter().any(|(_, old)| is_wanted(old.voxel)),
+        }
     }
 
     /// Calls `visit` with each write that it makes inside a box, which should be small.

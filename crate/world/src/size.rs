@@ -3,7 +3,7 @@
 use crate::edit::Part;
 use crate::plane::LEN;
 use crate::quadrant::Quadrant;
-use crate::{Cell, Edit, Stamp, World, region};
+use crate::{Cell, Edit, Stamp, Voxel, World, region};
 
 /// What an allocator keeps beside each block.
 pub(crate) const BLOCK_BYTES: usize = 16;
@@ -42,12 +42,16 @@ pub struct Growth {
 impl Growth {
     /// A bound on the bytes that edits add to any world. It is quick, and far too high.
     pub fn at_most(edits: &[Edit]) -> u64 {
-        let each = region::BYTES + QUADRANT_BYTES_MAX + WRITE_BYTES_MAX;
-        let bound = |edit: &Edit| match edit {
-            Edit::Fill(bounds, _) | Edit::RestoreFill(bounds, _) => {
-                bounds.quadrants().count() as u64 * each
-            }
-            Edit::Writes(_) | Edit::RestoreWrites(_) => edit.cost() as u64 * each,
+        let bound = |edit: &Edit| {
+            let (quadrants, writes) = match edit {
+                Edit::Fill(bounds, _) | Edit::RestoreFill(bounds, _) => {
+                    (bounds.quadrants().count(), bounds.quadrants().count())
+                }
+                Edit::Writes(writes) => (writes.by_quadrant().count(), edit.cost()),
+                Edit::RestoreWrites(writes) => (writes.by_quadrant().count(), edit.cost()),
+            };
+            quadrants as u64 * (region::BYTES + QUADRANT_BYTES_MAX)
+                + writes as u64 * WRITE_BYTES_MAX
         };
         edits.iter().map(bound).sum()
     }
@@ -70,10 +74,7 @@ impl Growth {
             }
         });
         self.all += (new_regions.len() as u64 * region::BYTES) as i64;
-        self.places_voxels |= match edit {
-            Edit::Fill(_, voxel) => voxel.is_solid(),
-            Edit::Writes(writes) => writes.as_slice().iter().any(|(_, voxel)| voxel.is_solid()),
-            Edit::RestoreFill(..) | Edit::RestoreWrites(_) => false,
-        };
+        let is_new = matches!(edit, Edit::Fill(..) | Edit::Writes(_));
+        self.places_voxels |= is_new && edit.any_voxel(Voxel::is_solid);
     }
 }

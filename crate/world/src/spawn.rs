@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::physics::{Body, EYE_HEIGHT, Look, is_blocked, lift_clear};
-use crate::{Ground, World, ray};
+use crate::{Bounds, Ground, World, WorldPos, ray};
 
 /// How far above or below the wanted place a floor still counts as being there.
 const DROP_MAX: u8 = 3;
@@ -13,6 +13,45 @@ pub fn at_origin(world: &World) -> Body {
     let sky = lift_clear(world, DVec3::new(0.5, Ground::CEILING.into(), 0.5));
     let floor = floor_under(world, sky, (Ground::CEILING - Ground::FLOOR) as u8);
     Body::new(floor.unwrap_or(sky), floor.is_none())
+}
+
+/// Where to hover, and which way to look, so that as much as can be of a box is in view: from the
+/// south and above, unless something is in the way.
+pub fn overlooking(world: &World, bounds: Bounds) -> (DVec3, Look) {
+    /// Further off, it could be past the view's end.
+    const DISTANCE_MAX: f64 = 56.0;
+    let size = bounds.size().as_dvec3();
+    let middle = bounds.min().vector().as_dvec3() + size / 2.0;
+    let spread = (size / 4.0).min(DVec3::splat(DISTANCE_MAX / 4.0));
+    let corner = |n: i32| DVec3::from([1, 2, 4].map(|bit| if n & bit == 0 { -1.0 } else { 1.0 }));
+    let marks: Vec<DVec3> = (0..8).map(|n| middle + corner(n) * spread).chain([middle]).collect();
+    let count_seen = |eye: DVec3| {
+        let is_seen = |mark: &&DVec3| {
+            let is_met = |at: WorldPos| bounds.contains(at) || world.get(at).is_solid();
+            let hit = ray::cast_to(eye, (**mark - eye).normalize(), eye.distance(**mark), is_met);
+            hit.is_none_or(|hit| bounds.contains(hit.at))
+        };
+        marks.iter().filter(is_seen).count()
+    };
+
+    let distance = (size.length() + 4.0).min(DISTANCE_MAX);
+    let mut best: Option<(usize, DVec3, Look)> = None;
+    for distance in [distance, distance / 2.0, (distance / 4.0).max(1.5)] {
+        for pitch in [-0.5, -0.1, -1.2, 0.5] {
+            for eighths in [0.0, 4.0, 2.0, -2.0, 1.0, -1.0, 3.0, -3.0] {
+                let look = Look { yaw: eighths * std::f32::consts::FRAC_PI_4, pitch };
+                let eye = middle - look.direction() * distance;
+                let feet = eye - DVec3::Y * EYE_HEIGHT;
+                let seen = if is_blocked(world, feet) { 0 } else { count_seen(eye) };
+                if seen == marks.len() {
+                    return (feet, look);
+                } else if best.is_none_or(|(most, ..)| seen > most) {
+                    best = Some((seen, feet, look));
+                }
+            }
+        }
+    }
+    best.map(|(_, feet, look)| (feet, look)).expect("some places were tried")
 }
 
 /// Next to a friend, a little behind if there is room, seeing both them and what they see.

@@ -1,5 +1,7 @@
 //! Talking and listening.
 
+use cairn_sync::limits::CHAT_LINES_KEPT;
+
 use super::{Bot, ChatLine, Events};
 use crate::Error;
 
@@ -7,7 +9,7 @@ use crate::Error;
 impl Bot {
     /// Adds one line of at most 400 characters to the chat.
     pub fn say(&self, text: &str) -> Result<(), Error> {
-        self.node.change(|peer, now| peer.say(text, now))
+        self.node.change(|me, now| me.say(text, now))
     }
 
     /// Each line of the chat from now on, the bot's own included. Up to 4,096 wait to be read.
@@ -33,12 +35,13 @@ impl Bot {
     /// ```
     pub fn chat(&self) -> Events<ChatLine> {
         let state = &mut *self.node.lock();
-        Events(state.feeds.follow_chat(&mut state.peer))
+        Events(state.feeds.follow_chat(&mut state.me))
     }
 
     /// The last 200 lines of the chat, oldest first.
     pub fn chat_history(&self) -> Vec<ChatLine> {
-        self.node
-            .with(|peer, _| peer.chat().into_iter().map(|line| ChatLine::of(line, peer)).collect())
+        self.node.with(|me, now| {
+            me.chat(CHAT_LINES_KEPT, now).into_iter().map(|line| ChatLine::of(line, me)).collect()
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! Claims.
 
-use cairn_sync::{ClaimId, PlayerId, id_text, parse_id};
+use cairn_room::{ClaimId, Participant};
+use cairn_sync::{PlayerId, id_text, parse_id};
 use serde::Serialize;
 
 use super::{Bot, Change, Player, Point, corners};
@@ -25,15 +26,15 @@ pub struct Claim {
 }
 
 impl Claim {
-    fn of(claim: cairn_sync::Claim, peer: &cairn_sync::Peer) -> Self {
+    fn of(claim: cairn_room::Claim, me: &Participant) -> Self {
         let Change { from, to } = Change::of(claim.bounds);
         Self {
             id: id_text(claim.id.0),
             from,
             to,
-            owner: Player::of(claim.owner, peer),
-            mine: claim.owner == peer.player(),
-            guests: claim.guests.into_iter().map(|guest| Player::of(guest, peer)).collect(),
+            owner: Player::of(claim.owner, me),
+            mine: claim.owner == me.peer.player(),
+            guests: claim.guests.into_iter().map(|guest| Player::of(guest, me)).collect(),
         }
     }
 }
@@ -43,12 +44,12 @@ impl Claim {
 impl Bot {
     /// Everyone's claims, the bot's own first.
     pub fn claims(&self) -> Vec<Claim> {
-        self.node.with(|peer, _| peer.claims().into_iter().map(|it| Claim::of(it, peer)).collect())
+        self.node.with(|me, _| me.claims().into_iter().map(|it| Claim::of(it, me)).collect())
     }
 
     /// Makes a box of at most 256³ voxels the bot's, and gives the claim's id.
     pub fn claim(&self, from: Point, to: Point) -> Result<String, Error> {
-        let id = self.node.change(|peer, now| peer.claim(corners(from, to), now))?;
+        let id = self.node.change(|me, now| me.claim(corners(from, to), now))?;
         Ok(id_text(id.0))
     }
 
@@ -65,12 +66,12 @@ impl Bot {
     /// Ends a claim of the bot's, or one whose owner has been away for 30 days.
     pub fn release_claim(&self, claim: &str) -> Result<(), Error> {
         let claim = ClaimId(id_of(claim)?);
-        self.node.change(|peer, now| peer.release(claim, now))
+        self.node.change(|me, now| me.release(claim, now))
     }
 
     fn set_guest(&self, claim: &str, player: &str, is_welcome: bool) -> Result<(), Error> {
         let (claim, guest) = (ClaimId(id_of(claim)?), PlayerId(id_of(player)?));
-        self.node.change(|peer, now| peer.set_guest(claim, guest, is_welcome, now))
+        self.node.change(|me, now| me.set_guest(claim, guest, is_welcome, now))
     }
 }
 

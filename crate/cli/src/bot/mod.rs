@@ -10,7 +10,8 @@ mod tools;
 
 use std::time::Duration;
 
-use cairn_sync::{PlayerName, clean_name};
+use cairn_room::PlayerName;
+use cairn_sync::clean_name;
 use cairn_world::{Bounds, WorldPos};
 
 pub use self::claims::Claim;
@@ -98,36 +99,29 @@ impl Bot {
 
     /// How things stand.
     pub fn status(&self) -> Status {
-        self.node.with(|peer, now| {
-            let status = peer.status(now);
-            let presences = peer.others().map(|(.., presence)| presence);
+        self.node.with(|me, now| {
+            let status = me.status(now);
             Status {
                 digest: format!("{:032x}", status.digest),
                 voxels: status.voxels,
                 name: status.name,
                 synced: status.is_synced,
-                undelivered: peer.undelivered(),
-                can_edit: peer.can_edit(),
-                peers: status
-                    .peers
-                    .into_iter()
-                    .zip(presences)
-                    .map(|(a, b)| Peer::of(a, b))
-                    .collect(),
+                undelivered: me.peer.undelivered(),
+                can_edit: me.peer.can_edit(),
+                peers: status.peers.into_iter().map(Peer::of).collect(),
             }
         })
     }
 
     /// The bot as others know it. They need its id to make it a guest of a claim.
     pub fn player(&self) -> Player {
-        self.node.with(|peer, _| Player::of(peer.player(), peer))
+        self.node.with(|me, _| Player::of(me.peer.player(), me))
     }
 
     /// Everyone else who is here or has written something.
     pub fn players(&self) -> Vec<Player> {
-        self.node.with(|peer, _| {
-            peer.other_players().into_iter().map(|id| Player::of(id, peer)).collect()
-        })
+        self.node
+            .with(|me, _| me.other_players().into_iter().map(|id| Player::of(id, me)).collect())
     }
 
     /// Where voxels change from now on, from any cause. No change is missed: a reader that falls
@@ -147,7 +141,7 @@ impl Bot {
     /// ```
     pub fn changes(&self) -> Events<Change> {
         let state = &mut *self.node.lock();
-        Events(state.feeds.follow_changes(&mut state.peer))
+        Events(state.feeds.follow_changes(&mut state.me))
     }
 }
 

@@ -3,7 +3,8 @@
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use cairn_sync::{PeerStatus, PlayerId, PlayerName, Presence, id_text};
+use cairn_room::{Participant, PlayerName};
+use cairn_sync::{PeerStatus, PlayerId, id_text};
 use cairn_world::Bounds;
 use cairn_world::physics::Look;
 use serde::Serialize;
@@ -52,16 +53,15 @@ impl Change {
 pub struct Player {
     /// It lasts when they change their name.
     pub id: String,
-    /// What they are called.
+    /// What they are called. No other player in the room appears by the same name.
     pub name: String,
     /// `0xRRGGBB`.
     pub colour: u32,
 }
 
 impl Player {
-    pub(crate) fn of(id: PlayerId, peer: &cairn_sync::Peer) -> Self {
-        let PlayerName { name, colour } =
-            peer.player_name(id).unwrap_or_else(|| PlayerName::of(id));
+    pub(crate) fn of(id: PlayerId, me: &Participant) -> Self {
+        let PlayerName { name, colour } = me.player_name(id).unwrap_or_else(|| PlayerName::of(id));
         Self { id: id_text(id.0), name, colour }
     }
 }
@@ -81,8 +81,8 @@ pub struct ChatLine {
 }
 
 impl ChatLine {
-    pub(crate) fn of(line: cairn_sync::ChatLine, peer: &cairn_sync::Peer) -> Self {
-        let (author, mine) = (Player::of(line.player, peer), line.player == peer.player());
+    pub(crate) fn of(line: cairn_room::ChatLine, me: &Participant) -> Self {
+        let (author, mine) = (Player::of(line.player, me), line.player == me.peer.player());
         Self { author, mine, time: line.unix_ms, text: line.text }
     }
 }
@@ -127,15 +127,14 @@ pub struct Peer {
 }
 
 impl Peer {
-    pub(super) fn of(status: PeerStatus, presence: &Presence) -> Self {
+    pub(super) fn of(status: PeerStatus) -> Self {
         let via = match status.via {
             cairn_sync::Via::WebRtc => Via::WebRtc,
             cairn_sync::Via::Relay => Via::Relay,
             cairn_sync::Via::Tab | cairn_sync::Via::Indirect => Via::Indirect,
         };
-        let PeerStatus { name, is_bot, feet, .. } = status;
-        let (player, look) = (id_text(presence.player.0), presence.look);
-        Self { player, name, bot: is_bot, via, position: feet, look }
+        let PeerStatus { name, is_bot, feet, player, look, .. } = status;
+        Self { player: id_text(player.0), name, bot: is_bot, via, position: feet, look }
     }
 }
 

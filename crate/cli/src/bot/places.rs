@@ -1,6 +1,6 @@
 //! Named places.
 
-use cairn_sync::NamedPlace;
+use cairn_room::NamedPlace;
 use serde::Serialize;
 
 use super::Bot;
@@ -23,24 +23,24 @@ impl Bot {
     /// All of them, by name.
     pub fn places(&self) -> Vec<Place> {
         let shown = |NamedPlace { name, feet, look }| Place { name, position: feet, look };
-        self.node.with(|peer, _| peer.places()).into_iter().map(shown).collect()
+        self.node.with(|me, _| me.places()).into_iter().map(shown).collect()
     }
 
     /// Names where the bot is. A place that has the name already is moved.
     pub fn save_place(&self, name: &str) -> Result<(), Error> {
         let place = NamedPlace { name: name.into(), feet: self.position(), look: self.look() };
-        self.node.change(|peer, now| peer.save_place(place, now))
+        self.node.change(|me, now| me.save_place(place, now))
     }
 
     /// Puts the bot at a place at once.
     pub fn go_to_place(&self, name: &str) -> Result<(), Error> {
-        let place = self.node.with(|peer, _| peer.place(name)).map_err(Error::refused)?;
+        let place = self.node.with(|me, _| me.place(name)).map_err(Error::refused)?;
         self.with_avatar(|avatar| (avatar.feet, avatar.look) = (place.feet, place.look));
         Ok(())
     }
 
     /// Deletes a place, whoever saved it.
     pub fn delete_place(&self, name: &str) -> Result<(), Error> {
-        self.node.change(|peer, now| peer.delete_place(name, now))
+        self.node.change(|me, now| me.delete_place(name, now))
     }
 }

@@ -1,6 +1,7 @@
 //! Reading and building.
 
-use cairn_sync::{Action, File};
+use cairn_room::Action;
+use cairn_sync::File;
 use cairn_world::{Axis, Voxel};
 
 use super::{Bot, Point, corners, world_pos};
@@ -13,13 +14,14 @@ use crate::{Error, node};
 /// is behind. Dropping its future may leave a large action half done.
 ///
 /// An action fails with [`Error::Refused`], and changes nothing, if the link is a view link, or if
-/// it reaches out of the world or into another player's claim, or covers more than 256³ voxels.
+/// it reaches out of the world or into another player's claim, or covers more than 256³ voxels,
+/// or if the world has no room for it.
 impl Bot {
     /// What is at a place: the last voxel written there, or else the ground. A place outside the
     /// world is refused.
     pub fn get(&self, at: Point) -> Result<Voxel, Error> {
         let at = world_pos(at).validate().map_err(Error::refused)?;
-        Ok(self.node.with(|peer, _| peer.world().get(at)))
+        Ok(self.node.with(|me, _| me.world().get(at)))
     }
 
     /// Writes one voxel. [`Voxel::AIR`] digs, and [`Voxel::GROUND`] brings the ground back.

@@ -113,7 +113,7 @@ macro_rules! refusals {
 
 refusals!(
     cairn_sync::FileError => bad_file,
-    cairn_sync::EditError => refused,
+    cairn_sync::WriteError => refused,
     cairn_world::Error => refused
 );
 

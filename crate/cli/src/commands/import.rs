@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cairn::node::{Node, Settings};
-use cairn_sync::EditError;
+use cairn_sync::WriteError;
 use cairn_world::{Model, WorldPos};
 use serde_json::json;
 
@@ -12,7 +12,7 @@ use super::link::LinkSource;
 use super::progress::{Bar, with_bar};
 use super::room::{self, Patience};
 use super::terminal;
-use crate::files;
+use crate::reading;
 
 const HELP: &str = "\
 It ends once a browser or a keeper has saved every voxel.
@@ -54,9 +54,9 @@ fn position(text: &str) -> std::result::Result<WorldPos, String> {
 pub async fn run(args: Args) -> Result<()> {
     let address = args.source.require(args.into)?;
     if !address.link.can_edit() {
-        return Err(EditError::ViewOnly.into());
+        return Err(WriteError::ViewOnly.into());
     }
-    let model = files::read(&args.file)?.0.into_model();
+    let model = reading::read(&args.file)?.into_model();
     if model.is_empty() {
         return Err(Code::Other.because("it holds no voxels").about(&args.file));
     }
@@ -65,7 +65,7 @@ pub async fn run(args: Args) -> Result<()> {
 
     let settings = Settings { name: Some(args.name), colour: 0x9a_a5b1, ..Settings::default() };
     let node = room::join(&address, settings, args.patience).await?;
-    let free_place = || node.with(|peer, _| super::placement::choose(peer, &model));
+    let free_place = || node.with(|me, _| super::placement::choose(me, &model));
     let at = args.at.unwrap_or_else(free_place);
     let outcome = tokio::select! {
         outcome = build(&node, &model, at, args.patience) => outcome,

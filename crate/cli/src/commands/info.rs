@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use cairn::node;
 use cairn_sync::File;
+use cairn_world::Model;
 use serde_json::json;
 
 use super::failure::Result;
 use super::terminal;
-use crate::files;
 use crate::keeper::Folder;
+use crate::reading;
 
 const HELP: &str = "\
 Examples:
@@ -29,15 +29,25 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let file = match args.file.is_dir() {
-        true => File::open(&Folder::read(&args.file)?.0.export(), node::now())?,
-        false => files::read(&args.file)?.0,
+    let (kind, name, operations, model) = if args.file.is_dir() {
+        let peer = &Folder::read(&args.file)?.peer;
+        if !peer.is_complete() {
+            return Err(Folder::incomplete(&args.file));
+        }
+        (
+            "cairn",
+            peer.document().name(),
+            Some(peer.log().count()),
+            Model::built(peer.world(), None),
+        )
+    } else {
+        match reading::read(&args.file)? {
+            File::World(it) => {
+                ("cairn", it.name(), Some(it.operations()), Model::built(it.world(), None))
+            }
+            File::Model(model) => ("vox", None, None, model),
+        }
     };
-    let (kind, name, operations) = match &file {
-        File::World(archive) => ("cairn", archive.name(), Some(archive.operations())),
-        File::Model(_) => ("vox", None, None),
-    };
-    let model = file.into_model();
     let (voxels, size, colours) = (model.len(), model.size().to_array(), model.colours());
     if args.json {
         return terminal::print(json!({
@@ -55,8 +65,7 @@ pub fn run(args: &Args) -> Result<()> {
         Some(format!("Voxels   {voxels}")),
         Some(format!("Size     {x} × {y} × {z}, y up")),
         Some(format!("Colours  {colours}")),
-        operations
-            .map(|count| format!("History  {}", terminal::counted(count as u64, "operation"))),
+        operations.map(|count| format!("History  {}", terminal::counted(count, "operation"))),
     ];
     lines.into_iter().flatten().try_for_each(terminal::print)
 }

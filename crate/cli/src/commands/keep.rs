@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::failure::Result;
+use cairn_sync::Keeping;
+
+use super::failure::{Code, Result};
 use super::link::{self, LinkSource};
 use super::{process, terminal};
 use crate::keeper::{self, Folder};
@@ -26,6 +28,9 @@ pub struct Args {
     /// The folder that holds the world and its link
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
+    /// Let the oldest history go once it is over this many MiB, and a week old [default: keep all]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    history_budget: Option<u16>,
     /// Log one JSON object a line
     #[arg(long)]
     json: bool,
@@ -46,5 +51,15 @@ async fn keep(args: Args) -> Result<()> {
         None if !Folder::has_link(&args.data) => link::of_environment()?,
         given => given,
     };
-    keeper::run(Folder::open(&args.data, address)?, args.json).await
+    let folder = Folder::open(&args.data, address)?;
+    let history = match args.history_budget {
+        None => Keeping::Stored,
+        Some(mib) if folder.address.link.can_edit() => Keeping::Latest(usize::from(mib) << 20),
+        Some(_) => {
+            let cause = "with a view link, a keeper passes the world on only as its history, so it \
+                         must keep all of that: leave out --history-budget, or give the edit link";
+            return Err(Code::Usage.because(cause));
+        }
+    };
+    keeper::run(folder, history, args.json).await
 }

@@ -5,15 +5,15 @@ use std::time::Instant;
 
 use cairn::node::{self, Address, Node, Settings};
 use cairn_net::ServerState;
-use cairn_sync::{Batch, File, Link};
+use cairn_sync::{Keeping, Link};
 use cairn_world::{Ground, GroundKind};
 use serde_json::json;
 
 use super::failure::{Code, Result};
 use super::room::Patience;
 use super::{terminal, urls};
-use crate::files;
-use crate::keeper::Folder;
+use crate::keeper::{self, Folder, Store};
+use crate::reading::Reading;
 
 const HELP: &str = "\
 The folder holds the link, so `cairn keep --data DIR` needs nothing else.
@@ -61,12 +61,13 @@ enum Land {
 }
 
 pub async fn run(args: Args) -> Result<()> {
-    let (link, records) = first_records(&args)?;
-    let address = Address { link: link.with_signal(args.signal), page: args.server };
+    let (link, reading) = new_link(&args)?;
+    let address =
+        Address { link: link.with_signal(args.signal.clone()), page: args.server.clone() };
     if !args.offline {
         check_server(&address, args.patience).await?;
     }
-    Folder::create(&args.data, &address, &records)?;
+    Folder::create(&args.data, &address, |store| fill(store, &address.link, reading, &args))?;
 
     let link = address.to_url();
     if args.json {
@@ -78,28 +79,32 @@ pub async fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn first_records(args: &Args) -> Result<(Link, Batch)> {
-    let (link, mut records) = match &args.from {
-        None => (Link::new(node::random(), ground(args.ground)), Batch::default()),
-        Some(path) => match files::read(path)?.0 {
-            File::World(archive) => archive.into_room(node::random()),
-            File::Model(_) => {
-                let advice = "this is a model: make the room without it, then use `cairn import`";
-                return Err(Code::Other.because(advice).about(path));
-            }
-        },
+/// With the file that the room is made from, as far as it has been read.
+fn new_link(args: &Args) -> Result<(Link, Option<Reading>)> {
+    let Some(path) = &args.from else {
+        return Ok((Link::new(node::random(), ground(args.ground)), None));
     };
-    let mut peer = node::passing_peer(&link);
-    records.put.sort_by_key(|&(key, _)| key.section);
-    for (key, bytes) in &records.put {
-        peer.load(*key, bytes).expect("these records are of this version");
+    let mut reading = Reading::open(path, Some(node::random()))?;
+    if let Some(link) = reading.link()? {
+        return Ok((link, Some(reading)));
+    }
+    reading.finish(|_, _| Ok(()))?;
+    let advice = "this is a model: make the room without it, then use `cairn import`";
+    Err(Code::Other.because(advice).about(path))
+}
+
+fn fill(store: &Store, link: &Link, reading: Option<Reading>, args: &Args) -> Result<()> {
+    let mut peer = keeper::peer_keeping(link, Keeping::Stored);
+    if let Some(reading) = reading {
+        reading.finish(|_, records| store.write(&records))?;
+        // A new name must be stamped after the old one.
+        args.name.as_ref().map(|_| store.records()?.load(&mut peer)).transpose()?;
     }
     peer.declare_complete();
     if let Some(name) = &args.name {
         peer.rename(name, node::now()).map_err(|error| Code::Usage.because(error))?;
     }
-    records.put.extend(peer.poll_batch(node::now()).unwrap_or_default().put);
-    Ok((link, records))
+    store.write(&peer.poll_batch(node::now()).unwrap_or_default())
 }
 
 fn ground(land: Land) -> Ground {

@@ -1,6 +1,6 @@
 //! Where an import goes when the user does not say.
 
-use cairn_sync::Peer;
+use cairn_room::Participant;
 use cairn_world::{Bounds, Ground, Model, WorldPos};
 
 /// Voxels left free around the model.
@@ -10,8 +10,8 @@ const SAMPLES: i32 = 16;
 
 /// On the land ahead of where players start, or as far to the right as it takes to be clear of
 /// what is built or claimed.
-pub fn choose(peer: &Peer, model: &Model) -> WorldPos {
-    let (world, claims, size) = (peer.world(), peer.claims(), model.size());
+pub fn choose(me: &Participant, model: &Model) -> WorldPos {
+    let (world, claims, size) = (me.world(), me.claims(), model.size());
     let (mut x, z) = (-size.x / 2, -size.z - 2 * i32::from(GAP));
     loop {
         let mut levels: Vec<i32> = (0..SAMPLES * SAMPLES)

@@ -11,19 +11,21 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use cairn::Refusal;
-use cairn::node::{self, Address};
-use cairn_sync::{Batch, Peer};
+use cairn::node::Address;
+use cairn_sync::{Batch, FORMAT_VERSION, Keeping, Key, Peer, Read};
 
 use super::lock;
 use super::salvage::{self, Damage};
+use super::saved::{Saved, peer_keeping};
 use super::store::Store;
 use crate::commands::failure::{Code, Failure, Result};
 use crate::commands::{link, terminal};
 use crate::files::{self, Readers};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = FORMAT_VERSION as u32;
 const FORMAT: &str = "format";
 const FORMAT_PREFIX: &str = "cairn keeper ";
 const LINK: &str = "link";
@@ -45,15 +47,19 @@ pub struct Folder {
 
 impl Folder {
     /// Puts a new room in a folder that has none.
-    pub fn create(path: &Path, address: &Address, records: &Batch) -> Result<()> {
+    pub fn create(
+        path: &Path,
+        address: &Address,
+        fill: impl FnOnce(&Store) -> Result<()>,
+    ) -> Result<()> {
         let _lock = files::about(path, || {
             let lock = take(path)?;
             if path.join(STORE).exists() || path.join(LINK).exists() {
                 return Err(Code::Other.because("it keeps a room already: choose another folder"));
             }
-            Store::create(&path.join(STORE), address.link.room(), records)?;
-            Ok(lock)
+            mark_as_ours(path).map(|()| lock)
         })?;
+        Store::create_with(&path.join(STORE), address.link.room(), fill)?;
         // Without its link the room is nobody's, and would only block the folder.
         write_link(path, address).inspect_err(|_| drop(fs::remove_file(path.join(STORE))))
     }
@@ -85,6 +91,7 @@ impl Folder {
             if held.as_ref().is_some_and(|held| held.link.room() != room) {
                 return Err(super::store::another_room());
             }
+            mark_as_ours(path)?;
             if !path.join(STORE).exists() {
                 Store::create(&path.join(STORE), room, &Batch::default())?;
             }
@@ -109,43 +116,45 @@ impl Folder {
         Ok(Self { path: path.to_owned(), address, damage, store, store_id, _lock: lock })
     }
 
-    /// The whole world that has been saved in a folder, whose keeper may be running. Of a damaged
-    /// store it gives what is left, with a note to the user, and whether that may lack something.
-    pub fn read(path: &Path) -> Result<(Peer, bool)> {
+    /// What has been saved in a folder, whose keeper may be running. Of a damaged store it gives
+    /// what is left, with a note to the user.
+    pub fn read(path: &Path) -> Result<Saved> {
         if !files::about(path, || has_format(path))? {
             return Err(Code::Other.because("this is not a keeper's folder").about(path));
         }
-        let link = link::read(&path.join(LINK))?.link;
-        let (mut peer, file) = (node::passing_peer(&link), path.join(STORE));
-        let lock = lock::shared(path);
-        let loaded = match lock {
-            Ok(_) => Store::rehearse(&file, link.room()).and_then(|store| store.load(&mut peer)),
-            Err(_) => Store::read_only(&file, link.room(), &mut peer),
+        let (link, file) = (link::read(&path.join(LINK))?.link, path.join(STORE));
+        let lock = lock::shared(path).map(Rc::new);
+        let loaded = match &lock {
+            Ok(lock) => Store::rehearse(&file, link.room())
+                .and_then(|store| Saved::load(&link, store.records()?, (store, Rc::clone(lock)))),
+            Err(_) => Store::read_only(&file, &link),
         };
-        let may_lack = files::about(path, || match loaded {
+        files::about(path, || match loaded {
             Err(failure) if is_damage(&failure) => {
-                let damage = salvage::load(&file, &link, &mut peer)?;
+                let (mut saved, damage) = salvage::load(&file, &link)?;
                 if damage.is_total() {
                     return Err(Failure { message: ALL_LOST.into(), ..failure });
                 }
-                terminal::note(format!("note: {}", damage.describe(&mut peer)));
-                Ok(damage.may_lack_something())
+                terminal::note(format!("note: {}", damage.describe(&mut saved.peer)));
+                saved.is_doubtful = damage.may_lack_something();
+                Ok(saved)
             }
-            loaded => loaded.map(|()| false),
-        })?;
-        drop(lock);
-        match peer.is_complete() {
-            true => Ok((peer, may_lack)),
-            false => {
-                Err(Code::NoWorld.because("its keeper has not had the whole world yet").about(path))
-            }
-        }
+            loaded => loaded,
+        })
     }
 
-    pub fn load(&self) -> Result<Peer> {
-        let mut peer = node::passing_peer(&self.address.link);
-        files::about(&self.path, || self.store.load(&mut peer))?;
+    pub fn incomplete(path: &Path) -> Failure {
+        Code::NoWorld.because("its keeper has not had the whole world yet").about(path)
+    }
+
+    pub fn load(&self, history: Keeping) -> Result<Peer> {
+        let mut peer = peer_keeping(&self.address.link, history);
+        files::about(&self.path, || self.store.records()?.load(&mut peer))?;
         Ok(peer)
+    }
+
+    pub fn recall(&self, keys: Read) -> Result<Vec<(Key, Vec<u8>)>> {
+        files::about(&self.path, || self.store.records()?.read(keys))
     }
 
     pub fn write(&self, batch: &Batch) -> Result<()> {
@@ -181,14 +190,14 @@ fn is_damage(failure: &Failure) -> bool {
     failure.kind == Some(Refusal::BadFile)
 }
 
-/// Whether it is a keeper's folder. One of another version is refused.
+/// Whether it is a keeper's folder. One of a later version is refused.
 fn has_format(path: &Path) -> Result<bool> {
     let text = match fs::read_to_string(path.join(FORMAT)) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
         text => text?,
     };
     match text.trim().strip_prefix(FORMAT_PREFIX).and_then(|version| version.parse().ok()) {
-        Some(VERSION) => Ok(true),
+        Some(1..=VERSION) => Ok(true),
         Some(newer) if newer > VERSION => Err(Code::Other
             .because(format!("it is from a newer Cairn (folder format {newer}): update Cairn"))),
         _ => Err(Code::Other.because("its file `format` is not a keeper's")),
@@ -210,10 +219,18 @@ fn take(path: &Path) -> Result<fs::File> {
                 return Err(Code::Other.because("it holds other files: choose an empty folder"));
             }
         }
-        let format = format!("{FORMAT_PREFIX}{VERSION}\n");
-        files::write_atomically(&path.join(FORMAT), format.as_bytes(), Readers::Usual)?;
+        mark_as_ours(path)?;
     }
     lock::exclusive(path)
+}
+
+/// It comes before any record of this version, so that an older Cairn leaves the folder alone.
+fn mark_as_ours(path: &Path) -> Result<()> {
+    let (file, format) = (path.join(FORMAT), format!("{FORMAT_PREFIX}{VERSION}\n"));
+    match fs::read(&file).is_ok_and(|held| held == format.as_bytes()) {
+        true => Ok(()),
+        false => files::write_atomically(&file, format.as_bytes(), Readers::Usual),
+    }
 }
 
 fn write_link(path: &Path, address: &Address) -> Result<()> {

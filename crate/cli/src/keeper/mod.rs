@@ -5,21 +5,25 @@ mod lock;
 mod log;
 mod printer;
 mod salvage;
+mod saved;
 mod store;
 
 use std::pin::pin;
 
 use cairn::node::{self, Node, Settings, Storage};
+use cairn_sync::Keeping;
 
 pub use self::folder::Folder;
 use self::log::Log;
+pub use self::saved::peer_keeping;
+pub use self::store::Store;
 use crate::commands::failure::Result;
 
 /// Keeps the room until a signal comes, or the folder cannot be written. Going on without a disk
 /// would let players leave in the belief that their work is kept.
-pub async fn run(folder: Folder, is_json: bool) -> Result<()> {
+pub async fn run(folder: Folder, history: Keeping, is_json: bool) -> Result<()> {
     let mut stop = pin!(cairn_signaling::stop_signal()?);
-    let mut peer = folder.load()?;
+    let mut peer = folder.load(history)?;
     let mut log = Log::start(is_json, peer.can_edit(), peer.status(node::now()));
     if let Some(damage) = &folder.damage {
         log.notice(&damage.describe(&mut peer));
@@ -32,7 +36,7 @@ pub async fn run(folder: Folder, is_json: bool) -> Result<()> {
             () = &mut stop => break Ok(()),
             () = node.turn() => log.handle_status(node.status()),
         }
-        if let Err(failure) = save(&folder, &node, &mut log) {
+        if let Err(failure) = recall(&folder, &node).and_then(|()| save(&folder, &node, &mut log)) {
             break Err(failure);
         }
     };
@@ -42,17 +46,28 @@ pub async fn run(folder: Folder, is_json: bool) -> Result<()> {
     outcome
 }
 
+/// The history is on disk alone, and is read as neighbours ask for it.
+fn recall(folder: &Folder, node: &Node) -> Result<()> {
+    if let Some(keys) = node.with(|me, _| me.peer.poll_read()) {
+        let records = folder.recall(keys)?;
+        node.with(|me, _| me.peer.handle_read(records));
+        node.wake();
+    }
+    Ok(())
+}
+
 /// Writes all that is new. The node has a thread of its own, and serves the room meanwhile.
 fn save(folder: &Folder, node: &Node, log: &mut Log) -> Result<()> {
     folder.check_store()?;
     // A status from after the write could count edits that came during it.
-    let due = node.with(|peer, now| Some((peer.poll_batch(now)?, peer.status(now))));
+    let due = node.with(|me, now| Some((me.peer.poll_batch(now)?, me.peer.status(now))));
     if let Some((batch, status)) = due {
         folder
             .write(&batch)
             .map_err(|failure| failure.adding("What was logged as saved is safe"))?;
         folder.check_store()?;
-        node.with(|peer, _| peer.handle_saved());
+        node.with(|me, _| me.peer.handle_saved());
+        node.wake();
         log.handle_saved(status);
     }
     Ok(())

@@ -3,20 +3,27 @@
 use std::path::Path;
 
 use cairn::Refusal;
-use cairn_sync::{Batch, Key, NewerStore, Peer, RoomId, Section};
-use redb::{Builder, ConcurrencyMode, Database, ReadableDatabase, ReadableTable, TableDefinition};
+use cairn_sync::{Batch, Key, Link, Peer, Read, RoomId, Section};
+use redb::{
+    Builder, ConcurrencyMode, Database, ReadOnlyTable, ReadableDatabase, ReadableTable,
+    TableDefinition,
+};
 
 use super::salvage::{self, Overlay};
+use super::saved::Saved;
 use crate::commands::failure::{Code, Failure, Result};
 use crate::files::{self, Readers};
 
 /// By section and hash, which is also the order to load them in.
 const RECORDS: TableDefinition<(u8, [u8; 16]), &[u8]> = TableDefinition::new("records");
 const ROOM: TableDefinition<(), [u8; 16]> = TableDefinition::new("room");
-/// Records are read once, and the peer holds the world.
+/// The peer holds the world, and history is read seldom, and in order.
 const CACHE_BYTES: usize = 16 << 20;
 
 pub struct Store(Database);
+
+/// All records, as they were at one moment.
+pub struct Records(ReadOnlyTable<(u8, [u8; 16]), &'static [u8]>);
 
 fn builder() -> Builder {
     let mut builder = Builder::new();
@@ -70,19 +77,20 @@ impl Store {
     }
 
     /// Loads a store beside its keeper, or from a disk that cannot be written.
-    pub fn read_only(path: &Path, room: RoomId, peer: &mut Peer) -> Result<()> {
+    pub fn read_only(path: &Path, link: &Link) -> Result<Saved> {
         let database = builder().open_read_only(path)?;
         // While this lasts, the keeper reuses no page of what is being checked.
-        let _reading = database.begin_read()?;
+        let reading = database.begin_read()?;
         if !salvage::is_sound(path)? {
             return Err(failure(redb::Error::Corrupted("a checksum is wrong".into())));
         }
-        check_room(&database, room)?;
-        load(&database, peer)
+        check_room(&database, link.room())?;
+        drop(reading);
+        Saved::load(link, Records::of(&database)?, database)
     }
 
-    pub fn load(&self, peer: &mut Peer) -> Result<()> {
-        load(&self.0, peer)
+    pub fn records(&self) -> Result<Records> {
+        Records::of(&self.0)
     }
 
     pub fn get(&self, key: Key) -> Result<Option<Vec<u8>>> {
@@ -112,19 +120,35 @@ fn check_room(database: &impl ReadableDatabase, room: RoomId) -> Result<()> {
     }
 }
 
-fn load(database: &impl ReadableDatabase, peer: &mut Peer) -> Result<()> {
-    for record in database.begin_read()?.open_table(RECORDS)?.iter()? {
-        let (key, bytes) = record?;
-        let (section, hash) = key.value();
-        let loaded = [Section::State, Section::History].get(usize::from(section));
-        let Some(&section) = loaded else { break };
-        peer.load(Key { section, hash }, bytes.value()).map_err(|NewerStore(format)| {
-            Code::Other.because(format!(
-                "it is from a newer Cairn (storage format {format}): update Cairn"
-            ))
-        })?;
+impl Records {
+    fn of(database: &impl ReadableDatabase) -> Result<Self> {
+        Ok(Self(database.begin_read()?.open_table(RECORDS)?))
     }
-    Ok(())
+
+    pub fn load(&self, peer: &mut Peer) -> Result<()> {
+        for record in self.0.iter()? {
+            let (key, bytes) = record?;
+            let (section, hash) = key.value();
+            let loaded = [Section::State, Section::History].get(usize::from(section));
+            let Some(&section) = loaded else { break };
+            peer.load(Key { section, hash }, bytes.value()).map_err(|format| {
+                Code::Other.because(format!("it is from {format}: update Cairn"))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Both keys lie in one section.
+    pub fn read(&self, keys: Read) -> Result<Vec<(Key, Vec<u8>)>> {
+        let (Key { section, hash: first }, Key { hash: last, .. }) = keys.into_inner();
+        let records = self.0.range((section as u8, first)..=(section as u8, last))?;
+        records
+            .map(|record| {
+                let (key, bytes) = record?;
+                Ok((Key { section, hash: key.value().1 }, bytes.value().to_vec()))
+            })
+            .collect()
+    }
 }
 
 pub fn another_room() -> Failure {

@@ -1,6 +1,6 @@
 //! Carries out an action in slices, each of which waits for the network to take the last.
 
-use cairn_sync::{Action, EditError, Peer, Workshop};
+use cairn_room::{Action, EditError, Participant, Workshop};
 use cairn_world::{Model, WorldPos};
 
 use super::Node;
@@ -15,29 +15,29 @@ impl Node {
         on_progress: impl FnMut(f32),
     ) -> Result<(), Error> {
         let job = model.placing(at).map_err(Error::refused)?;
-        self.carry_out(|workshop, peer| workshop.begin_job(job, peer), on_progress).await
+        self.carry_out(|workshop, me| workshop.begin_job(job, me), on_progress).await
     }
 
     /// Returns `false` if there was nothing to undo or redo.
     pub(crate) async fn act(&self, action: Action) -> Result<bool, Error> {
-        self.carry_out(|workshop, peer| workshop.begin(action, peer), drop).await
+        self.carry_out(|workshop, me| workshop.begin(action, me), drop).await
     }
 
     async fn carry_out<T>(
         &self,
-        begin: impl FnOnce(&mut Workshop, &Peer) -> Result<T, EditError>,
+        begin: impl FnOnce(&mut Workshop, &mut Participant) -> Result<T, EditError>,
         mut on_progress: impl FnMut(f32),
     ) -> Result<T, Error> {
         let mut workshop = self.workshop.lock().await;
         self.room_to_write().await;
-        let outcome = self.change(|peer, now| {
-            let outcome = begin(&mut workshop, peer)?;
-            workshop.work(peer, None, now).map(|()| outcome)
+        let outcome = self.change(|me, now| {
+            let outcome = begin(&mut workshop, me)?;
+            workshop.work(me, None, now).map(|()| outcome)
         })?;
         while let Some(progress) = workshop.progress() {
             on_progress(progress);
             self.room_to_write().await;
-            self.change(|peer, now| workshop.work(peer, None, now))?;
+            self.change(|me, now| workshop.work(me, None, now))?;
         }
         on_progress(1.0);
         Ok(outcome)

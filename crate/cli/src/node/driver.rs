@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cairn_net::{Event, Mesh, Network};
+use cairn_room::Participant;
 use cairn_world::spawn;
 use futures::FutureExt;
 use tokio::sync::watch;
@@ -57,31 +58,33 @@ impl State {
         network.update(Mesh::handle_tick);
         while let Some(event) = network.poll_event() {
             match event {
-                Event::Route(id, Some(via)) => self.peer.handle_connected(id, via, now()),
-                Event::Route(id, None) => self.peer.handle_disconnected(id),
-                Event::Frame(id, frame) => self.peer.handle_frame(id, frame),
+                Event::Route(id, Some(via)) => self.me.peer.handle_connected(id, via, now()),
+                Event::Route(id, None) => self.me.peer.handle_disconnected(id),
+                Event::Frame(id, frame) => self.me.peer.handle_frame(id, frame),
                 Event::ForTab(..) => {}
             }
         }
         let until_ms = now().ms + TURN_MS_MAX;
         let mut is_busy = true;
         while is_busy && now().ms < until_ms {
-            is_busy = self.peer.work(now());
+            is_busy = self.me.work(now());
         }
         self.show_avatar();
-        self.peer.handle_tick(now());
-        while let Some(transmit) = self.peer.poll_transmit(now()) {
+        self.me.peer.handle_tick(now());
+        while let Some(transmit) = self.me.peer.poll_transmit(now()) {
             network.update(|mesh, _| mesh.send(transmit));
         }
 
         let since = self.backlogged_since.unwrap_or_else(Instant::now);
-        self.backlogged_since = self.peer.is_backlogged().then_some(since);
+        self.backlogged_since = self.me.peer.is_backlogged().then_some(since);
 
-        self.feeds.feed(&mut self.peer);
+        self.feeds.feed(&mut self.me);
         // Receipts are for a page, whose worker may die and be restarted.
-        while self.peer.poll_event().is_some() {}
-        if self.storage != Storage::Caller && self.peer.poll_batch(now()).is_some() {
-            self.peer.handle_saved();
+        while self.me.peer.poll_event().is_some() {}
+        if matches!(self.storage, Storage::None | Storage::Memory)
+            && self.me.peer.poll_batch(now()).is_some()
+        {
+            self.me.peer.handle_saved();
         }
         (self.mesh, self.server_error) = (network.status(), network.server_error().map(Into::into));
         is_busy
@@ -89,7 +92,7 @@ impl State {
 
     /// Once the world is here, a newcomer goes beside a person, or else to the origin.
     pub(super) fn show_avatar(&mut self) {
-        let Self { peer, avatar: Some(avatar), .. } = self else { return };
+        let Self { me: Participant { peer, .. }, avatar: Some(avatar), .. } = self else { return };
         if avatar.is_arriving && peer.is_complete() {
             let others = || peer.others().map(|(.., other)| other);
             let crowd: Vec<_> = others().map(|other| other.feet.into()).collect();

@@ -1,6 +1,6 @@
 //! Passes changes and chat to those who follow them. A slow reader holds nothing up.
 
-use cairn_sync::Peer;
+use cairn_room::Participant;
 use cairn_world::Bounds;
 use tokio::sync::mpsc::{self, Receiver, Sender};
 
@@ -19,24 +19,24 @@ pub(crate) struct Feeds {
 }
 
 impl Feeds {
-    pub fn follow_changes(&mut self, peer: &mut Peer) -> Receiver<Change> {
-        self.feed(peer);
+    pub fn follow_changes(&mut self, me: &mut Participant) -> Receiver<Change> {
+        self.feed(me);
         let (sender, receiver) = mpsc::channel(CHANGES_QUEUED_MAX);
         self.changes.push((sender, None));
         receiver
     }
 
-    pub fn follow_chat(&mut self, peer: &mut Peer) -> Receiver<ChatLine> {
-        self.feed(peer);
+    pub fn follow_chat(&mut self, me: &mut Participant) -> Receiver<ChatLine> {
+        self.feed(me);
         let (sender, receiver) = mpsc::channel(LINES_QUEUED_MAX);
         self.chat.push(sender);
         receiver
     }
 
-    pub fn feed(&mut self, peer: &mut Peer) {
+    pub fn feed(&mut self, me: &mut Participant) {
         self.changes.retain(|(reader, _)| !reader.is_closed());
         self.chat.retain(|reader| !reader.is_closed());
-        let changes = peer.take_changes();
+        let changes = me.peer.take_changes();
         for (reader, unsent) in &mut self.changes {
             for bounds in unsent.take().into_iter().chain(changes.iter().copied()) {
                 if reader.try_send(Change::of(bounds)).is_err() {
@@ -44,8 +44,8 @@ impl Feeds {
                 }
             }
         }
-        while let Some(line) = peer.poll_chat() {
-            let line = ChatLine::of(line, peer);
+        while let Some(line) = me.poll_chat() {
+            let line = ChatLine::of(line, me);
             self.chat.iter().for_each(|reader| _ = reader.try_send(line.clone()));
         }
     }

@@ -1,4 +1,4 @@
-//! A [`Peer`] with a network, on a thread of its own. Bots, the keeper, import and export are all
+//! A [`Participant`] with a network, on a thread of its own. Bots, the keeper, import and export are all
 //! made of one.
 
 mod actions;
@@ -12,8 +12,10 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::time::{Duration, Instant, SystemTime};
 
 use cairn_net::{Mesh, MeshStatus};
+use cairn_room::{Attention, EditError, Participant, Workshop};
+use cairn_sync::limits::HISTORY_BYTES_MAX;
 use cairn_sync::{
-    EditError, Link, Now, Peer, PeerId, Player, Pointing, Presence, Status, Workshop, bot_name,
+    Budgets, Keeping, Link, Now, Peer, PeerId, Player, Pointing, Presence, Status, bot_name,
 };
 use cairn_world::physics::Look;
 use tokio::sync::{Notify, watch};
@@ -78,7 +80,7 @@ struct Shared {
 }
 
 pub(crate) struct State {
-    pub peer: Peer,
+    pub me: Participant,
     pub avatar: Option<Presence>,
     pub feeds: Feeds,
     mesh: MeshStatus,
@@ -100,8 +102,15 @@ impl Node {
     /// Takes a peer online.
     pub fn start(address: &Address, mut peer: Peer, settings: Settings) -> Self {
         let Settings { name, colour, storage, is_relay_only, patience } = settings;
-        if storage == Storage::None {
+        if matches!(storage, Storage::None | Storage::Passing) {
             peer.declare_storeless();
+        }
+        // A caller with a store of its own has set these before loading it.
+        if storage != Storage::Caller {
+            let is_stored = storage == Storage::Passing;
+            let history =
+                if is_stored { Keeping::Stored } else { Keeping::Latest(HISTORY_BYTES_MAX) };
+            peer.set_budgets(Budgets { history, ..Budgets::default() });
         }
         let is_relay_only =
             is_relay_only || std::env::var_os("CAIRN_RELAY_ONLY").is_some_and(|it| it == "1");
@@ -117,11 +126,15 @@ impl Node {
             is_arriving: true,
             pointing: Pointing::default(),
         });
+        let mut me = Participant::new(
+            peer,
+            if avatar.is_some() { Attention::Chat } else { Attention::Nothing },
+        );
         if let Some(avatar) = &avatar {
-            peer.set_player_name(&avatar.name, colour, now());
+            me.set_player_name(&avatar.name, colour, now());
         }
         let state = Mutex::new(State {
-            peer,
+            me,
             avatar,
             feeds: Feeds::default(),
             mesh: mesh.status(0),
@@ -135,22 +148,27 @@ impl Node {
         Self { shared, turns, server, patience, workshop: Default::default() }
     }
 
-    /// Lends out the peer. The network waits meanwhile.
-    pub fn with<T>(&self, use_peer: impl FnOnce(&mut Peer, Now) -> T) -> T {
+    /// Lends out the participant. The network waits meanwhile.
+    pub fn with<T>(&self, use_it: impl FnOnce(&mut Participant, Now) -> T) -> T {
         let mut state = self.lock();
-        use_peer(&mut state.peer, now())
+        use_it(&mut state.me, now())
     }
 
     /// As [`Self::with`], for a change that others should hear of at once.
     pub(crate) fn change<T>(
         &self,
-        change: impl FnOnce(&mut Peer, Now) -> Result<T, EditError>,
+        change: impl FnOnce(&mut Participant, Now) -> Result<T, EditError>,
     ) -> Result<T, Error> {
         let state = &mut *self.lock();
-        let outcome = change(&mut state.peer, now());
-        state.feeds.feed(&mut state.peer);
-        self.shared.wake.notify_one();
+        let outcome = change(&mut state.me, now());
+        state.feeds.feed(&mut state.me);
+        self.wake();
         outcome.map_err(Error::refused)
+    }
+
+    /// Has the next turn come at once.
+    pub fn wake(&self) {
+        self.shared.wake.notify_one();
     }
 
     pub(crate) fn lock(&self) -> MutexGuard<'_, State> {
@@ -160,7 +178,7 @@ impl Node {
     /// How it is doing.
     pub fn status(&self) -> NodeStatus {
         let mut state = self.lock();
-        let (sync, server_error) = (state.peer.status(now()), state.server_error.clone());
+        let (sync, server_error) = (state.me.status(now()), state.server_error.clone());
         NodeStatus { sync, mesh: state.mesh, server_error }
     }
 
@@ -184,7 +202,7 @@ impl Node {
         if let Ok(mut state) = self.shared.state.lock() {
             state.is_closing = true;
         }
-        self.shared.wake.notify_one();
+        self.wake();
     }
 }
 

@@ -13,6 +13,8 @@ pub enum Storage {
     Memory,
     /// The caller polls and saves them.
     Caller,
+    /// The caller saves them for this run alone, so it confirms nothing either.
+    Passing,
 }
 
 /// How a node behaves.

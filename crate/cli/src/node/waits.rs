@@ -38,7 +38,7 @@ impl Node {
             }
             let is_alone = mesh.server != ServerState::Connecting
                 && mesh.connecting + mesh.unreachable == 0
-                && self.with(|peer, _| peer.is_alone());
+                && self.with(|me, _| me.peer.is_alone());
             let alone_for = solitude.of(is_alone);
             if (is_alone && alone_for >= patience / 3)
                 || transfer.of((sync.progress, sync.digest, is_alone)) >= patience
@@ -70,7 +70,7 @@ impl Node {
         tokio::task::yield_now().await;
         let must_wait = || {
             let state = self.lock();
-            state.peer.is_backlogged()
+            state.me.peer.is_backlogged()
                 && state.backlogged_since.is_none_or(|since| since.elapsed() < self.patience)
         };
         while must_wait() {
@@ -80,7 +80,7 @@ impl Node {
 
     /// How many of our operations no store is known to have.
     pub fn undelivered(&self) -> u64 {
-        self.with(|peer, _| peer.undelivered())
+        self.with(|me, _| me.peer.undelivered())
     }
 
     /// Waits until a store has all our operations. The other peers with stores then get a third of
@@ -90,7 +90,7 @@ impl Node {
         loop {
             let status = self.status();
             let (operations, unconfirmed) =
-                self.with(|peer, _| (peer.undelivered(), peer.unconfirmed()));
+                self.with(|me, _| (me.peer.undelivered(), me.peer.unconfirmed()));
             let still_for = delivery.of((operations, unconfirmed, transfers(&status)));
             let have_all = unconfirmed == 0 && status.mesh.connecting == 0;
             if operations == 0 && (have_all || still_for >= patience / 3) {

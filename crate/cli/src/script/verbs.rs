@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::fields::{Fields, OPS};
 use super::{Script, values};
 use crate::commands::failure::Result;
-use crate::files;
+use crate::reading;
 
 impl Script<'_> {
     /// An op with nothing to tell gives `true`.
@@ -61,7 +61,7 @@ impl Script<'_> {
             "mirror" => bot.mirror(Some((axis()?, count("coordinate")?))).await?,
             "importFile" => {
                 let (path, [x, y, z]) = (given.read("path", values::text)?, point("at")?);
-                let model = files::read(path.as_ref())?.0.into_model();
+                let model = reading::read(path.as_ref())?.into_model();
                 bot.node().place(&model, WorldPos::new(x, y, z), drop).await?
             }
             "goTo" => {

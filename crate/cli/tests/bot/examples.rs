@@ -33,7 +33,7 @@ async fn the_maze_leads_to_every_cell_by_one_way() {
     let room = Room::start().await;
     soon(maze::run(&room.link, 3)).await.unwrap();
 
-    let extent = room.host.with(|peer, _| cairn_world::Model::built(peer.world(), None).source());
+    let extent = room.host.with(|me, _| cairn_world::Model::built(me.world(), None).source());
     let (floor, extent) = (extent.unwrap().min().y, extent.unwrap());
     let is_open = |&[x, z]: &[i32; 2]| {
         room.get([x, floor, z]).is_solid() && room.get([x, floor + 1, z]) == Voxel::AIR
@@ -100,5 +100,5 @@ async fn python_builds_a_staircase() {
     assert_eq!(run(&room.link).await, (Some(0), 0));
     let built = room.host.with(|peer, _| cairn_world::Model::built(peer.world(), None));
     assert_eq!((built.size().y, built.colours()), (24, 48));
-    assert_eq!(room.host.with(|peer, _| peer.chat())[0].text, "Mind the steps.");
+    assert_eq!(room.host.with(|me, now| me.chat(1, now))[0].text, "Mind the steps.");
 }

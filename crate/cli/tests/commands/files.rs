@@ -1,10 +1,11 @@
 //! `cairn info` and `cairn export`, on files.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 use cairn::node;
-use cairn_sync::Link;
+use cairn_sync::{Export, Link};
 use cairn_world::{Edit, Ground, Kind, Voxel, WorldPos};
 use serde_json::{Value, json};
 
@@ -66,7 +67,8 @@ fn builds_too_far_apart_for_a_vox_file_are_named_with_what_to_do() {
     let places = (0..145 * 145).map(|n| WorldPos::new(n % 145 * 256, 0, n / 145 * 256));
     let writes = places.map(|at| (at, Voxel::new(Kind::Matte, 0))).collect();
     peer.edit(Edit::writes(writes).unwrap(), node::now()).unwrap();
-    fs::write(place.path("far.cairn"), peer.export()).unwrap();
+    let mut file = fs::File::create(place.path("far.cairn")).unwrap();
+    Export::write_all(&mut peer, |_| Ok(Vec::new()), |block| file.write_all(&block)).unwrap();
 
     let output = place.cairn(&["export", "far.cairn", "--out", "far.vox"]).output().unwrap();
     for words in ["too far apart", "21025 cubes", "limit is 20807", "Select a part", ".cairn"] {

@@ -39,10 +39,10 @@ fn an_old_folder_exports_serves_and_saves() {
     let link = format!("{url}?{}", held.trim().split_once('?').unwrap().1);
     let keeper = place.keep(&[&link, "--data", "data"]);
     let player = join(&link);
-    player.with(|peer, now| {
-        assert_eq!(format!("{:032x}", peer.status(now).digest), DIGEST);
-        assert_eq!(peer.world().get(WorldPos::new(5, 43, 0)).bits(), 0x03ff_c866);
-        assert_eq!(peer.chat()[0].text, "Sorry about the wall.");
+    player.with(|me, now| {
+        assert_eq!(format!("{:032x}", me.status(now).digest), DIGEST);
+        assert_eq!(me.world().get(WorldPos::new(5, 43, 0)).bits(), 0x03ff_c866);
+        assert_eq!(me.chat(2, now)[0].text, "Sorry about the wall.");
     });
     build(&player, 0);
     let saved = keeper.until("saved", "voxels", 331);

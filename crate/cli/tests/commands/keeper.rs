@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use cairn::node::{self, Node};
+use cairn_sync::limits::HISTORY_KEPT_MS;
+use cairn_sync::{Budgets, Keeping, Now};
 use cairn_world::{Kind, Model, Voxel, WorldPos};
 use futures::executor::block_on;
 use serde_json::Value;
@@ -139,7 +141,7 @@ fn a_frozen_keeper_holds_a_writer_up_only_for_its_patience() {
         number += 1;
         block_on(player.place(&noise(), WorldPos::new(16 * number, 200, 0), drop)).unwrap();
     };
-    let is_backlogged = || player.with(|peer, _| peer.is_backlogged());
+    let is_backlogged = || player.with(|me, _| me.peer.is_backlogged());
     assert!((0..1000).map(|_| pour()).any(|()| is_backlogged()));
     pour();
     assert!(is_backlogged(), "it waited until the connection was given up");
@@ -204,7 +206,7 @@ fn a_full_disk_is_a_clear_error_and_loses_nothing_saved() {
 }
 
 #[test]
-fn a_view_link_backs_up_everything_and_serves_it_until_history_has_folded() {
+fn a_view_link_backs_up_everything_and_serves_it_unless_the_room_has_let_history_go() {
     let place = Place::new();
     let (_server, edit, view) = place.room();
     let keeper = place.keep(&["--data", "data"]);
@@ -220,9 +222,9 @@ fn a_view_link_backs_up_everything_and_serves_it_until_history_has_folded() {
         place.json(&["info", "a.cairn"])["operations"].as_u64().unwrap()
     };
     assert_eq!(back_up("whole"), 1500);
-    player.with(|peer, now| {
-        peer.handle_store_full(now);
-        while peer.work(now) {}
+    player.with(|me, now| {
+        me.peer.set_budgets(Budgets { history: Keeping::Latest(10_000), ..Budgets::default() });
+        while me.work(Now { unix_ms: now.unix_ms + 2 * HISTORY_KEPT_MS, ..now }) {}
     });
     assert!(back_up("folded") < 1500);
     leave(player);

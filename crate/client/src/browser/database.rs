@@ -13,9 +13,10 @@ use web_sys::{IdbDatabase, IdbTransaction};
 use super::{bytes_of, field, js_bytes, object, random};
 
 const NAME: &str = "cairn";
-const VERSION: u32 = 1;
+/// Raising it closes the database in tabs of an older release, which then tell their users to reload.
+const VERSION: u32 = cairn_sync::FORMAT_VERSION as u32;
 
-/// Every room's records, under `room id, section, hash`.
+/// Every room's records, under `room id, section, key`.
 pub const RECORDS: &str = "records";
 /// This browser's rooms, by id.
 pub const ROOMS: &str = "rooms";

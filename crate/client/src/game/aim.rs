@@ -11,7 +11,7 @@ use super::Game;
 /// How far a player can reach, in voxels.
 const REACH: f64 = 12.0;
 /// Corners and pastes go further, so that a large one can be seen whole.
-const FAR_REACH: f64 = 96.0;
+pub(super) const FAR_REACH: f64 = 96.0;
 /// Where there is nothing to point at, things go this far ahead.
 pub(super) const OPEN_REACH: f64 = 4.0;
 

@@ -47,12 +47,13 @@ impl Game {
         if self.arrival == Arrival::Settled {
             return;
         }
-        let is_complete = self.peer.is_complete();
+        let is_complete = self.me.peer.is_complete();
         let is_provisional = matches!(self.arrival, Arrival::Provisional(_));
         let host = self
+            .me
             .peer
             .others()
-            .find(|(id, _, them)| self.should_go_to(*id, them))
+            .find(|(id, them)| self.should_go_to(*id, them))
             .map(|(id, ..)| id);
         if let Some(host) = host.filter(|_| is_complete || !is_provisional) {
             // The second time, the player may have looked around already.
@@ -78,21 +79,23 @@ impl Game {
     }
 
     pub(super) fn go_beside(&mut self, friend: PeerId, should_turn: bool) {
-        let crowd: Vec<DVec3> = self.peer.others().map(|(.., other)| other.feet.into()).collect();
+        let crowd: Vec<DVec3> =
+            self.me.peer.others().map(|(.., other)| other.feet.into()).collect();
         let them = self
+            .me
             .peer
             .others()
             .find(|&(id, ..)| id == friend)
             .map(|(.., them)| (them.feet, them.look));
         if let Some((feet, look)) = them {
-            let (body, look) = spawn::beside(self.peer.world(), feet.into(), look, &crowd);
+            let (body, look) = spawn::beside(self.me.world(), feet.into(), look, &crowd);
             self.put(body, should_turn.then_some(look));
         }
     }
 
     fn should_go_to(&self, id: PeerId, them: &Presence) -> bool {
         // Both sides agree on who came first, so only one of the two moves.
-        let came_first = (them.since_unix_ms, id) < (self.since_unix_ms, self.peer.id());
+        let came_first = (them.since_unix_ms, id) < (self.since_unix_ms, self.me.peer.id());
         let is_in_our_place = DVec3::from(them.feet).distance(self.body.feet) < 0.1;
         match self.arrival {
             Arrival::Newcomer => !them.is_arriving || came_first,

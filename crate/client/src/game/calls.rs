@@ -19,13 +19,13 @@ pub(super) struct Calls {
 
 impl Call {
     fn needs_history(&self) -> bool {
-        use Inquiry::{BlameTarget, Survey};
+        use Inquiry::{BlameTarget, Recent, Survey};
         match self {
             // The panel asks these all the time, and must not hold up the building.
-            Self::History(inquiry) => !matches!(inquiry, BlameTarget | Survey),
-            _ => {
-                matches!(self, Self::ExportWorld | Self::Move(_) | Self::Room(RoomCall::Restore(_)))
+            Self::History(inquiry) => {
+                !matches!(inquiry, BlameTarget | Survey | Recent { is_urgent: true, .. })
             }
+            _ => matches!(self, Self::ExportWorld(_) | Self::Room(RoomCall::Restore(_))),
         }
     }
 }
@@ -33,21 +33,22 @@ impl Call {
 impl Game {
     /// Does a slice of the oldest call. Returns whether there was one.
     pub fn answer(&mut self, health: &Health, now: Now) -> bool {
+        let is_reading = self.me.peer.is_history_due() || self.me.watch().is_behind();
         let (id, hand, begun) = match self.calls.running.take() {
             Some((id, hand)) => (id, hand, Ok(Answer::Done)),
             None => match self
                 .calls
                 .waiting
-                .pop_front_if(|(_, call)| !(self.peer.is_history_due() && call.needs_history()))
+                .pop_front_if(|(_, call)| !(is_reading && call.needs_history()))
             {
                 Some((id, call)) => (id, self.hand, self.call(call, health, now)),
                 None => return false,
             },
         };
         let answer = begun.and_then(|answer| {
-            self.workshop.work(&mut self.peer, self.past.instead(), now)?;
+            self.workshop.work(&mut self.me, self.past.instead(), now)?;
             let finding = self.continue_inquiry(now)?.map(Answer::History);
-            Ok(finding.or(self.continue_import()?).unwrap_or(answer))
+            Ok(finding.or(self.continue_transfer()?).unwrap_or(answer))
         });
         // After a refusal, the selection and the ghost are there to try again with.
         if answer.is_err() {
@@ -66,10 +67,7 @@ impl Game {
 
     /// How far the running call has come, from 0 to 1.
     pub(super) fn progress(&self) -> Option<f32> {
-        self.workshop
-            .progress()
-            .or(self.import.as_ref().map(|import| import.progress))
-            .or(self.past.progress())
+        self.workshop.progress().or(self.transfers.progress()).or(self.past.progress())
     }
 
     fn call(&mut self, call: Call, health: &Health, now: Now) -> Result<Answer, Failure> {
@@ -83,18 +81,21 @@ impl Game {
             _ if is_by_hand && self.past.viewing() != Viewing::Now => {
                 Err("this is not the present: go back to now to build".into())
             }
-            Call::History(inquiry) => self.inquire(inquiry),
-            Call::Move(secret) => self.move_world(secret, now),
+            Call::History(inquiry) => self.inquire(inquiry, now),
             Call::Use(tool, look) => self.use_tool(tool, look),
             Call::Command(command, held, look) => self.command(command, held, look),
             Call::Act(action) => self.begin(action),
-            Call::Get(at) => Ok(Answer::Voxel(self.peer.world().get(at))),
+            Call::Get(at) => Ok(Answer::Voxel(self.me.world().get(at))),
             Call::Status => Ok(Answer::Report(self.report(health, now))),
-            Call::Rename(name) => Ok(self.peer.rename(&name, now).map(|()| Answer::Done)?),
+            Call::Rename(name) => Ok(self.me.rename(&name, now).map(|()| Answer::Done)?),
             Call::Room(call) => self.call_room(call, now),
-            Call::Import { bytes, at, secret } => self.import(&bytes, at, secret, now),
+            Call::Import(part) => self.transfers.begin_import(part, now).map(|()| Answer::Done),
+            Call::Abandon(id) => {
+                self.transfers.abandon(id);
+                Ok(Answer::Done)
+            }
             Call::ExportVox => self.export_vox(),
-            Call::ExportWorld => Ok(self.export_world()),
+            Call::ExportWorld(part) => self.export_world(part, now),
             Call::GoTo(feet, look) => {
                 self.go_to(feet, look);
                 Ok(Answer::Done)

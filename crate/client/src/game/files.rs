@@ -1,85 +1,57 @@
-//! Files in and out.
+//! What becomes of a file that has been read, and what an export says of itself.
 
-use cairn_sync::{Archive, File, Now};
-use cairn_world::{Model, WorldPos, vox};
+use cairn_room::history;
+use cairn_sync::{File, Now};
+use cairn_world::{Model, vox};
 
+use super::transfer::Outcome;
 use super::{Failure, Game};
-use crate::messages::Answer;
-
-/// A world whose history is being checked, a slice at a time.
-pub(super) struct Import {
-    archive: Box<Archive>,
-    secret: [u8; 16],
-    /// From 0 to 1.
-    pub progress: f32,
-}
+use crate::messages::{Answer, ExportPart};
 
 impl Game {
-    /// With a place, puts a file's voxels there. Without, a model is held up for the player to
-    /// place, and a world becomes a new room.
-    pub(super) fn import(
-        &mut self,
-        bytes: &[u8],
-        at: Option<WorldPos>,
-        secret: [u8; 16],
-        now: Now,
-    ) -> Result<Answer, Failure> {
-        match (File::open(bytes, now)?, at) {
-            (file, Some(at)) => {
-                self.workshop.begin_job(file.into_model().placing(at)?, &self.peer)?;
-                Ok(Answer::Done)
+    pub(super) fn export_world(&mut self, part: ExportPart, now: Now) -> Result<Answer, Failure> {
+        // A backup is never refused. A move leaves this room, and so whoever has more of it.
+        if part.is_for_move && part.is_first {
+            self.me.peer.writer()?;
+            history::check(&self.me.peer, now)?;
+        }
+        self.transfers.begin_export(part.id, part.is_first, &mut self.me.peer)?;
+        Ok(Answer::Done)
+    }
+
+    /// Does one slice of an import or an export, if there is one. The last gives the answer.
+    ///
+    /// With a place, a file's voxels go there. Without, a model is held up for the player to place,
+    /// and a world becomes a new room.
+    pub(super) fn continue_transfer(&mut self) -> Result<Option<Answer>, Failure> {
+        let Some(outcome) = self.transfers.work(&mut self.me.peer)? else { return Ok(None) };
+        Ok(Some(match outcome {
+            Outcome::Read(records) => Answer::Records(records),
+            Outcome::Imported(File::World(archive), _, Some(link), records) => {
+                Answer::Room { link: link.to_url(""), name: archive.name(), records }
             }
-            (File::Model(model), None) if model.is_empty() => {
-                Err("the file holds no voxels".into())
+            Outcome::Imported(file, Some(at), ..) => {
+                self.workshop.begin_job(file.into_model().placing(at)?, &mut self.me)?;
+                Answer::Done
             }
-            (File::Model(model), None) => {
-                self.peer.next_stamp()?;
+            Outcome::Imported(file, None, ..) => {
+                let model = Some(file.into_model()).filter(|model| !model.is_empty());
+                let model = model.ok_or("the file holds no voxels")?;
+                self.me.peer.writer()?;
                 self.hand.is_pasting = true;
-                Ok(self.set_clipboard(model))
+                self.set_clipboard(model)
             }
-            (File::World(archive), None) => {
-                self.import = Some(Import { archive, secret, progress: 0.0 });
-                Ok(Answer::Done)
+            Outcome::Written(bytes) => Answer::FilePart(bytes.into()),
+            Outcome::Exported(bytes, shortfall) => {
+                let notes = shortfall.map(|shortfall| format!("Note: {shortfall}."));
+                Answer::File { bytes: bytes.into(), notes: notes.into_iter().collect() }
             }
-        }
-    }
-
-    /// A move is an import of our own export.
-    pub(super) fn move_world(&mut self, secret: [u8; 16], now: Now) -> Result<Answer, Failure> {
-        self.peer.next_stamp()?;
-        self.peer.check_history()?;
-        self.import(&self.peer.export(), None, secret, now)
-    }
-
-    /// Does one slice of the import, if there is one. The last gives the new room.
-    pub(super) fn continue_import(&mut self) -> Result<Option<Answer>, Failure> {
-        let Some(Import { mut archive, secret, .. }) = self.import.take() else { return Ok(None) };
-        let progress = archive.check_signatures()?;
-        if progress < 1.0 {
-            self.import = Some(Import { archive, secret, progress });
-            return Ok(None);
-        }
-        let name = archive.name();
-        let (link, batch) = archive.into_room(secret);
-        let room = link.room();
-        let records =
-            batch.put.into_iter().map(|(key, bytes)| (key.in_room(room).into(), bytes.into()));
-        Ok(Some(Answer::Room { link: link.to_url(""), name, records: records.collect() }))
-    }
-
-    pub(super) fn export_world(&self) -> Answer {
-        let mut notes = self.export_notes(None);
-        if self.peer.is_complete() && self.peer.check_history().is_err() {
-            notes.push(
-                "The file holds the whole world, but not all of its history has arrived.".into(),
-            );
-        }
-        Answer::File { bytes: self.peer.export().into(), notes }
+        }))
     }
 
     /// The selection, or else all that is built.
     pub(super) fn export_vox(&self) -> Result<Answer, Failure> {
-        let model = Model::built(self.peer.world(), self.hand.selection());
+        let model = Model::built(self.me.world(), self.hand.selection());
         if model.is_empty() {
             let place =
                 if self.hand.selection().is_some() { "the selection" } else { "this world" };
@@ -89,16 +61,15 @@ impl Game {
             .into());
         }
         let vox::Export { bytes, colours_reduced_from } = vox::write(&model)?;
-        Ok(Answer::File { bytes: bytes.into(), notes: self.export_notes(colours_reduced_from) })
-    }
-
-    fn export_notes(&self, colours_reduced_from: Option<usize>) -> Vec<String> {
         let colours = colours_reduced_from.map(|count| {
             format!("{count} colours were reduced to the 255 that a .vox file holds.")
         });
-        let partial = (!self.peer.is_complete()).then(|| {
+        let partial = (!self.me.peer.is_complete()).then(|| {
             "Not all of this world has arrived yet, so the file holds only a part.".into()
         });
-        colours.into_iter().chain(partial).collect()
+        Ok(Answer::File {
+            bytes: bytes.into(),
+            notes: colours.into_iter().chain(partial).collect(),
+        })
     }
 }

@@ -50,7 +50,7 @@ impl Game {
         }
         // A void has nothing to build against, so there a voxel may be placed in the open.
         let is_open =
-            self.peer.world().ground().kind == GroundKind::Void && matches!(tool, Tool::Place(_));
+            self.me.world().ground().kind == GroundKind::Void && matches!(tool, Tool::Place(_));
         let Some(hit) = self.aim(look).or(is_open.then(|| self.in_the_open(look, OPEN_REACH)))
         else {
             return Ok(Answer::Done);
@@ -115,7 +115,7 @@ impl Game {
             },
             Command::Fill => Action::Fill(selection?, held),
             Command::Clear => Action::Fill(selection?, Voxel::AIR),
-            Command::Replace => Action::Replace(selection?, self.peer.world().get(target), held),
+            Command::Replace => Action::Replace(selection?, self.me.world().get(target), held),
             Command::Walls => Action::Walls(selection?, held),
             Command::Line => corners.map(|(first, second)| Action::Line(first, second, held))?,
             Command::Sphere => corners.map(|(centre, edge)| {

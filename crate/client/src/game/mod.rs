@@ -11,21 +11,21 @@ mod orbiter;
 mod past;
 mod room;
 mod show;
+mod transfer;
 mod workshop;
 
-use cairn_sync::{
-    Event, Link, Now, Peer, Player, PlayerId, Pointing, Presence, Transmit, Workshop,
-};
+use cairn_room::{Attention, Participant, Workshop};
+use cairn_sync::{Event, Link, Now, Peer, Player, PlayerId, Pointing, Presence, Transmit};
 use cairn_world::physics::{Body, Controls, Look};
 
 use self::arrival::Arrival;
 use self::calls::Calls;
-use self::files::Import;
 use self::hand::Hand;
 use self::orbiter::Orbiter;
 use self::past::Past;
 use self::room::Room;
 use self::show::Shown;
+use self::transfer::Transfers;
 use crate::messages::{Health, Input, Output, Place, Report, Setup, Start, ToolState};
 use crate::profile::Profile;
 use crate::scene::{Lens, Scene};
@@ -40,8 +40,8 @@ type Failure = Box<dyn std::error::Error>;
 /// [`step`](Self::step), let the peer work,
 /// [`publish`](Self::publish), and [`mesh`](Self::mesh) while there is time.
 pub struct Game {
-    /// The replica. Its store is the caller's business.
-    pub peer: Peer,
+    /// The player's part in the room. Its store is the caller's business.
+    pub me: Participant,
     /// For the main thread. The caller takes them.
     pub outputs: Vec<Output>,
     /// For the render worker. The caller takes them.
@@ -58,7 +58,7 @@ pub struct Game {
     arrival: Arrival,
     calls: Calls,
     hand: Hand,
-    import: Option<Import>,
+    transfers: Transfers,
     /// `Some` while the orbit camera is on.
     orbiter: Option<Orbiter>,
     past: Past,
@@ -81,17 +81,18 @@ impl Game {
             peer.declare_complete();
         }
         peer.take_changes();
-        peer.set_player_name(&setup.profile.name, setup.profile.colour, now);
+        let mut me = Participant::new(peer, Attention::Building);
+        me.set_player_name(&setup.profile.name, setup.profile.colour, now);
         let (body, look) = match setup.start {
             Start::Newcomer => {
-                (cairn_world::spawn::at_origin(peer.world()), Look { yaw: 0.0, pitch: -0.1 })
+                (cairn_world::spawn::at_origin(me.world()), Look { yaw: 0.0, pitch: -0.1 })
             }
             Start::Returning(place) | Start::Reloaded(place) => {
                 (Body::new(place.feet, place.is_flying), place.look)
             }
         };
         Self {
-            peer,
+            me,
             outputs: vec![Output::Turned(look)],
             scenes: vec![Scene::Clear],
             player: Player::new(setup.player_seed).id(),
@@ -105,7 +106,7 @@ impl Game {
             stepped_ms: now.ms as f64,
             calls: Calls::default(),
             hand: Hand::default(),
-            import: None,
+            transfers: Transfers::default(),
             orbiter: None,
             past: Past::default(),
             room: Room::default(),
@@ -119,9 +120,9 @@ impl Game {
     /// Takes one input.
     pub fn handle(&mut self, input: Input, now: Now) {
         match input {
-            Input::Route(peer, Some(via)) => self.peer.handle_connected(peer, via, now),
-            Input::Route(peer, None) => self.peer.handle_disconnected(peer),
-            Input::Frame(peer, frame) => self.peer.handle_frame(peer, frame.into_vec()),
+            Input::Route(peer, Some(via)) => self.me.peer.handle_connected(peer, via, now),
+            Input::Route(peer, None) => self.me.peer.handle_disconnected(peer),
+            Input::Frame(peer, frame) => self.me.peer.handle_frame(peer, frame.into_vec()),
             Input::Controls(controls) => self.set_controls(controls, now),
             Input::ToggleFlight => self.toggle_flight(),
             Input::Orbit(orbit) => self.handle_orbit(orbit),
@@ -135,8 +136,8 @@ impl Game {
                 (self.terrain, self.shown) = (Terrain::default(), Shown::default());
                 self.scenes.push(Scene::Clear);
             }
-            Input::StartAfresh => self.peer.declare_complete(),
-            Input::Recover(receipt) => self.peer.recover(&receipt, now),
+            Input::StartAfresh => self.me.peer.declare_complete(),
+            Input::Recover(receipt) => self.me.peer.recover(&receipt, now),
             Input::Call(id, call) => self.calls.waiting.push_back((id, call)),
         }
     }
@@ -145,9 +146,9 @@ impl Game {
     pub fn publish(&mut self, now: Now) {
         self.arrive(now);
         let pointing = self.pointing();
-        self.peer.set_presence(self.presence(pointing), now);
-        self.peer.handle_tick(now);
-        while let Some(Transmit { to, is_reliable, frame }) = self.peer.poll_transmit(now) {
+        self.me.peer.set_presence(self.presence(pointing), now);
+        self.me.peer.handle_tick(now);
+        while let Some(Transmit { to, is_reliable, frame }) = self.me.peer.poll_transmit(now) {
             self.outputs.push(Output::Transmit { to, is_reliable, frame: frame.into() });
         }
         self.pass_on_news();
@@ -158,10 +159,10 @@ impl Game {
     }
 
     fn pass_on_news(&mut self) {
-        while let Some(Event::Authored(receipt)) = self.peer.poll_event() {
+        while let Some(Event::Authored(receipt)) = self.me.peer.poll_event() {
             self.outputs.push(Output::Receipt(receipt.into()));
         }
-        let changes = self.peer.take_changes();
+        let changes = self.me.peer.take_changes();
         if !changes.is_empty() {
             changes.iter().for_each(|&changed| self.terrain.invalidate(changed));
             self.outputs.push(Output::Changes(changes));
@@ -171,8 +172,8 @@ impl Game {
     /// How things stand.
     pub fn report(&mut self, health: &Health, now: Now) -> Box<Report> {
         Box::new(Report {
-            sync: self.peer.status(now),
-            label: self.peer.label().unwrap_or_else(|| self.profile.name.clone()),
+            sync: self.me.status(now),
+            label: self.me.label().unwrap_or_else(|| self.profile.name.clone()),
             place: self.place(),
             target: self.aim(self.sight()).map(|hit| hit.at),
             tools: ToolState {

@@ -1,8 +1,8 @@
 //! Moves the player: by their keys, a physics step at a time, or straight to a place.
 
 use cairn_sync::Now;
-use cairn_world::physics::{Body, Controls, EYE_HEIGHT, Look, STEP_SECONDS, lift_clear};
-use cairn_world::{Bounds, WorldPos};
+use cairn_world::physics::{Body, Controls, Look, STEP_SECONDS, lift_clear};
+use cairn_world::{Bounds, WorldPos, spawn};
 use glam::{DVec2, DVec3};
 
 use super::Game;
@@ -55,7 +55,7 @@ impl Game {
                 None if self.past.is_seeking() => {}
                 None => self
                     .body
-                    .step(self.past.world(self.peer.world()), &Controls { up, ..self.controls }),
+                    .step(self.past.world(self.me.world()), &Controls { up, ..self.controls }),
             }
             self.is_moving = self.body.feet != before;
         }
@@ -69,18 +69,16 @@ impl Game {
 
     /// Puts the player at a place, or clear above it, flying if there is no floor.
     pub(super) fn go_to(&mut self, feet: DVec3, look: Option<Look>) {
-        let feet = lift_clear(self.peer.world(), feet);
+        let feet = lift_clear(self.me.world(), feet);
         let has_floor =
-            self.peer.world().get(WorldPos::containing(feet - DVec3::Y * 0.01)).is_solid();
+            self.me.world().get(WorldPos::containing(feet - DVec3::Y * 0.01)).is_solid();
         self.arrival = Arrival::Settled;
         self.put(Body::new(feet, !has_floor), look);
     }
 
-    /// Hovers to the south of a box, looking down at its middle.
+    /// Takes the player to where a box is in view.
     pub(super) fn look_at(&mut self, bounds: Bounds) {
-        let (size, look) = (bounds.size().as_dvec3(), Look { yaw: 0.0, pitch: -0.5 });
-        let middle = bounds.min().vector().as_dvec3() + size / 2.0;
-        let eye = middle - look.direction() * (size.length() + 4.0);
-        self.go_to(eye - DVec3::Y * EYE_HEIGHT, Some(look));
+        let (feet, look) = spawn::overlooking(self.shown_world(), bounds);
+        self.go_to(feet, Some(look));
     }
 }

@@ -1,5 +1,6 @@
 //! Tells the page and the renderer what has changed, and nothing else: an idle room draws no frame.
 
+use cairn_room::PlayerName;
 use cairn_sync::Presence;
 use cairn_world::{Bounds, WorldPos};
 
@@ -40,7 +41,8 @@ impl Game {
 
     fn show_others(&mut self) {
         let (mut avatars, mut outlines) = (Vec::new(), self.room.outlines.clone());
-        for (id, name, &Presence { colour, feet, look, pointing, .. }) in self.peer.others() {
+        for (id, PlayerName { name, colour }, them) in self.me.others() {
+            let Presence { feet, look, pointing, .. } = *them;
             avatars.push(Avatar { id: id.0, name, colour, feet: feet.into(), look });
             let outline = |style| move |bounds| Outline { bounds, colour, style };
             outlines.extend(pointing.selection.map(outline(Style::Selection)));
@@ -72,8 +74,7 @@ impl Game {
     /// Meshes one region. Returns whether there was one to mesh.
     pub fn mesh(&mut self) -> bool {
         let is_ready = self.shown.view.is_some() && !self.past.is_seeking();
-        let scene =
-            is_ready.then(|| self.terrain.poll(self.past.world(self.peer.world()))).flatten();
+        let scene = is_ready.then(|| self.terrain.poll(self.past.world(self.me.world()))).flatten();
         scene.map(|scene| self.scenes.push(scene)).is_some()
     }
 }

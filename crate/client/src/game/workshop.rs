@@ -1,4 +1,4 @@
-//! The game's side of the [`Workshop`](cairn_sync::Workshop).
+//! The game's side of the [`Workshop`](cairn_room::Workshop).
 
 use cairn_world::Model;
 
@@ -12,7 +12,7 @@ impl Game {
         if matches!(action, Action::Copy(_) | Action::Cut(_) | Action::Rotate | Action::Flip(_)) {
             self.shown.has_ghost = false;
         }
-        let has_begun = self.workshop.begin(action, &self.peer)?;
+        let has_begun = self.workshop.begin(action, &mut self.me)?;
         Ok(if has_begun { Answer::Done } else { Answer::Nothing })
     }
 

@@ -1,41 +1,18 @@
 //! Files in and out: the menu's buttons, and dropping a file on the page.
 
-use cairn_sync::Link;
-use cairn_world::WorldPos;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{body, document};
-use js_sys::{Array, Uint8Array};
-use serde_bytes::ByteBuf;
+use js_sys::Array;
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, DragEvent, File, HtmlInputElement, Url};
 
-use super::library::Entry;
 use super::panels::{dialog, say};
+use super::transfer::{self, Exported};
 use super::{App, dom};
-use crate::browser::database::StoreError;
-use crate::browser::{js_bytes, random};
-use crate::messages::{Answer, Call};
 
 /// A download has long begun by then.
 const URL_LIFE_MS: u32 = 60_000;
-
-pub fn import_call(bytes: Vec<u8>, at: Option<WorldPos>) -> Call {
-    Call::Import { bytes: bytes.into(), at, secret: random() }
-}
-
-/// Adds an imported world to this browser's list.
-pub async fn add_room(
-    link: &str,
-    name: Option<String>,
-    records: Vec<(ByteBuf, ByteBuf)>,
-) -> Result<Link, String> {
-    let link = Link::from_url(link).ok().flatten().expect("the world worker made this link");
-    let added = Entry { name, ..Entry::new(link.clone(), false) }.add(&records).await;
-    added
-        .map(|()| link)
-        .map_err(|StoreError(cause)| format!("this browser cannot keep the world: {cause}"))
-}
 
 /// A world's name, less whatever a file system could take for a path or a command.
 fn file_name(extension: &str) -> String {
@@ -47,8 +24,8 @@ fn file_name(extension: &str) -> String {
     format!("{}.{extension}", Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("world"))
 }
 
-fn download(name: &str, bytes: &[u8]) -> Option<()> {
-    let blob = Blob::new_with_u8_array_sequence(&Array::of1(&js_bytes(bytes))).ok()?;
+fn download(name: &str, parts: &Array) -> Option<()> {
+    let blob = Blob::new_with_u8_array_sequence(parts).ok()?;
     let url = Url::create_object_url_with_blob(&blob).ok()?;
     let anchor = dom::append(&body(), "a", "", "");
     dom::set_attribute(&anchor, "href", &url);
@@ -61,12 +38,10 @@ fn download(name: &str, bytes: &[u8]) -> Option<()> {
 
 impl App {
     pub(super) fn start_files(&'static self) {
-        for (id, extension, call) in
-            [("export-world", "cairn", Call::ExportWorld), ("export-vox", "vox", Call::ExportVox)]
+        for (id, extension) in
+            [("export-world", "cairn"), ("save-backup", "cairn"), ("export-vox", "vox")]
         {
-            dom::on(&dom::element(id), "click", move |_| {
-                spawn_local(self.export(call.clone(), extension))
-            });
+            dom::on(&dom::element(id), "click", move |_| spawn_local(self.export(extension)));
         }
         let chooser: HtmlInputElement = dom::by_id("import-file");
         dom::on(&dom::element("import"), "click", |_| dom::element("import-file").click());
@@ -96,38 +71,24 @@ impl App {
         }
     }
 
-    async fn export(&'static self, call: Call, extension: &str) {
-        match self.call(call).await {
-            Ok(Answer::File { bytes, notes }) => {
-                self.tell(&match download(&file_name(extension), &bytes) {
-                    Some(()) => notes.join(" "),
-                    None => "This browser could not make the file.".into(),
-                });
-            }
-            Ok(_) => unreachable!("an export is answered with a file"),
-            Err(cause) => self.tell(&cause),
-        }
+    async fn export(&'static self, extension: &str) {
+        self.tell(&match transfer::export(self, extension == "vox").await {
+            Ok(Exported { parts, notes }) => match download(&file_name(extension), &parts) {
+                Some(()) => notes.join(" "),
+                None => "This browser could not make the file.".into(),
+            },
+            Err(cause) => cause,
+        });
     }
 
     fn import(&'static self, file: Option<File>) {
         let Some(file) = file else { return };
         spawn_local(async move {
-            if let Err(cause) = self.try_import(&file).await {
-                self.tell(&format!("Could not open {}: {cause}.", file.name()));
+            match transfer::import_file(self, &file).await {
+                Ok(Some(link)) => dom::go_to(Some(&link)),
+                Ok(None) => dialog("menu").close(),
+                Err(cause) => self.tell(&format!("Could not open {}: {cause}.", file.name())),
             }
         });
-    }
-
-    async fn try_import(&'static self, file: &File) -> Result<(), String> {
-        cairn_sync::File::check_size(file.size() as u64).map_err(|error| error.to_string())?;
-        let buffer =
-            JsFuture::from(file.array_buffer()).await.map_err(|_| "it could not be read")?;
-        match self.call(import_call(Uint8Array::new(&buffer).to_vec(), None)).await? {
-            Answer::Room { link, name, records } => {
-                dom::go_to(Some(&add_room(&link, name, records).await?))
-            }
-            _ => dialog("menu").close(),
-        }
-        Ok(())
     }
 }

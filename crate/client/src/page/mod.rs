@@ -10,6 +10,7 @@ mod memory;
 mod panels;
 mod receipts;
 mod tabs;
+mod transfer;
 mod transports;
 mod workers;
 

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use cairn_sync::{PeerId, RoomId, is_newer_receipt};
+use cairn_sync::{PeerId, RoomId, is_unknown_receipt};
 use gloo::utils::window;
 use serde_bytes::ByteBuf;
 
@@ -33,7 +33,7 @@ impl Receipts {
             let words = text.iter().flat_map(|text| text.split(' '));
             let receipts: Vec<_> = words.flat_map(|word| STANDARD_NO_PAD.decode(word)).collect();
             // A newer release's are left for it to find.
-            if !receipts.iter().any(|receipt| is_newer_receipt(receipt)) {
+            if !receipts.iter().any(|receipt| is_unknown_receipt(receipt)) {
                 unsaved.extend(receipts.into_iter().map(ByteBuf::from));
                 keys.push(key);
             }

@@ -1,6 +1,6 @@
 //! One room's records in IndexedDB.
 
-use cairn_sync::{Batch, Key, RoomId, Section};
+use cairn_sync::{Batch, Key, Read, RoomId, Section};
 use idb::KeyRange;
 use js_sys::Uint8Array;
 use wasm_bindgen::JsValue;
@@ -28,7 +28,7 @@ pub enum Outcome {
     Loaded(Loaded),
 }
 
-type Records = Vec<(Key, Vec<u8>)>;
+pub type Records = Vec<(Key, Vec<u8>)>;
 
 /// Some records, and how to get more if there are any.
 pub struct Loaded {
@@ -47,36 +47,78 @@ impl Rest {
     pub async fn load(self) -> Result<Loaded, StoreError> {
         let database = Database::open().await?;
         let transaction = database.read(&[RECORDS])?;
-        let loaded = self.read(&transaction).await?;
+        let loaded = self.read(&transaction, false).await?;
         transaction.commit().await?;
         Ok(loaded)
     }
 
-    async fn read(self, transaction: &Transaction) -> Result<Loaded, StoreError> {
-        let (Self { room, from }, checkpoint) = (self, Key::FIRST_OF_HISTORY_CHECKPOINT);
-        let mut records =
-            read(transaction, room, from, checkpoint, Some(HISTORY_RECORDS + 1)).await?;
-        if records.len() > HISTORY_RECORDS as usize {
-            let rest = records.pop().map(|(from, _)| Self { room, from });
-            return Ok(Loaded { records, rest });
+    /// What lies before the history checkpoint and after it is read in lots, and that itself whole.
+    async fn read(self, transaction: &Transaction, is_start: bool) -> Result<Loaded, StoreError> {
+        let (Self { room, mut from }, checkpoint) = (self, Key::HISTORY_CHECKPOINT);
+        let mut records = Records::new();
+        for end in
+            [checkpoint.start, checkpoint.end, Key { section: Section::SetAside, hash: [0; 16] }]
+        {
+            if from >= end {
+                continue;
+            }
+            let count_max = match end == checkpoint.end {
+                // The game does not wait for a checkpoint, which is as large as a world.
+                true => is_start.then_some(0),
+                false => Some(HISTORY_RECORDS),
+            };
+            let keys = keys_between(room, from, end, true)?;
+            let mut lot = read(transaction, keys, count_max.map(|count| count + 1)).await?;
+            let is_cut = count_max.is_some_and(|count| lot.len() > count as usize);
+            let rest = lot.pop_if(|_| is_cut).map(|(from, _)| Self { room, from });
+            records.append(&mut lot);
+            if rest.is_some() {
+                return Ok(Loaded { records, rest });
+            }
+            from = end;
         }
-        let end = Key { section: Section::SetAside, hash: [0; 16] };
-        records.extend(read(transaction, room, checkpoint, end, None).await?);
         Ok(Loaded { records, rest: None })
     }
 }
 
-/// The records from one key up to, and not including, another.
+/// Reads operations back for the peer, on a connection of its own.
+pub struct Recaller {
+    room: RoomId,
+    database: Option<Database>,
+}
+
+impl Recaller {
+    pub fn new(room: RoomId) -> Self {
+        Self { room, database: None }
+    }
+
+    /// What cannot be read counts as not there, and neighbours can supply it.
+    pub async fn recall(&mut self, keys: Read) -> Records {
+        let attempt = async {
+            let database = match self.database.take().filter(|database| !database.is_closed()) {
+                Some(database) => database,
+                None => Database::open().await?,
+            };
+            let keys = keys_between(self.room, *keys.start(), *keys.end(), false)?;
+            let records = read(&database.read(&[RECORDS])?, keys, None).await?;
+            self.database = Some(database);
+            Ok::<_, StoreError>(records)
+        };
+        attempt.await.unwrap_or_default()
+    }
+}
+
+fn keys_between(room: RoomId, from: Key, to: Key, is_open: bool) -> Result<KeyRange, StoreError> {
+    let [from, to] = [from, to].map(|key| js_bytes(&key.in_room(room)));
+    Ok(KeyRange::bound(&from, &to, None, Some(is_open))?)
+}
+
 async fn read(
     transaction: &Transaction,
-    room: RoomId,
-    from: Key,
-    to: Key,
+    range: KeyRange,
     count_max: Option<u32>,
 ) -> Result<Records, StoreError> {
-    let (store, [from, to]) =
-        (transaction.store(RECORDS)?, [from, to].map(|key| js_bytes(&key.in_room(room))));
-    let range = KeyRange::bound(&from, &to, None, Some(true))?;
+    let store = transaction.store(RECORDS)?;
     let keys = store.get_all_keys(Some(range.clone().into()), count_max)?.await?;
     let values = store.get_all(Some(range.into()), count_max)?.await?;
     // A value that is not even bytes fails its checksum like any other damage.
@@ -100,8 +142,9 @@ impl Store {
         let transaction = database.read(&[RECORDS])?;
         let [state, history] =
             [Section::State, Section::History].map(|section| Key { section, hash: [0; 16] });
-        let mut records = read(&transaction, self.room, state, history, None).await?;
-        let mut loaded = Rest { room: self.room, from: history }.read(&transaction).await?;
+        let mut records =
+            read(&transaction, keys_between(self.room, state, history, true)?, None).await?;
+        let mut loaded = Rest { room: self.room, from: history }.read(&transaction, true).await?;
         transaction.commit().await?;
         (self.database, self.is_loaded) = (Some(database), true);
         records.append(&mut loaded.records);

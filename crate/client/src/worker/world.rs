@@ -11,7 +11,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{MessageChannel, MessagePort};
 
-use super::store::{Loaded, Outcome, Store};
+use super::store::{Loaded, Outcome, Recaller, Records, Store};
 use super::{scope, tell_page};
 use crate::browser::database::StoreError;
 use crate::browser::shared::RingMemory;
@@ -39,6 +39,7 @@ enum Wake {
     Saved(Store, Result<Outcome, StoreError>),
     /// More of the stored history.
     Loaded(Result<Loaded, StoreError>),
+    Recalled(Recaller, Records),
 }
 
 struct WorldWorker {
@@ -51,6 +52,8 @@ struct WorldWorker {
     renderer: Option<MessagePort>,
     /// `None` while it is saving.
     store: Option<Store>,
+    /// `None` while it is reading.
+    recaller: Option<Recaller>,
     /// When the store last answered.
     stored_ms: u64,
     /// Receipts that the page holds: since the last batch began, and from before it.
@@ -95,7 +98,9 @@ fn slice(phase: &str, longest_ms: &mut f32, mut work: impl FnMut() -> bool) -> b
 /// Merges some records, and sends for the rest.
 fn load(peer: &mut Peer, loaded: Loaded, wakes: &UnboundedSender<Wake>) -> Result<(), String> {
     let load = |(key, bytes): (_, Vec<u8>)| peer.load(key, &bytes);
-    loaded.records.into_iter().try_for_each(load).map_err(|newer| newer.to_string())?;
+    loaded.records.into_iter().try_for_each(load).map_err(|format| {
+        format!("this world was saved by {format}: reload the page, or ask whoever runs the server to update it")
+    })?;
     peer.set_history_due(loaded.rest.is_some());
     if let Some(rest) = loaded.rest {
         let wakes = wakes.clone();
@@ -128,6 +133,7 @@ impl WorldWorker {
             posted: VecDeque::new(),
             renderer: None,
             store: Some(store),
+            recaller: Some(Recaller::new(link.room())),
             stored_ms: 0,
             receipts_new: 0,
             receipts_saving: 0,
@@ -173,39 +179,43 @@ impl WorldWorker {
                 self.game.handle(Input::Remesh, now());
             }
             // A store that was wiped meanwhile has been written anew, from what had been loaded.
-            Wake::Loaded(_) if !self.game.peer.is_history_due() => {}
+            Wake::Loaded(_) if !self.game.me.peer.is_history_due() => {}
             Wake::Loaded(Ok(loaded)) => self.take_loaded(loaded),
             // Nothing that was not read will be deleted, and neighbours can supply it.
-            Wake::Loaded(Err(_)) => self.game.peer.set_history_due(false),
+            Wake::Loaded(Err(_)) => self.game.me.peer.set_history_due(false),
+            Wake::Recalled(recaller, records) => {
+                self.recaller = Some(recaller);
+                self.game.me.peer.handle_read(records);
+            }
             Wake::Saved(store, outcome) => {
                 (self.store, self.stored_ms) = (Some(store), now().ms);
                 self.health.store_error =
                     outcome.as_ref().err().map(|StoreError(cause)| cause.clone());
                 match outcome {
                     Ok(Outcome::Saved) => {
-                        self.game.peer.handle_saved();
+                        self.game.me.peer.handle_saved();
                         self.game
                             .outputs
                             .push(Output::Saved(std::mem::take(&mut self.receipts_saving)));
                     }
                     Ok(Outcome::Wiped) => {
                         self.health.was_wiped = true;
-                        self.game.peer.handle_store_wiped();
+                        self.game.me.peer.handle_store_wiped();
                         self.game.outputs.push(Output::StoreWiped);
                     }
                     Ok(Outcome::Loaded(loaded)) => {
-                        self.game.peer.handle_save_failed(now());
+                        self.game.me.peer.handle_save_failed(now());
                         self.take_loaded(loaded);
                     }
-                    Err(error) if error.is_full() => self.game.peer.handle_store_full(now()),
-                    Err(_) => self.game.peer.handle_save_failed(now()),
+                    Err(error) if error.is_full() => self.game.me.peer.handle_store_full(now()),
+                    Err(_) => self.game.me.peer.handle_save_failed(now()),
                 }
             }
         }
     }
 
     fn take_loaded(&mut self, loaded: Loaded) {
-        let failure = load(&mut self.game.peer, loaded, &self.wakes).err();
+        let failure = load(&mut self.game.me.peer, loaded, &self.wakes).err();
         self.game.outputs.extend(failure.map(Output::Fatal));
     }
 
@@ -217,12 +227,13 @@ impl WorldWorker {
             self.game.step(now());
             false
         });
-        let has_sync = slice("sync", &mut timings.sync_ms, || self.game.peer.work(now()));
+        let has_sync = slice("sync", &mut timings.sync_ms, || self.game.me.work(now()));
         enter_phase("publish");
         self.game.publish(now());
         // Frames leave before meshing, which a peer need not wait for.
         self.flush_outputs();
         self.save();
+        self.recall();
 
         let has_meshes = slice("mesh", &mut timings.mesh_ms, || self.game.mesh());
         let scenes = std::mem::take(&mut self.game.scenes);
@@ -266,17 +277,28 @@ impl WorldWorker {
         }
     }
 
+    fn recall(&mut self) {
+        if let Some(keys) = self.game.me.peer.poll_read() {
+            let (recaller, wakes) = (self.recaller.take(), self.wakes.clone());
+            let mut recaller = recaller.expect("the peer asks for one read at a time");
+            spawn_local(async move {
+                let records = recaller.recall(keys).await;
+                wakes.unbounded_send(Wake::Recalled(recaller, records)).ok();
+            });
+        }
+    }
+
     fn save(&mut self) {
         let Some(mut store) = self.store.take() else { return };
         // With nothing to save, an empty batch finds out whether the store was wiped or works
         // again, and settles receipts that turned out to be stored.
-        let must_check = self.game.peer.is_saved()
+        let must_check = self.game.me.peer.is_saved()
             && match self.health.store_error {
                 Some(_) => now().ms - self.stored_ms >= STORE_CHECK_MS,
                 None => store.was_closed() || self.receipts_new > 0,
             };
         let Some(batch) =
-            self.game.peer.poll_batch(now()).or_else(|| must_check.then(Batch::default))
+            self.game.me.peer.poll_batch(now()).or_else(|| must_check.then(Batch::default))
         else {
             self.store = Some(store);
             return;

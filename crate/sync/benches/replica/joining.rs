@@ -49,7 +49,7 @@ impl Trial {
     fn memory_bytes(&mut self) -> usize {
         self.room.settle(&[0, 1]);
         let before = HEAP.current_usage();
-        self.room.tabs[1].peer = None;
+        self.room.tabs[1].running = None;
         before - HEAP.current_usage()
     }
 }

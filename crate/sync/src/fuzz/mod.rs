@@ -12,11 +12,12 @@ use cairn_world::{Edit, Ground, Page, Stamp, World, WriterId, decode_exactly};
 use miniz_oxide::deflate::compress_to_vec;
 
 use self::pair::{NOW, Pair, peer};
-use crate::document::{ChatLine, Claim, Document, NamedPlace, Signing, Updates, naming};
-use crate::message::Message;
-use crate::operation::Header;
-use crate::record::Record;
-use crate::{Budgets, Key, Link, Section, encode};
+use crate::identity::link::checksum;
+use crate::replica::document::{Updates, naming};
+use crate::store::record::{self, Record};
+use crate::wire::message::Message;
+use crate::wire::operation::Header;
+use crate::{Budgets, Document, Export, File, Keeping, Key, Link, Map, Section, Seen, encode};
 
 /// A way in.
 pub struct Target {
@@ -29,7 +30,7 @@ pub struct Target {
 }
 
 /// All of them.
-pub const TARGETS: [Target; 7] = [
+pub const TARGETS: [Target; 8] = [
     Target { name: "frames", run: frames, samples: samples::frames },
     Target { name: "messages", run: messages, samples: samples::messages },
     Target { name: "page", run: page, samples: samples::pages },
@@ -37,6 +38,7 @@ pub const TARGETS: [Target; 7] = [
     Target { name: "link", run: link, samples: samples::links },
     Target { name: "records", run: records, samples: samples::records },
     Target { name: "document", run: document, samples: samples::documents },
+    Target { name: "file", run: file, samples: samples::files },
 ];
 
 /// Splits an input into several, each of which starts with its length.
@@ -54,7 +56,7 @@ fn items(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 pub fn frames(bytes: &[u8]) {
     let mut pair = Pair::new();
     for body in items(bytes) {
-        let frame = pair.altered.frame_around(pair.honest.id(), body);
+        let frame = pair.altered.frame_around(&pair::link(), pair.honest.id(), body);
         pair.honest.handle_frame(pair.altered.id(), frame);
     }
     pair.finish();
@@ -67,9 +69,9 @@ pub fn messages(bytes: &[u8]) {
         let signed = match decode_exactly(message) {
             Ok(Message::SnapshotPart { part, .. }) => encode(&pair.altered.signed_part(part)),
             Ok(Message::Operation(operation)) => {
-                let (header, body): (Header, &[u8]) =
-                    postcard::from_bytes(&message[1..]).unwrap_or((operation.header, &[]));
-                let operation = pair.altered.signed_operation(body, header.stamp.time, NOW);
+                let (_, _, body): (Header, Option<Seen>, &[u8]) =
+                    postcard::from_bytes(&message[1..]).expect("it has been decoded once");
+                let operation = pair.altered.signed_operation(body, operation.stamp().time, NOW);
                 encode(&Message::Operation(operation))
             }
             _ => message.to_vec(),
@@ -111,7 +113,7 @@ fn assert_survives_paging(mut world: World) {
 
 /// A URL, or what a link's key holds before its checksum.
 pub fn link(bytes: &[u8]) {
-    let key = URL_SAFE_NO_PAD.encode([bytes, &crate::link::checksum(bytes)].concat());
+    let key = URL_SAFE_NO_PAD.encode([bytes, &checksum(bytes)].concat());
     for url in [String::from_utf8_lossy(bytes).into_owned(), format!("#{key}")] {
         if let Ok(Some(link)) = Link::from_url(&url) {
             assert_eq!(link.to_view().room(), link.room());
@@ -128,13 +130,13 @@ pub fn records(bytes: &[u8]) {
     records.sort_by_key(|&(flags, _)| flags & 1);
     for (flags, record) in records {
         let section = [Section::State, Section::History][usize::from(flags & 1)];
-        let mut hash = crate::record::hash(record);
+        let mut hash = record::hash(record);
         hash[15] ^= flags & 2;
         is_newer |= loaded.load(Key { section, hash }, record).is_err();
         loaded.recover(record, NOW);
     }
     // Folds, and checkpoints.
-    loaded.set_budgets(Budgets { history_bytes: 0, ..Budgets::default() });
+    loaded.set_budgets(Budgets { history: Keeping::Latest(0), ..Budgets::default() });
     loaded.handle_store_wiped();
     loaded.handle_store_full(NOW);
     while loaded.work(NOW) {}
@@ -142,18 +144,29 @@ pub fn records(bytes: &[u8]) {
     assert_eq!(batch.is_none(), is_newer, "a wiped store is written again, unless it was newer");
     let put = batch.unwrap_or_default().put;
     assert!(put.iter().all(|(key, bytes)| matches!(Record::load(*key, bytes), Ok(Some(_)))));
-    assert!(loaded.history().all(|past| past.edit.validate().is_ok()));
+    assert!(loaded.log().operations().filter_map(|it| it.edit()).all(|it| it.validate().is_ok()));
     loaded.status(NOW);
+    Export::write_all(&mut loaded, |_| Ok::<_, ()>(Vec::new()), |_| Ok(())).expect("nothing fails");
 }
 
-/// yrs updates, each after a byte for its Lamport time, or a whole document.
+/// A file, or the items of one block of a `.cairn` file, or the body of one of format version 1.
+pub fn file(bytes: &[u8]) {
+    let block = [&(bytes.len() as u32).to_le_bytes(), bytes].concat();
+    let sum = blake3::hash(&block);
+    let head = [crate::FORMAT_VERSION, crate::FORMAT_DRAFT];
+    let new = [crate::files::MAGIC, &head[..], &block, &sum.as_bytes()[..16]].concat();
+    let old = [crate::files::MAGIC, &[1][..], &(bytes.len() as u64).to_le_bytes(), bytes].concat();
+    for file in [bytes, &new, &[&old[..], blake3::hash(&old).as_bytes()].concat()] {
+        File::read(file, NOW).ok();
+    }
+}
+
+/// yrs updates, each after a byte for its time, or a whole document.
 pub fn document(bytes: &[u8]) {
     let read = |document: &Document| {
-        let names: Vec<Signing> = document.all().collect();
-        let chat: Vec<ChatLine> = document.all().collect();
-        let places: Vec<NamedPlace> = document.all().collect();
-        let claims: Vec<Claim> = document.all().collect();
-        crate::encode(&(document.digest(), document.name(), names, chat, places, claims))
+        let entries = Map::ALL.into_iter().flat_map(|map| document.entries(map));
+        let entries: Vec<_> = entries.map(|it| (it.key, it.time, it.value)).collect();
+        encode(&(document.digest(), document.name(), entries))
     };
     let (mut ours, mut theirs) = (Document::new(), Document::new());
     let updates: Vec<_> = items(bytes).filter_map(<[u8]>::split_first).collect();
@@ -162,7 +175,9 @@ pub fn document(bytes: &[u8]) {
     assert_eq!(read(&ours), read(&theirs));
 
     ours.apply(256, &naming("Ours"));
-    theirs.merge(&Updates::decode(&ours.encode()).expect("our own document decodes"));
+    for part in ours.encode() {
+        theirs.merge(&Updates::decode(&part).expect("our own document decodes"));
+    }
     assert_eq!([ours.name(), theirs.name()], [(); 2].map(|()| Some("Ours".into())));
 
     if let Some(whole) = Updates::decode(bytes) {

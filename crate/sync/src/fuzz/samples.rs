@@ -7,16 +7,20 @@ use cairn_world::{
 use miniz_oxide::inflate::decompress_to_vec;
 
 use super::pair::{NOW, link, peer};
-use crate::channel::{Lane, Sender};
-use crate::connection::{FrameBody, Sighting};
-use crate::document::Document;
-use crate::keys::{Purpose, SecretKey};
-use crate::log::Range;
-use crate::message::{Message, Part, SnapshotRequest};
-use crate::operation::Body;
-use crate::record::{Record, Section};
+use crate::connection::channel::{Lane, Sender};
+use crate::connection::session::{FrameBody, Sighting};
+use crate::identity::keys::Purpose;
+use crate::replica::vector::Branch;
 use crate::replica::{Coverage, Replica};
-use crate::{Event, NamedPlace, PeerId, PlayerId, Presence, encode};
+use crate::store::record::Record;
+use crate::wire::message::{
+    Confirmation, Differences, Heartbeat, Inquiry, Message, Part, SnapshotEnd, SnapshotRequest,
+    Statement,
+};
+use crate::wire::operation::Body;
+use crate::{
+    Change, Export, Map, Operation, Peer, PeerId, PlayerId, Presence, Section, Stream, encode,
+};
 
 fn joined(items: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
     items.into_iter().flat_map(|item| encode(&item)).collect()
@@ -49,77 +53,73 @@ fn deflated_and_not(deflated: Vec<u8>) -> Vec<Vec<u8>> {
     vec![decompress_to_vec(&deflated).expect("we deflated it"), deflated]
 }
 
-/// An entry of each kind and a deletion, each update after its time.
-fn named() -> (Document, Vec<Vec<u8>>) {
-    let (mut author, bounds) = (peer(2), Bounds::point(WorldPos::new(9, 9, 9)));
-    let place =
-        |name: &str| NamedPlace { name: name.into(), feet: [0.5; 3], look: Look::default() };
-    author.set_player_name("Åsa", 0x3d9bf0, NOW);
-    let written = [
-        author.rename("É", NOW),
-        author.say("Hi 👋", NOW),
-        author.save_place(place("Well"), NOW),
-        author.save_place(place("Gate"), NOW),
-        author.delete_place("Gate", NOW),
-        author.claim(bounds, NOW).and_then(|id| author.set_guest(id, PlayerId(3), true, NOW)),
-    ];
-    assert!(written.iter().all(Result::is_ok));
-    let (mut document, mut timed) = (Document::new(), Vec::new());
-    while let Some(Event::Authored(receipt)) = author.poll_event() {
-        let (_, operation) = crate::receipt::read(&receipt).expect("it is our own");
-        if let Some(Body::Document(update)) = operation.body() {
-            document.apply(operation.header.stamp.time, &update);
-            timed.push([&[operation.header.stamp.time as u8], &update[..]].concat());
-        }
+/// It has set an entry of each map, and deleted one.
+fn author() -> Peer {
+    let mut author = peer(2);
+    let entries = Map::ALL.into_iter().map(|map| (map, encode(&"É")));
+    for (map, value) in entries.chain([(Map::Places, Vec::new())]) {
+        let change = Change { map, key: 0, value, after: Some((1, 2)) };
+        author.set(change, NOW).expect("it is short");
     }
-    (document, timed)
+    author
 }
 
-fn operations() -> Vec<crate::operation::Operation> {
+fn document() -> Vec<u8> {
+    author().document().encode().remove(0)
+}
+
+/// Each after a byte for its time.
+fn updates() -> Vec<Vec<u8>> {
+    let timed = |operation: &Operation| match operation.body()? {
+        Body::Document(update) => Some([&[operation.stamp().time as u8], &update[..]].concat()),
+        Body::Voxels(_) => None,
+    };
+    author().log().operations().filter_map(timed).collect()
+}
+
+fn operations() -> Vec<Operation> {
     let mut author = peer(2);
-    let name = Body::Document(named().1[0][1..].to_vec());
+    let name = Body::Document(updates()[0][1..].to_vec());
     let bodies = edits().into_iter().map(Body::Voxels).chain([name]);
     bodies.map(|body| author.signed_operation(&encode(&body), 5, NOW)).collect()
 }
 
 fn coverage() -> Coverage {
-    let mut coverage = Coverage { clock: 5, is_complete: true, ..Coverage::default() };
-    coverage.vector.raise(operations()[0].writer(), 2);
-    coverage
+    Coverage { vector: [(operations()[0].id().source, 2)].into_iter().collect(), is_complete: true }
 }
 
 fn all_messages() -> Vec<Vec<u8>> {
     let mut replica = Replica::new(Ground::VOID);
     let (summary, history) = (replica.summary(), replica.history_mark());
-    let key = SecretKey::new([0; 32]);
-    let signature = key.sign(Purpose::Page, &());
-    let ranges = || Range::all_of(&coverage().vector).collect();
+    let secret = link().write_key().expect("it is an edit link");
+    let mark = crate::identity::keys::RoomKey::new(secret.public()).mark();
+    let (key, signature) = (secret.public(), secret.sign(Purpose::Page, mark, &()));
+    let ranges = || coverage().vector.ranges().collect();
     let (near, have) = (Some(WorldPos::default()), vec![(RegionPos::default(), [0; 8])]);
+    let (root, neighbours) = (Branch::root(Stream::World), vec![PeerId(3)]);
+    let sources = vec![operations()[0].id().source];
+    let statement = Statement { asker: PeerId(1), store: PeerId(2), key, holds: ranges() };
     let messages = [
-        Message::Introduce {
-            writer: key.public(),
-            clock: 1,
-            by_room: signature,
-            by_writer: signature,
-        },
-        Message::Heartbeat {
+        Message::Introduce { writer: key, by_room: signature, by_writer: signature },
+        Message::Heartbeat(Heartbeat { summary, history, neighbours, has_store: true, unix_s: 1 }),
+        Message::Compare(root.children().map(|branch| (branch, [0; 8])).collect()),
+        Message::Differences(Differences {
+            entries: coverage().vector,
+            deeper: vec![root],
             summary,
-            history,
-            neighbours: vec![PeerId(3)],
-            confirmed: 2,
-            store: crate::message::StoreState::Level,
-        },
-        Message::Compare(vec![[0; 8]; 2]),
-        Message::Differences { entries: coverage().vector, summary },
-        Message::WantOperations(ranges()),
+        }),
+        Message::WantOperations { ranges: ranges(), takes_snapshots: true },
         Message::WantHistory(ranges()),
         Message::HistoryDone(coverage().vector),
         Message::WantSnapshot(SnapshotRequest { nonce: [0; 16], is_of_history: false, near, have }),
         Message::SnapshotStart { regions: 2 },
-        Message::SnapshotPart { part: Part::Document(named().0.encode()), signature },
+        Message::SnapshotPart { part: Part::Document(document()), signature },
         Message::SnapshotPart { part: Part::Page { regions_sent: 2, bytes: page() }, signature },
-        Message::SnapshotEnd { coverage: coverage(), seqs: vec![3], signature },
+        Message::SnapshotPart { part: Part::Vector(coverage().vector), signature },
+        Message::SnapshotEnd(SnapshotEnd { coverage: coverage(), seqs: vec![3], signature }),
         Message::Done,
+        Message::WantConfirmation(Inquiry { asker: PeerId(2), number: 1, sources }),
+        Message::Confirmation(Confirmation { statement, by_store: signature, by_keeper: None }),
     ];
     let operations = operations().into_iter().map(Message::Operation);
     messages.into_iter().chain(operations).map(|message| encode(&message)).collect()
@@ -168,8 +168,7 @@ pub(super) fn links() -> Vec<Vec<u8>> {
 }
 
 pub(super) fn records() -> Vec<Vec<u8>> {
-    let pieces =
-        [Record::Page(page()), Record::Document(named().0.encode()), Record::Coverage(coverage())];
+    let pieces = [Record::Page(page()), Record::Document(document()), Record::Coverage(coverage())];
     let records = pieces.into_iter().chain(operations().into_iter().map(Record::Operation));
     let stored = records.map(|record| record.store(Section::State).1);
     apart_and_together(
@@ -178,6 +177,19 @@ pub(super) fn records() -> Vec<Vec<u8>> {
 }
 
 pub(super) fn documents() -> Vec<Vec<u8>> {
-    let (document, updates) = named();
-    vec![joined(updates), document.encode()]
+    vec![joined(updates()), document()]
+}
+
+pub(super) fn files() -> Vec<Vec<u8>> {
+    let (mut author, mut file) = (author(), Vec::new());
+    author.edit(edits(), NOW).expect("they are valid");
+    let write = |block| {
+        file.extend(block);
+        Ok::<_, ()>(())
+    };
+    Export::write_all(&mut author, |_| Ok(Vec::new()), write).expect("nothing fails");
+    let items = file[14..file.len() - 16].to_vec();
+    // The ground, and then lists and coverages with nothing in them.
+    let empty_of_version_1 = [&encode(&Ground::VOID)[..], &[0; 10]].concat();
+    vec![file, items, empty_of_version_1]
 }

@@ -1,38 +1,41 @@
 //! What a peer with altered code can do, for tests and fuzzing.
 
-use super::{Peer, neighbour};
-use crate::channel::Lane;
-use crate::keys::Purpose;
-use crate::message::{Message, Part};
-use crate::operation::Operation;
-use crate::{Now, PeerId, encode};
+use cairn_world::Stamp;
+
+use super::Peer;
+use crate::connection::channel::Lane;
+use crate::identity::keys::Purpose;
+use crate::wire::message::{Message, Part};
+use crate::{Entropy, Link, Now, Operation, PeerId, Sealer, Seen, Stream, encode};
 
 impl Peer {
     /// Sends any bytes as a message.
     pub(crate) fn send_unchecked(&mut self, to: PeerId, message: &[u8]) {
-        neighbour::find(&mut self.neighbours, to).connection.sender.queue(Lane::Bulk, message);
+        self.connections.send_bytes(to, Lane::Bulk, message);
     }
 
     /// Seals any bytes as a frame of the present sessions.
-    pub(crate) fn frame_around(&mut self, to: PeerId, body: &[u8]) -> Vec<u8> {
-        let [ours, theirs] = self.neighbours[&to].connection.sessions().expect("it is open");
+    pub(crate) fn frame_around(&mut self, link: &Link, to: PeerId, body: &[u8]) -> Vec<u8> {
+        let [ours, theirs] = self.connections.sessions(to).expect("it is open");
         let frame = [&encode(&(ours, Some(theirs))), body].concat();
-        self.sealer.seal(&encode(&(self.id, to)), &frame)
+        let mut sealer = Sealer::new(link, &mut Entropy::new(self.entropy.bytes()));
+        sealer.seal(&encode(&(self.id(), to)), &frame)
     }
 
     /// Signs anything as a part of a snapshot.
     pub(crate) fn signed_part(&self, part: Part) -> Message {
-        let editor = self.editor.as_ref().expect("it is an editor");
-        Message::SnapshotPart { signature: editor.write_key.sign(Purpose::Page, &part), part }
+        let signature = self.identity.sign_as_room(Purpose::Page, &part).expect("it is an editor");
+        Message::SnapshotPart { signature, part }
     }
 
     /// Signs any bytes as its next operation, and logs that.
     pub(crate) fn signed_operation(&mut self, body: &[u8], time: u64, now: Now) -> Operation {
-        let writer = &mut self.editor.as_mut().expect("it is an editor").writer;
-        let operation = writer.sign(body.to_vec(), time, now.unix_ms);
-        let certificate = writer.certificate.clone();
-        self.keep_certificate(&certificate);
-        self.keep_operation(operation.clone(), operation.body());
+        let editor = self.author.as_mut().zip(self.identity.certificate());
+        let (author, certificate) = editor.expect("it is an editor");
+        let place = (Stamp::new(time, author.writer()), Stream::World);
+        let operation = author.sign(place, Seen::default(), body.to_vec(), &self.identity, now);
+        self.holdings.keep_certificate(certificate);
+        self.holdings.keep_operation(operation.clone(), operation.body().as_ref());
         operation
     }
 }

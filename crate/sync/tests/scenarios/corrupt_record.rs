@@ -1,6 +1,6 @@
 //! A damaged record is set aside, and what it held comes back.
 
-use cairn_sync::{Key, Section};
+use cairn_sync::{Keeping, Key, Section};
 
 use crate::support::{Room, history_replays};
 
@@ -13,8 +13,8 @@ fn room(folds: bool) -> Room {
     room.settle(&[0, 1]);
     room.disconnect(0, 1);
     if folds {
-        room.fold_to(0, 30_000);
-        room.fold_to(1, 30_000);
+        room.fold_to(0, Keeping::Latest(30_000));
+        room.fold_to(1, Keeping::Latest(30_000));
     }
     // The peer writes it all again, as checkpoints.
     room.stores[0].wipe();

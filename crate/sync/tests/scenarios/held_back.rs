@@ -8,21 +8,23 @@ use crate::support::{BLUE, RED, Room, in_region};
 #[test]
 fn past_the_memory_budget() {
     let mut room = Room::of_editors(2);
-    room.peer(1).set_budgets(Budgets { memory_bytes: 200_000, ..Budgets::default() });
+    room.peer(1).set_budgets(Budgets { world_bytes: 10_000, ..Budgets::default() });
     room.connect(0, 1);
     room.settle(&[0, 1]);
     (0..100).for_each(|region| room.set(0, in_region(region), RED));
     room.run(20_000);
     let status = room.status(1);
     assert_eq!(status.notices, [Notice::MemoryFull]);
-    assert!(status.voxels < 15 && !status.is_synced);
+    assert!(status.voxels < 50 && !status.is_synced, "{status:?}");
     room.assert_is_quiet();
 
-    room.set(1, in_region(-1), BLUE);
-    room.run_until(|room| room.get(0, in_region(-1)) == BLUE);
+    // What does not grow it still passes, both ways.
+    room.set(1, in_region(0), BLUE);
+    room.set(0, in_region(1), BLUE);
+    room.run_until(|room| [room.get(0, in_region(0)), room.get(1, in_region(1))] == [BLUE; 2]);
     room.peer(1).set_budgets(Budgets::default());
     room.settle(&[0, 1]);
-    assert_eq!(room.status(1).voxels, 101);
+    assert_eq!(room.status(1).voxels, 100);
 }
 
 #[test]
@@ -35,21 +37,6 @@ fn past_the_queue_for_a_slow_neighbour() {
     room.build(0, 0..1000);
     room.run_until(|room| room.status(1).voxels == 1000 * 1024);
     room.settle(&[0, 1]);
-}
-
-#[test]
-fn behind_a_wrong_clock() {
-    let mut room = Room::of_editors(2);
-    room.set(0, in_region(0), RED);
-    room.tabs[1].is_clock_unset = true;
-    room.connect(0, 1);
-    room.run(5000);
-    assert_eq!(room.status(1).notices, [Notice::FromTheFuture]);
-    assert_eq!(room.status(1).voxels, 0);
-
-    room.tabs[1].correct_clock();
-    room.settle(&[0, 1]);
-    assert_eq!(room.get(1, in_region(0)), RED);
 }
 
 #[test]

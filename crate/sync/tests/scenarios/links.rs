@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use cairn_sync::{EditError, Link, LinkError};
+use cairn_sync::{Link, LinkError, WriteError};
 use cairn_world::{Edit, Ground, GroundKind};
 
 use crate::support::{Access, RED, Room, in_region};
@@ -76,6 +76,6 @@ fn a_viewer_sees_and_cannot_edit() {
 
     let now = room.now(viewer);
     let action = vec![Edit::set(in_region(1), RED)];
-    assert_eq!(room.peer(viewer).edit(action, now), Err(EditError::ViewOnly));
-    assert_eq!(room.peer(viewer).rename("Mine", now), Err(EditError::ViewOnly));
+    assert_eq!(room.peer(viewer).edit(action, now), Err(WriteError::ViewOnly));
+    assert_eq!(room.peer(viewer).rename("Mine", now), Err(WriteError::ViewOnly));
 }

@@ -1,18 +1,17 @@
 //! Small rooms in which one thing happens, a file for each.
 
 mod byte_counts;
-mod chat;
-mod claims;
+mod capacity;
+mod clocks;
 mod corrupt_record;
 mod delivery;
 mod edits_during_snapshot;
 mod folding;
 mod full_store;
 mod held_back;
+mod keeper;
 mod links;
 mod other_version;
-mod past;
-mod places;
 mod receipts;
 mod redundancy;
 mod restart;
@@ -22,4 +21,4 @@ mod status;
 #[path = "../support/mod.rs"]
 mod support;
 mod viewer_ahead;
-mod workshop;
+mod writers;

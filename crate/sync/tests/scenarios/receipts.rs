@@ -10,7 +10,7 @@ fn even_when_others_edits_would_be_held_back() {
     room.close(0);
 
     room.stores[0].failure_percent = 0;
-    (room.tabs[0].is_clock_unset, room.budgets.memory_bytes) = (true, 0);
+    (room.tabs[0].is_clock_unset, room.budgets.world_bytes) = (true, 0);
     room.open(0);
     room.run_until(|room| room.tabs[0].receipts.is_empty());
     let now = room.now(0);

@@ -1,6 +1,6 @@
 //! Tabs that share a store and know nothing of each other's work.
 
-use cairn_sync::Section;
+use cairn_sync::{Keeping, Section};
 use cairn_world::Voxel;
 
 use crate::support::{Access, BLUE, RED, Room, history_replays, in_region};
@@ -14,7 +14,7 @@ fn each_checkpoints_and_folds_without_losing_the_others_edits() {
     room.set(0, in_region(0), Voxel::AIR);
     for (tab, region) in [(0, 1), (stale, 2)] {
         (0..600).for_each(|_| room.set(tab, in_region(region), BLUE));
-        room.fold_to(tab, 1000);
+        room.fold_to(tab, Keeping::Latest(1000));
     }
     for section in [Section::State, Section::History] {
         assert!(room.stores[0].section(section).count() < 40, "{section:?} was not compacted");

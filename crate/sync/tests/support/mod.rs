@@ -4,29 +4,48 @@
 
 mod network;
 mod random;
-mod room;
+mod stage;
 mod store;
 mod tab;
 pub mod workloads;
 
-use cairn_sync::Peer;
-use cairn_world::{Edit, Kind, Voxel, WorldPos};
+use cairn_sync::{Export, Peer, Shortfall};
+use cairn_world::{Edit, Kind, Stamp, Voxel, WorldPos};
 
 pub use self::network::Conditions;
 pub use self::random::Random;
-pub use self::room::{Room, STEP_MS};
+pub use self::stage::{STEP_MS, Stage};
 pub use self::store::Store;
-pub use self::tab::{Access, Tab};
+pub use self::tab::{Access, Driven, Tab, UNIX_MS_AT_START};
+
+/// Bare peers, with none of a room's rules.
+pub type Room = Stage<Peer>;
 
 pub const RED: Voxel = Voxel::new(Kind::Matte, 0xff0000);
 pub const BLUE: Voxel = Voxel::new(Kind::Glass, 0x0000ff);
 pub const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
+/// Those in memory, oldest first.
+pub fn edits(peer: &Peer) -> impl Iterator<Item = (Stamp, Edit)> {
+    peer.log().between(..).filter_map(|operation| Some((operation.stamp(), operation.edit()?)))
+}
+
+/// A `.cairn` file, and what it lacks.
+pub fn export(peer: &mut Peer, store: &Store) -> (Vec<u8>, Option<Shortfall>) {
+    let mut file = Vec::new();
+    let write = |block| {
+        file.extend(block);
+        Ok::<_, ()>(())
+    };
+    let shortfall = Export::write_all(peer, |keys| Ok(store.read(keys)), write).unwrap();
+    (file, shortfall)
+}
+
 /// Whether a peer's history, replayed from its checkpoint, gives its world.
 pub fn history_replays(peer: &Peer) -> bool {
     let mut replayed = peer.history_checkpoint().clone();
-    for past in peer.history() {
-        replayed.apply(past.stamp, &past.edit);
+    for (stamp, edit) in edits(peer) {
+        replayed.apply(stamp, &edit);
     }
     replayed.digest() == peer.world().clone().digest()
 }
@@ -36,8 +55,12 @@ pub fn in_region(number: i32) -> WorldPos {
     WorldPos::new(number * 32, 0, 0)
 }
 
-/// Random colours in every quadrant of a region, so that it takes a page of some 6 KB.
+/// Some in every quadrant of a region.
+pub fn noise_places(region: i32) -> impl Iterator<Item = WorldPos> {
+    (0..1024).map(move |n| WorldPos::new(region * 32 + n % 32, n / 32, n % 4 * 8))
+}
+
+/// Random colours there, so that the region takes a page of some 6 KB.
 pub fn noise(region: i32, random: &mut Random) -> Vec<Edit> {
-    let places = (0..1024).map(|n| WorldPos::new(region * 32 + n % 32, n / 32, n % 4 * 8));
-    Edit::writes(places.map(|at| (at, random.colour())).collect()).unwrap()
+    Edit::writes(noise_places(region).map(|at| (at, random.colour())).collect()).unwrap()
 }

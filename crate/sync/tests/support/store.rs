@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cairn_sync::{Batch, Key, Peer, Section};
+use cairn_sync::{Batch, Key, Peer, Read, Section};
 
 #[derive(Clone, Default)]
 pub struct Store {
@@ -31,6 +31,10 @@ impl Store {
         }
         let undone = before.filter(|&(bytes_max, _)| self.bytes() > bytes_max);
         undone.map(|(_, records)| self.records = records).is_none()
+    }
+
+    pub fn read(&self, keys: Read) -> Vec<(Key, Vec<u8>)> {
+        self.records.range(keys).map(|(&key, bytes)| (key, bytes.clone())).collect()
     }
 
     pub fn wipe(&mut self) {

@@ -1,13 +1,14 @@
 //! Drives one peer as the world worker does: slices of work, and saves that take time.
 
-use cairn_sync::{Batch, Event, Now, Peer, PeerId};
+use cairn_sync::{Batch, Event, Keeping, Now, Peer, PeerId};
+use cairn_world::Edit;
 
 use super::network::Network;
 use super::{Random, Store};
 
 /// The longest that a caller may leave a peer alone.
 const TURN_MS_MAX: u64 = 100;
-const UNIX_MS_AT_START: u64 = 1_800_000_000_000;
+pub const UNIX_MS_AT_START: u64 = 1_800_000_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
@@ -15,15 +16,51 @@ pub enum Access {
     View,
 }
 
-pub struct Tab {
+/// A peer, or something around one.
+pub trait Driven {
+    /// The peer has been loaded.
+    fn around(peer: Peer) -> Self;
+    fn peer(&self) -> &Peer;
+    fn peer_mut(&mut self) -> &mut Peer;
+    fn work(&mut self, now: Now) -> bool;
+    fn must_edit(&mut self, action: Vec<Edit>, now: Now);
+}
+
+impl Driven for Peer {
+    fn around(peer: Peer) -> Self {
+        peer
+    }
+
+    fn peer(&self) -> &Peer {
+        self
+    }
+
+    fn peer_mut(&mut self) -> &mut Peer {
+        self
+    }
+
+    fn work(&mut self, now: Now) -> bool {
+        Peer::work(self, now)
+    }
+
+    fn must_edit(&mut self, action: Vec<Edit>, now: Now) {
+        self.edit(action, now).unwrap();
+    }
+}
+
+pub struct Tab<P> {
     pub id: PeerId,
     pub access: Access,
     pub store: usize,
     /// `None` while it is closed.
-    pub peer: Option<Peer>,
+    pub running: Option<P>,
+    /// In place of what the room's budgets say.
+    pub keeping: Option<Keeping>,
+    /// It is a bot: its batches are discarded.
+    pub is_storeless: bool,
     /// What its wall clock said when virtual time began.
     pub unix_ms_at_start: u64,
-    /// Its wall clock stands at 1970, so every edit seems to be from the future.
+    /// Its wall clock stands at 1970.
     pub is_clock_unset: bool,
     pub frozen_until_ms: u64,
     /// Pieces of work in one turn.
@@ -36,13 +73,15 @@ pub struct Tab {
     pub next_turn_ms: u64,
 }
 
-impl Tab {
+impl<P: Driven> Tab<P> {
     pub fn new(id: PeerId, access: Access, store: usize) -> Self {
         Self {
             id,
             access,
             store,
-            peer: None,
+            running: None,
+            keeping: None,
+            is_storeless: false,
             unix_ms_at_start: UNIX_MS_AT_START,
             is_clock_unset: false,
             frozen_until_ms: 0,
@@ -58,13 +97,13 @@ impl Tab {
         Now { ms, unix_ms: if self.is_clock_unset { 0 } else { self.unix_ms_at_start + ms } }
     }
 
-    pub fn correct_clock(&mut self) {
-        (self.unix_ms_at_start, self.is_clock_unset) = (UNIX_MS_AT_START, false);
+    pub fn peer_mut(&mut self) -> Option<&mut Peer> {
+        self.running.as_mut().map(P::peer_mut)
     }
 
     pub fn take_receipts(&mut self) {
-        while let Some(Event::Authored(receipt)) = self.peer.as_mut().and_then(Peer::poll_event) {
-            self.receipts.push(receipt);
+        while let Some(Event::Authored(receipt)) = self.peer_mut().and_then(Peer::poll_event) {
+            self.receipts.extend((!self.is_storeless).then_some(receipt));
         }
     }
 
@@ -73,8 +112,13 @@ impl Tab {
             return;
         }
         let now = self.now(ms);
-        let Some(peer) = &mut self.peer else { return };
-        let has_more = (0..self.slice).all(|_| peer.work(now));
+        let Some(running) = &mut self.running else { return };
+        let mut has_more = (0..self.slice).all(|_| running.work(now));
+        let peer = running.peer_mut();
+        if let Some(keys) = peer.poll_read() {
+            peer.handle_read(store.read(keys));
+            has_more = true;
+        }
         self.next_turn_ms = if has_more { ms } else { ms + TURN_MS_MAX };
         peer.handle_tick(now);
         while let Some(transmit) = peer.poll_transmit(now) {
@@ -86,7 +130,10 @@ impl Tab {
     }
 
     fn save(&mut self, now: Now, store: &mut Store, random: &mut Random) {
-        let Some(peer) = &mut self.peer else { return };
+        let Some(peer) = self.running.as_mut().map(P::peer_mut) else { return };
+        if self.is_storeless {
+            return peer.poll_batch(now).into_iter().for_each(|_| peer.handle_saved());
+        }
         if std::mem::replace(&mut self.known_wipes, store.wipes) != store.wipes {
             self.saving = None;
             peer.handle_store_wiped();

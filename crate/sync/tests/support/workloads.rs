@@ -109,10 +109,7 @@ impl Room {
     /// time that it has the whole world. The history follows only then.
     pub fn join(&mut self) -> usize {
         self.network.traffic.clear();
-        for tab in [0, 1] {
-            self.stand(tab, SCENE_CORNER);
-            self.write(tab, |peer, now| peer.set_player_name("Visitor", 0, now));
-        }
+        (0..2).for_each(|tab| self.stand(tab, SCENE_CORNER));
         self.connect(0, 1);
         let digest = self.status(0).digest;
         self.run_until(|room| room.peer(1).is_complete() && room.status(1).digest == digest);

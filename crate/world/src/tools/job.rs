@@ -4,6 +4,7 @@ use std::vec::IntoIter;
 
 use super::batch::{Batch, Write};
 use crate::edit::Value;
+use crate::size::REGION_BYTES_MAX;
 use crate::{Bounds, Edit, World};
 
 /// Gives the edits of one slice, which takes as many of the parts as it has time for.
@@ -41,6 +42,12 @@ impl Job {
     /// Does a few milliseconds of the work. That may come to no edits, with more to follow.
     pub fn next_slice(&mut self, world: &World) -> Option<Vec<Edit>> {
         (!self.is_done()).then(|| (self.slice)(world, &mut self.parts_left))
+    }
+
+    /// As [`Growth::at_most`](crate::Growth::at_most), for all that is left.
+    pub fn growth_at_most(&self) -> u64 {
+        // A part need not be aligned, so it may reach into more quadrants than a region has.
+        2 * REGION_BYTES_MAX * self.parts_left.len() as u64
     }
 
     /// Whether the last slice has been given.

@@ -18,6 +18,7 @@ use cairn_sync::{Batch, Key, Link, Peer, Section};
 pub use self::overlay::Overlay;
 use self::pages::{Pages, RawKey};
 use self::survey::Survey;
+use super::saved::Saved;
 use super::store::{self, Store};
 use crate::commands::failure::Result;
 use crate::commands::terminal::counted;
@@ -67,7 +68,7 @@ impl Damage {
             (true, true) => "Voxels may be missing",
         };
         let history = match status.history_missing {
-            0 if peer.check_history().is_err() => "the certificates for a part".into(),
+            0 if peer.history(node::now()).uncertified > 0 => "the certificates for a part".into(),
             count => counted(count, "operation"),
         };
         format!(
@@ -99,12 +100,12 @@ pub fn replace(path: &Path, link: &Link) -> Result<Damage> {
 }
 
 /// For a reader, who changes nothing in the folder.
-pub fn load(path: &Path, link: &Link, peer: &mut Peer) -> Result<Damage> {
+pub fn load(path: &Path, link: &Link) -> Result<(Saved, Damage)> {
     let folder = tempfile::tempdir()?;
-    Store::create_with(&folder.path().join("world.redb"), link.room(), |store| {
-        let damage = copy(path, link, store)?;
-        store.load(peer).map(|()| damage)
-    })
+    let file = folder.path().join("world.redb");
+    let damage = Store::create_with(&file, link.room(), |store| copy(path, link, store))?;
+    let store = Store::open(&file, link.room())?;
+    Ok((Saved::load(link, store.records()?, (store, folder))?, damage))
 }
 
 fn copy(path: &Path, link: &Link, store: &Store) -> Result<Damage> {
@@ -130,7 +131,7 @@ fn copy(path: &Path, link: &Link, store: &Store) -> Result<Damage> {
     if !writer.is_empty {
         let mut batch = if lacks(state) { completeness(link) } else { Batch::default() };
         // A peer mends a checkpoint when it meets a damaged record of it, as these empty ones are.
-        let lost = [state, Key::FIRST_OF_HISTORY_CHECKPOINT].into_iter().filter(|&key| lacks(key));
+        let lost = [state, Key::HISTORY_CHECKPOINT.start].into_iter().filter(|&key| lacks(key));
         batch.put.extend(lost.map(|key| (key, Vec::new())));
         store.write(&batch)?;
     }

@@ -3,11 +3,12 @@
 mod credit;
 mod revert;
 
-use cairn_sync::{Deed, Now, Replay, Revert};
+use cairn_room::history::{self, Deed, Replay};
+use cairn_sync::Now;
 use cairn_world::tools::Job;
 use cairn_world::{Bounds, Edit, RegionPos, Stamp, Voxel, World, WriterId};
 
-use self::revert::{Asked, Reverting};
+use self::revert::{Asked, Reverting, Search};
 use super::{Failure, Game};
 use crate::history::{Finding, Inquiry, Viewing};
 use crate::messages::Answer;
@@ -39,7 +40,7 @@ enum Work {
         bounds: Bounds,
     },
     /// For a preview, with what to keep of the request.
-    Search(Revert, Option<Asked>),
+    Search(Search, Option<Asked>),
     Revert(Reverting),
 }
 
@@ -81,14 +82,16 @@ impl Past {
 
 impl Game {
     /// Answers an inquiry, or leaves it as work.
-    pub(super) fn inquire(&mut self, inquiry: Inquiry) -> Result<Answer, Failure> {
+    pub(super) fn inquire(&mut self, inquiry: Inquiry, now: Now) -> Result<Answer, Failure> {
         let finding = match inquiry {
-            Inquiry::Survey => Finding::Survey(self.survey()),
-            Inquiry::Blame(at) => self.blame(self.peer.world(), at),
-            Inquiry::BlameTarget => match self.far_target() {
-                Some(at) => self.blame(self.shown_world(), at),
-                None => return Ok(Answer::Nothing),
-            },
+            Inquiry::Survey => Finding::Survey(self.survey(now)),
+            Inquiry::Blame(at) => self.blame(at),
+            Inquiry::BlameTarget => self.blame_target(),
+            Inquiry::Recent { only, .. } => self.recent(only, now),
+            Inquiry::Unfold => {
+                self.me.peer.unfold();
+                return Ok(Answer::Done);
+            }
             Inquiry::Show(None) => {
                 self.show_instead(None);
                 Finding::Step(None)
@@ -97,38 +100,44 @@ impl Game {
                 let goal = self.deed_at(step)?;
                 match &mut self.past.shown {
                     Some(Shown::Replay(_, shown)) => *shown = step,
-                    _ => {
-                        self.show_instead(Some(Shown::Replay(Replay::new(&self.peer, None), step)))
-                    }
+                    _ => self
+                        .show_instead(Some(Shown::Replay(Replay::new(&self.me.peer, None), step))),
                 }
                 return Ok(self.set_work(Work::Seek(goal)));
             }
-            Inquiry::Preview(changes) => return self.preview(changes),
-            Inquiry::Revert(changes) => return self.revert(changes),
-            Inquiry::Restore(bounds, step) => return self.restore(bounds, step),
+            Inquiry::Preview(changes) => return self.preview(changes, now),
+            Inquiry::Revert(changes) => return self.revert(changes, now),
+            Inquiry::Restore(bounds, step) => return self.restore(bounds, step, now),
         };
         Ok(Answer::History(finding))
     }
 
-    fn restore(&mut self, bounds: Option<Bounds>, step: u32) -> Result<Answer, Failure> {
+    fn restore(&mut self, bounds: Option<Bounds>, step: u32, now: Now) -> Result<Answer, Failure> {
         let bounds = bounds.or(self.hand.selection()).ok_or("mark two corners first")?;
         // Refused now, and not after a long replay.
         let all_of_it = Edit::fill(bounds, Voxel::AIR)?;
-        self.peer.next_stamp()?;
-        self.peer.check_history()?;
-        self.peer.check_claims(&all_of_it)?;
+        self.me.peer.writer()?;
+        history::check(&self.me.peer, now)?;
+        self.me.check_claims(&all_of_it)?;
         // Edits made offline may have arrived since it was shown, and moved the steps along.
-        if self.past.viewing() == Viewing::Step(step) {
-            return self.restore_from(bounds, self.shown_world().clone());
+        if let Some(Shown::Replay(replay, shown)) = &self.past.shown
+            && *shown == step
+        {
+            return self.restore_from(bounds, replay.goal(), replay.world().clone());
         }
         let goal = self.deed_at(step)?.map_or(Stamp::NEVER, |deed| deed.stamp);
-        let replay = Replay::new(&self.peer, Some(bounds));
+        let replay = Replay::new(&self.me.peer, Some(bounds));
         Ok(self.set_work(Work::Recall { replay, goal, bounds }))
     }
 
-    fn restore_from(&mut self, bounds: Bounds, past: World) -> Result<Answer, Failure> {
+    fn restore_from(
+        &mut self,
+        bounds: Bounds,
+        until: Stamp,
+        past: World,
+    ) -> Result<Answer, Failure> {
         self.show_instead(None);
-        self.workshop.begin_unmirrored(Job::restore(bounds, past, Stamp::NEVER)?, &self.peer)?;
+        self.workshop.begin_unmirrored(Job::restore(bounds, past, until)?, &mut self.me)?;
         Ok(Answer::Done)
     }
 
@@ -138,7 +147,7 @@ impl Game {
         self.past.work = match work {
             Work::Seek(goal) => {
                 let Some(Shown::Replay(replay, _)) = &mut self.past.shown else { return Ok(None) };
-                if replay.work(&self.peer, goal.map_or(Stamp::NEVER, |deed| deed.stamp)) {
+                if replay.work(&self.me.peer, goal.map_or(Stamp::NEVER, |deed| deed.stamp)) {
                     replay
                         .take_changes()
                         .into_iter()
@@ -147,11 +156,11 @@ impl Game {
                 }
                 Some(work)
             }
-            Work::Recall { mut replay, goal, bounds } => match replay.work(&self.peer, goal) {
+            Work::Recall { mut replay, goal, bounds } => match replay.work(&self.me.peer, goal) {
                 false => Some(Work::Recall { replay, goal, bounds }),
-                true => self.restore_from(bounds, replay.into_world()).map(|_| None)?,
+                true => self.restore_from(bounds, goal, replay.into_world()).map(|_| None)?,
             },
-            Work::Search(revert, preview) => Some(self.search(revert, preview)?),
+            Work::Search(search, preview) => Some(self.search(search, preview, now)?),
             Work::Revert(mut reverting) => {
                 self.revert_slice(&mut reverting, now)?;
                 if let Some(finding) = reverting.outcome() {
@@ -164,7 +173,7 @@ impl Game {
     }
 
     pub(super) fn shown_world(&self) -> &World {
-        self.past.world(self.peer.world())
+        self.past.world(self.me.world())
     }
 
     fn set_work(&mut self, work: Work) -> Answer {
@@ -175,7 +184,7 @@ impl Game {
     fn show_instead(&mut self, shown: Option<Shown>) {
         // The present has every region that any other has.
         if self.past.shown.is_some() || shown.is_some() {
-            let regions = self.peer.world().regions().map(RegionPos::bounds);
+            let regions = self.me.world().regions().map(RegionPos::bounds);
             regions.for_each(|region| self.terrain.invalidate(region));
         }
         // The floor that the player stands on may not have been there then.
@@ -191,8 +200,11 @@ impl Game {
 
     fn deed_at(&self, step: u32) -> Result<Option<Deed>, String> {
         let Some(index) = step.checked_sub(1) else { return Ok(None) };
-        self.peer.deeds().nth(index as usize).map(Some).ok_or_else(|| {
-            format!("there is no step {step}: the history has {}", self.peer.deeds().count())
+        history::deeds(&self.me.peer).nth(index as usize).map(Some).ok_or_else(|| {
+            format!(
+                "there is no step {step}: the history has {}",
+                history::deeds(&self.me.peer).count()
+            )
         })
     }
 }

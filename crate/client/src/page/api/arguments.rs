@@ -115,13 +115,11 @@ pub fn id(list: &str, value: &JsValue) -> Result<u64, String> {
     id.ok_or_else(|| format!("{} is not an id: take one from cairn.{list}()", shown(value)))
 }
 
-pub fn bytes(value: &JsValue) -> Result<Vec<u8>, String> {
+pub fn bytes(value: &JsValue) -> Result<Uint8Array, String> {
     if !value.has_type::<Uint8Array>() && !value.has_type::<ArrayBuffer>() {
         return Err("a file's content must be a Uint8Array or an ArrayBuffer".into());
     }
-    let size = field(value, "byteLength").as_f64().unwrap_or_default();
-    cairn_sync::File::check_size(size as u64).map_err(|error| error.to_string())?;
-    Ok(Uint8Array::new(value).to_vec())
+    Ok(value.dyn_ref().cloned().unwrap_or_else(|| Uint8Array::new(value)))
 }
 
 /// A place that need not be on the grid.

@@ -4,10 +4,8 @@ use cairn_world::Bounds;
 use js_sys::Array;
 
 use super::arguments::{self, axis, count, place, radius, voxel};
-use crate::browser::random;
 use crate::commands::Action;
 use crate::messages::Call;
-use crate::page::files;
 
 pub fn call(method: &str, given: &Array) -> Result<Call, String> {
     if let Some(call) = super::room::call(method, given)? {
@@ -20,23 +18,9 @@ pub fn call(method: &str, given: &Array) -> Result<Call, String> {
         "get" => return point().map(Call::Get),
         "goTo" => return Ok(Call::GoTo(arguments::point(&a)?, arguments::look(&b)?)),
         "status" => return Ok(Call::Status),
-        "history" | "blame" | "showPast" | "restore" | "revert" | "previewRevert" => {
+        "history" | "blame" | "recentChanges" | "fetchHistory" | "showPast" | "restore"
+        | "revert" | "previewRevert" => {
             return super::history::inquiry(method, given).map(Call::History);
-        }
-        "copyToNewLink" => return Ok(Call::Move(random())),
-        "importFile" => {
-            let at = (!c.is_undefined()).then(|| place(&c)).transpose()?;
-            return Ok(files::import_call(arguments::bytes(&b)?, at));
-        }
-        "exportFile" => {
-            return match a.as_string().as_deref() {
-                Some("cairn") => Ok(Call::ExportWorld),
-                Some("vox") => Ok(Call::ExportVox),
-                _ => Err(format!(
-                    r#"a kind of file must be "cairn" or "vox", not {}"#,
-                    arguments::shown(&a)
-                )),
-            };
         }
         "set" => Action::Fill(Bounds::point(point()?), voxel(&d)?),
         "setMany" => Action::SetMany(arguments::writes(&a)?),

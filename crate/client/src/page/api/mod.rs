@@ -1,6 +1,7 @@
 //! What `window.cairn` calls. `web/cairn.d.ts` documents it.
 
 mod arguments;
+mod files;
 mod history;
 mod methods;
 mod room;
@@ -14,8 +15,7 @@ use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use super::{App, dom, files};
-use crate::browser::js_bytes;
+use super::App;
 use crate::messages::Answer;
 use crate::room::Line;
 
@@ -66,9 +66,12 @@ impl Api {
                 .map_err(|cause| JsError::new(&cause));
             return future_to_promise(async move { Ok(app.link_to_share(is_view?).await.into()) });
         }
+        let thrown = |cause: String| JsError::new(&cause).into();
+        if let Some(outcome) = files::call(app, method, given) {
+            return future_to_promise(outcome.map_err(thrown));
+        }
         let reply = methods::call(method, given).map(|call| app.call(call));
         let is_reversal = matches!(method, "undo" | "redo");
-        let file_name = given.get(0).as_string().filter(|_| method == "importFile");
         let method = method.to_owned();
         let answer = async move {
             Ok(match reply?.await? {
@@ -80,17 +83,14 @@ impl Api {
                 Answer::Document(view) => to_js(&room::describe(&method, &view)),
                 Answer::Claimed(id) => id_text(id.0).into(),
                 Answer::History(finding) => to_js(&history::describe(finding)),
-                Answer::File { bytes, notes } => {
-                    notes.iter().for_each(|note| gloo::console::warn!(note));
-                    js_bytes(&bytes)
-                }
-                Answer::Room { link, name, records } => {
-                    files::add_room(&link, name, records).await?.to_url(&dom::page_url()).into()
+                Answer::FilePart(_)
+                | Answer::File { .. }
+                | Answer::Records(_)
+                | Answer::Room { .. } => {
+                    unreachable!("files have methods of their own")
                 }
             })
         };
-        future_to_promise(answer.map_err(|cause: String| {
-            JsError::new(&file_name.map_or(cause.clone(), |name| format!("{name}: {cause}"))).into()
-        }))
+        future_to_promise(answer.map_err(thrown))
     }
 }

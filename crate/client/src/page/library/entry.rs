@@ -3,7 +3,6 @@
 use cairn_sync::{Link, RoomId};
 use cairn_world::{Ground, GroundKind};
 use idb::KeyRange;
-use serde_bytes::ByteBuf;
 use wasm_bindgen::JsValue;
 
 use crate::browser::database::{Database, RECORDS, ROOMS, StoreError, Transaction};
@@ -84,13 +83,13 @@ impl Entry {
     }
 
     /// Adds a room with its first records, all or none.
-    pub async fn add(&self, records: &[(ByteBuf, ByteBuf)]) -> Result<(), StoreError> {
+    pub async fn add(&self, records: &[[JsValue; 2]]) -> Result<(), StoreError> {
         let database = Database::open().await?;
         let transaction = database.write(&[ROOMS, RECORDS])?;
         self.write(&transaction)?;
         let store = transaction.store(RECORDS)?;
-        for (key, bytes) in records {
-            store.put(&js_bytes(bytes), Some(&js_bytes(key)))?;
+        for [key, bytes] in records {
+            store.put(bytes, Some(key))?;
         }
         transaction.commit().await
     }

@@ -6,7 +6,9 @@ use cairn_sync::{PeerId, Waiting};
 use gloo::utils::body;
 use web_sys::HtmlProgressElement;
 
+use super::history::words;
 use super::list::List;
+use super::say;
 use crate::browser::now;
 use crate::messages::{Input, Report};
 use crate::page::{App, dom};
@@ -84,6 +86,12 @@ impl App {
         let mut warnings = status_line::warnings(report, mesh);
         warnings.extend(self.workers.is_view_down().then(|| status_line::VIEW_DOWN.into()));
         panel.show_warnings(warnings);
+        dom::element("save-backup").set_hidden(report.health.store_error.is_none());
+        let lack = (sync.history_missing > 0).then(|| {
+            let count = words::counted(sync.history_missing, "operation");
+            format!("The history here lacks {count}. The world itself moves whole.")
+        });
+        say("move-lack", &lack.unwrap_or_default());
 
         // Every join starts by waiting, so the offer to start afresh comes only once that lasts.
         let is_alone = sync.waiting == Some(Waiting::World) && mesh.is_settled();

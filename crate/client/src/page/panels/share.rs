@@ -10,9 +10,8 @@ use web_sys::{HtmlButtonElement, HtmlDocument, HtmlInputElement};
 
 use super::say;
 use crate::address::Reach;
-use crate::browser::{field, random};
-use crate::messages::{Answer, Call};
-use crate::page::{App, dom, files, memory};
+use crate::browser::field;
+use crate::page::{App, dom, memory, transfer};
 
 /// The white border that scanners need, in modules.
 const QUIET_ZONE: usize = 4;
@@ -52,10 +51,7 @@ impl App {
     }
 
     async fn move_world(&'static self) -> Result<(), String> {
-        let Answer::Room { link, name, records } = self.call(Call::Move(random())).await? else {
-            unreachable!("a move is answered with a room")
-        };
-        let link = files::add_room(&link, name, records).await?;
+        let (link, _) = transfer::copy_to_new_room(self).await?;
         self.place.get().inspect(|&place| memory::set_place(link.room(), place));
         memory::note_move(link.room());
         dom::go_to(Some(&link));

@@ -3,25 +3,26 @@
 use cairn_world::WriterId;
 
 use super::{ALTERED, FRIEND, HONEST, room, say};
-use crate::channel::Lane;
-use crate::document::{Document, naming};
+use crate::connection::channel::Lane;
 use crate::limits::{INBOX_FRAMES_MAX, STALL_MS, WINDOW_BYTES_MAX};
-use crate::message::{Message, Part, SnapshotRequest};
+use crate::replica::Coverage;
+use crate::replica::document::naming;
 use crate::support::{Access, BLUE, Room, in_region};
-use crate::{Notice, encode};
+use crate::wire::message::{Message, Part, SnapshotRequest};
+use crate::wire::operation::Body;
+use crate::{Notice, Section, Source, encode};
 
 /// Steps the room, with the altered peer taking requests and answering none.
 fn step_unhelpfully(room: &mut Room) {
     room.tabs[ALTERED].frozen_until_ms = u64::MAX;
     room.step();
     let (honest, now) = (room.tabs[HONEST].id, room.now(ALTERED));
-    let peer = room.tabs[ALTERED].peer.as_mut().unwrap();
+    let peer = room.tabs[ALTERED].peer_mut().unwrap();
     while peer.receive_from(honest, now) {}
-    let differences = peer.neighbours.get_mut(&honest).unwrap().jobs.differences.take();
-    differences.inspect(|answer| peer.send_unchecked(honest, &encode(answer)));
-    peer.send_heartbeats(now);
+    let (replication, _, mut context) = peer.parts(now);
+    replication.tempt(honest, &mut context);
     while let Some(transmit) = peer.poll_transmit(now) {
-        room.network.send(peer.id, transmit, now.ms, &mut room.random);
+        room.network.send(peer.id(), transmit, now.ms, &mut room.random);
     }
 }
 
@@ -29,7 +30,8 @@ fn step_unhelpfully(room: &mut Room) {
 fn a_flood_of_frames_delays_neither_edits_nor_checkpoints() {
     let mut room = room(Access::View);
     let (honest, altered) = (room.tabs[HONEST].id, room.tabs[ALTERED].id);
-    let greeting = room.peer(ALTERED).frame_around(honest, &[0]);
+    let link = room.link.clone();
+    let greeting = room.peer(ALTERED).frame_around(&link, honest, &[0]);
     let flood = |room: &mut Room| {
         let peer = room.peer(HONEST);
         (0..2 * INBOX_FRAMES_MAX).for_each(|_| peer.handle_frame(altered, greeting.clone()));
@@ -65,25 +67,25 @@ fn a_flood_of_requests_queues_no_more_than_one_answer() {
         room.set(FRIEND, in_region(-1 - round), BLUE);
         room.run(100);
         assert_eq!(room.get(HONEST, in_region(-1 - round)), BLUE);
-        let sender = &room.peer(HONEST).neighbours[&altered].connection.sender;
-        assert!(
-            sender.queued_bytes(Lane::Live) + sender.queued_bytes(Lane::Bulk) < WINDOW_BYTES_MAX
-        );
+        let queued = |lane| room.peer(HONEST).connections.queued_bytes(altered, lane);
+        assert!([Lane::Live, Lane::Bulk].map(queued).iter().sum::<usize>() < WINDOW_BYTES_MAX);
     }
 }
 
 #[test]
 fn an_endless_snapshot_does_not_keep_us_from_fetching_elsewhere() {
     let mut room = room(Access::Edit);
-    room.peer(ALTERED).replica.present.document.apply(1, &naming("Bait"));
+    let (bait, now) = (Body::Document(naming("Bait")), room.now(ALTERED));
+    let unlogged = room.load(ALTERED).signed_operation(&encode(&bait), 1, now);
+    room.peer(ALTERED).holdings.replica_mut().apply(&unlogged, Some(&bait));
     let altered = room.tabs[ALTERED].id;
-    while room.peer(HONEST).neighbours[&altered].fetch.section().is_none() {
+    while !room.peer(HONEST).replication.is_asking_for_snapshot(altered) {
         step_unhelpfully(&mut room);
     }
     // The friend does not push it, so it must be fetched.
     room.set_as_stranger(FRIEND, in_region(1), BLUE);
     for _ in 0..(STALL_MS + 1000) / crate::support::STEP_MS {
-        let nothing = room.peer(ALTERED).signed_part(Part::Document(Document::new().encode()));
+        let nothing = room.peer(ALTERED).signed_part(Part::Document(vec![0]));
         say(&mut room, &Message::SnapshotStart { regions: 1 });
         say(&mut room, &nothing);
         step_unhelpfully(&mut room);
@@ -94,7 +96,8 @@ fn an_endless_snapshot_does_not_keep_us_from_fetching_elsewhere() {
 #[test]
 fn unanswered_requests_do_not_keep_history_from_us() {
     let mut room = room(Access::View);
-    room.peer(ALTERED).replica.vector.raise(WriterId(9), 9);
+    let vector = [(Source::world(WriterId(9)), 9)].into_iter().collect();
+    room.peer(ALTERED).holdings.adopt(Section::State, Coverage { vector, is_complete: true });
     room.disconnect(HONEST, FRIEND);
     room.build(FRIEND, 1..60);
     room.connect(HONEST, FRIEND);

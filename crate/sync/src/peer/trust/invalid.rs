@@ -1,13 +1,14 @@
 //! Well-signed nonsense, from an editor.
 
-use cairn_world::{Bounds, COORDINATE_MAX, Edit, WorldPos, WriterId};
+use cairn_world::{Bounds, COORDINATE_MAX, Edit, WorldPos};
 
 use super::{ALTERED, FRIEND, HONEST, room, say};
-use crate::limits::{BODY_BYTES_MAX, MESSAGE_BYTES_MAX, WRITERS_MAX};
-use crate::message::{Message, Part};
-use crate::operation::Body;
+use crate::limits::{BODY_BYTES_MAX, MESSAGE_BYTES_MAX};
+use crate::replica::vector::Branch;
 use crate::support::{Access, BLUE, RED, in_region};
-use crate::{Notice, encode};
+use crate::wire::message::{Message, Part};
+use crate::wire::operation::Body;
+use crate::{Notice, Stream, encode};
 
 fn fill(to: i32) -> Vec<u8> {
     let bounds = Bounds::new(WorldPos::default(), WorldPos::new(to, to, to));
@@ -36,14 +37,14 @@ fn an_invalid_operation_uses_up_its_seq_and_does_nothing() {
     let (digest, now) = (room.status(HONEST).digest, room.now(ALTERED));
     let operations =
         invalid.map(|(body, time)| room.peer(ALTERED).signed_operation(&body, time, now));
-    let (writer, count) = (operations[0].writer(), operations.len() as u64);
-    room.run_until(|room| room.peer(FRIEND).seq_reached(writer) == count);
+    let (source, count) = (operations[0].id().source, operations.len() as u64);
+    room.run_until(|room| room.peer(FRIEND).seq_reached(source) == count);
     assert_eq!([HONEST, FRIEND].map(|tab| room.status(tab).digest), [digest; 2]);
 
     room.set(ALTERED, in_region(1), BLUE);
     room.settle(&[HONEST, FRIEND, ALTERED]);
     let reloaded = room.load(FRIEND);
-    assert_eq!(reloaded.seq_reached(writer), count + 1);
+    assert_eq!(reloaded.seq_reached(source), count + 1);
     assert_eq!([0, 1].map(|region| reloaded.world().get(in_region(region))), [RED, BLUE]);
 }
 
@@ -57,21 +58,14 @@ fn what_is_past_a_size_limit_is_refused() {
             0 => Message::Operation(peer.signed_operation(&vec![0; BODY_BYTES_MAX + 1], 2, now)),
             1 => peer.signed_part(Part::Page { regions_sent: 1, bytes: bomb() }),
             2 => peer.signed_part(Part::Document(encode(&vec![(1_u8, 0_u8); 100_000]))),
-            _ => Message::Compare(vec![[0; 8]; MESSAGE_BYTES_MAX / 8]),
+            _ => {
+                Message::Compare(vec![(Branch::root(Stream::World), [0; 8]); MESSAGE_BYTES_MAX / 8])
+            }
         };
         say(&mut room, &message);
         room.run(3000);
         assert_eq!(room.status(HONEST).notices, [Notice::Refused], "attempt {attempt}");
-        let logged = room.peer(HONEST).replica.log.operations().count();
+        let logged = room.peer(HONEST).log().operations().count();
         assert_eq!((room.status(HONEST).digest, logged), (digest, 1), "attempt {attempt}");
     }
-}
-
-#[test]
-fn a_coverage_of_more_writers_than_fit_a_message_is_held_back() {
-    let mut room = room(Access::Edit);
-    let vector = &mut room.peer(ALTERED).replica.vector;
-    (0..WRITERS_MAX as u64).for_each(|writer| vector.raise(WriterId(writer), 1));
-    room.run_until(|room| room.status(HONEST).notices == [Notice::MemoryFull]);
-    assert_eq!(room.peer(HONEST).replica.vector.len(), 1);
 }

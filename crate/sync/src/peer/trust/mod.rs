@@ -7,8 +7,8 @@ mod stranger;
 mod viewer;
 
 use crate::encode;
-use crate::message::Message;
 use crate::support::{Access, RED, Room, in_region};
+use crate::wire::message::Message;
 
 const HONEST: usize = 0;
 const FRIEND: usize = 1;

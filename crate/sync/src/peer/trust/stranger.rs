@@ -1,7 +1,7 @@
 //! Without the link there is nothing to be had, by asking or by listening.
 
 use crate::support::{Access, Room, in_region};
-use crate::{Link, encode};
+use crate::{Entropy, Link, Sealer, encode};
 
 #[test]
 fn a_wrong_key_gets_nothing_and_gives_nothing() {
@@ -21,7 +21,7 @@ fn a_wrong_key_gets_nothing_and_gives_nothing() {
         let status = room.status(tab);
         assert_eq!((status.voxels, status.peers), (1024, vec![]));
     }
-    const GREETING_BYTES: usize = 43;
+    const GREETING_BYTES: usize = 44;
     assert!(room.network.tap.unwrap().iter().all(|frame| frame.len() == GREETING_BYTES));
 }
 
@@ -54,8 +54,9 @@ fn frames_show_no_secret_and_no_world() {
 fn a_frame_opens_only_unchanged_and_on_its_own_route() {
     let mut room = super::room(Access::View);
     let ids = [0, 1, 2].map(|tab| room.tabs[tab].id);
-    let frame = room.peer(1).frame_around(ids[0], &[0]);
-    let sealer = &room.peer(0).sealer;
+    let link = room.link.clone();
+    let frame = room.peer(1).frame_around(&link, ids[0], &[0]);
+    let sealer = Sealer::new(&link, &mut Entropy::new([0; 32]));
     assert!(sealer.open(&encode(&(ids[1], ids[0])), &frame).is_ok());
     for route in [(ids[0], ids[1]), (ids[2], ids[0]), (ids[1], ids[2])] {
         assert!(sealer.open(&encode(&route), &frame).is_err());

@@ -1,36 +1,36 @@
 //! A viewer can send anything, and sign with any key but the room's.
 
-use cairn_world::{Edit, Stamp, World, WriterId};
+use cairn_world::{Edit, Stamp, World, WriterId, decode_exactly};
 
 use super::{ALTERED, FRIEND, HONEST, room, say};
-use crate::document::{Document, naming};
-use crate::keys::{Purpose, SecretKey};
-use crate::message::{Message, Part};
-use crate::operation::{Body, Writer};
-use crate::peer::neighbour;
-use crate::record::Section;
+use crate::identity::certificate::Certificate;
+use crate::identity::keys::{Purpose, SecretKey};
 use crate::replica::Coverage;
+use crate::replica::document::{Document, naming};
 use crate::support::{Access, BLUE, Room, in_region};
-use crate::{Notice, Player, encode};
+use crate::wire::message::{Message, Part, SnapshotEnd};
+use crate::wire::operation::{Body, Header};
+use crate::{Notice, Operation, Player, Section, Seen, Source, Stream, encode};
 
 fn own_key() -> SecretKey {
     SecretKey::new([9; 32])
 }
 
-fn own_writer() -> Writer {
-    Writer::new([8; 32], &Player::new([8; 32]), &own_key())
-}
-
-fn graffiti() -> Vec<u8> {
-    encode(&Body::Voxels(Edit::set(in_region(0), BLUE)))
+/// Sends an edit that the viewer has signed with the key of its run, as any writer's.
+fn say_graffiti(room: &mut Room, writer: WriterId, seq: u64) {
+    let stamp = Stamp::new(room.now(ALTERED).unix_ms, writer);
+    let header = Header { stamp, stream: Stream::World, seq, unix_ms: 0 };
+    let body = encode(&Body::Voxels(Edit::set(in_region(0), BLUE)));
+    let operation = Operation::sign(header, Seen::default(), body, &room.peer(ALTERED).identity);
+    say(room, &Message::Operation(operation));
 }
 
 /// Nothing that the honest peer holds or stores may change. Returns its notices.
 fn assert_changes_nothing(attempt: impl FnOnce(&mut Room)) -> Vec<Notice> {
     let mut room = room(Access::View);
     let held = |room: &mut Room| {
-        let replica = &mut room.peer(HONEST).replica;
-        (replica.summary(), replica.history_mark(), replica.clock)
+        let replica = room.peer(HONEST).holdings.replica_mut();
+        (replica.summary(), replica.history_mark(), replica.time_max())
     };
     let before = (held(&mut room), room.stores[HONEST].records.clone());
     attempt(&mut room);
@@ -46,34 +46,33 @@ fn assert_is_refused(attempt: impl FnOnce(&mut Room)) {
 #[test]
 fn not_by_a_certificate_of_its_own() {
     assert_is_refused(|room| {
-        let mut writer = own_writer();
-        say(room, &Message::Certificate(writer.certificate.clone()));
-        say(room, &Message::Operation(writer.sign(graffiti(), 9, 0)));
+        let key = room.peer(ALTERED).identity.public_key();
+        let certificate = Certificate::issue(key, &Player::new([8; 32]), &own_key());
+        say(room, &Message::Certificate(certificate));
+        say_graffiti(room, key.writer_id(), 1);
     });
 }
 
 #[test]
 fn not_by_an_editors_certificate_with_its_own_key_put_in() {
     assert_is_refused(|room| {
-        let mut writer = own_writer();
-        let mut borrowed = room.peer(ALTERED).replica.log.certificates().next().unwrap().clone();
-        borrowed.writer = writer.key.public();
+        let key = room.peer(ALTERED).identity.public_key();
+        let mut borrowed = room.peer(ALTERED).log().certificates().next().unwrap().clone();
+        borrowed.vouch.writer = key;
         say(room, &Message::Certificate(borrowed));
-        say(room, &Message::Operation(writer.sign(graffiti(), 9, 0)));
+        say_graffiti(room, key.writer_id(), 1);
     });
 }
 
 #[test]
 fn not_by_an_operation_in_an_editors_name() {
     assert_is_refused(|room| {
-        let mut real = room.peer(ALTERED).replica.log.operations().next().unwrap().clone();
-        let mut writer = own_writer();
-        writer.id = real.writer();
-        for _ in 0..2 {
-            say(room, &Message::Operation(writer.sign(graffiti(), 9, 0)));
-        }
-        real.header.seq += 1;
-        say(room, &Message::Operation(real));
+        let real = room.peer(ALTERED).log().operations().next().unwrap().clone();
+        (1..=2).for_each(|seq| say_graffiti(room, real.stamp().writer, seq));
+        let bytes = encode(&real);
+        let (header, rest) = postcard::take_from_bytes::<Header>(&bytes).unwrap();
+        let moved = [&encode(&Header { seq: 2, ..header }), rest].concat();
+        say(room, &Message::Operation(decode_exactly(&moved).unwrap()));
     });
 }
 
@@ -85,9 +84,12 @@ fn not_by_a_page_or_a_document() {
     let mut document = Document::new();
     document.apply(9, &naming("Mine"));
 
-    for part in [Part::Page { regions_sent: 1, bytes: page }, Part::Document(document.encode())] {
-        let signature = own_key().sign(Purpose::Page, &part);
-        assert_is_refused(|room| say(room, &Message::SnapshotPart { part, signature }));
+    let document = Part::Document(document.encode().remove(0));
+    for part in [Part::Page { regions_sent: 1, bytes: page }, document] {
+        assert_is_refused(|room| {
+            let signature = room.peer(ALTERED).identity.sign(Purpose::Page, &part);
+            say(room, &Message::SnapshotPart { part, signature });
+        });
     }
 }
 
@@ -95,14 +97,16 @@ fn not_by_a_page_or_a_document() {
 fn not_by_the_end_of_a_snapshot() {
     for section in [None, Some(Section::State), Some(Section::History)] {
         assert_changes_nothing(|room| {
-            let mut coverage = Coverage { clock: 99, ..Coverage::default() };
-            coverage.vector.raise(WriterId(9), 99);
+            let mut coverage = Coverage::default();
+            coverage.vector.raise(Source::world(WriterId(9)), 99);
             // Even one that the write key did sign, for another snapshot.
-            let write_key = room.link.write_key().unwrap();
-            let signature = write_key.sign(Purpose::SnapshotEnd, &([0_u8; 32], &coverage));
-            say(room, &Message::SnapshotEnd { coverage, seqs: Vec::new(), signature });
+            let editor = &room.peer(FRIEND).identity;
+            let signature = editor.sign_as_room(Purpose::SnapshotEnd, &([0_u8; 32], &coverage));
+            let end = SnapshotEnd { coverage, seqs: Vec::new(), signature: signature.unwrap() };
+            say(room, &Message::SnapshotEnd(end));
             let (id, now) = (room.tabs[ALTERED].id, room.now(HONEST));
-            section.inspect(|&section| room.peer(HONEST).ask_for_snapshot(id, section, now));
+            let (replication, _, mut context) = room.peer(HONEST).parts(now);
+            section.inspect(|&section| replication.ask_for_snapshot(id, section, &mut context));
         });
     }
 }
@@ -112,19 +116,33 @@ fn nobody_can_pass_for_another_writer() {
     for access in [Access::View, Access::Edit] {
         let mut room = room(access);
         let (honest, altered) = (room.tabs[HONEST].id, room.tabs[ALTERED].id);
-        let writer = room.peer(FRIEND).editor.as_ref().unwrap().writer.certificate.writer;
+        let writer = room.peer(FRIEND).identity.public_key();
         let peer = room.peer(ALTERED);
-        let sessions = peer.neighbours[&honest].connection.sessions().unwrap();
-        let key = peer.editor.as_ref().map_or_else(own_key, |editor| editor.write_key.clone());
-        let signature = key.sign(Purpose::Introduce, &(sessions, writer, 0_u64));
-        say(
-            &mut room,
-            &Message::Introduce { writer, clock: 0, by_room: signature, by_writer: signature },
-        );
+        let signed = (peer.connections.sessions(honest), writer);
+        let by_writer = peer.identity.sign(Purpose::Introduce, &signed);
+        let by_room = peer.identity.sign_as_room(Purpose::Introduce, &signed).unwrap_or(by_writer);
+        say(&mut room, &Message::Introduce { writer, by_room, by_writer });
         room.run(1000);
 
         assert_eq!(room.status(HONEST).notices, [Notice::Refused]);
-        let neighbour = neighbour::find(&mut room.peer(HONEST).neighbours, altered);
-        assert_ne!(neighbour.editor, Some(writer.writer_id()));
+        assert_ne!(room.peer(HONEST).replication.editor(altered), Some(writer.writer_id()));
     }
+}
+
+#[test]
+fn an_operation_that_was_signed_for_another_room_is_refused_under_any_certificate() {
+    let mut room = room(Access::Edit);
+    let link = crate::Link::new([8; 16], room.link.ground());
+    let mut elsewhere = crate::Peer::new(crate::PeerId(9), &link, &Player::new([8; 32]), [8; 32]);
+    let body = encode(&Body::Voxels(Edit::set(in_region(1), BLUE)));
+    let operation = elsewhere.signed_operation(&body, 1, room.now(ALTERED));
+    let (key, write_key) = (elsewhere.identity.public_key(), room.link.write_key().unwrap());
+    let certificate = Certificate::issue(key, &Player::new([8; 32]), &write_key);
+    say(&mut room, &Message::Certificate(certificate));
+    say(&mut room, &Message::Operation(operation));
+    room.run(1000);
+    assert_eq!(
+        (room.status(HONEST).notices, room.status(HONEST).voxels),
+        (vec![Notice::Refused], 1)
+    );
 }

@@ -20,6 +20,9 @@ const FOLLOW_PIXELS_MAX: i32 = 40;
 #[derive(Default)]
 pub struct ChatPanel {
     lines: List<Line>,
+    count: Cell<usize>,
+    /// Earlier lines have been asked for.
+    is_going_back: Cell<bool>,
     /// Opened by its key, it closes once a line is sent.
     is_brief: Cell<bool>,
     was_playing: Cell<bool>,
@@ -46,19 +49,39 @@ impl ChatPanel {
         scroll_to_end();
     }
 
-    pub fn show(&self, lines: Vec<Line>) {
+    pub fn show(&self, lines: Vec<Line>, has_earlier: bool) {
         let log = dom::element("chat-log");
-        let top = log.scroll_top();
-        let is_following = log.scroll_height() - top - log.client_height() < FOLLOW_PIXELS_MAX;
+        let (top, height) = (log.scroll_top(), log.scroll_height());
+        let is_following = height - top - log.client_height() < FOLLOW_PIXELS_MAX;
+        let has_grown_upward =
+            self.count.replace(lines.len()) < lines.len() && self.is_going_back.take();
         self.lines.show("chat-log", lines, |log, line| {
             dom::set_attribute(&append_line(log, line), "title", &date(line.unix_ms));
         });
-        if is_following { scroll_to_end() } else { log.set_scroll_top(top) }
+        dom::element("chat-earlier").set_hidden(!has_earlier);
+        match () {
+            // The line that was being read stays where it is.
+            () if has_grown_upward => log.set_scroll_top(top + log.scroll_height() - height),
+            () if is_following => scroll_to_end(),
+            () => log.set_scroll_top(top),
+        }
     }
 }
 
 impl App {
     pub(super) fn start_chat(&'static self) {
+        let go_back = || {
+            let is_asked = || self.panels.company.chat.is_going_back.replace(true);
+            if !dom::element("chat-earlier").hidden() && !is_asked() {
+                self.ask("chat", RoomCall::ShowEarlierChat, drop);
+            }
+        };
+        dom::on(&dom::element("chat-earlier"), "click", move |_| go_back());
+        dom::on(&dom::element("chat-log"), "scroll", move |_| {
+            if dom::element("chat-log").scroll_top() == 0 && dialog("chat").open() {
+                go_back();
+            }
+        });
         dom::on(&dom::element("chat-form"), "submit", |event| {
             event.prevent_default();
             let text = dom::by_id::<HtmlInputElement>("chat-text").value();

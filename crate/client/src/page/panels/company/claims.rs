@@ -1,6 +1,7 @@
 //! The claims, and the offer to restore one that has been built in.
 
-use cairn_sync::{ClaimId, PlayerId, id_text, parse_id};
+use cairn_room::ClaimId;
+use cairn_sync::{PlayerId, id_text, parse_id};
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, HtmlInputElement};
 
@@ -69,12 +70,17 @@ fn append_claim(list: &HtmlElement, claim: &ClaimView, players: &[Person]) {
 
 impl ClaimsPanel {
     pub fn show(&self, claims: Vec<ClaimView>, players: &[Person]) {
-        let entered = claims.iter().filter(|claim| !claim.trespassers.is_empty());
+        let entered =
+            claims.iter().filter(|claim| claim.trespassers.len() + claim.unaware.len() > 0);
         self.trespasses.show("trespasses", entered.cloned().collect(), |list, claim| {
             let (card, label) = (dom::append(list, "div", "card", ""), whereabouts(claim));
             let text = dom::append(&card, "p", "", "");
-            append_people(&text, &claim.trespassers);
-            text.append_with_str_1(&format!(" built in your claim, {label}.")).ok();
+            let groups =
+                [(&claim.trespassers, ""), (&claim.unaware, ", before word of it reached them")];
+            for (people, excuse) in groups.into_iter().filter(|(people, _)| !people.is_empty()) {
+                append_people(&text, people);
+                text.append_with_str_1(&format!(" built in your claim, {label}{excuse}. ")).ok();
+            }
             let id = id_text(claim.id.0);
             append_button(&card, "Restore", &id, &label).set_class_name("primary");
             append_button(&card, "Keep", &id, &label);

@@ -2,6 +2,7 @@
 
 mod chat;
 mod claims;
+mod covered;
 mod places;
 
 use wasm_bindgen_futures::spawn_local;
@@ -9,6 +10,7 @@ use web_sys::{HtmlElement, HtmlInputElement};
 
 use self::chat::ChatPanel;
 use self::claims::ClaimsPanel;
+use self::covered::CoveredPanel;
 use super::list::List;
 use super::{dialog, open_dialog, say};
 use crate::messages::Call;
@@ -20,6 +22,7 @@ pub struct CompanyPanels {
     chat: ChatPanel,
     places: List<String>,
     claims: ClaimsPanel,
+    covered: CoveredPanel,
 }
 
 fn append_person(parent: &HtmlElement, person: &Person) {
@@ -29,7 +32,7 @@ fn append_person(parent: &HtmlElement, person: &Person) {
 /// A button with `data-{verb}`, and a label that tells it from those of other rows.
 fn append_button(row: &HtmlElement, verb: &str, key: &str, label: &str) -> HtmlElement {
     let button = dom::append(row, "button", "", verb);
-    let attribute = format!("data-{}", verb.to_lowercase());
+    let attribute = format!("data-{}", verb.to_lowercase().replace(' ', "-"));
     button.set_id(&format!("{attribute}-{key}"));
     dom::set_attribute(&button, &attribute, key);
     dom::set_attribute(&button, "aria-label", &format!("{verb}: {label}"));
@@ -49,10 +52,12 @@ impl App {
         self.start_chat();
         self.start_places();
         self.start_claims();
+        CoveredPanel::start(self);
     }
 
     pub(in crate::page) fn show_document(&self, view: RoomView) {
-        self.panels.company.chat.show(view.chat);
+        self.panels.company.chat.show(view.chat, view.has_earlier_chat);
+        self.panels.company.covered.show(view.covered);
         self.show_places(view.places);
         self.panels.company.claims.show(view.claims, &view.players);
     }

@@ -1,6 +1,6 @@
 //! The named places.
 
-use cairn_sync::NamedPlace;
+use cairn_room::NamedPlace;
 
 use super::{append_button, dialog};
 use crate::page::{App, dom};

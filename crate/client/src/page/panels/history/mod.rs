@@ -1,17 +1,19 @@
-//! The History panel: who placed a voxel, the timeline, and reverting a player.
+//! The History panel: who placed a voxel, recent changes, the timeline, and reverting a player.
 
+mod recent;
 mod revert;
 mod timeline;
-mod words;
+pub(super) mod words;
 
 use std::cell::{Cell, RefCell};
 
-use cairn_sync::PlayerId;
+use cairn_sync::{PlayerId, id_text, parse_id};
 use cairn_world::Bounds;
 use gloo::utils::body;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlButtonElement, HtmlElement, HtmlInputElement, HtmlSelectElement};
 
+use self::recent::RecentList;
 use super::say;
 use crate::browser::now;
 use crate::history::{Changes, Credit, Finding, Inquiry, Survey, Viewing};
@@ -24,9 +26,13 @@ const STEPS_PER_MS_OF_REST: u32 = 100;
 #[derive(Default)]
 pub struct HistoryPanel {
     steps: Cell<u32>,
-    builders: RefCell<Vec<(PlayerId, HtmlElement)>>,
+    /// Each with their line in both lists of players.
+    builders: RefCell<Vec<(PlayerId, [HtmlElement; 2])>>,
     /// At the last survey: the digest, the count of missing operations, and being complete.
     surveyed: Cell<Option<(u128, u64, bool)>>,
+    /// How many operations the history lacked then.
+    missing: Cell<u64>,
+    recent: RecentList,
     survey_due_ms: Cell<u64>,
     /// The step to show, or `None` for the present.
     wanted: Cell<Option<u32>>,
@@ -61,6 +67,14 @@ impl App {
         on_click("revert-preview", |app| spawn_local(app.preview_revert()));
         on_click("revert-confirm", |app| spawn_local(app.confirm_revert()));
         on_click("revert-look", Self::look_at_revert);
+        on_click("history-fetch", |app| {
+            app.panels.history.surveyed.take();
+            spawn_local(async { drop(app.inquire(Inquiry::Unfold).await) });
+        });
+        dom::on(&dom::element("recent-list"), "click", |event| {
+            RecentList::clicked(event).inspect(|&bounds| self.look_at(bounds));
+        });
+        dom::on(&choice("recent-player"), "change", |_| _ = self.panels.history.surveyed.take());
         dom::on(&slider(), "input", |_| {
             let step = slider().value_as_number() as u32;
             self.go_to_step(Some(step).filter(|&step| step < self.panels.history.steps.get()));
@@ -88,12 +102,13 @@ impl App {
         spawn_local(async move {
             if is_stale && let Some(Finding::Survey(survey)) = self.inquire(Inquiry::Survey).await {
                 self.show_survey(survey);
+                self.show_recent().await;
             }
             say(
                 "blame",
                 &match self.inquire(Inquiry::BlameTarget).await {
-                    Some(Finding::Blame { built, restored }) => words::blame(built, restored),
-                    _ => "Point at a voxel to see who placed it.".into(),
+                    Some(Finding::Blame(blame, hole)) => words::blame(blame, hole.map(|it| *it)),
+                    _ => String::new(),
                 },
             );
             panel.is_asking.set(false);
@@ -131,12 +146,31 @@ impl App {
         }
     }
 
-    fn show_survey(&self, Survey { steps, builders, is_whole }: Survey) {
+    fn look_at(&'static self, bounds: Bounds) {
+        spawn_local(async move { drop(self.call(Call::LookAt(bounds)).await) });
+    }
+
+    async fn show_recent(&'static self) {
+        let only = parse_id(&choice("recent-player").value()).map(PlayerId);
+        if let Some(Finding::Recent(all)) =
+            self.inquire(Inquiry::Recent { only, is_urgent: true }).await
+        {
+            self.panels.history.recent.show(all);
+        }
+    }
+
+    fn show_survey(&self, Survey { steps, builders, extent }: Survey) {
         let panel = &self.panels.history;
         panel.steps.set(steps);
         panel.survey_due_ms.set(now().ms + u64::from(steps / STEPS_PER_MS_OF_REST));
         slider().set_max(&steps.to_string());
-        dom::element("history-arriving").set_hidden(is_whole);
+        say("history-extent", &words::extent(extent));
+        dom::element("history-fetch").set_hidden(extent.folded == 0 || extent.is_unfolding);
+        panel.missing.set(extent.missing);
+        // These end without any change to the world.
+        if extent.is_arriving || extent.is_unfolding {
+            panel.surveyed.take();
+        }
         self.show_step(panel.last.take());
         // In place, since a list that is rebuilt or reordered would slip from under the pointer.
         let mut known = panel.builders.borrow_mut();
@@ -144,9 +178,16 @@ impl App {
             let Some((player, name)) = last.player else { continue };
             let text = format!("{name} ({})", words::counted(actions.into(), "action"));
             match known.iter().find(|&&(other, _)| other == player) {
-                Some((_, option)) => dom::set_text(option, &text),
+                Some((_, options)) => {
+                    options.iter().for_each(|option| dom::set_text(option, &text))
+                }
                 None => {
-                    known.push((player, dom::append(&choice("revert-player"), "option", "", &text)))
+                    let options = ["revert-player", "recent-player"]
+                        .map(|id| dom::append(&choice(id), "option", "", &text));
+                    options
+                        .iter()
+                        .for_each(|it| dom::set_attribute(it, "value", &id_text(player.0)));
+                    known.push((player, options));
                 }
             }
         }

@@ -1,13 +1,11 @@
 //! Choosing a player's changes, previewing their revert, and confirming it.
 
 use cairn_world::Stamp;
-use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlButtonElement, HtmlInputElement};
 
 use super::{choice, say, words};
 use crate::browser::now;
-use crate::history::{Changes, Finding, Inquiry};
-use crate::messages::Call;
+use crate::history::{Changes, Finding, Inquiry, Reverted};
 use crate::page::{App, dom};
 
 impl App {
@@ -39,9 +37,10 @@ impl App {
         };
         self.take_over();
         let found = self.inquire(Inquiry::Preview(changes)).await;
-        let Some(Finding::Reverted { voxels, claimed, near }) = found else { return };
+        let Some(Finding::Reverted(outcome)) = found else { return };
+        let Reverted { voxels, claimed, near, .. } = outcome;
         self.panels.history.preview.set(Some((changes, near)));
-        let mut count = words::reverted(voxels, claimed, "would change");
+        let mut count = words::reverted(outcome, "would change");
         if voxels + claimed == 0 && !changes.with_restores {
             count += " Try an earlier time, or count what they brought back.";
         }
@@ -56,7 +55,7 @@ impl App {
 
     pub(super) fn look_at_revert(&'static self) {
         if let Some((_, Some(near))) = self.panels.history.preview.get() {
-            spawn_local(async move { drop(self.call(Call::LookAt(near)).await) });
+            self.look_at(near);
         }
     }
 
@@ -65,8 +64,8 @@ impl App {
         self.take_over();
         let found = self.inquire(Inquiry::Revert(changes)).await;
         self.go_to_step(None);
-        if let Some(Finding::Reverted { voxels, claimed, .. }) = found {
-            let count = words::reverted(voxels, claimed, "reverted");
+        if let Some(Finding::Reverted(outcome)) = found {
+            let count = words::reverted(outcome, "reverted");
             self.panels.toast(&format!("{count} Undo takes that back."));
         }
     }

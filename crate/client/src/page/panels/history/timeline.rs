@@ -84,7 +84,10 @@ impl App {
         match self.call(Call::History(Inquiry::Restore(None, step))).await {
             Ok(_) => {
                 self.go_to_step(None);
-                self.panels.toast("The selection is as it was then. Undo takes that back.");
+                let lack = words::lack(self.panels.history.missing.get());
+                self.panels.toast(&format!(
+                    "The selection is as it was then.{lack} Undo takes that back."
+                ));
             }
             Err(cause) => self.panels.toast(&cause),
         }

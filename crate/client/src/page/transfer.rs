@@ -1,0 +1,176 @@
+//! Carries files to and from the world worker, a part at a time.
+
+use cairn_sync::Link;
+use cairn_world::WorldPos;
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::Blob;
+
+use super::App;
+use super::library::Entry;
+use crate::browser::database::StoreError;
+use crate::browser::{js_bytes, random};
+use crate::messages::{Answer, Call, ExportPart, FILE_PART_BYTES, FilePart, Records, TransferId};
+
+const UNREADABLE: &str = "it could not be read";
+
+/// A file that has been made.
+pub struct Exported {
+    pub parts: Array,
+    /// In what ways it falls short of the world.
+    pub notes: Vec<String>,
+}
+
+/// One file on its way in. A world's records gather here, outside WASM's memory, and are stored in
+/// one transaction once all of it has been checked.
+struct Importing {
+    app: &'static App,
+    id: TransferId,
+    at: Option<WorldPos>,
+    size: u64,
+    offset: u64,
+    records: Vec<[JsValue; 2]>,
+    room: Option<Entry>,
+}
+
+impl Importing {
+    fn new(app: &'static App, at: Option<WorldPos>, size: u64) -> Self {
+        Self { app, id: random(), at, size, offset: 0, records: Vec::new(), room: None }
+    }
+
+    fn send(
+        &mut self,
+        bytes: Vec<u8>,
+        is_last: bool,
+    ) -> impl Future<Output = Result<Answer, String>> + use<> {
+        let Self { id, at, size, offset, .. } = *self;
+        self.offset += bytes.len() as u64;
+        self.app.call(Call::Import(FilePart { id, at, size, offset, bytes: bytes.into(), is_last }))
+    }
+
+    fn take(&mut self, answer: Answer) {
+        let records: Records = match answer {
+            Answer::Records(records) => records,
+            Answer::Room { link, name, records } => {
+                let link = Link::from_url(&link).ok().flatten().expect("the world worker made it");
+                self.room = Some(Entry { name, ..Entry::new(link, false) });
+                records
+            }
+            _ => return,
+        };
+        self.records.extend(records.iter().map(|(key, bytes)| [js_bytes(key), js_bytes(bytes)]));
+    }
+
+    async fn pass(&mut self, bytes: Vec<u8>, is_last: bool) -> Result<(), String> {
+        self.send(bytes, is_last).await.map(|answer| self.take(answer))
+    }
+
+    /// Adds a world to this browser's list, and gives its link.
+    async fn finish(self) -> Result<Option<Link>, String> {
+        let Some(entry) = self.room else { return Ok(None) };
+        let failure = |StoreError(cause)| format!("this browser cannot keep the world: {cause}");
+        entry.add(&self.records).await.map_err(failure)?;
+        Ok(Some(entry.link))
+    }
+}
+
+/// The starts and ends of a file's parts. Even an empty file has one.
+fn parts(size: u64) -> impl Iterator<Item = (u64, u64)> {
+    let starts = (0..size.max(1)).step_by(FILE_PART_BYTES);
+    starts.map(move |start| (start, size.min(start + FILE_PART_BYTES as u64)))
+}
+
+/// Sends all parts at once, so that a script's later calls come after them.
+pub fn import_bytes(
+    app: &'static App,
+    bytes: &Uint8Array,
+    at: Option<WorldPos>,
+) -> impl Future<Output = Result<Option<Link>, String>> + use<> {
+    let size = u64::from(bytes.length());
+    let mut importing = Importing::new(app, at, size);
+    let send = |(start, end)| {
+        importing.send(bytes.subarray(start as u32, end as u32).to_vec(), end == size)
+    };
+    let answers: Vec<_> = parts(size).map(send).collect();
+    async move {
+        for answer in answers {
+            importing.take(answer.await?);
+        }
+        importing.finish().await
+    }
+}
+
+pub async fn import_file(app: &'static App, file: &Blob) -> Result<Option<Link>, String> {
+    let size = file.size() as u64;
+    let mut importing = Importing::new(app, None, size);
+    for (start, end) in parts(size) {
+        let read = async {
+            JsFuture::from(file.slice_with_f64_and_f64(start as f64, end as f64)?.array_buffer())
+                .await
+        };
+        let Ok(buffer) = read.await else {
+            app.call(Call::Abandon(importing.id)).await?;
+            return Err(UNREADABLE.into());
+        };
+        importing.pass(Uint8Array::new(&buffer).to_vec(), end == size).await?;
+    }
+    importing.finish().await
+}
+
+/// Makes a `.vox` file, or else a `.cairn` file. The first call is sent at once.
+pub fn export(app: &'static App, is_vox: bool) -> impl Future<Output = Result<Exported, String>> {
+    let id = random();
+    let next = move |is_first| Call::ExportWorld(ExportPart { id, is_first, is_for_move: false });
+    let first = app.call(if is_vox { Call::ExportVox } else { next(true) });
+    async move {
+        let (parts, mut answer) = (Array::new(), first.await?);
+        while let Answer::FilePart(bytes) = answer {
+            parts.push(&js_bytes(&bytes));
+            answer = app.call(next(false)).await?;
+        }
+        let Answer::File { bytes, notes } = answer else {
+            unreachable!("an export ends in a file")
+        };
+        parts.push(&js_bytes(&bytes));
+        Ok(Exported { parts, notes })
+    }
+}
+
+/// A move is an import of our own export. Gives the new link, and what the copy lacks.
+pub fn copy_to_new_room(
+    app: &'static App,
+) -> impl Future<Output = Result<(Link, Vec<String>), String>> {
+    let id = random();
+    let next =
+        move |is_first| app.call(Call::ExportWorld(ExportPart { id, is_first, is_for_move: true }));
+    let first = next(true);
+    async move {
+        let (mut importing, mut answer) = (Importing::new(app, None, 0), first.await?);
+        while let Answer::FilePart(bytes) = answer {
+            if let Err(cause) = importing.pass(bytes.into_vec(), false).await {
+                return app.call(Call::Abandon(id)).await.and(Err(cause));
+            }
+            answer = next(false).await?;
+        }
+        let Answer::File { bytes, notes } = answer else {
+            unreachable!("an export ends in a file")
+        };
+        importing.pass(bytes.into_vec(), true).await?;
+        Ok((importing.finish().await?.expect("our own export is a world"), notes))
+    }
+}
+
+impl Exported {
+    /// All of it in one array.
+    pub fn joined(&self) -> Uint8Array {
+        let parts = || self.parts.iter().map(Uint8Array::from);
+        let (all, mut offset) =
+            (Uint8Array::new_with_length(parts().map(|it| it.length()).sum()), 0);
+        for part in parts() {
+            all.set(&part, offset);
+            offset += part.length();
+        }
+        all
+    }
+}

@@ -1,0 +1,63 @@
+//! Why something that our player asked for was refused.
+
+use cairn_sync::WriteError;
+use cairn_sync::limits::CHAT_CHARS_MAX;
+use cairn_world::ACTION_VOXELS_MAX;
+
+use crate::limits::{CLAIM_GUESTS_MAX, PLACES_MAX};
+
+/// Why an edit was refused. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EditError {
+    /// The edit touches a claim of the player with this name.
+    #[error("that reaches into a claim of {0}: ask them to let you build there")]
+    Claimed(String),
+    /// The box overlaps a claim of the player with this name.
+    #[error("that overlaps a claim of {0}: choose a box clear of it")]
+    Overlaps(String),
+    /// The box overlaps a claim of our own.
+    #[error("that overlaps a claim of yours: release it first, or choose a box clear of it")]
+    OverlapsOurs,
+    /// The box has this many voxels.
+    #[error("{0} voxels are too many for one claim: the limit is {ACTION_VOXELS_MAX} (256³)")]
+    ClaimTooLarge(u64),
+    /// A player or the world has this many claims already.
+    #[error("{0} can have {1} claims: release one first")]
+    TooManyClaims(&'static str, usize),
+    /// The claim has all the guests that it can.
+    #[error("a claim can have {CLAIM_GUESTS_MAX} guests: take one off first")]
+    TooManyGuests,
+    /// The claim belongs to the player with this name.
+    #[error("only {0} can change that claim")]
+    NotOurs(String),
+    /// No claim has that id.
+    #[error("there is no such claim: it may have been released")]
+    NoSuchClaim,
+    /// No place has this name.
+    #[error("there is no place called “{0}”")]
+    NoSuchPlace(String),
+    /// The world has all the places that it can.
+    #[error("a world can have {PLACES_MAX} places: delete one first")]
+    TooManyPlaces,
+    /// The place's position or direction is out of range.
+    #[error("that place is outside the world")]
+    PlaceOutside,
+    /// This text has nothing in it.
+    #[error("{0} cannot be empty")]
+    Empty(&'static str),
+    /// The message has this many characters.
+    #[error("the message has {0} characters, and the limit is {CHAT_CHARS_MAX}")]
+    MessageTooLong(usize),
+    /// Nothing has been copied.
+    #[error("the clipboard is empty: copy something first")]
+    NoClipboard,
+    /// The peer has refused it: the link is a view link, the edit is not valid, or the world is full.
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+impl From<cairn_world::Error> for EditError {
+    fn from(error: cairn_world::Error) -> Self {
+        Self::Write(error.into())
+    }
+}

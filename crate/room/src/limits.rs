@@ -1,0 +1,18 @@
+//! What one author may make, with the reasons. What was made apart merges whole, even past these.
+
+const DAY_MS: u64 = 24 * 60 * 60 * 1000;
+
+/// Named places in a room: a list that can still be read.
+pub const PLACES_MAX: usize = 128;
+/// Claims in a room. Every edit is checked against all of them.
+pub const CLAIMS_MAX: usize = 128;
+/// Claims of one player, so that nobody takes them all.
+pub const CLAIMS_OF_PLAYER_MAX: usize = 16;
+/// Guests of one claim, and former guests that it remembers. Both fit one update.
+pub const CLAIM_GUESTS_MAX: usize = 16;
+/// Before a player who writes signs their name again, which shows that they are still around.
+pub(crate) const SIGN_AGAIN_MS: u64 = DAY_MS;
+/// Anyone may release the claims of a player who has been away for this long.
+pub const CLAIM_ABANDONED_MS: u64 = 30 * DAY_MS;
+/// New lines of chat that wait to be polled. The oldest give way, and stay in the chat.
+pub(crate) const CHAT_NEWS_MAX: usize = 4096;

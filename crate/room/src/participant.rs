@@ -1,0 +1,307 @@
+//! One player in one room: a [`Peer`], and the rules that the player keeps to.
+
+use cairn_sync::{Change, Now, Peer, PeerId, PlayerId, Presence, Status};
+use cairn_world::{Bounds, Edit, Stamp, World};
+
+use crate::chat::Chat;
+use crate::claims::bars::Bars;
+use crate::entries::Entry;
+use crate::names::Signing;
+use crate::roster::Roster;
+use crate::{
+    ChatLine, Claim, ClaimId, EditError, NamedPlace, PlayerName, Watch, claims, places,
+    sorted_by_name,
+};
+
+/// How much of the log a participant reads. What it reads, it keeps an index of in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Attention {
+    /// For a keeper.
+    Nothing,
+    /// For a bot.
+    Chat,
+    /// The chat, and all that [`Watch`] tells.
+    Building,
+}
+
+/// One player in one room. Drive its [`peer`](Self::peer) as that says, but call [`Self::work`] in
+/// place of the peer's, and write through this.
+pub struct Participant {
+    /// Its replica.
+    pub peer: Peer,
+    attention: Attention,
+    roster: Roster,
+    chat: Chat,
+    watch: Watch,
+}
+
+impl Participant {
+    /// The peer's state should be loaded first, so that the chat in it is not taken for news.
+    pub fn new(mut peer: Peer, attention: Attention) -> Self {
+        let mut chat = Chat::default();
+        if attention >= Attention::Chat {
+            peer.follow_log();
+            chat.follow(peer.document(), false);
+        }
+        let mut me =
+            Self { peer, attention, roster: Roster::default(), chat, watch: Watch::default() };
+        me.refresh();
+        me
+    }
+
+    /// As [`Peer::work`].
+    pub fn work(&mut self, now: Now) -> bool {
+        let has_synced = self.peer.work(now);
+        let has_watched = self.attention == Attention::Building && {
+            self.read_log();
+            self.watch.work(&self.peer, !has_synced, now)
+        };
+        self.refresh();
+        has_synced || has_watched
+    }
+
+    /// The voxels.
+    pub fn world(&self) -> &World {
+        self.peer.world()
+    }
+
+    /// What others have built that bears on us.
+    pub fn watch(&self) -> &Watch {
+        &self.watch
+    }
+
+    /// As [`Peer::status`], with names and colours that tell everyone apart.
+    pub fn status(&mut self, now: Now) -> Status {
+        self.refresh();
+        let mut status = self.peer.status(now);
+        for (other, (_, PlayerName { name, colour }, _)) in
+            status.peers.iter_mut().zip(self.others())
+        {
+            (other.name, other.colour) = (name, colour);
+        }
+        status
+    }
+
+    /// Says what our player is called. Call it as often as that may have changed. It enters the
+    /// document only once they write something, so a visitor leaves no trace.
+    pub fn set_player_name(&mut self, name: &str, colour: u32, now: Now) {
+        let has_signed = Signing::get(self.peer.document(), self.peer.player().0).is_some();
+        if self.roster.set_ours(PlayerName::cleaned(name, colour)) && has_signed {
+            // A viewer's name just stays as it was signed.
+            self.commit(Vec::new(), now).ok();
+        }
+        self.refresh();
+    }
+
+    /// How a player appears, whether or not they are here. No other player appears alike.
+    pub fn player_name(&self, player: PlayerId) -> Option<PlayerName> {
+        self.roster.shown(player).cloned()
+    }
+
+    /// Everyone else who is here or has written something, in the order of their ids.
+    pub fn other_players(&self) -> Vec<PlayerId> {
+        self.roster.players().filter(|&player| player != self.peer.player()).collect()
+    }
+
+    /// Every other peer that is here, with how it appears.
+    pub fn others(&self) -> impl Iterator<Item = (PeerId, PlayerName, &Presence)> {
+        self.peer.others().map(|(id, them)| (id, self.roster.label(id, them, &self.peer), them))
+    }
+
+    /// Our own name as the others see it.
+    pub fn label(&self) -> Option<String> {
+        self.peer.presence().map(|ours| self.roster.label(self.peer.id(), ours, &self.peer).name)
+    }
+
+    /// Names the world.
+    pub fn rename(&mut self, name: &str, now: Now) -> Result<(), EditError> {
+        self.commit(Vec::new(), now)?;
+        Ok(self.peer.rename(name, now)?)
+    }
+
+    /// Adds a line to the chat.
+    pub fn say(&mut self, text: &str, now: Now) -> Result<(), EditError> {
+        self.refresh();
+        let (id, player) = (self.peer.random(), self.peer.player());
+        let line = ChatLine { id, player, unix_ms: now.unix_ms, text: text.into() };
+        let change = self.chat.saying(line, now)?;
+        self.commit(vec![change], now)
+    }
+
+    /// The last `count` lines of the chat, oldest first. A reply comes after what it answers.
+    pub fn chat(&mut self, count: usize, now: Now) -> Vec<ChatLine> {
+        self.refresh();
+        self.chat.latest(count, now)
+    }
+
+    /// How many lines are known here.
+    pub fn chat_len(&self) -> usize {
+        self.chat.len()
+    }
+
+    /// The next new line, ours included. Those that were loaded, or came with the world on a
+    /// first visit, are not new.
+    pub fn poll_chat(&mut self) -> Option<ChatLine> {
+        self.refresh();
+        self.chat.poll_news()
+    }
+
+    /// The named places, by name.
+    pub fn places(&self) -> Vec<NamedPlace> {
+        sorted_by_name(NamedPlace::all(self.peer.document()), |place| &place.name)
+    }
+
+    /// The place that has a name.
+    pub fn place(&self, name: &str) -> Result<NamedPlace, EditError> {
+        places::find(self.peer.document(), name)
+    }
+
+    /// Adds a place, or moves the one that has its name.
+    pub fn save_place(&mut self, place: NamedPlace, now: Now) -> Result<(), EditError> {
+        self.commit(vec![places::saving(self.peer.document(), place)?], now)
+    }
+
+    /// Deletes a place, whoever saved it.
+    pub fn delete_place(&mut self, name: &str, now: Now) -> Result<(), EditError> {
+        self.commit(vec![self.place(name)?.deleting()], now)
+    }
+
+    /// Everyone's claims, ours first, in an order that changes to them do not upset.
+    pub fn claims(&self) -> Vec<Claim> {
+        let (mut claims, us) =
+            (Claim::all(self.peer.document()).collect::<Vec<_>>(), self.peer.player());
+        tiny_sort::stable::sort_by_key(&mut claims, |it| {
+            (it.owner != us, it.owner, it.bounds.min())
+        });
+        claims
+    }
+
+    /// A claim, if it exists and is ours.
+    pub fn our_claim(&self, id: ClaimId) -> Result<Claim, EditError> {
+        let claim = claims::find(self.peer.document(), id)?;
+        match claim.owner == self.peer.player() {
+            true => Ok(claim),
+            false => Err(EditError::NotOurs(claims::name_of(claim.owner, &self.roster))),
+        }
+    }
+
+    /// Makes a box ours.
+    pub fn claim(&mut self, bounds: Bounds, now: Now) -> Result<ClaimId, EditError> {
+        self.peer.writer()?;
+        let id = ClaimId(self.peer.random());
+        self.commit(claims::claiming((id, bounds), &self.peer, &self.roster, now)?, now)
+            .map(|()| id)
+    }
+
+    /// Lets a player build in a claim of ours, or no longer. What is there stays either way.
+    pub fn set_guest(
+        &mut self,
+        id: ClaimId,
+        guest: PlayerId,
+        is_welcome: bool,
+        now: Now,
+    ) -> Result<(), EditError> {
+        let (claim, change) = (self.our_claim(id)?, (guest, is_welcome));
+        self.commit(claims::setting_guest(claim, change, &self.peer, &self.roster, now)?, now)
+    }
+
+    /// Whether a claim is ours, has been abandoned, or came from another link.
+    pub fn may_release(&self, claim: &Claim, now: Now) -> bool {
+        claims::may_release(claim, &self.peer, now)
+    }
+
+    /// Ends a claim, if we [may](Self::may_release).
+    pub fn release(&mut self, id: ClaimId, now: Now) -> Result<(), EditError> {
+        let claim = claims::find(self.peer.document(), id)?;
+        match self.may_release(&claim, now) {
+            true => self.commit(vec![claim.deleting()], now),
+            false => Err(EditError::NotOurs(claims::name_of(claim.owner, &self.roster))),
+        }
+    }
+
+    /// Accepts what is known to have got into a claim of ours.
+    pub fn accept_trespass(&mut self, id: ClaimId, now: Now) -> Result<(), EditError> {
+        let mut changes = self.watch.accepting_trespass(id);
+        changes.push(self.our_claim(id)?.renewing(&self.peer));
+        self.commit(changes, now)
+    }
+
+    /// Leaves what a player has covered of our work as it is.
+    pub fn accept_covered(&mut self, by: PlayerId, now: Now) -> Result<(), EditError> {
+        self.peer.writer()?;
+        let changes = self.watch.accept_covered(by);
+        self.commit(changes, now)
+    }
+
+    /// Checks and takes one whole action, with no step of undo. See [`Workshop`](crate::Workshop).
+    pub fn edit(&mut self, action: Vec<Edit>, now: Now) -> Result<(), EditError> {
+        self.peer.check_action(&action)?;
+        self.check_claims(&action)?;
+        let stamp = self.peer.begin_action(now)?;
+        self.write(stamp, action, |_, _, _| {}, now)
+    }
+
+    /// Refuses edits that touch a claim in which we may not build.
+    pub fn check_claims(&self, edits: &[Edit]) -> Result<(), EditError> {
+        let bars = self.bars();
+        match edits.iter().find_map(|edit| bars.crossed_by(edit).next()) {
+            Some(claim) => Err(EditError::Claimed(claims::name_of(claim.owner, &self.roster))),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn bars(&self) -> Bars {
+        Bars::new(self.peer.document(), self.peer.player())
+    }
+
+    /// Takes checked edits of an action. See [`Peer::write`].
+    pub(crate) fn write(
+        &mut self,
+        action: Stamp,
+        edits: Vec<Edit>,
+        mut before: impl FnMut(&World, Stamp, &Edit),
+        now: Now,
+    ) -> Result<(), EditError> {
+        if !edits.is_empty() {
+            self.commit(Vec::new(), now)?;
+        }
+        let bars = self.bars();
+        for edit in edits {
+            let claims = bars.known_to(&edit);
+            self.peer.write(action, edit, claims, &mut before, now)?;
+        }
+        Ok(())
+    }
+
+    /// Makes changes to the document, after signing our name if that is due.
+    fn commit(&mut self, changes: Vec<Change>, now: Now) -> Result<(), EditError> {
+        self.peer.writer()?;
+        for change in self.roster.signing(&self.peer, now).into_iter().chain(changes) {
+            self.peer.set(change, now)?;
+        }
+        self.refresh();
+        Ok(())
+    }
+
+    fn read_log(&mut self) {
+        while let Some(logged) = self.peer.poll_logged() {
+            match self.peer.log().get(logged.id) {
+                Some(it) if !it.is_for_voxels() => self.chat.handle_operation(it, logged.is_live),
+                Some(it) if self.attention == Attention::Building => self.watch.handle_edit(it),
+                _ => {}
+            }
+        }
+    }
+
+    /// Catches up with whatever the peer has taken. It costs little when that is nothing.
+    fn refresh(&mut self) {
+        self.roster.refresh(&self.peer);
+        if self.attention >= Attention::Chat {
+            self.read_log();
+            self.chat.follow(self.peer.document(), self.peer.is_complete());
+        }
+        if self.attention == Attention::Building {
+            self.watch.refresh(&self.peer);
+        }
+    }
+}

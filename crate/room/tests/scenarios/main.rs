@@ -1,0 +1,12 @@
+//! Small rooms in which one thing happens, a file for each.
+
+mod chat;
+mod claims;
+mod covered;
+mod moving;
+mod names;
+mod past;
+mod places;
+#[path = "../support/mod.rs"]
+mod support;
+mod workshop;

@@ -1,0 +1,86 @@
+//! Rooms of production peers under seeded faults. `docs/simulator.md` is the manual.
+//!
+//! `CAIRN_SEEDS` is one seed to replay with a trace, or a range such as `0..100000`.
+
+mod cast;
+mod checks;
+mod faults;
+mod ledger;
+mod model;
+mod players;
+mod simulation;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::{env, panic, thread};
+
+use faults::Fault;
+use players::Move;
+use simulation::{Simulation, Tally};
+
+const QUICK_SEEDS: Range<u64> = 0..200;
+/// A broken protocol fails most seeds, and a few tell as much as all.
+const FAILURES_MAX: usize = 5;
+
+fn seeds() -> Range<u64> {
+    let Ok(text) = env::var("CAIRN_SEEDS") else { return QUICK_SEEDS };
+    let number = |text: &str| text.parse().expect("CAIRN_SEEDS is a number, or FIRST..END");
+    match text.split_once("..") {
+        Some((first, end)) => number(first)..number(end),
+        None => number(&text)..number(&text) + 1,
+    }
+}
+
+#[test]
+fn every_seed_converges() {
+    let seeds = seeds();
+    let count = seeds.end - seeds.start;
+    let (left, tally, failed) = (Mutex::new(seeds), Mutex::new(Tally::new()), Mutex::new(vec![]));
+    let next =
+        || left.lock().unwrap().next().filter(|_| failed.lock().unwrap().len() < FAILURES_MAX);
+    let work = || {
+        while let Some(seed) = next() {
+            match panic::catch_unwind(|| Simulation::run(seed, count == 1).tally) {
+                Ok(run) => run.into_iter().for_each(|(what, times)| {
+                    *tally.lock().unwrap().entry(what).or_default() += times;
+                }),
+                Err(_) => {
+                    println!("seed {seed} failed: replay it with `./dev simulate {seed}`");
+                    failed.lock().unwrap().push(seed);
+                }
+            }
+            if seed % 1000 == 999 {
+                println!("reached seed {seed}");
+            }
+        }
+    };
+    let threads = thread::available_parallelism().map_or(1, usize::from);
+    thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
+
+    let (tally, failed) = (tally.into_inner().unwrap(), failed.into_inner().unwrap());
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
+    println!("{count} passed: {tally:#?}");
+    if count >= QUICK_SEEDS.end {
+        let faults = Fault::ALL.map(|fault| format!("{fault:?}"));
+        let moves = Move::ODDS.map(|(kind, _)| format!("{kind:?}"));
+        let outcomes = ["Refused", "Overfull", "Folded", "Bounded"].map(String::from);
+        for what in faults.iter().chain(&moves).chain(&outcomes) {
+            assert!(tally.contains_key(what), "{what} never happened");
+        }
+        assert!(tally["Exact"] * 5 >= count * 4, "under four seeds in five have checked equality");
+    }
+}
+
+#[test]
+fn a_seed_replays_exactly() {
+    for seed in 0..4 {
+        let [first, second] = [(); 2].map(|()| {
+            let mut run = Simulation::run(seed, false);
+            let stores: Vec<_> = run.room.stores.iter().map(|s| s.records.clone()).collect();
+            (run.room.ms, run.room.random.number(), run.tally, stores)
+        });
+        assert!(first == second, "seed {seed} ran in two ways");
+    }
+}

@@ -1,0 +1,273 @@
+//! Sealed, ordered messages to and from each neighbour. It knows nothing of what they mean.
+
+pub(crate) mod channel;
+mod inbox;
+mod route;
+pub(crate) mod session;
+
+use std::collections::VecDeque;
+
+use cairn_world::decode_exactly;
+use litemap::LiteMap;
+
+use self::channel::Lane;
+use self::route::Route;
+use self::session::{Connection, Fit, Frame, FrameBody, Session, Sighting};
+use crate::identity::certificate::Certificate;
+use crate::limits::{NEIGHBOURS_MAX, PUSH_BYTES_MAX, SEGMENT_BYTES_MAX, WINDOW_BYTES_MAX};
+use crate::notice::Notices;
+use crate::wire::message::Message;
+use crate::{Entropy, Link, Notice, Now, OpenError, Operation, PeerId, Sealer, Via, encode};
+
+/// A frame to carry to a neighbour.
+#[derive(Debug)]
+pub struct Transmit {
+    /// Who it is for.
+    pub to: PeerId,
+    /// `false` for presence, which is better lost than late.
+    pub is_reliable: bool,
+    /// At most [`FRAME_BYTES_MAX`](crate::limits::FRAME_BYTES_MAX) sealed bytes.
+    pub frame: Vec<u8>,
+}
+
+/// What has happened with a neighbour.
+pub(crate) enum News {
+    /// The handshake is done.
+    Opened,
+    /// It is starting over. All that was under way with it is void.
+    Closed,
+    Message(Message),
+    Sighting(Sighting),
+}
+
+/// The figures of an open connection.
+pub(crate) struct Traffic {
+    pub via: Via,
+    pub round_trip_ms: Option<u64>,
+    pub bytes_sent: u64,
+    pub bytes_received: u64,
+}
+
+pub(crate) struct Connections {
+    id: PeerId,
+    sealer: Sealer,
+    entropy: Entropy,
+    routes: LiteMap<PeerId, Route>,
+    news: VecDeque<(PeerId, News)>,
+    has_overflowed: bool,
+}
+
+impl Connections {
+    pub fn new(id: PeerId, link: &Link, seed: [u8; 32]) -> Self {
+        let mut entropy = Entropy::new(seed);
+        let sealer = Sealer::new(link, &mut entropy);
+        let (routes, news) = Default::default();
+        Self { id, sealer, entropy, routes, news, has_overflowed: false }
+    }
+
+    pub fn connect(&mut self, peer: PeerId, via: Via, notices: &mut Notices, now: Now) {
+        if let Some(route) = self.routes.get_mut(&peer) {
+            route.via = via;
+            route.connection.resend(now.ms);
+        } else if self.routes.len() >= NEIGHBOURS_MAX {
+            notices.raise(Notice::Crowded, now);
+        } else if peer != self.id {
+            let connection = Connection::new(self.entropy.bytes(), now.ms);
+            self.routes.insert(peer, Route::new(via, connection));
+        }
+    }
+
+    pub fn disconnect(&mut self, peer: PeerId) {
+        self.routes.remove(&peer);
+    }
+
+    pub fn handle_frame(&mut self, from: PeerId, frame: Vec<u8>) {
+        if let Some(route) = self.routes.get_mut(&from) {
+            route.bytes_received += frame.len() as u64;
+            self.has_overflowed |= !route.inbox.push(frame);
+        }
+    }
+
+    pub fn handle_tick(&mut self, notices: &mut Notices, now: Now) {
+        let is_silent =
+            |route: &Route| route.inbox.is_empty() && route.connection.is_silent(now.ms);
+        let silent: Vec<_> = self.ids().filter(|id| is_silent(&self.routes[id])).collect();
+        silent.into_iter().for_each(|id| self.restart(id, None, now));
+        if std::mem::take(&mut self.has_overflowed) {
+            notices.raise(Notice::Flooded, now);
+        }
+    }
+
+    /// Takes one thing from a neighbour. Returns whether there was any. Frames are quick to open
+    /// and may hold a live edit, so bulk waits for them.
+    pub fn receive(&mut self, id: PeerId, notices: &mut Notices, now: Now) -> bool {
+        if self.receive_in_lane(id, Lane::Live, notices, now) {
+            return true;
+        }
+        let Some(route) = self.routes.get_mut(&id) else { return false };
+        let Some(envelope) = route.inbox.pop() else {
+            return self.receive_in_lane(id, Lane::Bulk, notices, now);
+        };
+        let opened = self.sealer.open(&encode(&(id, self.id)), &envelope);
+        match opened.map(|bytes| decode_exactly(&bytes)) {
+            Ok(Ok(frame)) => {
+                // A later release may fall back to our version once it has heard our greeting.
+                if let Some(version) = route.other_version.take() {
+                    notices.withdraw(Notice::OtherVersion(version));
+                }
+                self.receive_frame(id, frame, now);
+            }
+            Err(OpenError::Version(version)) => {
+                route.other_version = Some(version);
+                notices.raise(Notice::OtherVersion(version), now);
+            }
+            Ok(Err(_)) | Err(OpenError::Foreign) => {}
+        }
+        true
+    }
+
+    pub fn poll_news(&mut self) -> Option<(PeerId, News)> {
+        self.news.pop_front()
+    }
+
+    pub fn poll_transmit(&mut self, now: Now) -> Option<Transmit> {
+        self.routes.iter_mut().find_map(|(&to, route)| {
+            let frame = route.connection.poll_frame(now.ms)?;
+            let is_reliable = !matches!(frame.body, FrameBody::Sighting(_));
+            let frame = self.sealer.seal(&encode(&(self.id, to)), &encode(&frame));
+            route.bytes_sent += frame.len() as u64;
+            Some(Transmit { to, is_reliable, frame })
+        })
+    }
+
+    /// Every neighbour, even one that has yet to answer our greeting.
+    pub fn ids(&self) -> impl Iterator<Item = PeerId> {
+        self.routes.keys().copied()
+    }
+
+    pub fn open_ids(&self) -> Vec<PeerId> {
+        self.ids().filter(|&id| self.is_open(id)).collect()
+    }
+
+    pub fn is_open(&self, id: PeerId) -> bool {
+        self.sessions(id).is_some()
+    }
+
+    /// Our session and theirs.
+    pub fn sessions(&self, id: PeerId) -> Option<[Session; 2]> {
+        self.routes.get(&id)?.connection.sessions()
+    }
+
+    pub fn traffic(&self, id: PeerId) -> Option<Traffic> {
+        let route = self.routes.get(&id).filter(|route| route.connection.is_open())?;
+        let Route { via, bytes_sent, bytes_received, .. } = *route;
+        let round_trip_ms = route.connection.sender.round_trip_ms;
+        Some(Traffic { via, round_trip_ms, bytes_sent, bytes_received })
+    }
+
+    pub fn set_neighbours_of(&mut self, id: PeerId, theirs: &[PeerId]) {
+        if let Some(route) = self.routes.get_mut(&id) {
+            route.neighbours = Some(theirs.iter().copied().take(NEIGHBOURS_MAX).collect());
+        }
+    }
+
+    /// The neighbours that have said that they are not connected to a peer.
+    pub fn ids_apart_from(&self, peer: PeerId) -> Vec<PeerId> {
+        let lacks = |theirs: &Vec<PeerId>| !theirs.contains(&peer);
+        let is_apart = |id: &PeerId| self.routes[id].neighbours.as_ref().is_some_and(lacks);
+        self.ids().filter(|&id| id != peer).filter(is_apart).collect()
+    }
+
+    pub fn queued_bytes(&self, id: PeerId, lane: Lane) -> usize {
+        self.routes.get(&id).map_or(0, |route| route.connection.sender.queued_bytes(lane))
+    }
+
+    /// Nothing is asked or answered without room, so one that never acknowledges costs no memory.
+    pub fn has_room(&self, id: PeerId, lane: Lane) -> bool {
+        self.queued_bytes(id, lane) < SEGMENT_BYTES_MAX
+    }
+
+    /// Whether there are neighbours, and each has a window's worth waiting.
+    pub fn is_backlogged(&self) -> bool {
+        let queued = |id| self.queued_bytes(id, Lane::Live) + self.queued_bytes(id, Lane::Bulk);
+        self.open_ids().into_iter().map(queued).min().is_some_and(|it| it >= WINDOW_BYTES_MAX)
+    }
+
+    pub fn send(&mut self, id: PeerId, lane: Lane, message: &Message) {
+        self.send_bytes(id, lane, &encode(message));
+    }
+
+    pub fn send_bytes(&mut self, id: PeerId, lane: Lane, message: &[u8]) {
+        if let Some(route) = self.routes.get_mut(&id) {
+            route.connection.sender.queue(lane, message);
+        }
+    }
+
+    /// Sends a certificate, unless it has gone that way before.
+    pub fn send_certificate(&mut self, id: PeerId, lane: Lane, certificate: &Certificate) {
+        let route = self.routes.get_mut(&id);
+        if route.is_some_and(|route| route.certified.insert((lane, certificate.writer_id()))) {
+            self.send(id, lane, &Message::Certificate(certificate.clone()));
+        }
+    }
+
+    /// Sends an operation of ours to all. A slow neighbour asks for the rest when it can.
+    pub fn push(&mut self, operation: &Operation, certificate: &Certificate) {
+        let lane = if operation.size() > SEGMENT_BYTES_MAX { Lane::Bulk } else { Lane::Live };
+        for id in self.open_ids() {
+            if self.queued_bytes(id, lane) < PUSH_BYTES_MAX {
+                self.send_certificate(id, lane, certificate);
+                self.send(id, lane, &Message::Operation(operation.clone()));
+            }
+        }
+    }
+
+    pub fn send_sighting(&mut self, id: PeerId, sighting: Sighting) {
+        if let Some(route) = self.routes.get_mut(&id) {
+            route.connection.send_sighting(sighting);
+        }
+    }
+
+    fn receive_in_lane(&mut self, id: PeerId, lane: Lane, notices: &mut Notices, now: Now) -> bool {
+        let Some(Route { connection, .. }) = self.routes.get_mut(&id) else { return false };
+        match connection.poll_message(lane).map(|bytes| bytes.map(|b| decode_exactly(&b))) {
+            Ok(None) => return false,
+            Ok(Some(Ok(message))) => self.news.push_back((id, News::Message(message))),
+            Ok(Some(Err(_))) | Err(_) => {
+                notices.raise(Notice::Refused, now);
+                self.restart(id, None, now);
+            }
+        }
+        true
+    }
+
+    fn receive_frame(&mut self, id: PeerId, frame: Frame, now: Now) {
+        let Some(Route { connection, .. }) = self.routes.get_mut(&id) else { return };
+        match connection.admit(&frame, now.ms) {
+            Fit::Stale => return,
+            Fit::Restarted => {
+                let successor = connection.successor(now.ms);
+                self.restart(id, successor, now);
+                return self.receive_frame(id, frame, now);
+            }
+            Fit::First => self.news.push_back((id, News::Opened)),
+            Fit::Current => {}
+        }
+        match frame.body {
+            FrameBody::Hello => {}
+            FrameBody::Data { expected, segment } => {
+                connection.handle_data(expected, segment, now.ms);
+            }
+            FrameBody::Sighting(sighting) => self.news.push_back((id, News::Sighting(sighting))),
+        }
+    }
+
+    /// Goes on with `connection`, or else greets the neighbour afresh.
+    fn restart(&mut self, id: PeerId, connection: Option<Connection>, now: Now) {
+        let fresh = || Connection::new(self.entropy.bytes(), now.ms);
+        if let Some(route) = self.routes.get_mut(&id) {
+            route.restart(connection.unwrap_or_else(fresh));
+        }
+        self.news.push_back((id, News::Closed));
+    }
+}

@@ -1,0 +1,153 @@
+//! Reads a file that a player opens, a part at a time: a `.cairn` world or a `.vox` model.
+
+use cairn_world::{Model, vox};
+
+use super::unpack::{Archive, Unpacking};
+use super::{FileError, Item, MAGIC, blocks, version_1};
+use crate::limits::MODEL_FILE_BYTES_MAX;
+use crate::{Batch, Link, Now, UnknownFormat};
+
+/// Items in one slice. Checking an operation's signature is most of the work.
+const ITEMS_A_SLICE: usize = 16;
+
+/// A file of either kind, told by its content.
+pub enum File {
+    /// A `.cairn` file.
+    World(Box<Archive>),
+    /// A `.vox` file.
+    Model(Model),
+}
+
+impl File {
+    /// Reads and checks a file that is in memory.
+    pub fn read(bytes: &[u8], now: Now) -> Result<Self, FileError> {
+        let mut import = Import::new(None, now);
+        import.push(bytes)?;
+        import.finish()
+    }
+
+    /// Its voxels: of a world, those that players built.
+    pub fn into_model(self) -> Model {
+        match self {
+            Self::World(archive) => Model::built(archive.world(), None),
+            Self::Model(model) => model,
+        }
+    }
+}
+
+enum Reader {
+    /// Too little has come to tell.
+    Unknown,
+    Model,
+    Blocks(Box<blocks::Reader>),
+    Version1(Box<version_1::Reader>),
+}
+
+/// A file that is being read. [`push`](Self::push) some of it, [`work`](Self::work) until that
+/// returns `false`, and so on; then [`finish`](Self::finish).
+pub struct Import {
+    input: Vec<u8>,
+    /// How much of that has been read.
+    used: usize,
+    reader: Reader,
+    unpacking: Unpacking,
+}
+
+impl Import {
+    /// With a `secret`, which must be random, a world gets a new room.
+    pub fn new(secret: Option<[u8; 16]>, now: Now) -> Self {
+        Self {
+            input: Vec::new(),
+            used: 0,
+            reader: Reader::Unknown,
+            unpacking: Unpacking::new(secret, now),
+        }
+    }
+
+    /// Takes the next bytes of the file.
+    pub fn push(&mut self, bytes: &[u8]) -> Result<(), FileError> {
+        self.input.drain(..std::mem::take(&mut self.used));
+        self.input.extend_from_slice(bytes);
+        match (&self.reader, self.input.split_first_chunk()) {
+            (Reader::Unknown, _) if vox::is_vox(&self.input) => self.reader = Reader::Model,
+            (Reader::Unknown, Some((MAGIC, [1, ..]))) => {
+                (self.reader, self.used) =
+                    (Reader::Version1(Box::new(version_1::Reader::new())), 9);
+            }
+            (Reader::Unknown, Some((MAGIC, [0, ..]))) => {
+                return Err(FileError::Damaged("it has no format version"));
+            }
+            (Reader::Unknown, Some((MAGIC, &[version, draft, ..]))) => {
+                UnknownFormat::check(version, Some(draft))?;
+                (self.reader, self.used) = (Reader::Blocks(Box::default()), 10);
+            }
+            (Reader::Unknown, Some((magic, _))) if magic != MAGIC => {
+                return Err(FileError::UnknownKind);
+            }
+            _ => {}
+        }
+        match self.reader {
+            Reader::Model if self.input.len() > MODEL_FILE_BYTES_MAX => Err(FileError::TooLarge),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses at once a file of this size that would be refused in the end.
+    pub fn check_size(&self, bytes: u64) -> Result<(), FileError> {
+        let is_too_large =
+            matches!(self.reader, Reader::Model) && bytes > MODEL_FILE_BYTES_MAX as u64;
+        if is_too_large { Err(FileError::TooLarge) } else { Ok(()) }
+    }
+
+    /// Checks a few milliseconds' worth of what has come. Returns whether any of that is left.
+    pub fn work(&mut self) -> Result<bool, FileError> {
+        for _ in 0..ITEMS_A_SLICE {
+            let Some(item) = self.next_item()? else { return Ok(false) };
+            match (self.unpacking.take(item), &mut self.reader) {
+                (Err(failure), Reader::Version1(reader)) => reader.fail(failure),
+                (outcome, _) => outcome?,
+            }
+        }
+        Ok(true)
+    }
+
+    /// The new room's edit link, once the start of a world has been read.
+    pub fn link(&self) -> Option<&Link> {
+        self.unpacking.link()
+    }
+
+    /// What has been read for the new room's store since the last call. None of it may be used
+    /// unless [`Self::finish`] succeeds.
+    pub fn take_records(&mut self) -> Batch {
+        self.unpacking.take_records()
+    }
+
+    /// The file has ended.
+    pub fn finish(mut self) -> Result<File, FileError> {
+        while self.work()? {}
+        match self.reader {
+            Reader::Model => Ok(File::Model(vox::read(&self.input)?)),
+            Reader::Unknown if self.input.is_empty() => Err(FileError::Empty),
+            Reader::Unknown if self.input.iter().zip(MAGIC).any(|(a, b)| a != b) => {
+                Err(FileError::UnknownKind)
+            }
+            _ => {
+                self.unpacking.finish().map(|it| File::World(Box::new(it))).ok_or(FileError::CutOff)
+            }
+        }
+    }
+
+    fn next_item(&mut self) -> Result<Option<Item>, FileError> {
+        let mut input = &self.input[self.used..];
+        let item = match &mut self.reader {
+            _ if self.unpacking.has_ended() && !input.is_empty() => {
+                Err(FileError::Damaged("it goes on after its end"))
+            }
+            Reader::Blocks(reader) => reader.next_item(&mut input),
+            Reader::Version1(reader) if !self.unpacking.has_ended() => reader.next_item(&mut input),
+            _ => Ok(None),
+        };
+        self.used = self.input.len() - input.len();
+        item
+    }
+}

@@ -1,0 +1,144 @@
+//! Checks a file's items, and makes of them a world, and perhaps the records of a new room.
+
+use std::collections::BTreeMap;
+
+use cairn_world::{World, WriterId};
+
+use super::{FileError, Item};
+use crate::identity::certificate::Vouch;
+use crate::identity::keys::SecretKey;
+use crate::limits::WORLD_BYTES_MAX;
+use crate::replica::Coverage;
+use crate::replica::contents::Contents;
+use crate::store::record::Record;
+use crate::{Batch, Link, Now, Section};
+
+const UNSIGNED: FileError = FileError::Damaged("its history is not signed by those who made it");
+const DISORDERED: FileError = FileError::Damaged("its parts are out of order");
+const TOO_LATE: FileError = FileError::Damaged("its edits are dated thousands of years from now");
+
+/// A `.cairn` file that has been read.
+pub struct Archive {
+    contents: Contents,
+    operations: u64,
+}
+
+impl Archive {
+    /// The voxels.
+    pub fn world(&self) -> &World {
+        &self.contents.world
+    }
+
+    /// The same, to keep.
+    pub fn into_world(self) -> World {
+        self.contents.world
+    }
+
+    /// The world's name, if it has one.
+    pub fn name(&self) -> Option<String> {
+        self.contents.document.name()
+    }
+
+    /// How many operations its history has.
+    pub fn operations(&self) -> u64 {
+        self.operations
+    }
+}
+
+pub(super) struct Unpacking {
+    secret: Option<[u8; 16]>,
+    time_max: u64,
+    /// The new room, whose write key certifies the past writers again.
+    room: Option<(Link, SecretKey)>,
+    archive: Option<Archive>,
+    vouches: BTreeMap<WriterId, Vouch>,
+    records: Batch,
+    has_ended: bool,
+}
+
+impl Unpacking {
+    pub fn new(secret: Option<[u8; 16]>, now: Now) -> Self {
+        let (room, archive, vouches, records) = Default::default();
+        Self { secret, time_max: now.time_max(), room, archive, vouches, records, has_ended: false }
+    }
+
+    pub fn link(&self) -> Option<&Link> {
+        self.room.as_ref().map(|(link, _)| link)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    pub fn take_records(&mut self) -> Batch {
+        std::mem::take(&mut self.records)
+    }
+
+    pub fn finish(self) -> Option<Archive> {
+        self.archive.filter(|_| self.has_ended)
+    }
+
+    pub fn take(&mut self, item: Item) -> Result<(), FileError> {
+        let (section, record) = match (item, &mut self.archive) {
+            _ if self.has_ended => return Err(DISORDERED),
+            (Item::Ground(ground), None) => {
+                let link = self.secret.map(|secret| Link::new(secret, ground));
+                self.room = link.and_then(|link| Some((link.clone(), link.write_key()?)));
+                self.archive = Some(Archive { contents: Contents::new(ground), operations: 0 });
+                // Nobody has more of a new room than the one who makes it.
+                let coverage = Coverage { is_complete: true, ..Coverage::default() };
+                (Section::State, Record::Coverage(coverage))
+            }
+            (Item::Ground(_), Some(_)) | (_, None) => return Err(DISORDERED),
+            (Item::State(record), Some(archive)) => {
+                check_piece(&record, self.time_max, Some(&mut archive.contents))?;
+                (Section::State, record)
+            }
+            (Item::Past(record), _) => {
+                check_piece(&record, self.time_max, None)?;
+                (Section::History, record)
+            }
+            (Item::Writer(vouch), _) => {
+                vouch.is_signed().then_some(()).ok_or(UNSIGNED)?;
+                self.vouches.insert(vouch.writer.writer_id(), vouch);
+                let Some((_, write_key)) = &self.room else { return Ok(()) };
+                (Section::History, Record::Certificate(vouch.certify(write_key)))
+            }
+            (Item::Operation(operation), Some(archive)) => {
+                let vouch = self.vouches.get(&operation.stamp().writer);
+                vouch.filter(|vouch| operation.is_signed_by(vouch)).ok_or(UNSIGNED)?;
+                (operation.stamp().time <= self.time_max).then_some(()).ok_or(TOO_LATE)?;
+                archive.operations += 1;
+                (Section::History, Record::Operation(operation))
+            }
+            (Item::End, _) => {
+                self.has_ended = true;
+                return Ok(());
+            }
+        };
+        if self.room.is_some() {
+            self.records.put.push(record.store(section));
+        }
+        Ok(())
+    }
+}
+
+fn check_piece(
+    record: &Record,
+    time_max: u64,
+    into: Option<&mut Contents>,
+) -> Result<(), FileError> {
+    if matches!(record, Record::Coverage(_)) {
+        return Ok(());
+    }
+    let piece = record.piece().ok_or(FileError::Damaged("a page is not valid"))?;
+    (piece.time_max() <= time_max).then_some(()).ok_or(TOO_LATE)?;
+    let Some(contents) = into else { return Ok(()) };
+    contents.merge(&piece);
+    // Above all that receivers take, with what their own player may add to it.
+    let is_too_large = |bytes| bytes > 3 * WORLD_BYTES_MAX;
+    match is_too_large(contents.world.size_at_most()) && is_too_large(contents.world.size().all) {
+        true => Err(FileError::WorldTooLarge),
+        false => Ok(()),
+    }
+}

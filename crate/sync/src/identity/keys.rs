@@ -1,0 +1,167 @@
+//! Who may read, who may write, and who wrote.
+//!
+//! A room's write key certifies writers and signs pages. A player's lasting key vouches for its
+//! writers. A writer's key signs operations. Every signature names its purpose, the format version
+//! and the room, so that none can stand in for another.
+
+use cairn_world::WriterId;
+use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
+use serde::{Deserialize, Serialize};
+
+use crate::encode;
+
+/// A short hash, for a purpose that keeps it apart from all others.
+pub(crate) fn derive<const N: usize>(purpose: &str, material: &[u8]) -> [u8; N] {
+    let mut bytes = [0; N];
+    blake3::Hasher::new_derive_key(purpose).update(material).finalize_xof().fill(&mut bytes);
+    bytes
+}
+
+/// What a signature is for.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) enum Purpose {
+    Operation,
+    Vouch,
+    Certify,
+    Introduce,
+    Page,
+    SnapshotEnd,
+    Confirm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Signature([[u8; 32]; 2]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct PublicKey([u8; 32]);
+
+#[derive(Clone)]
+pub(crate) struct SecretKey(SigningKey);
+
+/// Hashed first, since BLAKE3 reads a page several times faster than Ed25519's SHA-512.
+/// Without a room, it is as format version 1 signed.
+fn signed_bytes(purpose: Purpose, room: Option<RoomMark>, value: &impl Serialize) -> [u8; 32] {
+    match room {
+        Some(room) => derive("cairn 2 signature", &encode(&(purpose, room, value))),
+        None => derive("cairn 1 signature", &encode(&(purpose, value))),
+    }
+}
+
+/// Names a room in what is signed. Unlike its id, it may go into files: the room cannot be found by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct RoomMark([u8; 16]);
+
+/// The public half of a room's write key.
+#[derive(Clone, Copy)]
+pub(crate) struct RoomKey(PublicKey, RoomMark);
+
+impl RoomKey {
+    pub fn new(key: PublicKey) -> Self {
+        Self(key, RoomMark(derive("cairn 2 room mark", &key.0)))
+    }
+
+    pub fn key(self) -> PublicKey {
+        self.0
+    }
+
+    pub fn hash<const N: usize>(self, purpose: &str) -> [u8; N] {
+        derive(purpose, &self.0.0)
+    }
+
+    pub fn mark(self) -> RoomMark {
+        self.1
+    }
+
+    pub fn has_signed(
+        self,
+        purpose: Purpose,
+        value: &impl Serialize,
+        signature: Signature,
+    ) -> bool {
+        self.0.has_signed(purpose, Some(self.1), value, signature)
+    }
+}
+
+impl SecretKey {
+    pub fn new(seed: [u8; 32]) -> Self {
+        Self(SigningKey::from_bytes(&seed))
+    }
+
+    pub fn public(&self) -> PublicKey {
+        PublicKey(self.0.verifying_key().to_bytes())
+    }
+
+    pub fn sign(&self, purpose: Purpose, room: RoomMark, value: &impl Serialize) -> Signature {
+        let signature = self.0.sign(&signed_bytes(purpose, Some(room), value));
+        Signature([*signature.r_bytes(), *signature.s_bytes()])
+    }
+}
+
+impl PublicKey {
+    pub fn has_signed(
+        self,
+        purpose: Purpose,
+        room: Option<RoomMark>,
+        value: &impl Serialize,
+        signature: Signature,
+    ) -> bool {
+        let Signature([r, s]) = signature;
+        let signature = ed25519_dalek::Signature::from_components(r, s);
+        let bytes = signed_bytes(purpose, room, value);
+        VerifyingKey::from_bytes(&self.0)
+            .is_ok_and(|key| key.verify_strict(&bytes, &signature).is_ok())
+    }
+
+    pub fn writer_id(self) -> WriterId {
+        WriterId(self.short_hash())
+    }
+
+    pub fn player_id(self) -> PlayerId {
+        PlayerId(self.short_hash())
+    }
+
+    fn short_hash(self) -> u64 {
+        u64::from_le_bytes(derive("cairn 1 id", &self.0))
+    }
+}
+
+/// A room's public name: a hash from which nothing of the link can be recovered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RoomId(pub(crate) [u8; 16]);
+
+impl RoomId {
+    /// The id as bytes, for keys.
+    pub fn to_bytes(self) -> [u8; 16] {
+        self.0
+    }
+}
+
+impl std::fmt::Display for RoomId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:032x}", u128::from_be_bytes(self.0))
+    }
+}
+
+/// A short hash of a [`Player`]'s key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PlayerId(#[serde(with = "postcard::fixint::le")] pub u64);
+
+/// A person or bot: a lasting key, shared by the tabs of one browser.
+#[derive(Clone)]
+pub struct Player(SecretKey);
+
+impl Player {
+    /// The player whose secret is `seed`.
+    pub fn new(seed: [u8; 32]) -> Self {
+        Self(SecretKey::new(seed))
+    }
+
+    /// The player's public name.
+    pub fn id(&self) -> PlayerId {
+        self.0.public().player_id()
+    }
+
+    pub(super) fn key(&self) -> &SecretKey {
+        &self.0
+    }
+}

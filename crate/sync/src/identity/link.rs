@@ -1,0 +1,179 @@
+//! A room's URL: `PAGE?room#KEY`.
+//!
+//! The key is in the fragment, which browsers never send. `?room` comes before it so that a link
+//! which has lost its whole fragment is still known to be a link, and not the bare address.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use cairn_world::Ground;
+use serde::{Deserialize, Serialize};
+
+use super::keys::{PublicKey, RoomId, SecretKey, derive};
+use crate::encode;
+
+const VERSION: u8 = 1;
+const MARKER: &str = "room";
+const CHECKSUM_BYTES: usize = 6;
+const KEY_CHARS_MAX: usize = 1024;
+
+/// Why a link cannot be opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LinkError {
+    /// Its end is missing.
+    #[error(
+        "this link is cut off: ask for it again, and copy all of it, to the end of the part after #"
+    )]
+    CutOff,
+    /// Something in it has changed.
+    #[error("this link is damaged: ask for it again, and copy it exactly")]
+    Damaged,
+    /// It is whole, but in a later format.
+    #[error(
+        "this link is from a newer Cairn (link format {0}): update Cairn. In a browser, reload the page, or ask whoever runs the server"
+    )]
+    Newer(u8),
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+enum Access {
+    Edit { secret: [u8; 16] },
+    View { secret: [u8; 16], write_key: PublicKey },
+}
+
+/// All that is needed to find, read and perhaps change a room.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Link {
+    access: Access,
+    ground: Ground,
+    signal: Option<String>,
+}
+
+impl Link {
+    /// The edit link of a new room, whose `secret` must be random.
+    pub fn new(secret: [u8; 16], ground: Ground) -> Self {
+        Self { access: Access::Edit { secret }, ground, signal: None }
+    }
+
+    /// The link to the same room that can read but not write.
+    pub fn to_view(&self) -> Self {
+        let (secret, write_key) = self.view_access();
+        Self { access: Access::View { secret, write_key }, ..self.clone() }
+    }
+
+    /// The same link, naming a signaling server, or with `None` the page's own.
+    pub fn with_signal(self, signal: Option<String>) -> Self {
+        Self { signal, ..self }
+    }
+
+    /// The WebSocket URL to which the room's id is added, unless it is the page's own server.
+    pub fn signal(&self) -> Option<&str> {
+        self.signal.as_deref()
+    }
+
+    /// Whether it holds the write key.
+    pub fn can_edit(&self) -> bool {
+        matches!(self.access, Access::Edit { .. })
+    }
+
+    /// The land under the room's edits.
+    pub fn ground(&self) -> Ground {
+        self.ground
+    }
+
+    /// What the server and the store call the room. Both kinds of link give the same.
+    pub fn room(&self) -> RoomId {
+        RoomId(derive("cairn 1 room id", &self.room_key()))
+    }
+
+    /// The link as a URL under `page`, which has no query or fragment.
+    pub fn to_url(&self, page: &str) -> String {
+        let mut bytes = encode(&(VERSION, self));
+        bytes.extend(checksum(&bytes));
+        format!("{page}?{MARKER}#{}", URL_SAFE_NO_PAD.encode(bytes))
+    }
+
+    /// The link in a URL, or `None` if that is only the app's address.
+    pub fn from_url(url: &str) -> Result<Option<Self>, LinkError> {
+        let Some((_, key)) = url.split_once('#') else {
+            let query = url.split_once('?').map(|(_, query)| query);
+            let is_link = |query: &str| {
+                MARKER.starts_with(query) || query.split('&').any(|part| part.starts_with(MARKER))
+            };
+            return if query.is_some_and(is_link) { Err(LinkError::CutOff) } else { Ok(None) };
+        };
+        // Chat apps take the punctuation after a link for a part of it.
+        Self::from_key(
+            key.trim_end_matches(|c: char| c.is_whitespace() || ".,;:!?)]'\"".contains(c)),
+        )
+        .map(Some)
+    }
+
+    fn from_key(key: &str) -> Result<Self, LinkError> {
+        // A later format may be longer, and is still named as such.
+        let fits = key.len() <= KEY_CHARS_MAX;
+        let bytes = URL_SAFE_NO_PAD.decode(key).unwrap_or_default();
+        match bytes.split_last_chunk() {
+            Some((body, sum)) if *sum == checksum(body) => match body {
+                [VERSION, link @ ..] if fits => {
+                    cairn_world::decode_exactly(link).map_err(|_| LinkError::Damaged)
+                }
+                [version, ..] if *version > VERSION => Err(LinkError::Newer(*version)),
+                _ => Err(LinkError::Damaged),
+            },
+            _ if fits && is_cut_off(key) => Err(LinkError::CutOff),
+            _ => Err(LinkError::Damaged),
+        }
+    }
+
+    pub(crate) fn write_key(&self) -> Option<SecretKey> {
+        match self.access {
+            Access::Edit { secret } => Some(write_key(secret)),
+            Access::View { .. } => None,
+        }
+    }
+
+    pub(crate) fn public_write_key(&self) -> PublicKey {
+        self.view_access().1
+    }
+
+    /// Covers the ground and the write key, so a link altered in either leads to another room.
+    pub(crate) fn room_key(&self) -> [u8; 32] {
+        derive("cairn 1 room key", &encode(&(self.view_access(), self.ground)))
+    }
+
+    fn view_access(&self) -> ([u8; 16], PublicKey) {
+        match self.access {
+            Access::Edit { secret } => {
+                (derive("cairn 1 view", &secret), write_key(secret).public())
+            }
+            Access::View { secret, write_key } => (secret, write_key),
+        }
+    }
+}
+
+/// Leaves the secret out, so that no log can leak it.
+impl std::fmt::Debug for Link {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Link({}, {})", self.room(), if self.can_edit() { "edit" } else { "view" })
+    }
+}
+
+fn write_key(secret: [u8; 16]) -> SecretKey {
+    SecretKey::new(derive("cairn 1 write key", &secret))
+}
+
+pub(crate) fn checksum(bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {
+    derive("cairn link checksum", bytes)
+}
+
+/// Whether a key that failed its checksum reads well for as far as it goes, and stops too soon.
+fn is_cut_off(key: &str) -> bool {
+    let whole_groups = key.get(..key.len() / 4 * 4).unwrap_or(key);
+    let Ok(bytes) = URL_SAFE_NO_PAD.decode(whole_groups) else { return false };
+    match postcard::take_from_bytes::<(u8, Link)>(&bytes) {
+        _ if bytes.first().is_some_and(|&version| version != VERSION) => false,
+        Ok((_, rest)) => rest.len() + key.len() % 4 * 3 / 4 < CHECKSUM_BYTES,
+        Err(error) => error == postcard::Error::DeserializeUnexpectedEnd,
+    }
+}

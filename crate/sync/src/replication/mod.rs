@@ -1,0 +1,277 @@
+//! Makes replicas equal. Each neighbour has a [`Partner`], and this chooses whom to ask for what.
+
+pub(crate) mod admit;
+mod backfill;
+mod compare;
+pub(crate) mod delivery;
+mod fetch;
+mod heartbeat;
+mod partner;
+mod serve;
+mod snapshot;
+
+use cairn_world::{WorldPos, WriterId};
+use litemap::LiteMap;
+
+use self::compare::Outcome;
+use self::partner::{Finding, Partner};
+use crate::connection::Connections;
+use crate::connection::channel::Lane;
+use crate::identity::Identity;
+use crate::limits::RANGES_MAX;
+use crate::notice::Notices;
+use crate::replica::Summary;
+use crate::replica::spans::{Range, Spans};
+use crate::replica::vector::VersionVector;
+use crate::store::Holdings;
+use crate::wire::message::{Heartbeat, Message};
+use crate::{Entropy, Keeping, Notice, Now, PeerId, Progress, Section, Waiting};
+
+/// The other parts of a peer, lent for one call.
+pub(crate) struct Context<'a> {
+    pub identity: &'a Identity,
+    pub entropy: &'a mut Entropy,
+    pub connections: &'a mut Connections,
+    pub holdings: &'a mut Holdings,
+    pub notices: &'a mut Notices,
+    /// Where our player stands.
+    pub here: Option<WorldPos>,
+    pub has_store: bool,
+    pub now: Now,
+}
+
+#[derive(Default)]
+pub(crate) struct Replication {
+    partners: LiteMap<PeerId, Partner>,
+    /// Reaching this vector makes us complete: a complete neighbour had no more.
+    goal: Option<VersionVector>,
+    /// What there was no memory for. It is not asked for again until there is.
+    held_back: Spans,
+    operations_received: u64,
+}
+
+impl Replication {
+    pub fn handle_opened(&mut self, id: PeerId, context: &mut Context) {
+        self.partners.insert(id, Partner::greet(id, context));
+    }
+
+    pub fn handle_closed(&mut self, id: PeerId) {
+        self.partners.remove(&id);
+    }
+
+    /// Returns the greatest time in whatever took effect.
+    pub fn receive(&mut self, id: PeerId, message: Message, context: &mut Context) -> Option<u64> {
+        self.operations_received += u64::from(matches!(message, Message::Operation(_)));
+        match self.partners.get_mut(&id)?.receive(message, context)? {
+            Finding::Time(time) => return Some(time),
+            Finding::HeldBack(operation) => {
+                self.held_back.insert(Range::of(operation));
+                context.notices.raise(Notice::MemoryFull, context.now);
+            }
+            Finding::Compared(outcome) => self.ask_for_operations(id, outcome, context),
+            Finding::Adopted => self.reconsider_history(),
+        }
+        None
+    }
+
+    /// Queues the next piece for a neighbour, if it has room. Returns whether it did.
+    pub fn serve(&mut self, id: PeerId, context: &mut Context) -> bool {
+        self.partners.get_mut(&id).is_some_and(|partner| partner.serve(context))
+    }
+
+    pub fn handle_tick(&mut self, context: &mut Context) {
+        if self.goal.take_if(|goal| context.holdings.replica().vector().covers(goal)).is_some() {
+            context.holdings.declare_complete();
+        }
+        if !self.held_back.is_empty() && context.holdings.has_room() {
+            self.held_back = Spans::default();
+        }
+        self.catch_up(context);
+        self.fetch_history(context);
+        self.send_heartbeats(context);
+    }
+
+    /// Has every neighbour asked for history again, without delay.
+    pub fn reconsider_history(&mut self) {
+        self.partners.iter_mut().for_each(|(_, partner)| partner.reconsider_history());
+    }
+
+    /// Whether some neighbour may still have history that we want.
+    pub fn expects_history(&self, holdings: &Holdings, has_store: bool, now: Now) -> bool {
+        let missing = holdings.replica().missing();
+        let is_promising = |partner: &Partner| {
+            partner.backfill().is_promising(now)
+                || partner.fetch().is_getting(Section::History, now)
+                || (partner.editor().is_some() && partner.backfill().has_folded_any(missing))
+        };
+        wants_history(holdings, has_store) && self.partners.values().any(is_promising)
+    }
+
+    pub fn operations_received(&self) -> u64 {
+        self.operations_received
+    }
+
+    pub fn progress(&self) -> Option<Progress> {
+        self.partners.values().find_map(Partner::progress)
+    }
+
+    pub fn summary_of(&self, id: PeerId) -> Option<Summary> {
+        self.partners.get(&id)?.pulse().summary()
+    }
+
+    /// How far our wall clock is ahead of a neighbour's.
+    pub fn clock_lead_ms(&self, id: PeerId) -> Option<i64> {
+        self.partners.get(&id)?.pulse().clock_lead_ms()
+    }
+
+    pub fn is_synced(&self, ours: Summary) -> bool {
+        let matches = |it: &Partner| it.pulse().summary().is_some_and(|it| ours.matches(it));
+        ours.is_complete && self.partners.values().all(matches)
+    }
+
+    pub fn waiting(&self, is_complete: bool) -> Option<Waiting> {
+        let all = || self.partners.values();
+        let has_world = |it: &Partner| it.pulse().summary().is_some_and(|it| it.is_complete);
+        if all().any(|it| it.fetch().needs_snapshot()) && all().all(|it| it.editor().is_none()) {
+            Some(Waiting::Editor)
+        } else {
+            (!is_complete && !all().any(has_world)).then_some(Waiting::World)
+        }
+    }
+
+    fn is_receiving(&self, now: Now) -> bool {
+        self.partners.values().any(|partner| partner.fetch().is_getting(Section::State, now))
+    }
+
+    fn catch_up(&mut self, context: &mut Context) {
+        let (connections, now) = (&*context.connections, context.now);
+        let is_due = |partner: &&Partner| {
+            partner.pulse().summary().is_some()
+                && partner.fetch().is_due(now)
+                && connections.has_room(partner.id(), Lane::Live)
+        };
+        // Whoever has waited longest goes first, so no neighbour can keep us to itself.
+        let turn = |partner: &Partner| {
+            let via = connections.traffic(partner.id()).map(|traffic| traffic.via);
+            (partner.fetch().active_ms(), via, partner.id())
+        };
+        let mut turns: Vec<_> = self.partners.values().filter(is_due).map(turn).collect();
+        if turns.is_empty() {
+            return;
+        }
+        tiny_sort::stable::sort(&mut turns);
+        let ours = context.holdings.summary();
+        for (.., id) in turns {
+            let is_busy = self.is_receiving(now);
+            self.partners[&id].catch_up(ours, is_busy, context);
+        }
+    }
+
+    fn ask_for_operations(&mut self, id: PeerId, outcome: Outcome, context: &mut Context) {
+        // A neighbour's own operations are on their way from it, so nobody else is asked for them.
+        let others = self.partners.values().filter(|other| other.id() != id);
+        let pushing: Vec<WriterId> = others.filter_map(Partner::editor).collect();
+        let replica = context.holdings.replica();
+        let ranges = (outcome.ahead.entries())
+            .filter(|(source, _)| !pushing.contains(&source.writer))
+            .map(|(source, last)| Range { source, after: replica.vector().get(source), last })
+            .flat_map(|range| replica.log().held().gaps(range))
+            .flat_map(|range| self.held_back.gaps(range));
+        let ranges = ranges.take(RANGES_MAX).collect();
+
+        let is_of_all = outcome.is_whole && outcome.summary.is_some_and(|it| it.is_complete);
+        if is_of_all && !replica.is_complete() {
+            self.goal = Some(outcome.ahead);
+        }
+        if !self.is_receiving(context.now) {
+            self.partners[&id].ask_for_operations(ranges, context);
+        }
+    }
+
+    /// A history checkpoint is the last resort: it stands in for operations that another neighbour
+    /// may still hold.
+    fn fetch_history(&mut self, context: &mut Context) {
+        let now = context.now;
+        let is_sending = |partner: &Partner| {
+            partner.fetch().is_getting(Section::History, now) || partner.backfill().is_sending(now)
+        };
+        if !wants_history(context.holdings, context.has_store)
+            || self.is_receiving(now)
+            || self.partners.values().any(is_sending)
+        {
+            return;
+        }
+        let due = |partner: &Partner| Some((partner.history_due_since(context)?, partner.id()));
+        let next = self.partners.values().filter_map(due).min();
+        let is_anyone_unasked = next.is_some_and(|(since_ms, _)| since_ms == 0);
+
+        let missing = context.holdings.replica().missing();
+        let has_checkpoint = |it: &&Partner| {
+            it.editor().is_some() && it.fetch().is_idle() && it.backfill().has_folded_any(missing)
+        };
+        let givers = self.partners.values().filter(has_checkpoint).filter(|_| !is_anyone_unasked);
+        let least_folded = givers.min_by_key(|it| it.pulse().history().map(|mark| mark.folded));
+        match (least_folded.map(Partner::id), next) {
+            (Some(id), _) => self.partners[&id].ask_for_snapshot(Section::History, context),
+            (None, Some((_, id))) => self.partners[&id].ask_for_history(context),
+            (None, None) => {}
+        }
+    }
+
+    fn send_heartbeats(&mut self, context: &mut Context) {
+        let (mut summary, now) = (None, context.now);
+        for (&id, partner) in &mut self.partners {
+            // One that queued behind a backlog would be stale when it arrived.
+            if !partner.pulse().may_beat(now) || !context.connections.has_room(id, Lane::Live) {
+                continue;
+            }
+            let summary = *summary.get_or_insert_with(|| context.holdings.summary());
+            if partner.beat(summary, now) {
+                let heartbeat = Heartbeat {
+                    summary,
+                    history: context.holdings.replica().history_mark(),
+                    neighbours: context.connections.open_ids(),
+                    has_store: context.has_store,
+                    unix_s: now.unix_ms / 1000,
+                };
+                context.connections.send(id, Lane::Live, &Message::Heartbeat(heartbeat));
+            }
+        }
+    }
+}
+
+fn wants_history(holdings: &Holdings, has_store: bool) -> bool {
+    let replica = holdings.replica();
+    // With no store to put it in, more history would only push out what has been fetched.
+    let is_sated = !has_store
+        && matches!(holdings.budgets().history, Keeping::Latest(_))
+        && holdings.has_folded();
+    let lacks_any = !holdings.wanted_history().is_empty() || !replica.uncertified().is_empty();
+    lacks_any
+        && replica.is_complete()
+        && !holdings.is_history_due()
+        && holdings.has_room_for_history()
+        && !is_sated
+}
+
+/// What a peer with altered code can do, for tests.
+#[cfg(test)]
+impl Replication {
+    pub fn editor(&self, id: PeerId) -> Option<WriterId> {
+        self.partners[&id].editor()
+    }
+
+    pub fn is_asking_for_snapshot(&self, id: PeerId) -> bool {
+        self.partners[&id].fetch().snapshot().is_some()
+    }
+
+    pub fn ask_for_snapshot(&mut self, id: PeerId, section: Section, context: &mut Context) {
+        self.partners[&id].ask_for_snapshot(section, context);
+    }
+
+    /// Answers comparisons and sends heartbeats, and gives nothing.
+    pub fn tempt(&mut self, id: PeerId, context: &mut Context) {
+        self.partners[&id].answer_compare(context);
+        self.send_heartbeats(context);
+    }
+}

@@ -1,0 +1,96 @@
+//! Reading a store, and getting round what is damaged in it.
+
+use super::journal::Journal;
+use super::record::{Key, Record, Section};
+use crate::replica::Replica;
+use crate::{Operation, UnknownFormat};
+
+#[derive(Default)]
+pub(super) struct Loading {
+    damaged_records: usize,
+    /// The state lacks something, so all of the history is played into it.
+    is_state_damaged: bool,
+    /// The history checkpoint lacks something, so its word on what it covers is not taken.
+    is_history_checkpoint_damaged: bool,
+    /// A record of an unknown format was met. We hold only a part of that store, and write nothing.
+    is_store_unknown: bool,
+    /// Some of the stored history has yet to be loaded, and may change before it is.
+    is_history_due: bool,
+}
+
+impl Loading {
+    pub fn damaged_records(&self) -> usize {
+        self.damaged_records
+    }
+
+    pub fn is_store_unknown(&self) -> bool {
+        self.is_store_unknown
+    }
+
+    pub fn is_history_due(&self) -> bool {
+        self.is_history_due
+    }
+
+    pub fn set_history_due(&mut self, is_due: bool) {
+        self.is_history_due = is_due;
+    }
+
+    /// The sections that may get a checkpoint. The history must wait for all of it, and so must a
+    /// state that the history is to mend.
+    pub fn whole_sections(&self) -> &'static [Section] {
+        match (self.is_history_due, self.is_state_damaged) {
+            (false, _) => &[Section::State, Section::History],
+            (true, false) => &[Section::State],
+            (true, true) => &[],
+        }
+    }
+
+    /// Merges a stored record into the replica, or sets it aside if it is damaged. An operation
+    /// takes effect, and is given back for the caller to log.
+    pub fn load(
+        &mut self,
+        key: Key,
+        bytes: &[u8],
+        replica: &mut Replica,
+        journal: &mut Journal,
+    ) -> Result<Option<Operation>, UnknownFormat> {
+        let record = Record::load(key, bytes).inspect_err(|_| self.is_store_unknown = true)?;
+        let is_history = key.section == Section::History;
+        let is_in_state_already = is_history && !self.is_state_damaged;
+        match record.inspect(|record| journal.handle_loaded(key, record)) {
+            Some(Record::Certificate(certificate)) => replica.add_certificate(certificate),
+            Some(Record::Operation(operation)) => {
+                if !is_in_state_already || !replica.covers(operation.id()) {
+                    replica.apply(&operation, operation.body().as_ref());
+                }
+                return Ok(Some(operation));
+            }
+            Some(Record::Coverage(_)) if is_history && self.is_history_checkpoint_damaged => {}
+            Some(Record::Coverage(coverage)) => replica.adopt(key.section, &coverage),
+            record => match record.and_then(|record| record.piece()) {
+                None => self.set_aside(key, bytes, replica, journal),
+                Some(piece) => {
+                    if is_history {
+                        replica.merge(Section::History, &piece);
+                    }
+                    // Since the state was read, another tab may have folded what we have never seen.
+                    if !is_in_state_already || self.is_history_due {
+                        replica.merge(Section::State, &piece);
+                    }
+                }
+            },
+        }
+        Ok(None)
+    }
+
+    fn set_aside(&mut self, key: Key, bytes: &[u8], replica: &mut Replica, journal: &mut Journal) {
+        self.damaged_records += 1;
+        journal.set_aside(key, bytes);
+        if key.section == Section::State {
+            self.is_state_damaged = true;
+        } else if key.is_of_checkpoint() {
+            self.is_history_checkpoint_damaged = true;
+            replica.distrust_folded();
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! What peers say to each other over the reliable channel.
+
+use cairn_world::{RegionPos, WorldPos};
+use serde::{Deserialize, Serialize};
+
+use super::operation::{Operation, Source};
+use crate::identity::certificate::Certificate;
+use crate::identity::keys::{PublicKey, Signature};
+use crate::replica::spans::Range;
+use crate::replica::vector::{Branch, VersionVector};
+use crate::replica::{Coverage, HistoryMark, Summary};
+use crate::{PeerId, Section};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Message {
+    /// An editor's first word. Both keys sign it together with both sessions.
+    Introduce {
+        writer: PublicKey,
+        by_room: Signature,
+        by_writer: Signature,
+    },
+    Heartbeat(Heartbeat),
+
+    /// Comes before the first operation of that writer in a lane.
+    Certificate(Certificate),
+    Operation(Operation),
+
+    /// Branches of our vector, each with its hash. The answer is `Differences`.
+    Compare(Vec<(Branch, [u8; 8])>),
+    Differences(Differences),
+
+    /// The answer is operations and then `Done`, or `Done` alone if a snapshot would serve better.
+    WantOperations {
+        ranges: Vec<Range>,
+        takes_snapshots: bool,
+    },
+    /// For operations whose effect we have. The answer is those that are held, and `HistoryDone`.
+    WantHistory(Vec<Range>),
+    /// With how far the sources that were asked about are folded.
+    HistoryDone(VersionVector),
+
+    /// The answer is `SnapshotStart`, parts and `SnapshotEnd`, or from a viewer `Done`.
+    WantSnapshot(SnapshotRequest),
+    SnapshotStart {
+        regions: u32,
+    },
+    SnapshotPart {
+        part: Part,
+        signature: Signature,
+    },
+    SnapshotEnd(SnapshotEnd),
+
+    Done,
+
+    /// It stands until a later one of the same asker, and is passed on towards every store.
+    WantConfirmation(Inquiry),
+    /// It goes back the way that the inquiry came.
+    Confirmation(Confirmation),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Heartbeat {
+    pub summary: Summary,
+    pub history: HistoryMark,
+    pub neighbours: Vec<PeerId>,
+    pub has_store: bool,
+    /// The sender's wall clock, so that a wrong one can be told.
+    pub unix_s: u64,
+}
+
+/// For the branches whose hashes differ.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Differences {
+    /// All of the small ones.
+    pub entries: VersionVector,
+    /// The large ones, whose children are to be compared next.
+    pub deeper: Vec<Branch>,
+    pub summary: Summary,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct SnapshotRequest {
+    pub nonce: [u8; 16],
+    /// Whether it is for the history checkpoint, and not the world.
+    pub is_of_history: bool,
+    /// Pages come nearest to this first. A newcomer has no place yet, and will go to the sender.
+    pub near: Option<WorldPos>,
+    /// Regions that need not be sent if their hash is the same.
+    pub have: Vec<(RegionPos, [u8; 8])>,
+}
+
+impl SnapshotRequest {
+    pub fn section(&self) -> Section {
+        if self.is_of_history { Section::History } else { Section::State }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Part {
+    /// Some of the room document.
+    Document(#[serde(with = "serde_bytes")] Vec<u8>),
+    Page {
+        /// The cursor: how many of the snapshot's regions have been sent, with this page.
+        regions_sent: u32,
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+    },
+    /// Some of a vector that is too long for the end.
+    Vector(VersionVector),
+}
+
+/// Signed together with the snapshot's transcript, so it vouches for this very snapshot.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct SnapshotEnd {
+    /// Less the writers that the pages have named.
+    pub coverage: Coverage,
+    /// The `seq` of each of those, in their order. It saves repeating eight bytes a writer.
+    pub seqs: Vec<u64>,
+    pub signature: Signature,
+}
+
+/// Asks which operations of some sources are stored.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Inquiry {
+    pub asker: PeerId,
+    /// Grows with each, so that one which has gone round is told from news.
+    pub number: u64,
+    pub sources: Vec<Source>,
+}
+
+/// A store's signed word that it has committed some operations, and can pass them on.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Confirmation {
+    pub statement: Statement,
+    pub by_store: Signature,
+    /// From a keeper with an edit link, whose store never lets an operation go.
+    pub by_keeper: Option<Signature>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Statement {
+    pub asker: PeerId,
+    pub store: PeerId,
+    pub key: PublicKey,
+    pub holds: Vec<Range>,
+}
