@@ -8,7 +8,7 @@ import { setUp } from "../support/set-up.js";
 
 const skip = process.env.CARGO_PROFILE_WASM_LTO === "off" && "this is not the build that ships";
 
-test("a first visit, offline copy included, downloads at most 800 KB", { skip }, async (t) => {
+test("a first visit downloads at most 800 KB before its first frame", { skip }, async (t) => {
   const { server, browser } = await setUp(t);
   // Browsers ask for brotli only of a secure origin.
   for (const [coding, host] of Object.entries({ brotli: "127.0.0.1", gzip: LAN_HOST })) {

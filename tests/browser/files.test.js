@@ -62,6 +62,18 @@ test("a world exported from one browser opens whole in another, as a new room", 
   assert.deepEqual((await status(page)).peers, []);
 });
 
+test("the file formats are fetched when first used, and a failure to is told", async (t) => {
+  const { server, blind } = await setUp(t);
+  const page = await blind.open(server.url);
+  await game.set(page, [0, 60, 0], RED);
+  await server.stop();
+  await assert.rejects(
+    page.evaluate(() => cairn.exportFile("vox")),
+    /did not load: check the connection/,
+  );
+  assert.ok(await page.evaluate(async () => (await cairn.exportFile("cairn")).length > 0));
+});
+
 test("a dropped .vox is held up, placed, and keeps its kinds", async (t) => {
   const { page, open, blind } = await start(t);
   await game.fill(page, [0, 60, 0], [2, 60, 0], GLASS);
@@ -107,8 +119,12 @@ test("a bad file gets a message that names the cause, and changes nothing", asyn
     await untilText(page, "#toast", new RegExp(`<i>${index}.vox.*${cause.source}`));
   }
   await assert.rejects(
-    page.evaluate(() => cairn.importFile("big.vox", new Uint8Array(2 ** 28 + 1))),
-    /too large.*256 MiB/,
+    page.evaluate(() => {
+      const bytes = new Uint8Array(2 ** 28 + 1);
+      bytes.set(new TextEncoder().encode("VOX "));
+      return cairn.importFile("big.vox", bytes);
+    }),
+    /too large.*80 MiB/,
   );
   assert.deepEqual([(await status(page)).digest, page.url()], [digest, url]);
 });

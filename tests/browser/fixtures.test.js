@@ -71,7 +71,7 @@ test("storage of version 1 opens whole, and can be built on", async (t) => {
   await first.context().close();
 
   const receiptKey = Object.keys(dump.local).find((key) => key.includes("/unsaved/"));
-  const newer = { [`${receiptKey}-newer`]: btoa("\x02v2") };
+  const newer = { [`${receiptKey}-newer`]: btoa("\x03v3") };
   const page = await openFromList(browser, server, { ...dump, local: { ...dump.local, ...newer } });
   await game.untilVoxel(page, UNSAVED, game.BLUE);
   await game.set(page, [3, 50, 3], game.RED);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP, WINDOW } from "../support/browser.js";
 import * as game from "../support/game.js";
-import { countPixels, untilDrawn } from "../support/pixels.js";
+import { countPixels, screenshot, untilDrawn } from "../support/pixels.js";
 import { setUp } from "../support/set-up.js";
 
 const { AIR, BLUE, RED, button, fill, get, until, untilText, untilVoxel } = game;
@@ -36,7 +36,9 @@ test("a late joiner sees who did what, previews and reverts it, and restores fro
   await game.untilTogether([page, builder]);
   await game.goTo(page, [0.5, 50, 0.5], { yaw: 0, pitch: 0 });
   await page.keyboard.press("Semicolon");
-  await untilText(page, "#blame", /^Placed by .<b>Vandal<\/b> 🔨., .*20\d\d/u);
+  await untilText(page, "#blame", /^Removed by .<b>Vandal<\/b> 🔨., .*20\d\d/u);
+  await untilText(page, "#blame", /glowing voxel, #00ff00, placed by .Builder.*\nFurther on: Placed by .<b>Vandal/u);
+  await screenshot(page, "hole");
   await untilText(page, "#timeline-step", /Now, after 4 actions/);
   assert.equal(await lampPixels(page), 0);
 
@@ -175,4 +177,24 @@ test("a long history follows a reload, and what needs all of it waits", async (t
   assert.equal(await get(page, [0, 50, 0]), 0x01000007);
   const { steps, whole } = await page.evaluate(() => cairn.history());
   assert.deepEqual([steps, whole], [901, true]);
+});
+
+test("recent changes lead to damage that is far away", async (t) => {
+  const { server, browser, blind } = await setUp(t);
+  const page = await browser.open(server.url, { viewport: DESKTOP });
+  const vandal = await blind.open(await game.link(page));
+  await game.enter(vandal, "Your name", "Vandal");
+  await fill(page, [400, 50, 0], [409, 55, 0], GREEN_LAMP);
+  await game.untilTogether([page, vandal]);
+  await fill(vandal, [404, 52, 0], [405, 53, 0], AIR);
+  await game.untilTogether([page, vandal]);
+  await game.set(page, [0, 50, 0], BLUE);
+
+  await page.keyboard.press("Semicolon");
+  await untilText(page, "#recent-list", /built at 0, 50, 0.*Vandal removed at 404, 52, 0.*built at 404/s);
+  await page.getByLabel("Whose changes").selectOption("Vandal (1 action)");
+  await untilText(page, "#recent-list", /^Vandal removed at 404, 52, 0\s+1 action[^\n]*\s+Go there$/);
+  await button(page, /^Go there/).click();
+  await untilText(page, "#blame", /^Removed by .Vandal/);
+  assert.ok((await lampPixels(page, "recent-changes")) > 5000);
 });

@@ -32,6 +32,9 @@ test("after one visit the app loads with the server stopped, isolated as ever", 
   assert.equal(await game.get(page, [0, 60, 0]), RED);
   assert.ok((await untilDrawn(page)).ringShared);
   await game.untilText(page, "#status", /Local only/);
+  // The file formats were never used, and were stored all the same.
+  await page.evaluate(async () => cairn.importFile("", await cairn.exportFile("vox"), [0, 70, 0]));
+  assert.equal(await game.get(page, [0, 70, 0]), RED);
   assert.match(await (await machine.visit(`${server.url}self-hosting.html`)).title(), /Self-host/);
 });
 

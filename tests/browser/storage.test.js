@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP, launch, profile } from "../support/browser.js";
+import { command } from "../support/commands.js";
 import * as game from "../support/game.js";
 import { screenshot } from "../support/pixels.js";
 import { serve } from "../support/server.js";
@@ -59,6 +60,13 @@ test("full storage gives a lasting warning, play and export go on, and saving re
   assert.deepEqual([saved, /storage is full/.test(warnings)], [false, true]);
   await assertExports(page, friend);
   await friend.close();
+  await page.setViewportSize(DESKTOP);
+  await screenshot(page, "full-storage");
+  const backUp = game.button(page, "Save a backup").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), backUp]);
+  const { operations } = await command("info", await download.path());
+  const { steps, folded } = await game.call(page, "history");
+  assert.ok(operations >= steps && steps === 5 && folded === 0, "no history was given up");
 
   await devtools.send("Storage.overrideQuotaForOrigin", { origin });
   assert.doesNotMatch(`${(await untilSaved(page)).warnings}`, /cannot save/);

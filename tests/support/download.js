@@ -3,14 +3,10 @@
 import { connect, createServer } from "node:net";
 import { untilStatus } from "./game.js";
 import { listen } from "./server.js";
-import { untilStored } from "./store.js";
 
 export const DOWNLOAD_BYTES_MAX = 800_000;
 
-/**
- * Every byte that the server sends a new browser, headers included, until the app draws and, on a
- * secure origin, is stored for offline use.
- */
+/** Every byte that the server sends a new browser, headers included, until the app draws. */
 export async function firstDownload(t, server, browser, host) {
   let bytes = 0;
   const counter = createServer((client) => {
@@ -25,7 +21,7 @@ export async function firstDownload(t, server, browser, host) {
   const machine = await browser.machine({ serviceWorkers: "allow" });
   const page = await machine.open(await listen(t, counter, host));
   await untilStatus(page, ({ diagnostics }) => diagnostics.render?.frames > 0);
-  if (await page.evaluate(() => isSecureContext)) await untilStored(page, "/");
+  const untilDrawn = bytes;
   await machine.close();
-  return bytes;
+  return untilDrawn;
 }

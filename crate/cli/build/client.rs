@@ -1,4 +1,4 @@
-//! Compiles `cairn-client` to WASM, and writes the JavaScript that loads it.
+//! Compiles the app's modules to WASM, and writes the JavaScript that loads each.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -17,13 +17,19 @@ const PROFILE_SETTINGS: [&str; 7] =
 const NATIVE_VARIABLES: [&str; 4] =
     ["CARGO_BUILD_TARGET", "CARGO_ENCODED_RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "RUSTFLAGS"];
 
-/// Gives the paths of `client.js` and `client_bg.wasm`.
-pub fn build(workspace: &Path, out: &Path) -> Result<[PathBuf; 2]> {
+/// Each is the package `cairn-NAME`, and becomes `NAME.js` and `NAME_bg.wasm`.
+const MODULES: [&str; 2] = ["client", "converter"];
+
+/// Gives the paths of the files.
+pub fn build(workspace: &Path, out: &Path) -> Result<Vec<PathBuf>> {
     watch(workspace)?;
-    let module = compile(workspace, out)?;
-    let bound = out.join("client");
-    bind(&module, &bound)?;
-    Ok([bound.join("client.js"), bound.join("client_bg.wasm")])
+    let (compiled, mut files) = (compile(workspace, out)?, Vec::new());
+    for name in MODULES {
+        let bound = out.join(name);
+        bind(name, &compiled.join(format!("cairn_{name}.wasm")), &bound)?;
+        files.extend([format!("{name}.js"), format!("{name}_bg.wasm")].map(|it| bound.join(it)));
+    }
+    Ok(files)
 }
 
 fn watch(workspace: &Path) -> Result<()> {
@@ -51,7 +57,8 @@ fn compile(workspace: &Path, out: &Path) -> Result<PathBuf> {
     let mut cargo = toolchain::cargo(|name| env::var_os(name))?;
     cargo
         .current_dir(workspace)
-        .args(["build", "--package", "cairn-client", "--target", TARGET, "--profile", "wasm"])
+        .args(["build", "--target", TARGET, "--profile", "wasm"])
+        .args(MODULES.map(|name| format!("--package=cairn-{name}")))
         .env("CARGO_TARGET_DIR", &target_dir)
         .env("CARGO_BUILD_BUILD_DIR", &target_dir)
         .stdout(io::stderr());
@@ -63,11 +70,11 @@ fn compile(workspace: &Path, out: &Path) -> Result<PathBuf> {
         eprintln!("error: the web app did not compile; the compiler's messages are above");
         std::process::exit(1);
     }
-    Ok(target_dir.join(TARGET).join("wasm/cairn_client.wasm"))
+    Ok(target_dir.join(TARGET).join("wasm"))
 }
 
 /// Takes seconds, so it is skipped when only `web/` has changed.
-fn bind(module: &Path, bound: &Path) -> Result<()> {
+fn bind(name: &str, module: &Path, bound: &Path) -> Result<()> {
     let script_time = env::current_exe()?.metadata()?.modified()?;
     let inputs = format!("{:x} {script_time:?}", xxh3_64(&fs::read(module)?));
     let inputs_file = bound.join("inputs");
@@ -79,7 +86,7 @@ fn bind(module: &Path, bound: &Path) -> Result<()> {
     }
     Bindgen::new()
         .input_path(module)
-        .out_name("client")
+        .out_name(name)
         .web(true)?
         .omit_default_module_path(false)
         .remove_producers_section(true)
@@ -87,7 +94,7 @@ fn bind(module: &Path, bound: &Path) -> Result<()> {
         .map_err(|error| format!("wasm-bindgen failed: {error:#}"))?;
     // A profiler needs the names, which regrouping drops.
     if !env::var("CARGO_PROFILE_WASM_STRIP").is_ok_and(|strip| strip == "none") {
-        let wasm = bound.join("client_bg.wasm");
+        let wasm = bound.join(format!("{name}_bg.wasm"));
         fs::write(&wasm, regroup(&fs::read(&wasm)?)?)?;
     }
     Ok(fs::write(inputs_file, inputs)?)

@@ -1,7 +1,7 @@
 //! What can go wrong for a peer outside the browser.
 
-use cairn_room::EditError;
-use cairn_sync::{FORMAT_VERSION, FileError, WriteError};
+use cairn_room::{EditError, FileError};
+use cairn_sync::{FORMAT_VERSION, WriteError};
 use serde::Serialize;
 
 /// Why a [`Bot`](crate::Bot) could not do something. Each message names the cause.

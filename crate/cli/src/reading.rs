@@ -5,7 +5,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use cairn::node;
-use cairn_sync::{Batch, File, Import, Link};
+use cairn_room::{File, Opening};
+use cairn_sync::{Batch, Link};
 
 use crate::commands::failure::Result;
 use crate::files;
@@ -15,7 +16,9 @@ const PART_BYTES: u64 = 1 << 20;
 pub struct Reading {
     path: PathBuf,
     file: fs::File,
-    import: Import,
+    /// The first part, which told its kind, until that is pushed.
+    start: Option<Vec<u8>>,
+    opening: Opening,
 }
 
 /// All of a file's voxels, with its history checked and let go.
@@ -26,35 +29,44 @@ pub fn read(path: &Path) -> Result<File> {
 impl Reading {
     /// With a `secret`, a world gets a new room.
     pub fn open(path: &Path, secret: Option<[u8; 16]>) -> Result<Self> {
-        let file = files::about(path, || Ok(fs::File::open(path)?))?;
-        Ok(Self { path: path.to_owned(), file, import: Import::new(secret, node::now()) })
+        let (file, start) = files::about(path, || {
+            let file = fs::File::open(path)?;
+            let start = read_part(&file)?;
+            Ok((file, start))
+        })?;
+        let opening = Opening::new(&start, secret, node::now());
+        Ok(Self { path: path.to_owned(), file, start: Some(start), opening })
     }
 
     /// Reads as far as it takes to know the new room's link. A model has none.
     pub fn link(&mut self) -> Result<Option<Link>> {
-        while self.import.link().is_none() && !self.next_part()?.is_empty() {}
-        Ok(self.import.link().cloned())
+        while self.opening.link().is_none() && !self.next_part()?.is_empty() {}
+        Ok(self.opening.link().cloned())
     }
 
     /// Reads the rest. `take` gets each part once it is checked, with the new room's records.
     pub fn finish(mut self, mut take: impl FnMut(&[u8], Batch) -> Result<()>) -> Result<File> {
         loop {
             let part = self.next_part()?;
-            take(&part, self.import.take_records())?;
+            take(&part, self.opening.take_records())?;
             if part.is_empty() {
-                return files::about(&self.path, || Ok(self.import.finish()?));
+                return files::about(&self.path, || Ok(self.opening.finish()?.parse()?));
             }
         }
     }
 
     fn next_part(&mut self) -> Result<Vec<u8>> {
         files::about(&self.path, || {
-            let mut part = Vec::new();
-            (&self.file).take(PART_BYTES).read_to_end(&mut part)?;
-            self.import.push(&part)?;
-            self.import.check_size(self.file.metadata()?.len())?;
-            while self.import.work()? {}
+            let part = self.start.take().map_or_else(|| read_part(&self.file), Ok)?;
+            self.opening.push(&part, self.file.metadata()?.len())?;
+            while self.opening.work()? {}
             Ok(part)
         })
     }
+}
+
+fn read_part(file: &fs::File) -> std::io::Result<Vec<u8>> {
+    let mut part = Vec::new();
+    file.take(PART_BYTES).read_to_end(&mut part)?;
+    Ok(part)
 }

@@ -2,7 +2,7 @@
 
 use cairn_client::commands::{Action, Command};
 use cairn_client::game::Game;
-use cairn_client::history::{Changes, Finding, Inquiry};
+use cairn_client::history::{Changes, Finding, Inquiry, Reverted};
 use cairn_client::messages::{Answer, Call, Health, Input, Output, Setup, Start, ToolState};
 use cairn_client::profile::Profile;
 use cairn_client::room::RoomCall;
@@ -55,7 +55,7 @@ impl Room {
             self.now = Now { ms: self.now.ms + 10, unix_ms: self.now.unix_ms + 10 };
             let game = &mut self.games[index];
             game.answer(&Health::default(), self.now);
-            game.peer.work(self.now);
+            game.me.work(self.now);
             game.publish(self.now);
             for output in std::mem::take(&mut game.outputs) {
                 match output {
@@ -107,7 +107,7 @@ fn a_refused_tool_leaves_the_selection_and_the_ghost() {
     assert!(room.tools().paste.is_some());
     room.command(Command::Paste, 15, DOWN).unwrap();
     assert_eq!(room.tools().paste, None);
-    assert_eq!(room.games[FRIEND].peer.world().get(WorldPos::new(15, 1, 0)), BRICK);
+    assert_eq!(room.games[FRIEND].me.peer.world().get(WorldPos::new(15, 1, 0)), BRICK);
 }
 
 #[test]
@@ -115,12 +115,18 @@ fn a_revert_takes_back_no_more_than_its_preview_showed() {
     let mut room = Room::new();
     room.call(US, Call::Act(Action::Fill(floor(0, 9), BRICK))).unwrap();
     room.call(FRIEND, Call::Act(Action::Fill(floor(0, 2), Voxel::AIR))).unwrap();
-    let player = room.games[FRIEND].peer.player();
+    let player = room.games[FRIEND].me.peer.player();
     let changes = Changes { player, since_unix_ms: 0, after: Stamp::NEVER, with_restores: false };
 
-    assert!(matches!(room.ask(Inquiry::Preview(changes)), Finding::Reverted { voxels: 3, .. }));
-    assert_eq!(room.games[US].peer.status(room.now).voxels, 7);
+    assert!(matches!(
+        room.ask(Inquiry::Preview(changes)),
+        Finding::Reverted(Reverted { voxels: 3, .. })
+    ));
+    assert_eq!(room.games[US].me.peer.status(room.now).voxels, 7);
     room.call(FRIEND, Call::Act(Action::Fill(floor(9, 9), Voxel::AIR))).unwrap();
-    assert!(matches!(room.ask(Inquiry::Revert(changes)), Finding::Reverted { voxels: 3, .. }));
-    assert_eq!(room.games[FRIEND].peer.status(room.now).voxels, 9);
+    assert!(matches!(
+        room.ask(Inquiry::Revert(changes)),
+        Finding::Reverted(Reverted { voxels: 3, .. })
+    ));
+    assert_eq!(room.games[FRIEND].me.peer.status(room.now).voxels, 9);
 }

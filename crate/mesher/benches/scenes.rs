@@ -16,8 +16,9 @@ use std::time::{Duration, Instant};
 use binary_greedy_meshing as binary;
 use block_mesh::ndshape::ConstShape3u32;
 use block_mesh::{GreedyQuadsBuffer, MergeVoxel, RIGHT_HANDED_Y_UP_CONFIG, VoxelVisibility};
+use cairn_formats::vox;
 use cairn_mesher::Mesher;
-use cairn_world::{Bounds, Ground, Kind, Model, Stamp, Voxel, World, WorldPos, WriterId, vox};
+use cairn_world::{Bounds, Ground, Kind, Model, Stamp, Voxel, World, WorldPos, WriterId};
 use cpu_time::ThreadTime;
 use glam::IVec3;
 
@@ -57,7 +58,7 @@ impl Scene {
     fn load(path: &Path) -> Result<Self, Box<dyn Error>> {
         let model = vox::read(&std::fs::read(path)?)?;
         let mut world = World::new(Ground::VOID);
-        for edit in model.place(WorldPos::default())? {
+        for edit in cairn_tools::place(&model, WorldPos::default())? {
             world.apply(Stamp::new(1, WriterId(1)), &edit);
         }
         // As a room does at its next heartbeat.

@@ -9,8 +9,8 @@ use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
 use cairn_room::history::{self, Deed, Replay};
 use cairn_room::{Attention, NamedPlace, Participant};
 use cairn_sync::{
-    Entropy, Export, File, Import, Key, Link, Notice, Now, OpenError, Peer, PeerId, Player,
-    PlayerId, Sealer, Section, Via,
+    Entropy, Export, Import, Key, Link, Notice, Now, OpenError, Peer, PeerId, Player, PlayerId,
+    Sealer, Section, Via,
 };
 use cairn_world::physics::Look;
 use cairn_world::{
@@ -140,7 +140,7 @@ fn assert_lives_on(mut me: Participant, link: &Link, mut store: Store) {
         assert_eq!(again.status(later).digest, me.status(later).digest);
         let mut file = Vec::new();
         Export::write_all(&mut again.peer, |_| Ok(Vec::new()), |it| file.write_all(&it)).unwrap();
-        let Ok(File::World(archive)) = File::read(&file, NOW) else { panic!("it does not open") };
+        let archive = Import::whole(&file, NOW).expect("it opens");
         assert_eq!(archive.operations(), 16);
         if !save(&mut me, &mut store, later) {
             break;
@@ -225,7 +225,7 @@ fn a_file_opens_in_parts_of_any_size() {
             store.extend(import.take_records().put);
         }
         let link = import.link().unwrap().clone();
-        assert!(matches!(import.finish(), Ok(File::World(_))));
+        import.finish().unwrap();
         assert_eq!(link.ground(), Ground { kind: GroundKind::Meadow, seed: 2026 });
         assert_lives_on(open(&link, &store, 7), &link, store);
     }
@@ -237,7 +237,9 @@ fn every_cut_and_every_changed_byte_of_a_file_is_refused() {
     for index in (0..file.len()).step_by(7) {
         let mut changed = file.clone();
         changed[index] ^= 0x10;
-        assert!(File::read(&changed, NOW).is_err() && File::read(&file[..index], NOW).is_err());
+        assert!(
+            Import::whole(&changed, NOW).is_err() && Import::whole(&file[..index], NOW).is_err()
+        );
     }
 }
 

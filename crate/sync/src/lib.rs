@@ -77,7 +77,7 @@ pub use author::{Change, WriteError};
 pub use connection::Transmit;
 pub use files::FileError;
 pub use files::export::{Chunk, Export, Shortfall};
-pub use files::import::{File, Import};
+pub use files::import::Import;
 pub use files::unpack::Archive;
 pub use identity::entropy::Entropy;
 pub use identity::ids::{id_text, parse_id};

@@ -134,7 +134,5 @@ pub(crate) const MIGRATIONS_A_BATCH: usize = 1024;
 /// Before such a move that failed is tried again.
 pub(crate) const MIGRATE_AGAIN_MS: u64 = 60_000;
 
-/// A `.vox` file, which is read whole. A `.cairn` file is read in blocks, and may have any size.
-pub const MODEL_FILE_BYTES_MAX: usize = 256 * 1024 * 1024;
 /// One block of a `.cairn` file, or one record of version 1's. The worst page fits.
 pub(crate) const BLOCK_BYTES_MAX: usize = 2 * MESSAGE_BYTES_MAX;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use cairn_sync::{
-    Archive, Export, File, FileError, Import, Link, Now, Peer, PeerId, Player, UnknownFormat, Via,
+    Archive, Export, FileError, Import, Link, Now, Peer, PeerId, Player, UnknownFormat, Via,
 };
 use cairn_world::{Bounds, Edit, Ground, GroundKind, Kind, Voxel, WorldPos};
 
@@ -27,10 +27,7 @@ fn builder() -> Peer {
 }
 
 fn read(bytes: &[u8]) -> Result<Archive, FileError> {
-    File::read(bytes, NOW).map(|file| match file {
-        File::World(archive) => *archive,
-        File::Model(_) => panic!("a world was read as a model"),
-    })
+    Import::whole(bytes, NOW)
 }
 
 fn export(peer: &mut Peer) -> Vec<u8> {
@@ -95,7 +92,7 @@ fn the_file_is_the_same_whatever_room_it_came_from() {
 fn every_cut_and_every_changed_byte_is_refused_with_its_cause() {
     let file = export(&mut builder());
     assert_eq!(read(&[]).err(), Some(FileError::Empty));
-    assert_eq!(read(b"\x89PNG\r\n\x1a\n").err(), Some(FileError::UnknownKind));
+    assert_eq!(read(b"\x89PNG\r\n\x1a\n").err(), Some(FileError::NotCairn));
     for length in 1..file.len() {
         assert_eq!(read(&file[..length]).err(), Some(FileError::CutOff), "{length} bytes");
     }
@@ -104,23 +101,13 @@ fn every_cut_and_every_changed_byte_is_refused_with_its_cause() {
         changed[index] ^= 0x10;
         let error = read(&changed).err().unwrap();
         match index {
-            0..8 => assert_eq!(error, FileError::UnknownKind),
+            0..8 => assert_eq!(error, FileError::NotCairn),
             8 => assert_eq!(error, UnknownFormat::Newer(18).into()),
             9 => assert_eq!(error, UnknownFormat::Draft(changed[9]).into()),
             10..14 => assert!(matches!(error, FileError::CutOff | FileError::Damaged(_))),
             _ => assert_eq!(error, FileError::Damaged("it does not match its checksum")),
         }
     }
-}
-
-#[test]
-fn only_a_model_is_refused_for_its_size() {
-    let checked = |start: &[u8]| {
-        let mut import = Import::new(None, NOW);
-        import.push(start).and_then(|()| import.check_size(1 << 40))
-    };
-    assert_eq!(checked(&export(&mut builder())), Ok(()));
-    assert_eq!(checked(b"VOX \x96\0\0\0MAIN"), Err(FileError::TooLarge));
 }
 
 #[test]

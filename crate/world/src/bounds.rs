@@ -101,7 +101,7 @@ impl Bounds {
     }
 
     /// The box, cut wherever it passes from one region to the next.
-    pub(crate) fn by_region(self) -> impl Iterator<Item = Self> {
+    pub fn by_region(self) -> impl Iterator<Item = Self> {
         self.regions().filter_map(move |at| at.bounds().intersect(self))
     }
 }

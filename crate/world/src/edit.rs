@@ -31,8 +31,11 @@ pub trait Value: Copy + Ord + Serialize + DeserializeOwned {
     /// How many one edit may hold, so that applying it is a short slice of work.
     const WRITES_MAX: usize;
 
+    /// What it leaves in a place.
     fn cell(self, stamp: Stamp) -> Cell;
+    /// The edit that writes it in a box.
     fn throughout(self, bounds: Bounds) -> Edit;
+    /// The edit that makes these writes.
     fn each(writes: Writes<Self>) -> Edit;
 }
 
@@ -72,7 +75,8 @@ impl Value for Original {
 
 /// What an edit writes in one quadrant.
 #[derive(Clone, Copy)]
-pub(crate) enum Part<'a> {
+pub enum Part<'a> {
+    /// One cell throughout a box.
     Fill(Bounds, Cell),
     /// Each with its index.
     Cells(&'a [(usize, Cell)]),
@@ -87,6 +91,7 @@ impl Part<'_> {
         }
     }
 
+    /// Each cell, with its index.
     pub fn cells(self) -> impl Iterator<Item = (usize, Cell)> {
         let (fill, cells) = match self {
             Self::Fill(bounds, cell) => (Some((bounds, cell)), &[][..]),
@@ -178,7 +183,7 @@ impl Edit {
     }
 
     /// Calls `visit` once for each quadrant that it touches, with the cells that it makes there.
-    pub(crate) fn visit(&self, stamp: Stamp, visit: impl FnMut(QuadrantPos, Part)) {
+    pub fn visit(&self, stamp: Stamp, visit: impl FnMut(QuadrantPos, Part)) {
         match self {
             Self::Fill(bounds, voxel) => visit_fill(*bounds, voxel.cell(stamp), visit),
             Self::RestoreFill(bounds, original) => visit_fill(*bounds, original.cell(stamp), visit),
@@ -208,7 +213,8 @@ fn visit_writes<T: Value>(
     }
 }
 
-pub(crate) fn check_action_size(voxels: u64) -> Result<(), Error> {
+/// Refuses more voxels than one action may cover.
+pub fn check_action_size(voxels: u64) -> Result<(), Error> {
     if voxels > ACTION_VOXELS_MAX { Err(Error::TooLarge(voxels)) } else { Ok(()) }
 }
 

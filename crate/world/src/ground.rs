@@ -60,7 +60,7 @@ impl Ground {
     }
 
     /// [`Self::get`] for a whole box, in the order of [`Bounds::voxels`]. `voxels` starts as air.
-    pub(crate) fn read(self, bounds: Bounds, voxels: &mut [Voxel]) {
+    pub fn read(self, bounds: Bounds, voxels: &mut [Voxel]) {
         let (min, max) = (bounds.min(), bounds.max());
         if self.is_air_from(min.y) {
             return;

@@ -7,21 +7,21 @@ mod transform;
 use std::sync::Arc;
 
 use glam::IVec3;
+use serde::{Deserialize, Serialize};
 
-pub(crate) use self::builder::Builder;
+pub use self::builder::ModelBuilder;
 pub use self::copying::Copying;
-pub(crate) use self::transform::Transform;
+pub use self::transform::Transform;
 use crate::codec::table;
-use crate::edit::check_action_size;
 use crate::plane::{LEN, Plane};
-use crate::tools::Job;
-use crate::{Axis, Bounds, Edit, Error, Ground, QuadrantPos, Voxel, World, WorldPos};
+use crate::{Axis, Bounds, Error, QuadrantPos, Voxel, World, WorldPos};
 
 /// Solid voxels, in the smallest box around them, whose lowest corner is the origin.
 ///
 /// Voxels stay packed where they were found, and are turned as they are read. So cloning,
-/// rotating and flipping cost the same for a model of any size.
-#[derive(Clone, Debug)]
+/// rotating and flipping cost the same for a model of any size. It serializes as it is held,
+/// unchecked, so that is for our own threads and no format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Model {
     /// Region by region. Each is compact, and holds a solid voxel.
     quadrants: Arc<[(QuadrantPos, Plane<Voxel>)]>,
@@ -58,7 +58,7 @@ impl Model {
 
     /// The solid ones of these voxels. Of several at one place, the last counts.
     pub fn from_voxels(voxels: impl IntoIterator<Item = (WorldPos, Voxel)>) -> Result<Self, Error> {
-        let mut builder = Builder::default();
+        let mut builder = ModelBuilder::default();
         for (at, voxel) in voxels {
             builder.set(at.validate()?, voxel);
         }
@@ -106,8 +106,13 @@ impl Model {
         table(self.palettes().map(Voxel::rgb)).len()
     }
 
+    /// How many different voxels it has.
+    pub fn variety(&self) -> usize {
+        table(self.palettes()).len()
+    }
+
     /// Every voxel in use, once for each quadrant that has it.
-    pub(crate) fn palettes(&self) -> impl Iterator<Item = Voxel> {
+    fn palettes(&self) -> impl Iterator<Item = Voxel> {
         let all = self.quadrants.iter().flat_map(|(_, plane)| plane.palette());
         all.copied().filter(|voxel| voxel.is_solid())
     }
@@ -135,32 +140,24 @@ impl Model {
         }
     }
 
-    /// The action that puts the model in a world. The gaps between its voxels stay as they are.
-    ///
-    /// The edits may take 16 bytes a voxel, so give a large model to [`Self::placing`].
-    pub fn place(&self, lowest_corner: WorldPos) -> Result<Vec<Edit>, Error> {
-        // Placing reads nothing, so any world will do.
-        Ok(self.placing(lowest_corner)?.finish(&World::new(Ground::VOID)))
+    /// Its voxels in lots of at most a region's worth, for [`Self::visit_part`].
+    pub fn parts(&self) -> Vec<Bounds> {
+        let mut parts: Vec<_> = self.quadrants.iter().map(|(at, _)| at.region().bounds()).collect();
+        parts.dedup();
+        parts
     }
 
-    /// [`Self::place`], a slice at a time.
-    pub fn placing(&self, lowest_corner: WorldPos) -> Result<Job, Error> {
-        check_action_size(self.len)?;
-        let transform = self.transform.moved(lowest_corner.validate()?.vector());
-        self.source.map(|source| transform.bounds(source).validate()).transpose()?;
-
-        let quadrants = Arc::clone(&self.quadrants);
-        let mut regions: Vec<_> = quadrants.iter().map(|(at, _)| at.region().bounds()).collect();
-        regions.dedup();
-        Ok(Job::new(regions, move |_, part, writes| {
-            let region = part.min().region();
-            let rest = &quadrants[quadrants.partition_point(|(at, _)| at.region() < region)..];
-            let within = &rest[..rest.partition_point(|(at, _)| at.region() == region)];
-            for (at, plane) in within {
-                writes.extend(solids(*at, plane).map(|(at, voxel)| (transform.place(at), voxel)));
-            }
-            within.len() * LEN
-        }))
+    /// [`Self::voxels`] for one of [`Self::parts`]. Returns how many places it looked at.
+    pub fn visit_part(&self, part: Bounds, mut visit: impl FnMut(IVec3, Voxel)) -> usize {
+        let region = part.min().region();
+        let start = self.quadrants.partition_point(|(at, _)| at.region() < region);
+        let rest = &self.quadrants[start..];
+        let within = &rest[..rest.partition_point(|(at, _)| at.region() == region)];
+        for (at, plane) in within {
+            solids(*at, plane)
+                .for_each(|(at, voxel)| visit(self.transform.apply(at.vector()), voxel));
+        }
+        within.len() * LEN
     }
 }
 

@@ -1,15 +1,18 @@
 //! 512 values, packed as a palette and as few bits a value as the palette needs.
 
+use serde::{Deserialize, Serialize};
+
 use crate::size::BLOCK_BYTES;
 
 /// Values in a plane: the voxels of one quadrant.
-pub(crate) const LEN: usize = 512;
+pub const LEN: usize = 512;
 
 /// Overwritten values linger in the palette, and are swept out when it reaches this size.
 const PALETTE_MAX: usize = 2 * LEN;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Plane<T> {
+/// One value for each place of a quadrant.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plane<T> {
     palette: Vec<T>,
     /// 0, 1, 2, 4, 8 or 16, so that no slot straddles two words.
     bits: u8,
@@ -26,6 +29,7 @@ fn bits_for(palette_len: usize) -> u8 {
 }
 
 impl<T: Copy + PartialEq> Plane<T> {
+    /// The same value everywhere.
     pub fn uniform(value: T) -> Self {
         Self { palette: vec![value], bits: 0, words: Box::default(), is_compact: true }
     }
@@ -51,11 +55,12 @@ impl<T: Copy + PartialEq> Plane<T> {
         Some(Self { palette, bits, words: pack(&slots, bits), is_compact: true })
     }
 
+    /// Every value in use, and perhaps some that have been overwritten.
     pub fn palette(&self) -> &[T] {
         &self.palette
     }
 
-    pub fn words(&self) -> &[u32] {
+    pub(crate) fn words(&self) -> &[u32] {
         &self.words
     }
 
@@ -65,6 +70,7 @@ impl<T: Copy + PartialEq> Plane<T> {
         Plane { palette, bits: self.bits, words: self.words.clone(), is_compact: false }
     }
 
+    /// What it holds outside itself.
     pub fn heap_bytes(&self) -> usize {
         size_of_val(self.palette()) + size_of_val(self.words())
     }
@@ -74,6 +80,7 @@ impl<T: Copy + PartialEq> Plane<T> {
         self.heap_bytes() + BLOCK_BYTES * (1 + usize::from(self.bits > 0))
     }
 
+    /// The value at an index below [`LEN`].
     pub fn get(&self, index: usize) -> T {
         self.palette[self.slot(index)]
     }
@@ -83,6 +90,7 @@ impl<T: Copy + PartialEq> Plane<T> {
         self.words.get(bit / 32).map_or(0, |word| (word >> (bit % 32) & mask(self.bits)) as usize)
     }
 
+    /// Where in the palette each value is.
     pub fn slots(&self) -> [u16; LEN] {
         match self.bits {
             0 => [0; LEN],
@@ -107,6 +115,7 @@ impl<T: Copy + PartialEq> Plane<T> {
         LEN - usize::from(others.map(uses).sum::<u16>())
     }
 
+    /// Changes one value.
     pub fn set(&mut self, index: usize, value: T) {
         // From the end, since an edit writes one new value many times.
         let known = self.palette.iter().rposition(|entry| *entry == value);

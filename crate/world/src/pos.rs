@@ -110,7 +110,7 @@ impl WorldPos {
     }
 
     /// This voxel's number within its quadrant.
-    pub(crate) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         (self.x & 7 | (self.z & 7) << 3 | (self.y & 7) << 6) as usize
     }
 }
@@ -133,7 +133,7 @@ impl QuadrantPos {
     }
 
     /// The inverse of [`WorldPos::index`].
-    pub(crate) fn voxel(self, index: usize) -> WorldPos {
+    pub fn voxel(self, index: usize) -> WorldPos {
         let index = index as i32;
         (self.vector() * 8 + IVec3::new(index & 7, index >> 6, index >> 3 & 7)).into()
     }

@@ -10,8 +10,10 @@ use crate::{Cell, QuadrantPos, Size, Stamp, Voxel, region};
 /// Voxels and stamps are packed apart: a scene has many colours and few stamps, and a fight over
 /// one wall has the opposite.
 #[derive(Clone, Debug)]
-pub(crate) struct Quadrant {
+pub struct Quadrant {
+    /// What was written.
     pub voxels: Plane<Voxel>,
+    /// When.
     pub marks: Plane<Mark>,
     /// The greatest stamp in it.
     newest: Stamp,
@@ -36,15 +38,18 @@ impl Tally {
 }
 
 impl Quadrant {
-    pub fn new(voxels: Plane<Voxel>, marks: Plane<Mark>) -> Self {
+    pub(crate) fn new(voxels: Plane<Voxel>, marks: Plane<Mark>) -> Self {
         let newest = marks.palette().iter().map(|mark| mark.stamp).max().unwrap_or_default();
         Self { voxels, marks, newest }
     }
 
+    /// The same write everywhere.
     pub fn uniform(cell: Cell) -> Self {
         Self::new(Plane::uniform(cell.voxel), Plane::uniform(cell.mark()))
     }
 
+    /// The write at an index below [`LEN`].
+    #[inline]
     pub fn cell(&self, index: usize) -> Cell {
         let Mark { stamp, origin } = self.marks.get(index);
         Cell { stamp, voxel: self.voxels.get(index), origin }
@@ -56,7 +61,7 @@ impl Quadrant {
     }
 
     /// The merge rule. Returns whether `cell` won.
-    pub fn write(&mut self, index: usize, cell: Cell) -> bool {
+    pub(crate) fn write(&mut self, index: usize, cell: Cell) -> bool {
         let wins = cell > self.cell(index);
         if wins {
             self.voxels.set(index, cell.voxel);
@@ -67,7 +72,7 @@ impl Quadrant {
     }
 
     /// Returns whether it won any place.
-    pub fn apply(&mut self, part: Part) -> bool {
+    pub(crate) fn apply(&mut self, part: Part) -> bool {
         if let Some(cell) = part.throughout().filter(|cell| self.is_older_than(cell.stamp)) {
             *self = Self::uniform(cell);
             return true;
@@ -86,7 +91,7 @@ impl Quadrant {
     }
 
     /// Takes each of `other`'s cells that wins. Returns whether any did.
-    pub fn merge(&mut self, other: &Self) -> bool {
+    pub(crate) fn merge(&mut self, other: &Self) -> bool {
         if self.marks.palette() == [Mark::NEVER] {
             self.clone_from(other);
             return true;
@@ -95,7 +100,7 @@ impl Quadrant {
     }
 
     /// Compacts, and gives what it then takes.
-    pub fn size(&mut self) -> Size {
+    pub(crate) fn size(&mut self) -> Size {
         self.voxels.compact();
         self.marks.compact();
         let planes = self.voxels.allocated_bytes() + self.marks.allocated_bytes();
@@ -105,7 +110,7 @@ impl Quadrant {
     }
 
     /// Compacts, so that equal quadrants have equal bytes, and then hashes and counts.
-    pub fn settle(&mut self, at: QuadrantPos) -> Tally {
+    pub(crate) fn settle(&mut self, at: QuadrantPos) -> Tally {
         let size = self.size();
         let (voxels, marks) = (&self.voxels, &self.marks);
 

@@ -12,7 +12,8 @@ pub(crate) const BLOCK_BYTES: usize = 16;
 const WRITE_BYTES_MAX: u64 = 36;
 /// The most that a quadrant takes, less its palettes: both planes at their widest.
 const QUADRANT_BYTES_MAX: u64 = region::ENTRY_BYTES + 2 * (2 * LEN + 2 * BLOCK_BYTES) as u64;
-pub(crate) const REGION_BYTES_MAX: u64 =
+/// The most that one action can add to a region.
+pub const REGION_BYTES_MAX: u64 =
     region::BYTES + 64 * (QUADRANT_BYTES_MAX + LEN as u64 * WRITE_BYTES_MAX);
 
 /// Bytes of memory, as a 64-bit machine needs them, so that every peer gets the same figure.

@@ -97,3 +97,25 @@ fn floor_under(world: &World, feet: DVec3, drop_max: u8) -> Option<DVec3> {
     let mut places = (0..=drop_max).map(|drop| feet.with_y(feet.y.floor() - f64::from(drop)));
     places.find(|&feet| is_blocked(world, feet - DVec3::Y * 0.5))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Edit, Kind, Stamp, Voxel, WriterId};
+
+    #[test]
+    fn a_box_is_overlooked_from_where_nothing_hides_it() {
+        let span = |[a, b, c]: [i32; 3], [x, y, z]: [i32; 3]| {
+            Bounds::new(WorldPos::new(a, b, c), WorldPos::new(x, y, z))
+        };
+        let (mut world, target) = (World::new(Ground::VOID), span([0; 3], [1; 3]));
+        // A wall to the south, and a roof.
+        for cover in [span([-30, -30, 3], [30, 30, 3]), span([-30, 3, -30], [30, 3, 30])] {
+            world.apply(Stamp::new(1, WriterId(1)), &Edit::Fill(cover, Voxel::new(Kind::Matte, 0)));
+            let (feet, look) = overlooking(&world, target);
+            let is_met = |at| target.contains(at) || world.get(at).is_solid();
+            let hit = ray::cast_to(feet + DVec3::Y * EYE_HEIGHT, look.direction(), 60.0, is_met);
+            assert!(target.contains(hit.unwrap().at) && !is_blocked(&world, feet));
+        }
+    }
+}

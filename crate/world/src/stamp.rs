@@ -50,7 +50,8 @@ impl Cell {
     pub const UNWRITTEN: Self =
         Self { stamp: Stamp::NEVER, voxel: Voxel::GROUND, origin: Stamp::NEVER };
 
-    pub(crate) fn mark(self) -> Mark {
+    /// Its stamps.
+    pub fn mark(self) -> Mark {
         Mark { stamp: self.stamp, origin: self.origin }
     }
 
@@ -62,13 +63,15 @@ impl Cell {
 
 /// A cell less its voxel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub(crate) struct Mark {
+pub struct Mark {
+    /// See [`Cell::stamp`].
     pub stamp: Stamp,
+    /// See [`Cell::origin`].
     pub origin: Stamp,
 }
 
 impl Mark {
-    pub const NEVER: Self = Self { stamp: Stamp::NEVER, origin: Stamp::NEVER };
+    pub(crate) const NEVER: Self = Self { stamp: Stamp::NEVER, origin: Stamp::NEVER };
 }
 
 /// An earlier write, as an undo or a revert names it.

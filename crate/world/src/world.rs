@@ -148,7 +148,7 @@ impl World {
     }
 
     /// Every written quadrant that a box touches, however large the box.
-    pub(crate) fn quadrants_within(
+    pub fn quadrants_within(
         &self,
         bounds: Bounds,
     ) -> impl Iterator<Item = (QuadrantPos, &Quadrant)> {
@@ -159,7 +159,8 @@ impl World {
             .flat_map(|(part, all)| part.quadrants().filter_map(|at| Some((at, all.quadrant(at)?))))
     }
 
-    pub(crate) fn quadrant(&self, at: QuadrantPos) -> Option<&Quadrant> {
+    /// A quadrant, if anything has been written in it.
+    pub fn quadrant(&self, at: QuadrantPos) -> Option<&Quadrant> {
         self.regions.get(&at.region())?.quadrant(at)
     }
 

@@ -25,7 +25,7 @@ struct Packed<T> {
 
 impl<T: Value> Writes<T> {
     /// Keeps the last write to each place, and splits them into lots within the limits.
-    pub(crate) fn split(mut writes: Vec<(WorldPos, T)>) -> Vec<Self> {
+    pub fn split(mut writes: Vec<(WorldPos, T)>) -> Vec<Self> {
         writes.reverse();
         writes.sort_by_key(|(at, _)| (at.quadrant(), at.index()));
         writes.dedup_by_key(|(at, _)| *at);

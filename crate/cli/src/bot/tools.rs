@@ -1,7 +1,6 @@
 //! Reading and building.
 
-use cairn_room::Action;
-use cairn_sync::File;
+use cairn_room::{Action, File};
 use cairn_world::{Axis, Voxel};
 
 use super::{Bot, Point, corners, world_pos};

@@ -112,13 +112,13 @@ macro_rules! refusals {
 }
 
 refusals!(
-    cairn_sync::FileError => bad_file,
+    cairn_room::FileError => bad_file,
     cairn_sync::WriteError => refused,
     cairn_world::Error => refused
 );
 
-impl From<cairn_world::vox::Error> for Failure {
-    fn from(error: cairn_world::vox::Error) -> Self {
+impl From<cairn_formats::vox::Error> for Failure {
+    fn from(error: cairn_formats::vox::Error) -> Self {
         Code::Other.because(error)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cairn_sync::File;
+use cairn_room::File;
 use cairn_world::Model;
 use serde_json::json;
 

@@ -8,6 +8,8 @@ use cairn_sync::{Budgets, Keeping, Key, Link, Peer, Read};
 use super::store::Records;
 use crate::commands::failure::Result;
 
+type Found = Vec<(Key, Vec<u8>)>;
+
 /// A peer that has loaded the records, and leaves its history in them.
 pub struct Saved {
     pub peer: Peer,
@@ -33,7 +35,7 @@ impl Saved {
     }
 
     /// The peer, and what answers its reads.
-    pub fn parts(&mut self) -> (&mut Peer, impl FnMut(Read) -> Result<Vec<(Key, Vec<u8>)>>) {
+    pub fn parts(&mut self) -> (&mut Peer, impl FnMut(Read) -> Result<Found>) {
         (&mut self.peer, |keys| self.records.read(keys))
     }
 }

@@ -14,7 +14,7 @@ impl Node {
         at: WorldPos,
         on_progress: impl FnMut(f32),
     ) -> Result<(), Error> {
-        let job = model.placing(at).map_err(Error::refused)?;
+        let job = cairn_tools::placing(model, at).map_err(Error::refused)?;
         self.carry_out(|workshop, me| workshop.begin_job(job, me), on_progress).await
     }
 

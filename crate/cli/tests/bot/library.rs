@@ -85,7 +85,7 @@ async fn what_is_refused_changes_nothing() {
     }
     bot.copy([0, 0, 0], [1, 1, 1]).await.unwrap();
     let model = cairn_world::Model::from_voxels([(WorldPos::new(0, 0, 0), RED)]).unwrap();
-    let file = cairn_world::vox::write(&model).unwrap().bytes;
+    let file = cairn_formats::vox::write(&model).unwrap().bytes;
     for far in [[i32::MIN; 3], [i32::MAX; 3], [0, 1 << 21, 0]] {
         let outcomes = [
             bot.set_many([(far, RED)]).await,

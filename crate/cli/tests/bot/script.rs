@@ -20,7 +20,7 @@ async fn every_op_does_what_it_says() {
     let mut bot = Script::start(&room.link, &flags);
     let (red, blue, file) = (RED.bits(), BLUE.bits(), folder.path().join("one.vox"));
     let model = cairn_world::Model::from_voxels([(Default::default(), RED)]).unwrap();
-    std::fs::write(&file, cairn_world::vox::write(&model).unwrap().bytes).unwrap();
+    std::fs::write(&file, cairn_formats::vox::write(&model).unwrap().bytes).unwrap();
 
     // Each with a place that it is the first to make blue, or else red.
     let steps = json!([

@@ -16,11 +16,21 @@ fn assert_has(json: &serde_json::Value, fields: &str) {
     }
 }
 
+fn unpack(place: &Place, fixture: &str) {
+    let mut copy = place.shell("cp -R \"$FIXTURE\" data; gzip -d data/world.redb.gz");
+    assert!(copy.env("FIXTURE", format!("{FIXTURES}/{fixture}")).status().unwrap().success());
+}
+
+/// The server that the folder's link names is long gone.
+fn link_on(url: &str, place: &Place) -> String {
+    let held = fs::read_to_string(place.path("data/link")).unwrap();
+    format!("{url}?{}", held.trim().split_once('?').unwrap().1)
+}
+
 #[test]
 fn an_old_folder_exports_serves_and_saves() {
     let place = Place::new();
-    let unpack = "cp -R \"$FIXTURES/keeper\" data; gzip -d data/world.redb.gz";
-    assert!(place.shell(unpack).env("FIXTURES", FIXTURES).status().unwrap().success());
+    unpack(&place, "keeper");
     let exported = || {
         let out = tempfile::tempdir_in(place.path(".")).unwrap();
         let file = out.path().join("world.cairn").display().to_string();
@@ -33,10 +43,8 @@ fn an_old_folder_exports_serves_and_saves() {
     };
     assert_eq!(exported(), [330, 15]);
 
-    // The server that the folder's link names is long gone.
     let (_server, url) = place.serve("127.0.0.1:0");
-    let held = fs::read_to_string(place.path("data/link")).unwrap();
-    let link = format!("{url}?{}", held.trim().split_once('?').unwrap().1);
+    let link = link_on(&url, &place);
     let keeper = place.keep(&[&link, "--data", "data"]);
     let player = join(&link);
     player.with(|me, now| {
@@ -50,4 +58,16 @@ fn an_old_folder_exports_serves_and_saves() {
     assert_eq!(saved["historyMissing"], 0);
     drop(keeper);
     assert_eq!(exported(), [331, 16]);
+}
+
+#[test]
+fn a_room_that_a_long_line_had_stopped_goes_on() {
+    let place = Place::new();
+    unpack(&place, "stuck-keeper");
+    let (_server, url) = place.serve("127.0.0.1:0");
+    let link = link_on(&url, &place);
+    let keeper = place.keep(&[&link, "--data", "data"]);
+    let player = join(&link);
+    build(&player, 0);
+    keeper.until("saved", "voxels", 1_593_753 + 1);
 }

@@ -5,6 +5,7 @@ mod damage;
 mod files;
 mod fixtures;
 mod folder;
+mod history;
 mod keeper;
 mod rooms;
 mod support;

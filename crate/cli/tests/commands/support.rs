@@ -7,7 +7,8 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use cairn::node::{self, Address, Node, Settings};
-use cairn_world::{Edit, Kind, Model, Voxel, WorldPos, vox};
+use cairn_formats::vox;
+use cairn_world::{Edit, Kind, Model, Voxel, WorldPos};
 use futures::executor::block_on;
 use serde_json::{Value, json};
 
@@ -143,6 +144,13 @@ impl Running {
                 return line;
             }
         }
+    }
+
+    /// The most memory that it has had.
+    pub fn peak_bytes(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        line.split_whitespace().next().unwrap().parse::<u64>().unwrap() * 1024
     }
 
     pub fn signal(&self, signal: &str) {

@@ -33,6 +33,9 @@ impl Call {
 impl Game {
     /// Does a slice of the oldest call. Returns whether there was one.
     pub fn answer(&mut self, health: &Health, now: Now) -> bool {
+        if self.transfers.is_waiting() {
+            return false;
+        }
         let is_reading = self.me.peer.is_history_due() || self.me.watch().is_behind();
         let (id, hand, begun) = match self.calls.running.take() {
             Some((id, hand)) => (id, hand, Ok(Answer::Done)),

@@ -1,8 +1,9 @@
 //! What becomes of a file that has been read, and what an export says of itself.
 
+use cairn_formats::{Conversion, Converted};
 use cairn_room::history;
-use cairn_sync::{File, Now};
-use cairn_world::{Model, vox};
+use cairn_sync::Now;
+use cairn_world::Model;
 
 use super::transfer::Outcome;
 use super::{Failure, Game};
@@ -24,33 +25,35 @@ impl Game {
     /// With a place, a file's voxels go there. Without, a model is held up for the player to place,
     /// and a world becomes a new room.
     pub(super) fn continue_transfer(&mut self) -> Result<Option<Answer>, Failure> {
-        let Some(outcome) = self.transfers.work(&mut self.me.peer)? else { return Ok(None) };
-        Ok(Some(match outcome {
-            Outcome::Read(records) => Answer::Records(records),
-            Outcome::Imported(File::World(archive), _, Some(link), records) => {
-                Answer::Room { link: link.to_url(""), name: archive.name(), records }
+        Ok(match self.transfers.work(&mut self.me.peer)? {
+            None => None,
+            Some(Outcome::Answer(answer)) => Some(answer),
+            Some(Outcome::Model(model, Some(at))) => {
+                self.workshop.begin_job(cairn_tools::placing(&model, at)?, &mut self.me)?;
+                Some(Answer::Done)
             }
-            Outcome::Imported(file, Some(at), ..) => {
-                self.workshop.begin_job(file.into_model().placing(at)?, &mut self.me)?;
-                Answer::Done
-            }
-            Outcome::Imported(file, None, ..) => {
-                let model = Some(file.into_model()).filter(|model| !model.is_empty());
+            Some(Outcome::Model(model, None)) => {
+                let model = Some(model).filter(|model| !model.is_empty());
                 let model = model.ok_or("the file holds no voxels")?;
                 self.me.peer.writer()?;
                 self.hand.is_pasting = true;
-                self.set_clipboard(model)
+                Some(self.set_clipboard(model))
             }
-            Outcome::Written(bytes) => Answer::FilePart(bytes.into()),
-            Outcome::Exported(bytes, shortfall) => {
-                let notes = shortfall.map(|shortfall| format!("Note: {shortfall}."));
-                Answer::File { bytes: bytes.into(), notes: notes.into_iter().collect() }
-            }
-        }))
+        })
+    }
+
+    /// What a call waits to have done, until [`Self::handle_converted`].
+    pub fn poll_conversion(&mut self) -> Option<Conversion> {
+        self.transfers.poll_conversion()
+    }
+
+    /// What that came to.
+    pub fn handle_converted(&mut self, outcome: Result<Converted, String>) {
+        self.transfers.handle_converted(outcome);
     }
 
     /// The selection, or else all that is built.
-    pub(super) fn export_vox(&self) -> Result<Answer, Failure> {
+    pub(super) fn export_vox(&mut self) -> Result<Answer, Failure> {
         let model = Model::built(self.me.world(), self.hand.selection());
         if model.is_empty() {
             let place =
@@ -60,16 +63,7 @@ impl Game {
             )
             .into());
         }
-        let vox::Export { bytes, colours_reduced_from } = vox::write(&model)?;
-        let colours = colours_reduced_from.map(|count| {
-            format!("{count} colours were reduced to the 255 that a .vox file holds.")
-        });
-        let partial = (!self.me.peer.is_complete()).then(|| {
-            "Not all of this world has arrived yet, so the file holds only a part.".into()
-        });
-        Ok(Answer::File {
-            bytes: bytes.into(),
-            notes: colours.into_iter().chain(partial).collect(),
-        })
+        self.transfers.begin_vox(model);
+        Ok(Answer::Done)
     }
 }

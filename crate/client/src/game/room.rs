@@ -6,7 +6,7 @@ use cairn_room::history::{self, CoveredWork};
 use cairn_room::{ChatLine, Claim, ClaimId, EditError, NamedPlace, Trespass, sorted_by_name};
 use cairn_sync::limits::CHAT_LINES_KEPT;
 use cairn_sync::{Now, PlayerId};
-use cairn_world::tools::Unwanted;
+use cairn_tools::Unwanted;
 
 use super::{Failure, Game};
 use crate::messages::{Answer, Output};

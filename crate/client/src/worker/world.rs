@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use cairn_formats::Converted;
 use cairn_sync::{Batch, Link, Peer};
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
@@ -11,6 +12,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{MessageChannel, MessagePort};
 
+use super::converter::convert;
 use super::store::{Loaded, Outcome, Recaller, Records, Store};
 use super::{scope, tell_page};
 use crate::browser::database::StoreError;
@@ -40,6 +42,7 @@ enum Wake {
     /// More of the stored history.
     Loaded(Result<Loaded, StoreError>),
     Recalled(Recaller, Records),
+    Converted(Result<Converted, String>),
 }
 
 struct WorldWorker {
@@ -173,6 +176,7 @@ impl WorldWorker {
     fn handle(&mut self, wake: Wake) {
         match wake {
             Wake::Turn => {}
+            Wake::Converted(outcome) => self.game.handle_converted(outcome),
             Wake::Record(record) => self.posted.push_back(record),
             Wake::Renderer(port) => {
                 self.renderer = Some(port);
@@ -234,6 +238,7 @@ impl WorldWorker {
         self.flush_outputs();
         self.save();
         self.recall();
+        self.convert();
 
         let has_meshes = slice("mesh", &mut timings.mesh_ms, || self.game.mesh());
         let scenes = std::mem::take(&mut self.game.scenes);
@@ -274,6 +279,15 @@ impl WorldWorker {
         }
         if !outputs.is_empty() {
             tell_page(&outputs);
+        }
+    }
+
+    fn convert(&mut self) {
+        if let Some(conversion) = self.game.poll_conversion() {
+            let wakes = self.wakes.clone();
+            spawn_local(async move {
+                wakes.unbounded_send(Wake::Converted(convert(conversion).await)).ok();
+            });
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cairn_sync::{Change, Map, OperationId, Peer, PlayerId};
-use cairn_world::tools::Restoration;
+use cairn_tools::Restoration;
 use cairn_world::{Bounds, RegionPos, WriterId};
 use serde::{Deserialize, Serialize};
 

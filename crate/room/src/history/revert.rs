@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Bound;
 
 use cairn_sync::{Age, Now, Peer, PlayerId};
+use cairn_tools::{self as tools, Restoration, Unwanted};
 use cairn_world::Stamp;
-use cairn_world::tools::{self, Restoration, Unwanted};
 
 use super::{Deed, HistoryArriving, deeds};
 use crate::claims::bars::Bars;

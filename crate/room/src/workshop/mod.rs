@@ -4,7 +4,7 @@ mod action;
 mod task;
 
 use cairn_sync::Now;
-use cairn_world::tools::{self, Job, Mirroring, UndoStack};
+use cairn_tools::{self as tools, Job, Mirroring, UndoStack};
 use cairn_world::{Axis, Copying, Edit, Growth, Model, Stamp, Voxel, World, WorldPos};
 
 pub use self::action::Action;
@@ -42,16 +42,16 @@ impl Workshop {
                 self.begin_edits(tools::cylinder(base, Axis::Y, height, radius, voxel)?, me)?
             }
             Action::Replace(bounds, from, to) => {
-                self.begin_job(Job::replace(bounds, from, to)?, me)?
+                self.begin_job(tools::replace(bounds, from, to)?, me)?
             }
             Action::Paint(centre, radius, voxel) => {
-                self.begin_job(Job::paint(centre, radius, voxel)?, me)?
+                self.begin_job(tools::paint(centre, radius, voxel)?, me)?
             }
             Action::Stack(bounds, axis, times) => {
-                self.begin_job(Job::stack(bounds, axis, times)?, me)?
+                self.begin_job(tools::stack(bounds, axis, times)?, me)?
             }
             Action::Paste(at) => {
-                let job = self.copied()?.placing(at)?;
+                let job = tools::placing(self.copied()?, at)?;
                 self.begin_job(job, me)?
             }
             Action::Undo if self.history.undo_count() == 0 => return Ok(false),

@@ -1,6 +1,6 @@
 //! An action under way, and the stages that it goes through.
 
-use cairn_world::tools::{Job, Mirroring, UndoStack};
+use cairn_tools::{Job, Mirroring, UndoStack};
 use cairn_world::{Axis, Bounds, Copying, Edit, Growth, Stamp, World};
 
 pub(super) enum Task {

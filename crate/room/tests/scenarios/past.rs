@@ -3,7 +3,7 @@
 use cairn_room::Action;
 use cairn_room::history::{self, HistoryArriving, Replay, Revert};
 use cairn_sync::{Keeping, Player};
-use cairn_world::tools::Unwanted;
+use cairn_tools::Unwanted;
 use cairn_world::{Bounds, Edit, Stamp, Voxel, WorldPos};
 
 use crate::support::{Access, BLUE, RED, Room};

@@ -20,7 +20,10 @@ pub fn draw(seed: u64) -> Room {
         // A tree through editors, from a chain to a star, keeps the room in one piece.
         let parents = [editors[0], editors[editors.len() - 1], room.random.pick(&editors)];
         room.edges.insert((parents[(seed % 3) as usize], tab));
-        editors.extend((room.tabs[tab].access == Access::Edit).then_some(tab));
+        // A bot whose memory is full of history fetches no more, so it cannot be the only bridge.
+        let it = &room.tabs[tab];
+        let may_be_sated = it.is_storeless && room.budgets.history != budgets[2];
+        editors.extend((it.access == Access::Edit && !may_be_sated).then_some(tab));
     }
     for _ in 0..room.random.pick(&[0, count / 2, 3 * count]) {
         let (a, b) = (room.random.below(count), room.random.below(count));
@@ -31,6 +34,14 @@ pub fn draw(seed: u64) -> Room {
         room.close(tab);
     }
     room
+}
+
+pub fn print(room: &Room) {
+    for (tab, it) in room.tabs.iter().enumerate() {
+        let place = if it.is_storeless { "no store".into() } else { format!("store {}", it.store) };
+        let history = it.keeping.unwrap_or(room.budgets.history);
+        println!("tab {tab}: {:?}, {place}, {history:?}, to {:?}", it.access, room.neighbours(tab));
+    }
 }
 
 fn add(room: &mut Room) -> usize {

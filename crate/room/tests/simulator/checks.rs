@@ -24,6 +24,15 @@ fn may_lack_history(room: &mut Room, model: &Model, tab: usize) -> bool {
     !model.is_exact() || (room.tabs[tab].is_storeless && room.peer(tab).folded() > 0)
 }
 
+/// A keeper with a budget lets old operations go as they come, and rightly does not confirm those.
+fn may_be_unconfirmed(room: &Room) -> bool {
+    let mut keepers = room.tabs.iter().filter(|tab| !tab.is_storeless);
+    keepers.any(|tab| {
+        matches!(tab.keeping, Some(Keeping::Latest(_)))
+            && tab.running.as_ref().is_some_and(|me| me.peer.folded() > 0)
+    })
+}
+
 /// Whether all agree, and only heartbeats have passed in the last window.
 pub fn is_at_rest(room: &mut Room, model: &Model) -> Result<(), String> {
     (0..room.tabs.len()).try_for_each(|tab| has_converged(room, model, tab))?;
@@ -53,11 +62,20 @@ fn has_converged(room: &mut Room, model: &Model, tab: usize) -> Result<(), Strin
         (status.is_complete && status.is_saved, "is not complete and saved"),
         (status.is_synced || may_differ, "is not synced"),
         (status.history_missing == 0 || may_lack_history(room, model, tab), "lacks history"),
-        (room.peer(tab).undelivered() == 0, "has not been told of its delivery"),
+        (
+            room.peer(tab).undelivered() == 0 || may_be_unconfirmed(room),
+            "has not been told of its delivery",
+        ),
         (present == status.peers.iter().map(|peer| peer.id).collect(), "sees other players"),
     ]
     .into_iter()
-    .try_for_each(|(holds, what)| ensure(holds, || format!("tab {tab} {what}: {status:?}")))
+    .try_for_each(|(holds, what)| {
+        ensure(holds, || {
+            let mut brief = status.clone();
+            brief.peers.clear();
+            format!("tab {tab} {what}: {brief:?}")
+        })
+    })
 }
 
 pub fn assert_matches_model(room: &mut Room, model: &Model, tab: usize) {

@@ -43,6 +43,9 @@ impl Simulation {
             founding_deeds: 0,
             is_traced,
         };
+        if is_traced {
+            crate::cast::print(&simulation.room);
+        }
         simulation.found();
         simulation.play_under_faults();
         simulation.heal();

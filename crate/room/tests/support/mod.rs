@@ -3,17 +3,17 @@
 #![allow(dead_code, reason = "each test binary uses a part")]
 
 #[path = "../../../sync/tests/support/mod.rs"]
-mod stage;
+mod peers;
 
 use std::ops::{Deref, DerefMut};
 
 use cairn_room::history::{self, Recovery, Replay, Revert};
 use cairn_room::{Action, Attention, EditError, Participant, Workshop};
 use cairn_sync::{Now, Peer, PlayerId};
-use cairn_world::tools::{Job, Restoration, Unwanted};
+use cairn_tools::{Restoration, Unwanted};
 use cairn_world::{Bounds, Edit, Stamp};
 
-pub use self::stage::*;
+pub use self::peers::*;
 
 pub type Room = Stage<Builder>;
 
@@ -50,7 +50,7 @@ impl Builder {
     pub fn restore(&mut self, bounds: Bounds, until: Stamp, now: Now) -> Result<(), EditError> {
         let mut replay = Replay::new(&self.me.peer, Some(bounds));
         while !replay.work(&self.me.peer, until) {}
-        let job = Job::restore(bounds, replay.into_world(), until)?;
+        let job = cairn_tools::restore(bounds, replay.into_world(), until)?;
         self.workshop.begin_unmirrored(job, &mut self.me)?;
         self.finish(now)
     }

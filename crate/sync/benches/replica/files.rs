@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use cairn_formats::vox;
 use cairn_sync::Section;
-use cairn_world::{Voxel, WorldPos, vox};
+use cairn_world::{Voxel, WorldPos};
 
 use crate::measure::report;
 use crate::support::Room;

@@ -1,44 +1,15 @@
-//! Reads a file that a player opens, a part at a time: a `.cairn` world or a `.vox` model.
-
-use cairn_world::{Model, vox};
+//! Reads a `.cairn` file, a part at a time.
 
 use super::unpack::{Archive, Unpacking};
 use super::{FileError, Item, MAGIC, blocks, version_1};
-use crate::limits::MODEL_FILE_BYTES_MAX;
 use crate::{Batch, Link, Now, UnknownFormat};
 
 /// Items in one slice. Checking an operation's signature is most of the work.
 const ITEMS_A_SLICE: usize = 16;
 
-/// A file of either kind, told by its content.
-pub enum File {
-    /// A `.cairn` file.
-    World(Box<Archive>),
-    /// A `.vox` file.
-    Model(Model),
-}
-
-impl File {
-    /// Reads and checks a file that is in memory.
-    pub fn read(bytes: &[u8], now: Now) -> Result<Self, FileError> {
-        let mut import = Import::new(None, now);
-        import.push(bytes)?;
-        import.finish()
-    }
-
-    /// Its voxels: of a world, those that players built.
-    pub fn into_model(self) -> Model {
-        match self {
-            Self::World(archive) => Model::built(archive.world(), None),
-            Self::Model(model) => model,
-        }
-    }
-}
-
 enum Reader {
     /// Too little has come to tell.
     Unknown,
-    Model,
     Blocks(Box<blocks::Reader>),
     Version1(Box<version_1::Reader>),
 }
@@ -64,12 +35,18 @@ impl Import {
         }
     }
 
+    /// Reads and checks a file that is in memory.
+    pub fn whole(bytes: &[u8], now: Now) -> Result<Archive, FileError> {
+        let mut import = Self::new(None, now);
+        import.push(bytes)?;
+        import.finish()
+    }
+
     /// Takes the next bytes of the file.
     pub fn push(&mut self, bytes: &[u8]) -> Result<(), FileError> {
         self.input.drain(..std::mem::take(&mut self.used));
         self.input.extend_from_slice(bytes);
         match (&self.reader, self.input.split_first_chunk()) {
-            (Reader::Unknown, _) if vox::is_vox(&self.input) => self.reader = Reader::Model,
             (Reader::Unknown, Some((MAGIC, [1, ..]))) => {
                 (self.reader, self.used) =
                     (Reader::Version1(Box::new(version_1::Reader::new())), 9);
@@ -82,21 +59,16 @@ impl Import {
                 (self.reader, self.used) = (Reader::Blocks(Box::default()), 10);
             }
             (Reader::Unknown, Some((magic, _))) if magic != MAGIC => {
-                return Err(FileError::UnknownKind);
+                return Err(FileError::NotCairn);
             }
             _ => {}
         }
-        match self.reader {
-            Reader::Model if self.input.len() > MODEL_FILE_BYTES_MAX => Err(FileError::TooLarge),
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
-    /// Refuses at once a file of this size that would be refused in the end.
-    pub fn check_size(&self, bytes: u64) -> Result<(), FileError> {
-        let is_too_large =
-            matches!(self.reader, Reader::Model) && bytes > MODEL_FILE_BYTES_MAX as u64;
-        if is_too_large { Err(FileError::TooLarge) } else { Ok(()) }
+    /// How much of what has been pushed is still to be read.
+    pub fn unread(&self) -> usize {
+        self.input.len() - self.used
     }
 
     /// Checks a few milliseconds' worth of what has come. Returns whether any of that is left.
@@ -123,17 +95,14 @@ impl Import {
     }
 
     /// The file has ended.
-    pub fn finish(mut self) -> Result<File, FileError> {
+    pub fn finish(mut self) -> Result<Archive, FileError> {
         while self.work()? {}
         match self.reader {
-            Reader::Model => Ok(File::Model(vox::read(&self.input)?)),
             Reader::Unknown if self.input.is_empty() => Err(FileError::Empty),
             Reader::Unknown if self.input.iter().zip(MAGIC).any(|(a, b)| a != b) => {
-                Err(FileError::UnknownKind)
+                Err(FileError::NotCairn)
             }
-            _ => {
-                self.unpacking.finish().map(|it| File::World(Box::new(it))).ok_or(FileError::CutOff)
-            }
+            _ => self.unpacking.finish().ok_or(FileError::CutOff),
         }
     }
 

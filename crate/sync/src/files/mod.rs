@@ -10,11 +10,10 @@ pub(crate) mod import;
 pub(crate) mod unpack;
 mod version_1;
 
-use cairn_world::{Ground, vox};
+use cairn_world::Ground;
 use serde::{Deserialize, Serialize};
 
 use crate::identity::certificate::Vouch;
-use crate::limits::MODEL_FILE_BYTES_MAX;
 use crate::store::record::Record;
 use crate::{Operation, UnknownFormat};
 
@@ -42,14 +41,11 @@ pub enum FileError {
     #[error("the file is empty")]
     Empty,
     /// It is some other kind of file.
-    #[error("this is neither a Cairn world (.cairn) nor a MagicaVoxel model (.vox)")]
-    UnknownKind,
+    #[error("this is not a Cairn world (.cairn)")]
+    NotCairn,
     /// It ends sooner than it says.
     #[error("the file is cut off: download or export it again")]
     CutOff,
-    /// It is a model with more bytes than one may have.
-    #[error("the file is too large: a .vox file may have {MODEL_FILE_BYTES_MAX} bytes (256 MiB)")]
-    TooLarge,
     /// Its world is larger than any peer could have held.
     #[error("the world in the file is too large for memory")]
     WorldTooLarge,
@@ -59,9 +55,6 @@ pub enum FileError {
     /// It does not hold what it should.
     #[error("the file is damaged: {0}")]
     Damaged(&'static str),
-    /// It is a `.vox` file, and not a good one.
-    #[error(transparent)]
-    Vox(#[from] vox::Error),
 }
 
 const BAD_CHECKSUM: FileError = FileError::Damaged("it does not match its checksum");

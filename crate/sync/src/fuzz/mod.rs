@@ -17,7 +17,7 @@ use crate::replica::document::{Updates, naming};
 use crate::store::record::{self, Record};
 use crate::wire::message::Message;
 use crate::wire::operation::Header;
-use crate::{Budgets, Document, Export, File, Keeping, Key, Link, Map, Section, Seen, encode};
+use crate::{Budgets, Document, Export, Import, Keeping, Key, Link, Map, Section, Seen, encode};
 
 /// A way in.
 pub struct Target {
@@ -157,7 +157,7 @@ pub fn file(bytes: &[u8]) {
     let new = [crate::files::MAGIC, &head[..], &block, &sum.as_bytes()[..16]].concat();
     let old = [crate::files::MAGIC, &[1][..], &(bytes.len() as u64).to_le_bytes(), bytes].concat();
     for file in [bytes, &new, &[&old[..], blake3::hash(&old).as_bytes()].concat()] {
-        File::read(file, NOW).ok();
+        Import::whole(file, NOW).ok();
     }
 }
 

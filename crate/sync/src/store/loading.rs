@@ -86,6 +86,10 @@ impl Loading {
     fn set_aside(&mut self, key: Key, bytes: &[u8], replica: &mut Replica, journal: &mut Journal) {
         self.damaged_records += 1;
         journal.set_aside(key, bytes);
+        // The state has a copy of each recent operation, until its next checkpoint.
+        if let Some(copy) = key.operation().and_then(|id| replica.log().get(id)) {
+            journal.add(Section::History, &Record::Operation(copy.clone()));
+        }
         if key.section == Section::State {
             self.is_state_damaged = true;
         } else if key.is_of_checkpoint() {

@@ -93,3 +93,16 @@ fn a_lost_certificate_is_asked_for() {
     room.connect(0, 1);
     room.run_until(|room| room.stores[0].records.contains_key(&certificate));
 }
+
+#[test]
+fn a_damaged_operation_is_logged_again_from_its_copy_in_the_state() {
+    let mut room = Room::of_editors(1);
+    room.build(0, 0..1);
+    room.settle(&[0]);
+    let operation = *keys(&room, Section::History).last().unwrap();
+    let sound = room.stores[0].records[&operation].clone();
+    damage(&mut room, operation);
+    room.open(0);
+    room.settle(&[0]);
+    assert_eq!(room.stores[0].records[&operation], sound);
+}

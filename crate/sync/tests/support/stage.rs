@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cairn_sync::{
-    Budgets, Event, File, Keeping, Link, Now, Peer, PeerId, Player, Presence, Status, Via,
+    Budgets, Event, Import, Keeping, Link, Now, Peer, PeerId, Player, Presence, Status, Via,
 };
 use cairn_world::physics::Look;
 use cairn_world::{Edit, Ground, GroundKind, Voxel, WorldPos};
@@ -180,9 +180,7 @@ impl<P: Driven> Stage<P> {
     /// How many operations a tab's file holds, and how many it says that it lacks.
     pub fn exported_operations(&mut self, tab: usize) -> (u64, Option<u64>) {
         let (file, shortfall) = self.export(tab);
-        let Ok(File::World(archive)) = File::read(&file, self.now(tab)) else {
-            panic!("the file does not open");
-        };
+        let archive = Import::whole(&file, self.now(tab)).expect("the file opens");
         (archive.operations(), shortfall.map(|it| it.operations))
     }
 

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use cairn_world::{Bounds, Edit, Kind, Model, Voxel, WorldPos, vox};
+use cairn_formats::vox;
+use cairn_world::{Bounds, Edit, Kind, Model, Voxel, WorldPos};
 
 use super::{Access, RED, Random, Room, in_region};
 
@@ -83,7 +84,7 @@ impl Room {
     /// Places a scene as one action, beside the `copy` that came before it.
     pub fn place_scene(&mut self, tab: usize, model: &Model, copy: i32) {
         let corner = WorldPos { x: copy * 384, ..SCENE_CORNER };
-        self.edit(tab, model.place(corner).unwrap());
+        self.edit(tab, cairn_tools::place(model, corner).unwrap());
     }
 
     pub fn churn(&mut self, tab: usize, actions: usize) {

@@ -6,15 +6,16 @@ use super::Model;
 use crate::plane::Plane;
 use crate::{QuadrantPos, Voxel, WorldPos};
 
+/// A [`Model`] that is being gathered.
 #[derive(Default)]
-pub(crate) struct Builder {
+pub struct ModelBuilder {
     quadrants: Vec<(QuadrantPos, Plane<Voxel>)>,
     slots: BTreeMap<QuadrantPos, usize>,
     /// Neighbours mostly come together, which spares the search.
     last_slot: usize,
 }
 
-impl Builder {
+impl ModelBuilder {
     /// Of several voxels at one place, the last counts.
     pub fn set(&mut self, at: WorldPos, voxel: Voxel) {
         let quadrant = at.quadrant();
@@ -27,10 +28,12 @@ impl Builder {
         self.quadrants[self.last_slot].1.set(at.index(), voxel);
     }
 
+    /// How many quadrants the voxels touch. Its memory follows that.
     pub fn quadrant_count(&self) -> usize {
         self.quadrants.len()
     }
 
+    /// The model.
     pub fn finish(self) -> Model {
         Model::new(self.quadrants)
     }

@@ -1,18 +1,21 @@
 //! Quarter turns, mirrors and moves: the maps that take whole voxels to whole voxels.
 
 use glam::IVec3;
+use serde::{Deserialize, Serialize};
 
 use crate::{Axis, Bounds, WorldPos};
 
 /// Axis `n` of the result is axis `axes[n]` of the input, times `signs[n]`, plus `shift[n]`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Transform {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Transform {
     axes: [usize; 3],
     signs: IVec3,
+    /// Where the origin goes.
     pub shift: IVec3,
 }
 
 impl Transform {
+    /// It leaves everything where it is.
     pub const IDENTITY: Self = Self { axes: [0, 1, 2], signs: IVec3::ONE, shift: IVec3::ZERO };
 
     /// A turn about the origin, which is a corner of voxel 0: a negated axis takes `c` to `-c - 1`.
@@ -39,14 +42,19 @@ impl Transform {
         }
     }
 
+    /// Where a vector goes.
+    #[inline]
     pub fn apply(self, at: IVec3) -> IVec3 {
         self.pick(at) * self.signs + self.shift
     }
 
+    /// Where a place goes.
+    #[inline]
     pub fn place(self, at: WorldPos) -> WorldPos {
         self.apply(at.vector()).into()
     }
 
+    /// Where a box goes.
     pub fn bounds(self, bounds: Bounds) -> Bounds {
         Bounds::new(self.place(bounds.min()), self.place(bounds.max()))
     }

@@ -5,8 +5,10 @@ mod download;
 use std::path::{Path, PathBuf};
 
 use cairn::node;
-use cairn_sync::{Export, File, Key, Link, Map, Peer, Read};
-use cairn_world::{Ground, Model, WorldPos, vox};
+use cairn_formats::vox;
+use cairn_room::File;
+use cairn_sync::{Export, Key, Link, Map, Peer, Read};
+use cairn_world::{Ground, Model, WorldPos};
 use serde_json::json;
 
 use self::download::Download;
@@ -130,7 +132,7 @@ fn of_file(path: &Path, format: Format, out: &mut Partial) -> Result<Figures> {
             // The file keeps nothing of the link, so any will do.
             let mut peer = node::passing_peer(&Link::new([0; 16], Ground::VOID));
             peer.declare_complete();
-            peer.edit(model.place(WorldPos::default())?, node::now())?;
+            peer.edit(cairn_tools::place(&model, WorldPos::default())?, node::now())?;
             Export::write_all(&mut peer, |_| Ok(Vec::new()), |block| out.write(&block))?;
             Ok(Figures { voxels: model.len(), ..Figures::default() })
         }

@@ -5,7 +5,6 @@ mod revert;
 
 use cairn_room::history::{self, Deed, Replay};
 use cairn_sync::Now;
-use cairn_world::tools::Job;
 use cairn_world::{Bounds, Edit, RegionPos, Stamp, Voxel, World, WriterId};
 
 use self::revert::{Asked, Reverting, Search};
@@ -24,6 +23,7 @@ pub(super) struct Past {
     was_walking: bool,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is only one")]
 enum Shown {
     /// With its step.
     Replay(Replay, u32),
@@ -137,7 +137,7 @@ impl Game {
         past: World,
     ) -> Result<Answer, Failure> {
         self.show_instead(None);
-        self.workshop.begin_unmirrored(Job::restore(bounds, past, until)?, &mut self.me)?;
+        self.workshop.begin_unmirrored(cairn_tools::restore(bounds, past, until)?, &mut self.me)?;
         Ok(Answer::Done)
     }
 

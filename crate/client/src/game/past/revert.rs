@@ -2,8 +2,8 @@
 
 use cairn_room::history::{self, Recovery, Revert};
 use cairn_sync::{Now, PlayerId};
+use cairn_tools::{Restoration, Unwanted};
 use cairn_world::Stamp;
-use cairn_world::tools::{Restoration, Unwanted};
 
 use super::{PREVIEW_STAMP, Shown, Work};
 use crate::game::{Failure, Game};
