@@ -23,13 +23,13 @@ pub(super) struct Past {
     was_walking: bool,
 }
 
-#[expect(clippy::large_enum_variant, reason = "there is only one")]
 enum Shown {
     /// With its step.
     Replay(Replay, u32),
     Preview(World, Asked),
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is only one")]
 enum Work {
     /// Takes the replay that is shown to just after an action.
     Seek(Option<Deed>),
