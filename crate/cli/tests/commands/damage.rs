@@ -128,7 +128,7 @@ fn an_export_beside_the_keeper_reads_past_damage_and_replaces_no_backup() {
     file.seek(SeekFrom::Start((page * PAGE) as u64)).unwrap();
     file.write_all(&[0x55; PAGE]).unwrap();
 
-    place.fails(&["export", "data", "--out", "old.cairn"], 1, "choose a new name");
+    assert_eq!(place.json(&["export", "data", "--out", "old.cairn"])["file"], "old.partial.cairn");
     assert!(read(&place, "old.cairn") == backup);
     assert_eq!(place.json(&["export", "data", "--out", "new.cairn"])["voxels"], VOXELS);
     assert_eq!(place.figures("new.cairn"), place.figures("old.cairn"));

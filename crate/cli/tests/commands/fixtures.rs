@@ -4,7 +4,7 @@ use std::fs;
 
 use cairn_world::WorldPos;
 
-use crate::support::{Place, build, join};
+use crate::support::{Place, build, join, join_named};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/v1");
 const DIGEST: &str = "a3bdc1abfddaeefc4ff52c821710dc6d";
@@ -47,7 +47,7 @@ fn an_old_folder_exports_serves_and_saves() {
     let link = link_on(&url, &place);
     let keeper = place.keep(&[&link, "--data", "data"]);
     let player = join(&link);
-    player.with(|me, now| {
+    join_named(&link, "Reader").with(|me, now| {
         assert_eq!(format!("{:032x}", me.status(now).digest), DIGEST);
         assert_eq!(me.world().get(WorldPos::new(5, 43, 0)).bits(), 0x03ff_c866);
         assert_eq!(me.chat(2, now)[0].text, "Sorry about the wall.");

@@ -44,9 +44,9 @@ fn a_newer_or_emptied_folder_is_refused() {
     let store = fs::read(place.path("data/world.redb")).unwrap();
 
     let format = fs::read_to_string(place.path("data/format")).unwrap();
-    assert_eq!(format, "cairn keeper 1\n");
-    fs::write(place.path("data/format"), "cairn keeper 2\n").unwrap();
-    both_fail("newer Cairn (folder format 2)");
+    assert_eq!(format, "cairn keeper 2\n");
+    fs::write(place.path("data/format"), "cairn keeper 3\n").unwrap();
+    both_fail("newer Cairn (folder format 3)");
     assert!(fs::read(place.path("data/world.redb")).unwrap() == store);
 
     fs::write(place.path("data/format"), format).unwrap();

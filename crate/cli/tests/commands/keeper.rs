@@ -218,8 +218,9 @@ fn a_view_link_backs_up_everything_and_serves_it_unless_the_room_has_let_history
         let backup = place.keep(&[&view, "--data", folder]);
         while backup.until("saved", "voxels", 1500)["historyMissing"] != 0 {}
         backup.end(Some("TERM"));
-        assert_eq!(place.json(&["export", folder, "--out", "a.cairn"])["voxels"], 1500);
-        place.json(&["info", "a.cairn"])["operations"].as_u64().unwrap()
+        let file = format!("{folder}.cairn");
+        assert_eq!(place.json(&["export", folder, "--out", &file])["voxels"], 1500);
+        place.json(&["info", &file])["operations"].as_u64().unwrap()
     };
     assert_eq!(back_up("whole"), 1500);
     player.with(|me, now| {

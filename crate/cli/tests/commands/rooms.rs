@@ -53,7 +53,7 @@ fn a_world_goes_in_comes_out_with_its_history_and_starts_another_room() {
 }
 
 #[test]
-fn history_that_nobody_has_stops_an_export_unless_it_is_waived() {
+fn a_world_whose_history_nobody_has_is_exported_whole() {
     let place = Place::new();
     let (_server, link, _) = place.room();
     let first = place.keep(&["--data", "data"]);
@@ -70,12 +70,11 @@ fn history_that_nobody_has_stops_an_export_unless_it_is_waived() {
     drop(store);
 
     let _late = place.keep(&["--data", "late"]);
-    let export = ["export", &link, "--out", "a.cairn", "--patience", "5"];
-    place.fails(&export, 4, "--partial-history");
-    place.fails(&["export", "late", "--out", "a.cairn"], 4, "--partial-history");
-    assert!(!place.path("a.cairn").exists());
-    place.ok(&["export", "late", "--out", "a.cairn", "--partial-history"]);
-    assert_eq!(place.figures("a.cairn"), place.figures("beam.vox"));
+    for (from, file) in [(&link[..], "a.cairn"), ("late", "b.cairn")] {
+        let export = place.json(&["export", from, "--out", file, "--patience", "5"]);
+        assert_eq!(export["historyMissing"], 2);
+        assert_eq!(place.figures(file), place.figures("beam.vox"));
+    }
 }
 
 #[test]

@@ -187,13 +187,18 @@ pub fn join(link: &str) -> Node {
 
 /// The patience is that of its writing.
 pub fn join_with(link: &str, patience: Duration) -> Node {
+    start(link, Settings { patience, ..Settings::default() })
+}
+
+/// A player with a name has an avatar, and reads the chat.
+pub fn join_named(link: &str, name: &str) -> Node {
+    start(link, Settings { name: Some(name.into()), ..Settings::default() })
+}
+
+fn start(link: &str, settings: Settings) -> Node {
     let address = Address::parse(link).unwrap();
     let peer = node::passing_peer(&address.link);
-    let node = Node::start(
-        &address,
-        peer,
-        Settings { is_relay_only: true, patience, ..Settings::default() },
-    );
+    let node = Node::start(&address, peer, Settings { is_relay_only: true, ..settings });
     block_on(node.synced(PATIENCE)).unwrap();
     node
 }

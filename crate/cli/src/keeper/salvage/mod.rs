@@ -69,6 +69,7 @@ impl Damage {
         };
         let history = match status.history_missing {
             0 if peer.history(node::now()).uncertified > 0 => "the certificates for a part".into(),
+            0 => "no known part".into(),
             count => counted(count, "operation"),
         };
         format!(
