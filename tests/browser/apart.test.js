@@ -63,7 +63,9 @@ test("what a newcomer builds and says while waiting is the latest, and old chat 
   let host = await home.open(server.url);
   const [url, link] = [host.url(), await game.link(host)];
   await game.enter(host, "Your name", "Ada");
-  await host.evaluate(() => Promise.all(Array.from({ length: 450 }, (_, n) => cairn.say(`line ${n}`))));
+  await host.evaluate(() =>
+    Promise.all(Array.from({ length: 450 }, (_, n) => cairn.say(`line ${n}`))),
+  );
   await game.set(host, [0, 50, 0], BLUE);
   await leave(host);
 
@@ -78,7 +80,10 @@ test("what a newcomer builds and says while waiting is the latest, and old chat 
   const [first, last] = (await call(host, "chat")).slice(-2);
   assert.deepEqual([first.author.name, last.text], ["Ada", "Anyone here?"]);
   assert.match(last.author.name, /^ada #[0-9a-f]{4}$/);
-  const [covered] = await until(() => call(host, "covered"), (all) => all.length === 1);
+  const [covered] = await until(
+    () => call(host, "covered"),
+    (all) => all.length === 1,
+  );
   await call(host, "leaveCovered", covered.by.id);
   assert.deepEqual([covered.voxels, await call(host, "covered")], [1, []]);
 
@@ -112,7 +117,10 @@ test("a clock that is a day or a decade wrong is named, and everyone builds on",
       await game.set(page, [0, 50, 0], ++colour);
       for (const each of pages) await untilVoxel(each, [0, 50, 0], colour);
     }
-    assert.deepEqual((await game.status(pages[1])).warnings.filter((it) => /clock/.test(it)), []);
+    assert.deepEqual(
+      (await game.status(pages[1])).warnings.filter((it) => /clock/.test(it)),
+      [],
+    );
   }
   await shiftClock(odd, 0);
   await game.untilStatus(odd, ({ warnings }) => !/clock/.test(warnings));

@@ -37,7 +37,11 @@ test("a late joiner sees who did what, previews and reverts it, and restores fro
   await game.goTo(page, [0.5, 50, 0.5], { yaw: 0, pitch: 0 });
   await page.keyboard.press("Semicolon");
   await untilText(page, "#blame", /^Removed by .<b>Vandal<\/b> 🔨., .*20\d\d/u);
-  await untilText(page, "#blame", /glowing voxel, #00ff00, placed by .Builder.*\nFurther on: Placed by .<b>Vandal/u);
+  await untilText(
+    page,
+    "#blame",
+    /glowing voxel, #00ff00, placed by .Builder.*\nFurther on: Placed by .<b>Vandal/u,
+  );
   await screenshot(page, "hole");
   await untilText(page, "#timeline-step", /Now, after 4 actions/);
   assert.equal(await lampPixels(page), 0);
@@ -191,9 +195,17 @@ test("recent changes lead to damage that is far away", async (t) => {
   await game.set(page, [0, 50, 0], BLUE);
 
   await page.keyboard.press("Semicolon");
-  await untilText(page, "#recent-list", /built at 0, 50, 0.*Vandal removed at 404, 52, 0.*built at 404/s);
+  await untilText(
+    page,
+    "#recent-list",
+    /built at 0, 50, 0.*Vandal removed at 404, 52, 0.*built at 404/s,
+  );
   await page.getByLabel("Whose changes").selectOption("Vandal (1 action)");
-  await untilText(page, "#recent-list", /^Vandal removed at 404, 52, 0\s+1 action[^\n]*\s+Go there$/);
+  await untilText(
+    page,
+    "#recent-list",
+    /^Vandal removed at 404, 52, 0\s+1 action[^\n]*\s+Go there$/,
+  );
   await button(page, /^Go there/).click();
   await untilText(page, "#blame", /^Removed by .Vandal/);
   assert.ok((await lampPixels(page, "recent-changes")) > 5000);

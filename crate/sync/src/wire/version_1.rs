@@ -1,8 +1,6 @@
 //! What format version 1 stored, as it was laid out. Each is converted as it is read, and keeps
 //! its signatures. Never change these types.
 
-use std::collections::BTreeMap;
-
 use cairn_world::{Stamp, WriterId};
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
@@ -34,7 +32,7 @@ pub(crate) struct Operation {
 
 #[derive(Deserialize)]
 pub(crate) struct Coverage {
-    vector: BTreeMap<WriterId, u64>,
+    vector: Vec<(WriterId, u64)>,
     _clock: u64,
     is_complete: bool,
 }
