@@ -29,7 +29,7 @@ enum Shown {
     Preview(World, Asked),
 }
 
-#[expect(clippy::large_enum_variant, reason = "there is only one")]
+#[allow(clippy::large_enum_variant, reason = "there is only one")]
 enum Work {
     /// Takes the replay that is shown to just after an action.
     Seek(Option<Deed>),
