@@ -44,7 +44,7 @@ impl Job {
         (!self.is_done()).then(|| (self.slice)(world, &mut self.parts_left))
     }
 
-    /// As [`Growth::at_most`](crate::Growth::at_most), for all that is left.
+    /// As [`Growth::at_most`](cairn_world::Growth::at_most), for all that is left.
     pub fn growth_at_most(&self) -> u64 {
         // A part need not be aligned, so it may reach into more quadrants than a region has.
         2 * REGION_BYTES_MAX * self.parts_left.len() as u64
