@@ -1,4 +1,4 @@
-// Takes the pictures in docs/: three browsers in one room, seen from the first.
+// Takes the pictures in docs/players: three browsers in one room, seen from the first.
 //
 //   ./dev build && ./dev isolated node tests/pictures.js
 
@@ -72,7 +72,7 @@ test("the pictures", async (t) => {
     await game.untilTogether(pages, "webrtc");
     await untilDrawn(page);
     await game.untilText(page, "#status", /In sync\s+Saved/);
-    await page.screenshot({ path: new URL(`../docs/${name}.png`, import.meta.url).pathname });
+    await page.screenshot({ path: new URL(`../docs/players/${name}.png`, import.meta.url).pathname });
   }
   await take("screenshot");
 
@@ -108,5 +108,5 @@ test("the pictures", async (t) => {
   await page.evaluate(() => cairn.say("Ναι! 好的, I'll add you to the claim."));
   await page.keyboard.press("Enter");
   await game.untilText(page, "#chat-log", /claim/);
-  await take("company");
+  await take("chat");
 });

@@ -3,6 +3,9 @@
 /** 0 for air, or `0xKKRRGGBB`: a kind (1 matte, 2 glass, 3 glowing) and a colour. */
 export type Voxel = number;
 
+/** A voxel, or a matte one by its colour: `"#rrggbb"`. */
+export type GivenVoxel = Voxel | `#${string}`;
+
 /** Y is up. Each coordinate is within ±1,048,576, and whole unless it is a player's position. */
 export type Point = [x: number, y: number, z: number];
 
@@ -20,70 +23,8 @@ export interface Look {
  * Later releases may add methods, options, events and fields.
  */
 export interface Cairn {
-  /** Writes one voxel. `0xff000000` gives the place back to the ground. */
-  set(x: number, y: number, z: number, voxel: Voxel): Promise<void>;
-  /** What is at a place: the last voxel written there, or else the ground. */
-  get(x: number, y: number, z: number): Promise<Voxel>;
-  /** Fills a box of at most 256³ voxels. Corners are included, and may come in any order. */
-  fill(from: Point, to: Point, voxel: Voxel): Promise<void>;
-  /**
-   * Writes a flat array or typed array of `x, y, z, voxel` as one action. Of two writes to one
-   * place, the later counts.
-   */
-  setMany(writes: ArrayLike<number>): Promise<void>;
-  /** In a box, writes `voxel` wherever `was` shows, be that ground or air. */
-  replace(from: Point, to: Point, was: Voxel, voxel: Voxel): Promise<void>;
-  /** The four upright sides of a box. */
-  walls(from: Point, to: Point, voxel: Voxel): Promise<void>;
-  line(from: Point, to: Point, voxel: Voxel): Promise<void>;
-  /** The radius is at most 127. */
-  sphere(centre: Point, radius: number, voxel: Voxel): Promise<void>;
-  /** Upright, from the middle of its base. A negative height goes down. */
-  cylinder(base: Point, radius: number, height: number, voxel: Voxel): Promise<void>;
-  /** Writes over all that is solid within a sphere. */
-  paint(centre: Point, radius: number, voxel: Voxel): Promise<void>;
-  /** Repeats a box along an axis, or against it if the count is negative. */
-  stack(from: Point, to: Point, axis: Axis, count: number): Promise<void>;
-  /** Puts what a box shows on this tab's clipboard. */
-  copy(from: Point, to: Point): Promise<void>;
-  /** Places the clipboard by its lowest corner. Its air writes nothing. */
-  paste(at: Point): Promise<void>;
-  /** Turns the clipboard a quarter about the vertical. */
-  rotate(): Promise<void>;
-  flip(axis: Axis): Promise<void>;
-  /** Mirrors this tab's later actions, by script or by hand, through the voxels at a coordinate. */
-  mirror(axis: Axis, coordinate: number): Promise<void>;
-  /** Stops mirroring. */
-  mirror(): Promise<void>;
-  /** Takes back this tab's last action, sparing what others built over it. False if there is none. */
-  undo(): Promise<boolean>;
-  redo(): Promise<boolean>;
-  blame(x: number, y: number, z: number): Promise<Blame>;
-  history(): Promise<History>;
-  /** Who has lately built or removed where: the last 40 spells of work, the latest first. */
-  recentChanges(options?: { player?: string }): Promise<Activity[]>;
-  /** Begins to bring back the folded history. It is done once `history()` has none folded. */
-  fetchHistory(): Promise<void>;
-  /** What others have covered of this player's work without having seen it, player by player. */
-  covered(): Promise<Covered[]>;
-  /** Brings back what one player has covered, as one step of undo. Counts the voxels. */
-  bringBack(player: string): Promise<number>;
-  /** Leaves it covered, and stops listing it. */
-  leaveCovered(player: string): Promise<void>;
-  /**
-   * Shows the world after a number of actions, in this tab alone, and gives the last of them. With
-   * no step, shows the present again. Calls still use the present, except `copy`.
-   */
-  showPast(step?: number): Promise<Deed | null>;
-  /** Makes a box as it was after a number of actions, and shows the present again. */
-  restore(from: Point, to: Point, step: number): Promise<void>;
-  /** Shows what `revert` would leave, until `showPast()`, and counts the voxels that differ. */
-  previewRevert(player: string, options?: RevertOptions): Promise<number>;
-  /**
-   * Brings back what a player built over, sparing others' later work and claims that are closed
-   * to us. Counts the voxels that look different. While its preview is shown, it takes back no more than that.
-   */
-  revert(player: string, options?: RevertOptions): Promise<number>;
+  // Written from vocabulary.rs by `cargo test -p cairn-room --test declarations`.
+  // End of what is written.
   /** Adds a copy of the world and its history to this browser, as a new room, and gives its link. */
   copyToNewLink(): Promise<string>;
   /**
@@ -98,35 +39,10 @@ export interface Cairn {
   ): Promise<string | undefined>;
   /** The world with its history, or as a model what is built in the selection or else anywhere. */
   exportFile(kind: "cairn" | "vox"): Promise<Uint8Array>;
-  /** Puts the player's feet at a place, or clear above it, flying if there is no floor. */
-  goTo(position: Point, look?: Look): Promise<void>;
-  /** Everyone else who is here or has written something. */
-  players(): Promise<Player[]>;
-  /** Adds one line of at most 400 characters to the chat. */
-  say(text: string): Promise<void>;
-  /** The last `count` lines, or else the last 200, oldest first. `Infinity` gives them all. */
-  chat(options?: { count?: number }): Promise<ChatLine[]>;
-  places(): Promise<Place[]>;
-  /** Names where the player is, for everyone. A place that has the name already is moved. */
-  savePlace(name: string): Promise<void>;
-  goToPlace(name: string): Promise<void>;
-  deletePlace(name: string): Promise<void>;
-  claims(): Promise<Claim[]>;
-  /** Makes a box of at most 256³ voxels this player's. Gives the claim's id. */
-  claim(from: Point, to: Point): Promise<string>;
-  /** Lets a player build in a claim. Both go by id. */
-  addGuest(claim: string, player: string): Promise<void>;
-  removeGuest(claim: string, player: string): Promise<void>;
-  /** Ends a claim that is this player's, has been abandoned, or came from another link. */
-  releaseClaim(claim: string): Promise<void>;
-  /** Takes back what uninvited players wrote there, as one step of undo. Counts the voxels. */
-  restoreClaim(claim: string): Promise<number>;
-  /** Keeps what they wrote, and stops listing them. */
-  acceptTrespass(claim: string): Promise<void>;
   /** The link that Share shows. A view link can look but not build. */
   link(options?: { view?: boolean }): Promise<string>;
   status(): Promise<Status>;
-  /** Calls back when voxels change, from any cause. Gives a function that stops it. */
+  /** Calls back when voxels change, by anyone. Gives a function that stops it. */
   on(event: "change", callback: (change: Change) => void): Promise<() => void>;
   /** Calls back for each new line, this player's included. */
   on(event: "chat", callback: (line: ChatLine) => void): Promise<() => void>;
@@ -161,6 +77,8 @@ export interface Claim {
   to: Point;
   owner: Player;
   mine: boolean;
+  /** It is ours, has been abandoned, or came from another link. */
+  releasable: boolean;
   guests: Player[];
   /** Who has built there although they knew of the claim. Only the owner is told. */
   trespassers: Player[];
@@ -222,16 +140,16 @@ export interface History {
   missing: number;
   /** Old operations that are folded away, and are no steps. See `fetchHistory`. */
   folded: number;
+  /** Those are being brought back. */
+  fetching: boolean;
 }
 
-export interface RevertOptions {
-  /** By that player's clock. Without it, the whole history counts. */
-  since?: Date | number;
-  /** Takes back their undos and reverts too. */
-  restores?: boolean;
-}
+/** What `revert` and `previewRevert` take. */
+export type RevertOptions = NonNullable<Parameters<Cairn["revert"]>[1]>;
 
 export interface Change {
+  /** Whose edit it was. Null for many players' work at once, as when a world arrives. */
+  author: Player | null;
   /** Every changed voxel is in one of these. They may hold unchanged ones too. */
   boxes: { from: Point; to: Point }[];
 }

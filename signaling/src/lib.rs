@@ -3,7 +3,7 @@
 //! A WebSocket at `/signal/ROOM` speaks the [matchbox protocol](matchbox_protocol). One opened
 //! with `?cairn=1` is also told how to reach other peers (the `Welcome` message), and may use the
 //! relay when WebRTC cannot connect. The same port number answers STUN over UDP.
-//! `docs/self-hosting.md` describes the messages, and `docs/limits.md` the [`Limits`].
+//! `docs/hosts/self-hosting.md` describes the messages, and `docs/hosts/limits.md` the [`Limits`].
 //!
 //! ```
 //! use cairn_signaling::{Config, Server};

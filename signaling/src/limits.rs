@@ -1,4 +1,4 @@
-//! Every limit of the server. The table in `docs/limits.md` follows this file.
+//! Every limit of the server. The table in `docs/hosts/limits.md` follows this file.
 
 use std::time::Duration;
 

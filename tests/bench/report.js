@@ -1,5 +1,5 @@
 // @ts-check
-// Shows the figures in the terminal, and writes them into docs/performance.md.
+// Shows the figures in the terminal, and writes them into docs/contributors/performance.md.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -70,12 +70,12 @@ export function print(figures) {
 export function writePage(figures) {
   const [head, ...body] = table(figures);
   const lines = [head, head.map(() => "---"), ...body].map((cells) => `| ${cells.join(" | ")} |`);
-  const path = join(ROOT, "docs/performance.md");
+  const path = join(ROOT, "docs/contributors/performance.md");
   const page = readFileSync(path, "utf8");
   assert.match(page, MARKED, `${path} has lost its markers`);
   writeFileSync(
     path,
     page.replace(MARKED, () => `\n${lines.join("\n")}\n\n${setting(figures)}\n\n`),
   );
-  writeFileSync(join(ROOT, "docs/performance.svg"), chart(reader(figures)));
+  writeFileSync(join(ROOT, "docs/contributors/performance.svg"), chart(reader(figures)));
 }

@@ -158,7 +158,7 @@ function networkRows(read) {
     },
     ...["mesh", "ring"].map((shape) =>
       atMost(
-        `Receipts of an operation, 16 peers in a ${shape}`,
+        `Times an operation arrives, 16 peers in a ${shape}`,
         read(`redundancy.${shape}`),
         1.3,
         (count) => count.toFixed(2),

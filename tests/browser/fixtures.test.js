@@ -1,4 +1,4 @@
-// A browser's storage of format version 1 must open whole, for ever. See docs/formats.md.
+// A browser's storage of format version 1 must open whole, for ever. See docs/contributors/formats.md.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";

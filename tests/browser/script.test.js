@@ -37,7 +37,23 @@ test("change listeners hear of edits until they stop", async (t) => {
     await cairn.set(9, 60, 9, 0x01ffffff);
     return changes;
   });
-  assert.deepEqual(heard, [{ boxes: [{ from: [1, 60, 1], to: [2, 61, 3] }] }]);
+  const { name } = (await status(page)).player;
+  const boxes = [{ from: [1, 60, 1], to: [2, 61, 3] }];
+  assert.deepEqual(heard, [{ author: { ...heard[0].author, name }, boxes }]);
+});
+
+test("a box and a column's height are read at once, and a colour may be text", async (t) => {
+  const page = await start(t);
+  const read = await page.evaluate(async () => {
+    const ground = await cairn.heightAt(1, 1);
+    await cairn.setMany([1, 60, 1, "#FF8800", 0, 61, 1, 0x02000001]);
+    const box = await cairn.getBox([1, 61, 1], [0, 60, 1]);
+    const column = await cairn.getBox([1, ground, 1], [1, ground + 1, 1]);
+    const top = await cairn.heightAt(1, 1);
+    return { type: box.constructor.name, box: [...box], column: [...column].map(Math.sign), top };
+  });
+  const box = [AIR, 0x01ff8800, 0x02000001, AIR];
+  assert.deepEqual(read, { type: "Uint32Array", box, column: [1, 0], top: 60 });
 });
 
 for (const origin of ["url", "lanUrl"]) {

@@ -225,7 +225,7 @@ test("scripts have every tool, and the largest action is one step of undo", asyn
   await untilBuilt(46);
   await assert.rejects(
     page.evaluate(() => cairn.sphere([0, 0, 0], 128, 0)),
-    /too many.*16777216/,
+    /radius must be from 0 to 127, not 128/,
   );
   await game.untilTogether([page, friend]);
 });

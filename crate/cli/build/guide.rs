@@ -17,7 +17,7 @@ const HEAD: &str = r#"<!doctype html>
 "#;
 
 pub fn build(workspace: &Path, out: &Path) -> Result<PathBuf> {
-    let source = workspace.join("docs/self-hosting.md");
+    let source = workspace.join("docs/hosts/self-hosting.md");
     println!("cargo::rerun-if-changed={}", source.display());
     let markdown = fs::read_to_string(&source)?;
     let mut events =

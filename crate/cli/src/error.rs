@@ -92,6 +92,7 @@ impl Error {
         use cairn_world::Error::{Malformed, OutOfRange, TooLarge, UnknownKind};
         let cause = cause.into();
         let kind = match cause {
+            HistoryArriving(_) => return Self::Stalled,
             Write(WriteError::ViewOnly) => Refusal::ViewLink,
             Claimed(_) | Overlaps(_) | OverlapsOurs | NotOurs(_) => Refusal::Claim,
             ClaimTooLarge(_)
@@ -106,6 +107,9 @@ impl Error {
             | NoSuchPlace(_)
             | Empty(_)
             | NoClipboard
+            | NoSuchStep(..)
+            | NothingByThem
+            | NotCovered
             | Write(WriteError::Invalid(UnknownKind(_) | Malformed(_))) => Refusal::Invalid,
         };
         Self::Refused { kind, message: cause.to_string() }

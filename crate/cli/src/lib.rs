@@ -35,11 +35,14 @@ mod error;
 pub mod node;
 mod sandbox;
 
+pub use cairn_room::views::{
+    Activity, Blame, Builder, Change, ChatLine, Claim, Covered, Deed, History, Place, Player,
+    Point, Removal,
+};
 pub use cairn_world::physics::Look;
 pub use cairn_world::{Axis, Kind, Voxel};
 
-pub use self::bot::{
-    Bot, Change, ChatLine, Claim, Events, Options, Peer, Place, Player, Point, Status, Via,
-};
+pub use self::bot::{Bot, Options, Peer, RevertOptions, Status, Via};
 pub use self::error::{Error, Refusal};
+pub use self::node::Events;
 pub use self::sandbox::Sandbox;

@@ -9,19 +9,17 @@
 //! The public modules need no browser, and are tested natively.
 
 pub mod address;
-pub mod commands;
 pub mod game;
-pub mod history;
 pub mod hotbar;
 pub mod messages;
 pub mod orbit;
 pub mod profile;
 pub mod ring;
-pub mod room;
 pub mod scene;
 pub mod settings;
 pub mod status_line;
 pub mod terrain;
+pub mod tools;
 
 #[cfg(target_arch = "wasm32")]
 mod browser;

@@ -1,6 +1,8 @@
 //! What the main thread and the world worker say to each other, as postcard.
 
-use cairn_room::ClaimId;
+use cairn_room::Viewing;
+use cairn_room::commands::{Answer, Command};
+use cairn_room::views::{self, Blame, ChatLine, Claim, Covered, Player, Removal};
 use cairn_sync::{PeerId, Status, Via};
 use cairn_world::physics::{Controls, Look};
 use cairn_world::{Bounds, Voxel, WorldPos};
@@ -9,12 +11,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::commands::{Action, Command};
-use crate::history::{Finding, Inquiry, Viewing};
 use crate::orbit::Orbit;
 use crate::profile::Profile;
-use crate::room::{Line, RoomCall, RoomView};
 use crate::scene::Lens;
+use crate::tools::Tool;
 
 /// All that a world worker starts from.
 #[derive(Debug, Serialize, Deserialize)]
@@ -61,7 +61,7 @@ pub struct Place {
 
 /// What a mouse button does to the target.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Tool {
+pub enum Click {
     /// Removes it.
     Break,
     /// Puts this voxel against it.
@@ -89,6 +89,8 @@ pub enum Input {
     Lens(Lens),
     /// Go and stand beside another player.
     Visit(PeerId),
+    /// Tell the page of more of the chat.
+    ShowEarlierChat,
     /// The renderer has lost its meshes.
     Remesh,
     /// Stop waiting for someone who has the world.
@@ -102,34 +104,52 @@ pub enum Input {
 /// A request from a script or a panel.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Call {
+    /// A command of the room's vocabulary.
+    Run(Command),
+    /// The same without its wait, for a panel that asks all the time and must hold nothing up.
+    Glance(Command),
     /// A click, or a repeat of a held button, with the aim that the player had.
-    Use(Tool, Look),
-    /// Reads a voxel.
-    Get(WorldPos),
+    Click(Click, Look),
     /// A tool's key or button, with the held voxel and the aim that the player had.
-    Command(Command, Voxel, Look),
-    /// A tool, as a script uses it.
-    Act(Action),
+    Tool(Tool, Voxel, Look),
+    /// Claims what is selected.
+    ClaimSelection,
+    /// Makes what is selected as it was at a step.
+    RestoreSelection(u32),
+    /// Asks who is behind what the player points at, in the world that is shown.
+    BlameTarget,
+    /// Takes the player to where a box can be seen whole.
+    LookAt(Bounds),
+    /// Names the world.
+    Rename(String),
+    /// A part of a file's way in or out.
+    File(FileCall),
+    /// Reports how things stand.
+    Status,
+}
+
+impl Call {
+    /// Whether it changes the world where the player points, or what they have selected.
+    pub fn builds_by_hand(&self) -> bool {
+        match self {
+            Self::Click(click, _) => *click != Click::Pick,
+            Self::Tool(tool, ..) => tool.builds(),
+            _ => false,
+        }
+    }
+}
+
+/// A request about a file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum FileCall {
     /// Reads the next part of a file of either kind.
     Import(FilePart),
-    /// Gives up on a file that is half read or half made.
-    Abandon(TransferId),
-    /// Asks about the past, or goes back to it.
-    History(Inquiry),
     /// Makes the next part of a `.cairn` file.
     ExportWorld(ExportPart),
     /// Makes a `.vox` file.
     ExportVox,
-    /// Moves the player, and perhaps turns them.
-    GoTo(DVec3, Option<Look>),
-    /// Takes the player to where a box can be seen whole.
-    LookAt(Bounds),
-    /// Chat, places and claims.
-    Room(RoomCall),
-    /// Names the world.
-    Rename(String),
-    /// Reports how things stand.
-    Status,
+    /// Gives up on a file that is half read or half made.
+    Abandon(TransferId),
 }
 
 /// A file goes between the threads in parts of about this size.
@@ -171,19 +191,11 @@ pub struct ExportPart {
 
 /// The result of a [`Call`].
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Answer {
-    /// It was done.
-    Done,
-    /// For [`Call::Get`] and [`Tool::Pick`].
-    Voxel(Voxel),
-    /// There was nothing to undo or redo.
-    Nothing,
-    /// For [`RoomCall::Read`].
-    Document(RoomView),
-    /// For [`RoomCall::Claim`].
-    Claimed(ClaimId),
-    /// For [`Call::History`].
-    History(Finding),
+pub enum Reply {
+    /// For a command, or a call that comes to one or has nothing to tell.
+    Answer(Answer),
+    /// For [`Call::BlameTarget`]: the voxel, if one is pointed at, and a hole in front of it.
+    Pointed(Box<(Option<Blame>, Option<Removal>)>),
     /// For an export that has more to come.
     FilePart(ByteBuf),
     /// For an import that has more to come.
@@ -227,15 +239,15 @@ pub enum Output {
     /// The store had lost everything, and is being written again.
     StoreWiped,
     /// The answer to a call, or why it failed.
-    Reply(u32, Result<Answer, String>),
+    Reply(u32, Result<Reply, String>),
     /// The worker's heartbeat.
     Report(Box<Report>),
-    /// Boxes around voxels that have changed.
-    Changes(Vec<Bounds>),
-    /// The room document, whenever it has changed.
-    Document(RoomView),
+    /// Boxes around voxels that have changed, and whose edits did it.
+    Changed(Option<Player>, Vec<Bounds>),
+    /// What the panels list, whenever it has changed.
+    Bulletin(Bulletin),
     /// A new line of chat.
-    Said(Line),
+    Said(ChatLine),
     /// Where the player is now.
     Moved(Place),
     /// The player was put somewhere, and faces this way.
@@ -244,6 +256,23 @@ pub enum Output {
     RingDrained,
     /// The world cannot be opened, for this reason.
     Fatal(String),
+}
+
+/// What the panels list of the room.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Bulletin {
+    /// Oldest first.
+    pub chat: Vec<ChatLine>,
+    /// Whether there are lines before those.
+    pub has_earlier_chat: bool,
+    /// What others have covered of our work.
+    pub covered: Vec<Covered>,
+    /// By name.
+    pub places: Vec<views::Place>,
+    /// Ours first.
+    pub claims: Vec<Claim>,
+    /// Everyone else who is here or has written something, by name.
+    pub players: Vec<Player>,
 }
 
 /// How the world worker is doing.

@@ -1,15 +1,13 @@
 //! Two games in one room, driven as the world worker drives them.
 
-use cairn_client::commands::{Action, Command};
 use cairn_client::game::Game;
-use cairn_client::history::{Changes, Finding, Inquiry, Reverted};
-use cairn_client::messages::{Answer, Call, Health, Input, Output, Setup, Start, ToolState};
+use cairn_client::messages::{Call, Health, Input, Output, Reply, Setup, Start, ToolState};
 use cairn_client::profile::Profile;
-use cairn_client::room::RoomCall;
+use cairn_client::tools::Tool;
+use cairn_room::commands::{Answer, Command};
 use cairn_sync::{Link, Now, PeerId, Via};
 use cairn_world::physics::Look;
-use cairn_world::{Bounds, Ground, Kind, Stamp, Voxel, WorldPos};
-use glam::DVec3;
+use cairn_world::{Bounds, Ground, Kind, Voxel, WorldPos};
 
 const BRICK: Voxel = Voxel::new(Kind::Matte, 0xaa_4422);
 const DOWN: Look = Look { yaw: 0.0, pitch: -1.57 };
@@ -27,6 +25,18 @@ fn floor(from_x: i32, to_x: i32) -> Bounds {
 
 impl Room {
     fn new() -> Self {
+        let mut room = Self::apart();
+        room.connect();
+        room
+    }
+
+    fn connect(&mut self) {
+        for (game, other) in self.games.iter_mut().zip([FRIEND, US]) {
+            game.handle(Input::Route(PeerId(other as u64), Some(Via::Tab)), self.now);
+        }
+    }
+
+    fn apart() -> Self {
         let (link, now) = (Link::new([7; 16], Ground::VOID), Now { ms: 0, unix_ms: 1 << 40 });
         let games = [US, FRIEND].map(|index| {
             let setup = Setup {
@@ -40,15 +50,13 @@ impl Room {
                 start: Start::Newcomer,
             };
             let peer = Game::peer(&setup, &link, [index as u8 + 2; 32]);
-            let mut game = Game::new(setup, peer, now);
-            game.handle(Input::Route(PeerId(1 - index as u64), Some(Via::Tab)), now);
-            game
+            Game::new(setup, peer, now)
         });
         Self { games, now }
     }
 
     /// Makes a call, and runs both games for long enough to answer it and to agree.
-    fn call(&mut self, caller: usize, call: Call) -> Result<Answer, String> {
+    fn call(&mut self, caller: usize, call: Call) -> Result<Reply, String> {
         self.games[caller].handle(Input::Call(0, call), self.now);
         let mut reply = None;
         for index in [US, FRIEND].repeat(100) {
@@ -70,19 +78,25 @@ impl Room {
     }
 
     /// Uses a tool from above a voxel of the floor.
-    fn command(&mut self, command: Command, x: i32, look: Look) -> Result<Answer, String> {
-        self.call(US, Call::GoTo(DVec3::new(f64::from(x) + 0.5, 5.0, 0.5), Some(look)))?;
-        self.call(US, Call::Command(command, BRICK, look))
+    fn tool(&mut self, tool: Tool, x: i32, look: Look) -> Result<Reply, String> {
+        let position = [f64::from(x) + 0.5, 5.0, 0.5];
+        self.call(US, Call::Run(Command::GoTo { position, look: Some(look) }))?;
+        self.call(US, Call::Tool(tool, BRICK, look))
     }
 
     fn tools(&mut self) -> ToolState {
         self.games[US].report(&Health::default(), self.now).tools
     }
 
-    fn ask(&mut self, inquiry: Inquiry) -> Finding {
-        match self.call(US, Call::History(inquiry)) {
-            Ok(Answer::History(finding)) => finding,
-            other => panic!("no finding: {other:?}"),
+    fn fill(&mut self, caller: usize, bounds: Bounds, voxel: Voxel) {
+        let fill = Command::Fill { from: bounds.min(), to: bounds.max(), voxel };
+        self.call(caller, Call::Run(fill)).unwrap();
+    }
+
+    fn count(&mut self, command: Command) -> u64 {
+        match self.call(US, Call::Run(command)) {
+            Ok(Reply::Answer(Answer::Reverted(outcome))) => outcome.voxels,
+            other => panic!("no count: {other:?}"),
         }
     }
 }
@@ -90,22 +104,22 @@ impl Room {
 #[test]
 fn a_refused_tool_leaves_the_selection_and_the_ghost() {
     let mut room = Room::new();
-    room.call(US, Call::Act(Action::Fill(floor(0, 20), BRICK))).unwrap();
-    let plot = Bounds::new(WorldPos::new(2, 0, 0), WorldPos::new(9, 9, 0));
-    room.call(FRIEND, Call::Room(RoomCall::Claim(Some(plot)))).unwrap();
-    for (command, x) in [(Command::Corner, 0), (Command::Corner, 1), (Command::Copy, 1)] {
-        room.command(command, x, DOWN).unwrap();
+    room.fill(US, floor(0, 20), BRICK);
+    let plot = Command::Claim { from: WorldPos::new(2, 0, 0), to: WorldPos::new(9, 9, 0) };
+    room.call(FRIEND, Call::Run(plot)).unwrap();
+    for (tool, x) in [(Tool::Corner, 0), (Tool::Corner, 1), (Tool::Copy, 1)] {
+        room.tool(tool, x, DOWN).unwrap();
     }
 
     let east = Look { yaw: -1.57, pitch: 0.0 };
-    let refusal = room.command(Command::Stack, 0, east).unwrap_err();
+    let refusal = room.tool(Tool::Stack, 0, east).unwrap_err();
     assert!(refusal.contains("a claim of Player 1"), "{refusal}");
     assert_eq!(room.tools().selection, Some(floor(0, 1)));
 
-    room.command(Command::Paste, 5, DOWN).unwrap();
-    room.command(Command::Paste, 5, DOWN).unwrap_err();
+    room.tool(Tool::Paste, 5, DOWN).unwrap();
+    room.tool(Tool::Paste, 5, DOWN).unwrap_err();
     assert!(room.tools().paste.is_some());
-    room.command(Command::Paste, 15, DOWN).unwrap();
+    room.tool(Tool::Paste, 15, DOWN).unwrap();
     assert_eq!(room.tools().paste, None);
     assert_eq!(room.games[FRIEND].me.peer.world().get(WorldPos::new(15, 1, 0)), BRICK);
 }
@@ -113,20 +127,27 @@ fn a_refused_tool_leaves_the_selection_and_the_ghost() {
 #[test]
 fn a_revert_takes_back_no_more_than_its_preview_showed() {
     let mut room = Room::new();
-    room.call(US, Call::Act(Action::Fill(floor(0, 9), BRICK))).unwrap();
-    room.call(FRIEND, Call::Act(Action::Fill(floor(0, 2), Voxel::AIR))).unwrap();
+    room.fill(US, floor(0, 9), BRICK);
+    room.fill(FRIEND, floor(0, 2), Voxel::AIR);
     let player = room.games[FRIEND].me.peer.player();
-    let changes = Changes { player, since_unix_ms: 0, after: Stamp::NEVER, with_restores: false };
+    let (since, after, restores) = (None, None, None);
 
-    assert!(matches!(
-        room.ask(Inquiry::Preview(changes)),
-        Finding::Reverted(Reverted { voxels: 3, .. })
-    ));
+    assert_eq!(room.count(Command::PreviewRevert { player, since, after, restores }), 3);
     assert_eq!(room.games[US].me.peer.status(room.now).voxels, 7);
-    room.call(FRIEND, Call::Act(Action::Fill(floor(9, 9), Voxel::AIR))).unwrap();
-    assert!(matches!(
-        room.ask(Inquiry::Revert(changes)),
-        Finding::Reverted(Reverted { voxels: 3, .. })
-    ));
+    room.fill(FRIEND, floor(9, 9), Voxel::AIR);
+    assert_eq!(room.count(Command::Revert { player, since, after, restores }), 3);
     assert_eq!(room.games[FRIEND].me.peer.status(room.now).voxels, 9);
+}
+
+#[test]
+fn a_read_waits_for_a_box_that_is_on_its_way_and_for_no_other() {
+    let (mut room, at) = (Room::apart(), WorldPos::new(5000, 0, 0));
+    room.fill(US, Bounds::point(at), BRICK);
+    let read = |room: &mut Room| match room.call(FRIEND, Call::Run(Command::Get { at })) {
+        Ok(Reply::Answer(Answer::Voxel(voxel))) => voxel,
+        other => panic!("no voxel: {other:?}"),
+    };
+    assert_eq!(read(&mut room), Voxel::AIR);
+    room.connect();
+    assert_eq!(read(&mut room), BRICK);
 }

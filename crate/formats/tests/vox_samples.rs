@@ -17,11 +17,10 @@ fn sorted(model: &Model) -> Vec<([i32; 3], u32)> {
 }
 
 #[test]
+#[ignore = "needs real files in ../shared/vox; ./dev test runs it if they are there"]
 fn every_sample_gives_its_figures_and_survives_a_file_and_a_world() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/vox");
-    let Ok(listing) = std::fs::read(folder.join("expected.json")) else {
-        return eprintln!("skipped: there are no samples in {}", folder.display());
-    };
+    let listing = std::fs::read(folder.join("expected.json")).unwrap();
     let expected: Map<String, Value> = serde_json::from_slice(&listing).unwrap();
     assert!(!expected.is_empty());
     for (name, expected) in expected {

@@ -4,6 +4,7 @@ use cairn_sync::WriteError;
 use cairn_sync::limits::CHAT_CHARS_MAX;
 use cairn_world::ACTION_VOXELS_MAX;
 
+use crate::history::HistoryArriving;
 use crate::limits::{CLAIM_GUESTS_MAX, PLACES_MAX};
 
 /// Why an edit was refused. Nothing has changed.
@@ -51,6 +52,18 @@ pub enum EditError {
     /// Nothing has been copied.
     #[error("the clipboard is empty: copy something first")]
     NoClipboard,
+    /// The history has fewer steps: the one asked for, and how many there are.
+    #[error("there is no step {0}: the history has {1}")]
+    NoSuchStep(u32, usize),
+    /// There is nothing of that player's to revert.
+    #[error("the history has nothing by that player")]
+    NothingByThem,
+    /// There is nothing to bring back or to leave.
+    #[error("none of your work is covered by that player")]
+    NotCovered,
+    /// It may work in a moment.
+    #[error(transparent)]
+    HistoryArriving(#[from] HistoryArriving),
     /// The peer has refused it: the link is a view link, the edit is not valid, or the world is full.
     #[error(transparent)]
     Write(#[from] WriteError),

@@ -1,4 +1,4 @@
-//! What players do in a room, free of I/O: tools and undo, names, chat, places, claims and history.
+//! What players do in a room, free of I/O: [`commands`], undo, names, chat, places, claims and history.
 //!
 //! `cairn-sync` makes replicas equal, and gives no meaning to what is in them. The rules are here.
 //! They bind the author alone: a peer that refused others' edits by them would end up with another
@@ -22,6 +22,7 @@
 mod accepted;
 mod chat;
 mod claims;
+pub mod commands;
 mod edit_error;
 mod entries;
 mod files;
@@ -31,6 +32,8 @@ mod names;
 mod participant;
 mod places;
 mod roster;
+mod timeline;
+pub mod views;
 mod watch;
 mod workshop;
 
@@ -42,5 +45,6 @@ pub use files::{File, FileError, Opening};
 pub use names::{PlayerName, sorted_by_name};
 pub use participant::{Attention, Participant};
 pub use places::NamedPlace;
+pub use timeline::{Reverted, Viewing};
 pub use watch::Watch;
-pub use workshop::{Action, Workshop};
+pub use workshop::Workshop;

@@ -1,11 +1,12 @@
 //! One player in one room: a [`Peer`], and the rules that the player keeps to.
 
 use cairn_sync::{Change, Now, Peer, PeerId, PlayerId, Presence, Status};
-use cairn_world::{Bounds, Edit, Stamp, World};
+use cairn_world::{ACTION_VOXELS_MAX, Bounds, Edit, Error, Stamp, Voxel, World};
 
 use crate::chat::Chat;
 use crate::claims::bars::Bars;
 use crate::entries::Entry;
+use crate::history::CoveredWork;
 use crate::names::Signing;
 use crate::roster::Roster;
 use crate::{
@@ -63,6 +64,21 @@ impl Participant {
     /// The voxels.
     pub fn world(&self) -> &World {
         self.peer.world()
+    }
+
+    /// All of a box that an action could cover, in the order of [`Bounds::voxels`].
+    pub fn voxels_in(&self, bounds: Bounds) -> Result<Vec<Voxel>, Error> {
+        let (volume, mut voxels) = (bounds.validate()?.volume(), Vec::new());
+        if volume > ACTION_VOXELS_MAX {
+            return Err(Error::TooLarge(volume));
+        }
+        self.world().read(bounds, &mut voxels);
+        Ok(voxels)
+    }
+
+    /// As [`World::height_at`], for a column that may be outside the world.
+    pub fn height_at(&self, x: i32, z: i32) -> Result<Option<i32>, Error> {
+        Bounds::column(x, z).validate().map(|_| self.world().height_at(x, z))
     }
 
     /// What others have built that bears on us.
@@ -226,8 +242,14 @@ impl Participant {
         self.commit(changes, now)
     }
 
+    /// What a player has covered of our work.
+    pub fn covered_by(&self, by: PlayerId) -> Result<CoveredWork, EditError> {
+        self.watch.covered().iter().find(|work| work.by == by).copied().ok_or(EditError::NotCovered)
+    }
+
     /// Leaves what a player has covered of our work as it is.
     pub fn accept_covered(&mut self, by: PlayerId, now: Now) -> Result<(), EditError> {
+        self.covered_by(by)?;
         self.peer.writer()?;
         let changes = self.watch.accept_covered(by);
         self.commit(changes, now)

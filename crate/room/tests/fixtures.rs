@@ -1,5 +1,5 @@
 //! What format version 1 wrote must open whole, for ever. If one of these fails, change the code,
-//! and neither the fixture nor the value. See `docs/formats.md`.
+//! and neither the fixture nor the value. See `docs/contributors/formats.md`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;

@@ -88,6 +88,7 @@ pub use notice::Notice;
 pub use peer::{Event, Peer};
 pub use presence::{Pointing, Presence};
 pub use replica::capacity::WorldFull;
+pub use replica::changes::Changed;
 pub use replica::document::{Document, Entry, Map};
 pub use replica::log::Log;
 pub use status::{History, PeerStatus, Progress, Status, Waiting};

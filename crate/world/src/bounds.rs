@@ -3,7 +3,7 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, QuadrantPos, RegionPos, WorldPos};
+use crate::{COORDINATE_MAX, Error, QuadrantPos, RegionPos, WorldPos};
 
 /// A box of voxels, corners included. It is never empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +22,11 @@ impl Bounds {
     /// The box of one voxel.
     pub const fn point(at: WorldPos) -> Self {
         Self { min: at, max: at }
+    }
+
+    /// From the bottom of the world to its top.
+    pub const fn column(x: i32, z: i32) -> Self {
+        Self { min: WorldPos::new(x, -COORDINATE_MAX, z), max: WorldPos::new(x, COORDINATE_MAX, z) }
     }
 
     pub(crate) fn cube(min: IVec3, side: i32) -> Self {

@@ -6,7 +6,7 @@ use crate::codec::{Numbers, deflate, inflate, slot_in, table};
 use crate::plane::{LEN, Plane};
 use crate::quadrant::Quadrant;
 use crate::stamp::Mark;
-use crate::{Error, QuadrantPos, Stamp, Voxel, WriterId};
+use crate::{Error, QuadrantPos, RegionPos, Stamp, Voxel, WriterId};
 
 /// Some quadrants of a world, with their stamps. Merging one is like replaying the writes in it.
 #[derive(Clone, Debug)]
@@ -41,6 +41,11 @@ impl Page {
 
     pub(crate) fn quadrants(&self) -> impl Iterator<Item = (QuadrantPos, &Quadrant)> {
         self.quadrants.iter().map(|(at, quadrant)| (*at, quadrant))
+    }
+
+    /// Its regions, each at least once. It holds all that its maker had of them.
+    pub fn regions(&self) -> impl Iterator<Item = RegionPos> {
+        self.quadrants().map(|(at, _)| at.region())
     }
 
     /// The greatest time in the page.

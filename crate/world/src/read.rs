@@ -4,7 +4,7 @@ mod padded;
 
 pub use self::padded::{Kinds, PaddedRegion};
 use crate::plane::Plane;
-use crate::{Bounds, Voxel, World, WorldPos};
+use crate::{Bounds, COORDINATE_MAX, Ground, Voxel, World, WorldPos};
 
 /// A row of a quadrant, along x.
 type Strip = [Voxel; STRIP_LEN];
@@ -24,6 +24,19 @@ impl World {
                 overlay(&mut voxels[index..index + len], &strip[start..]);
             });
         });
+    }
+
+    /// The y of the highest solid voxel in a column, built or ground.
+    pub fn height_at(&self, x: i32, z: i32) -> Option<i32> {
+        let column = Bounds::column(x, z);
+        let is_solid = |y: &i32| self.get(WorldPos::new(x, *y, z)).is_solid();
+        let written = self.quadrants_within(column).map(|(at, _)| at.bounds());
+        let built = written.filter_map(|it| (it.min().y..=it.max().y).rev().find(is_solid)).max();
+        if self.ground().is_air_from(-COORDINATE_MAX) {
+            return built;
+        }
+        // Below the land's surface this passes only what has been dug.
+        (built.unwrap_or(-COORDINATE_MAX)..Ground::CEILING).rev().find(is_solid).or(built)
     }
 
     /// Visits each written quadrant that a box touches, with the part of the box that is in it.

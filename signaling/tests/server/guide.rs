@@ -2,7 +2,7 @@
 
 use crate::support::{TestServer, command, get};
 
-const GUIDE: &str = include_str!("../../../docs/self-hosting.md");
+const GUIDE: &str = include_str!("../../../docs/hosts/self-hosting.md");
 
 #[test]
 fn it_shows_the_nginx_configuration_that_is_tested() {

@@ -1,4 +1,4 @@
-//! How a bot joins.
+//! Settings for joining, and for a revert.
 
 use std::time::Duration;
 
@@ -57,5 +57,36 @@ impl Options {
 impl std::fmt::Debug for Options {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Options").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// Narrows or widens what [`Bot::revert`](crate::Bot::revert) takes back. By default that is all of
+/// a player's actions, but for their undos and reverts.
+///
+/// ```
+/// let options = cairn::RevertOptions::default().after(120).restores(true);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct RevertOptions {
+    pub(super) since: Option<u64>,
+    pub(super) after: Option<u32>,
+    pub(super) restores: Option<bool>,
+}
+
+impl RevertOptions {
+    /// Only what they did since this time, in Unix milliseconds by their clock.
+    pub fn since(self, unix_ms: u64) -> Self {
+        Self { since: Some(unix_ms), ..self }
+    }
+
+    /// Only what they did after this many steps of the history.
+    pub fn after(self, step: u32) -> Self {
+        Self { after: Some(step), ..self }
+    }
+
+    /// Whether to take back their undos and reverts too.
+    pub fn restores(self, restores: bool) -> Self {
+        Self { restores: Some(restores), ..self }
     }
 }

@@ -96,5 +96,5 @@ async fn build(node: &Node, model: &Model, at: WorldPos, patience: Patience) -> 
     drop(bar);
     let total = node.undelivered().max(1) as f32;
     let progress = || 1.0 - node.undelivered() as f32 / total;
-    Ok(with_bar(node, "Sending", progress, node.delivered(patience.duration())).await?)
+    Ok(with_bar(node, "Sending", progress, node.within(patience.duration()).delivered()).await?)
 }

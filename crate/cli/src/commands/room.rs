@@ -31,6 +31,6 @@ pub async fn join(address: &Address, settings: Settings, patience: Patience) -> 
     let node = Node::start(address, node::passing_peer(&address.link), settings);
     let progress =
         || node.status().sync.progress.map_or(0.0, |got| got.done as f32 / got.total.max(1) as f32);
-    with_bar(&node, "Joining", progress, node.synced(patience.duration())).await?;
+    with_bar(&node, "Joining", progress, node.within(patience.duration()).synced()).await?;
     Ok(node)
 }

@@ -1,29 +1,31 @@
 //! A [`Participant`] with a network, on a thread of its own. Bots, the keeper, import and export are all
 //! made of one.
 
-mod actions;
 mod address;
+mod avatar;
 mod driver;
 mod feeds;
 mod settings;
+mod state;
 mod waits;
 
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::time::{Duration, Instant, SystemTime};
 
 use cairn_net::{Mesh, MeshStatus};
-use cairn_room::{Attention, EditError, Participant, Workshop};
+use cairn_room::commands::{Answer, Command, Executor, Reads};
+use cairn_room::{Attention, EditError, Participant};
 use cairn_sync::limits::HISTORY_BYTES_MAX;
-use cairn_sync::{
-    Budgets, Keeping, Link, Now, Peer, PeerId, Player, Pointing, Presence, Status, bot_name,
-};
-use cairn_world::physics::Look;
+use cairn_sync::{Budgets, Keeping, Link, Now, Peer, PeerId, Player, Status};
+use cairn_world::{Model, WorldPos};
 use tokio::sync::{Notify, watch};
 
 pub use self::address::Address;
-use self::feeds::Feeds;
+pub(crate) use self::avatar::Avatar;
+pub use self::feeds::Events;
 pub use self::settings::{Settings, Storage};
-pub use self::waits::PATIENCE;
+use self::state::State;
+pub use self::waits::{PATIENCE, Waits};
 use crate::Error;
 
 /// The time, as every node has it.
@@ -68,8 +70,8 @@ pub struct Node {
     turns: watch::Receiver<()>,
     server: String,
     patience: Duration,
-    /// Locked for a whole action, so that concurrent ones take turns.
-    workshop: tokio::sync::Mutex<Workshop>,
+    /// Locked for a whole command, so that concurrent ones take turns.
+    executor: tokio::sync::Mutex<Executor>,
 }
 
 struct Shared {
@@ -77,18 +79,6 @@ struct Shared {
     /// Held while waiting for the state, so that a tight loop cannot keep the other side out.
     turnstile: Mutex<()>,
     wake: Notify,
-}
-
-pub(crate) struct State {
-    pub me: Participant,
-    pub avatar: Option<Presence>,
-    pub feeds: Feeds,
-    mesh: MeshStatus,
-    server_error: Option<String>,
-    storage: Storage,
-    /// Since when every neighbour has had more waiting than it takes.
-    backlogged_since: Option<Instant>,
-    is_closing: bool,
 }
 
 impl Shared {
@@ -116,36 +106,13 @@ impl Node {
             is_relay_only || std::env::var_os("CAIRN_RELAY_ONLY").is_some_and(|it| it == "1");
         let server = address.signal_url();
         let mesh = Mesh::new(peer.id(), &address.link, &server, random()).relay_only(is_relay_only);
-        let avatar = name.map(|name| Presence {
-            player: peer.player(),
-            since_unix_ms: now().unix_ms,
-            name: bot_name(&name),
-            colour,
-            feet: cairn_world::spawn::at_origin(peer.world()).feet.into(),
-            look: Look::default(),
-            is_arriving: true,
-            pointing: Pointing::default(),
-        });
-        let mut me = Participant::new(
-            peer,
-            if avatar.is_some() { Attention::Chat } else { Attention::Nothing },
-        );
-        if let Some(avatar) = &avatar {
-            me.set_player_name(&avatar.name, colour, now());
-        }
-        let state = Mutex::new(State {
-            me,
-            avatar,
-            feeds: Feeds::default(),
-            mesh: mesh.status(0),
-            server_error: None,
-            storage,
-            backlogged_since: None,
-            is_closing: false,
-        });
+        let avatar = name.map(|name| Avatar::new(&peer, &name, colour));
+        let attention = if avatar.is_some() { Attention::Building } else { Attention::Nothing };
+        let me = Participant::new(peer, attention);
+        let state = Mutex::new(State::new(me, avatar, mesh.status(0), storage));
         let shared = Arc::new(Shared { state, turnstile: Mutex::default(), wake: Notify::new() });
         let turns = driver::spawn(Arc::clone(&shared), mesh);
-        Self { shared, turns, server, patience, workshop: Default::default() }
+        Self { shared, turns, server, patience, executor: Default::default() }
     }
 
     /// Lends out the participant. The network waits meanwhile.
@@ -166,6 +133,69 @@ impl Node {
         outcome.map_err(Error::refused)
     }
 
+    /// Carries out a command, once what it reads is here.
+    pub async fn run(&self, command: Command) -> Result<Answer, Error> {
+        let (mut executor, reads) = (self.executor.lock().await, command.reads());
+        let waits = self.within(self.patience);
+        waits.room_to_write().await;
+        if reads == Reads::History {
+            waits.history().await;
+        }
+        loop {
+            if let Some(mut state) = Some(self.lock()).filter(|it| reads.is_here(&it.me, now())) {
+                let stance = state.avatar.as_ref().map(Avatar::stance).unwrap_or_default();
+                executor.begin(command, &mut state.me, stance, now()).map_err(Error::refused)?;
+                break;
+            }
+            self.turn().await;
+        }
+        let answer = self.finish(&mut executor, drop).await?;
+        if let (Answer::Move(feet, look), Some(avatar)) = (&answer, &mut self.lock().avatar) {
+            avatar.go_to(*feet)?;
+            look.map(|look| avatar.turn_to(look)).transpose()?;
+        }
+        Ok(answer)
+    }
+
+    /// Puts a model in the world by its lowest corner, as one action.
+    pub async fn place(
+        &self,
+        model: &Model,
+        at: WorldPos,
+        on_progress: impl FnMut(f32),
+    ) -> Result<(), Error> {
+        let mut executor = self.executor.lock().await;
+        self.within(self.patience).room_to_write().await;
+        self.change(|me, _| executor.begin_placing(model, at, me))?;
+        self.finish(&mut executor, on_progress).await.map(drop)
+    }
+
+    /// Each slice waits for the network to take the last.
+    async fn finish(
+        &self,
+        executor: &mut Executor,
+        mut on_progress: impl FnMut(f32),
+    ) -> Result<Answer, Error> {
+        loop {
+            let answer = self.change(|me, now| executor.work(me, now))?;
+            on_progress(executor.progress().unwrap_or(1.0));
+            match answer {
+                Some(answer) => return Ok(answer),
+                None => self.within(self.patience).room_to_write().await,
+            }
+        }
+    }
+
+    /// For waiting on others, while they make progress at least this often.
+    pub fn within(&self, patience: Duration) -> Waits<'_> {
+        Waits::new(self, patience)
+    }
+
+    /// How many of our operations no store is known to have.
+    pub fn undelivered(&self) -> u64 {
+        self.with(|me, _| me.peer.undelivered())
+    }
+
     /// Has the next turn come at once.
     pub fn wake(&self) {
         self.shared.wake.notify_one();
@@ -177,9 +207,7 @@ impl Node {
 
     /// How it is doing.
     pub fn status(&self) -> NodeStatus {
-        let mut state = self.lock();
-        let (sync, server_error) = (state.me.status(now()), state.server_error.clone());
-        NodeStatus { sync, mesh: state.mesh, server_error }
+        self.lock().status()
     }
 
     /// Ends after the next turn of the peer, which is at most 50 ms away.
@@ -191,7 +219,7 @@ impl Node {
         }
     }
 
-    /// Says goodbye and disconnects, whether or not all is [delivered](Self::delivered).
+    /// Says goodbye and disconnects, whether or not all is [delivered](Waits::delivered).
     pub async fn close(&self) {
         self.stop();
         let mut turns = self.turns.clone();
@@ -200,7 +228,7 @@ impl Node {
 
     fn stop(&self) {
         if let Ok(mut state) = self.shared.state.lock() {
-            state.is_closing = true;
+            state.close();
         }
         self.wake();
     }

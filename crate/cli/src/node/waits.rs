@@ -24,85 +24,98 @@ impl<T: PartialEq> Stillness<T> {
     }
 }
 
-impl Node {
+/// The things that a [`Node`] can wait for.
+#[derive(Clone, Copy)]
+pub struct Waits<'a> {
+    node: &'a Node,
+    patience: Duration,
+}
+
+impl<'a> Waits<'a> {
+    pub(super) fn new(node: &'a Node, patience: Duration) -> Self {
+        Self { node, patience }
+    }
+
     /// Waits until the whole world is here. An empty room, or a server that refuses, gets a third
     /// of the patience.
-    pub async fn synced(&self, patience: Duration) -> Result<(), Error> {
+    pub async fn synced(self) -> Result<(), Error> {
         let (mut transfer, mut solitude) = (Stillness(None), Stillness(None));
         loop {
-            let status = self.status();
+            let status = self.node.status();
             let NodeStatus { sync, mesh, .. } = &status;
             if sync.is_complete {
-                self.lock().show_avatar();
+                self.node.lock().show_avatar();
                 return Ok(());
             }
             let is_alone = mesh.server != ServerState::Connecting
                 && mesh.connecting + mesh.unreachable == 0
-                && self.with(|me, _| me.peer.is_alone());
+                && self.node.with(|me, _| me.peer.is_alone());
             let alone_for = solitude.of(is_alone);
-            if (is_alone && alone_for >= patience / 3)
-                || transfer.of((sync.progress, sync.digest, is_alone)) >= patience
+            if (is_alone && alone_for >= self.patience / 3)
+                || transfer.of((sync.progress, sync.digest, is_alone)) >= self.patience
             {
                 return Err(self.obstacle(status));
             }
-            self.turn().await;
+            self.node.turn().await;
         }
     }
 
     /// Waits until every neighbour holds just what we hold. While others build, that is not yet so.
-    pub(crate) async fn level(&self, patience: Duration) -> Result<(), Error> {
-        self.delivered(patience).await?;
+    pub(crate) async fn level(self) -> Result<(), Error> {
+        self.delivered().await?;
         let mut transfer = Stillness(None);
         loop {
-            let status = self.status();
+            let status = self.node.status();
             if status.sync.is_synced {
                 return Ok(());
-            } else if transfer.of((status.sync.digest, transfers(&status))) >= patience {
+            } else if transfer.of((status.sync.digest, transfers(&status))) >= self.patience {
                 return Err(Error::Stalled);
             }
-            self.turn().await;
+            self.node.turn().await;
         }
     }
 
     /// Slows a fast writer to the pace of its quickest neighbour. Once all have been stuck for as
     /// long as our patience, it writes on as if alone, and they fetch the rest if they wake.
-    pub async fn room_to_write(&self) {
+    pub async fn room_to_write(self) {
         tokio::task::yield_now().await;
-        let must_wait = || {
-            let state = self.lock();
-            state.me.peer.is_backlogged()
-                && state.backlogged_since.is_none_or(|since| since.elapsed() < self.patience)
-        };
-        while must_wait() {
-            self.turn().await;
+        while self.node.lock().backlogged_for().is_some_and(|time| time < self.patience) {
+            self.node.turn().await;
         }
     }
 
-    /// How many of our operations no store is known to have.
-    pub fn undelivered(&self) -> u64 {
-        self.with(|me, _| me.peer.undelivered())
+    /// Waits for as much of the history as those here can give.
+    pub(super) async fn history(self) {
+        let mut transfer = Stillness(None);
+        loop {
+            let history = self.node.with(|me, now| me.peer.history(now));
+            if !history.is_arriving || transfer.of(history.missing) >= self.patience {
+                return;
+            }
+            self.node.turn().await;
+        }
     }
 
     /// Waits until a store has all our operations. The other peers with stores then get a third of
     /// the patience to save them too, since the first may be about to leave as well.
-    pub async fn delivered(&self, patience: Duration) -> Result<(), Error> {
+    pub async fn delivered(self) -> Result<(), Error> {
         let mut delivery = Stillness(None);
         loop {
-            let status = self.status();
+            let status = self.node.status();
             let (operations, unconfirmed) =
-                self.with(|me, _| (me.peer.undelivered(), me.peer.unconfirmed()));
+                self.node.with(|me, _| (me.peer.undelivered(), me.peer.unconfirmed()));
             let still_for = delivery.of((operations, unconfirmed, transfers(&status)));
             let have_all = unconfirmed == 0 && status.mesh.connecting == 0;
-            if operations == 0 && (have_all || still_for >= patience / 3) {
+            if operations == 0 && (have_all || still_for >= self.patience / 3) {
                 return Ok(());
-            } else if still_for >= patience {
+            } else if still_for >= self.patience {
                 return Err(Error::Undelivered { operations });
             }
-            self.turn().await;
+            self.node.turn().await;
         }
     }
 
-    fn obstacle(&self, NodeStatus { sync, mesh, server_error }: NodeStatus) -> Error {
+    fn obstacle(self, NodeStatus { sync, mesh, server_error }: NodeStatus) -> Error {
         let other_version = sync.notices.iter().find_map(|notice| match notice {
             Notice::OtherVersion(version) => Some(*version),
             _ => None,
@@ -113,7 +126,7 @@ impl Node {
             (.., Some(version)) => Error::OtherVersion(version),
             (_, ServerState::Full, _) => Error::RoomFull,
             (_, ServerState::Connecting | ServerState::Unreachable, _) => Error::Unreachable {
-                server: self.server.clone(),
+                server: self.node.server.clone(),
                 cause: server_error.unwrap_or_else(|| "it does not answer".into()),
             },
             _ if mesh.connecting + mesh.unreachable > 0 => Error::NoRoute,

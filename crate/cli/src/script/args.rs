@@ -11,18 +11,19 @@ use crate::commands::link::LinkSource;
 use crate::commands::room::Patience;
 
 /// What `--help` shows after the flags.
-pub const HELP: &str = r#"Each line of input is one JSON object, and gets one reply: {"ok":…} or {"error":"…","code":…}.
+pub const HELP: &str = r##"Each line of input is one JSON object, and gets one reply: {"ok":…} or {"error":"…","code":…}.
 It goes on after an error, and in the end exits with the code of the first.
   {"op":"set","at":[1,40,3],"voxel":33488896}
-  {"op":"fill","from":[0,40,0],"to":[9,40,9],"voxel":33488896}
+  {"op":"fill","from":[0,40,0],"to":[9,40,9],"voxel":"#ff8800"}
   {"op":"get","at":[1,40,3]}
   {"op":"say","text":"Hello"}
   {"op":"on","event":"chat"}        events then come as {"event":"chat",…}
   {"op":"help"}                     lists every op with its fields
+  {"op":"help","name":"revert"}     says what one does
 
 Examples:
   echo '{"op":"status"}' | cairn bot "$LINK"
-  cairn bot "$LINK" --name Mason < castle.jsonl"#;
+  cairn bot "$LINK" --name Mason < castle.jsonl"##;
 
 #[derive(clap::Args)]
 pub struct Args {

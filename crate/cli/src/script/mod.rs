@@ -1,32 +1,29 @@
 //! `cairn bot`: a [`Bot`] that takes JSON Lines.
 
 mod args;
-mod fields;
+mod following;
 mod key;
+mod ops;
 mod pipes;
 mod request;
 mod signals;
-mod values;
-mod verbs;
 
+use std::collections::BTreeMap;
 use std::io;
 
 use cairn::Bot;
 use cairn::node::Address;
-use futures::stream::{BoxStream, SelectAll};
-use futures::{FutureExt, StreamExt};
-use serde_json::{Value, json};
+use futures::FutureExt;
+use serde_json::Value;
 use tokio::sync::watch;
 
 pub use self::args::{Args, HELP};
-use self::fields::Fields;
+use self::following::Following;
+use self::ops::Op;
 use self::pipes::{Line, Output};
 use self::request::Request;
 use self::signals::signalled;
 use crate::commands::failure::{Code, Failure, Result};
-
-/// Ops that only take time, and so can be cut short.
-const WAITS: [&str; 3] = ["walkTo", "delivered", "synced"];
 
 /// Answers standard input until that ends, and then delivers what was built.
 ///
@@ -42,8 +39,7 @@ pub async fn run(args: Args) -> Result<()> {
         bot: &bot,
         address,
         signals: &signals,
-        followed: Vec::new(),
-        events: SelectAll::new(),
+        following: Following::default(),
         failures: None,
     };
     let to_the_end = async {
@@ -83,8 +79,7 @@ struct Script<'a> {
     bot: &'a Bot,
     address: Address,
     signals: &'a watch::Receiver<u32>,
-    followed: Vec<&'static str>,
-    events: SelectAll<BoxStream<'static, Value>>,
+    following: Following,
     /// The first, and how many there were.
     failures: Option<(Failure, u64)>,
 }
@@ -100,10 +95,10 @@ impl Script<'_> {
                     last_line = line.number;
                     let reply = self.answer(line).await;
                     // What a line has changed is told before its reply.
-                    let ready = std::iter::from_fn(|| self.events.next().now_or_never().flatten());
+                    let ready = std::iter::from_fn(|| self.following.next().now_or_never().flatten());
                     ready.map(|event| event.to_string()).chain([reply]).collect()
                 }
-                Some(event) = self.events.next() => vec![event.to_string()],
+                Some(event) = self.following.next() => vec![event.to_string()],
                 () = signalled(signals, 1) => break,
             };
             tokio::select! {
@@ -124,18 +119,17 @@ impl Script<'_> {
             let request = text.and_then(|text| Request::parse(&text));
             let request = request.map_err(|cause| Code::Usage.because(cause))?;
             id = request.id;
-            let given = Fields::new(request.fields)?;
-            let is_wait = WAITS.contains(&given.op);
+            let op = Op::read(request.fields).map_err(|cause| Code::Usage.because(cause))?;
+            let is_wait = op.is_wait();
             tokio::select! {
-                answer = self.obey(given) => answer,
+                told = op.obey(self.bot, &self.address, &mut self.following) => told,
                 () = signalled(signals, 1), if is_wait => Err(interrupted()),
             }
         };
-        let reply = match outcome.await {
-            Ok(answer) => json!({ "ok": answer }),
-            Err(failure) => self.fail(number, failure),
-        };
-        request::reply(id.as_deref(), &reply)
+        match outcome.await {
+            Ok(told) => request::reply(id.as_deref(), &BTreeMap::from([("ok", told)])),
+            Err(failure) => request::reply(id.as_deref(), &self.fail(number, failure)),
+        }
     }
 
     fn fail(&mut self, line: u64, failure: Failure) -> Value {
@@ -147,24 +141,5 @@ impl Script<'_> {
             self.failures.get_or_insert((failure, 0)).1 += 1;
         }
         reply
-    }
-
-    fn follow(&mut self, event: &str) -> Result<()> {
-        let (name, stream) = match event {
-            _ if self.followed.contains(&event) => return Ok(()),
-            "change" => {
-                let lots = self.bot.changes().ready_chunks(256);
-                ("change", lots.map(|boxes| json!({ "boxes": boxes })).boxed())
-            }
-            "chat" => ("chat", self.bot.chat().map(|line| json!(line)).boxed()),
-            _ => return Err(Code::Usage.because(r#""event" must be "change" or "chat""#)),
-        };
-        let named = stream.map(move |mut event| {
-            event["event"] = name.into();
-            event
-        });
-        self.events.push(named.boxed());
-        self.followed.push(name);
-        Ok(())
     }
 }

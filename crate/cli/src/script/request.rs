@@ -32,13 +32,13 @@ impl Request {
 }
 
 /// The line for an object of `fields`, with the request's `id`.
-pub(super) fn reply(id: Option<&RawValue>, fields: &Value) -> String {
+pub(super) fn reply(id: Option<&RawValue>, fields: &impl Serialize) -> String {
     #[derive(Serialize)]
-    struct Reply<'a> {
+    struct Reply<'a, T> {
         #[serde(skip_serializing_if = "Option::is_none")]
         id: Option<&'a RawValue>,
         #[serde(flatten)]
-        fields: &'a Value,
+        fields: T,
     }
     let line = serde_json::to_string(&Reply { id, fields }).expect("the fields are an object");
     // An id may have one as white space, which many readers take for the end of a line.

@@ -15,22 +15,16 @@ use tokio::process::Command;
 
 use crate::support::*;
 
-/// They would try WebRTC, which tests keep inside the private network.
-fn is_skipped() -> bool {
-    let may_run =
-        is_in_private_network() || std::env::var("CAIRN_RELAY_ONLY").as_deref() == Ok("1");
-    if !may_run {
-        eprintln!("skipped: run it under `./dev isolated`, or with CAIRN_RELAY_ONLY=1");
-    }
-    !may_run
+/// They try WebRTC, which tests keep inside the private network.
+async fn private_room() -> Room {
+    assert!(is_in_private_network(), "run it under `./dev isolated`");
+    Room::start().await
 }
 
 #[tokio::test]
+#[ignore = "needs the private network of ./dev test"]
 async fn the_maze_leads_to_every_cell_by_one_way() {
-    if is_skipped() {
-        return;
-    }
-    let room = Room::start().await;
+    let room = private_room().await;
     soon(maze::run(&room.link, 3)).await.unwrap();
 
     let extent = room.host.with(|me, _| cairn_world::Model::built(me.world(), None).source());
@@ -52,11 +46,9 @@ async fn the_maze_leads_to_every_cell_by_one_way() {
 }
 
 #[tokio::test]
+#[ignore = "needs the private network of ./dev test"]
 async fn the_genie_grants_and_takes_back_wishes() {
-    if is_skipped() {
-        return;
-    }
-    let room = Room::start().await;
+    let room = private_room().await;
     let asker = room.join("Aladdin").await;
     asker.go_to([0.0, 0.0, 0.0]).unwrap();
     asker.look_at([0.0, 0.0, 9.0]).unwrap();

@@ -1,4 +1,4 @@
-//! The bot lines of format version 1 must work for ever. See `docs/formats.md`.
+//! The bot lines of format version 1 must work for ever. See `docs/contributors/formats.md`.
 
 use std::collections::BTreeSet;
 

@@ -1,6 +1,6 @@
 //! What a bot can do once it is in.
 
-use cairn::{Bot, Error, Look, Refusal, Voxel};
+use cairn::{Bot, Error, Look, Refusal, RevertOptions, Voxel};
 use cairn_world::{Bounds, WorldPos};
 
 use crate::support::*;
@@ -105,4 +105,34 @@ async fn what_is_refused_changes_nothing() {
     }
     assert_eq!((bot.undo().await.unwrap(), bot.status().voxels), (false, 0));
     viewer.leave().await.unwrap();
+}
+
+#[tokio::test]
+async fn a_bot_that_has_just_joined_can_blame_revert_and_restore() {
+    let room = Room::start().await;
+    let (ada, bob) = tokio::join!(room.join("Ada"), room.join("Bob"));
+    ada.fill([0, 0, 0], [1, 4, 0], RED).await.unwrap();
+    until(|| bob.status().voxels == 10).await;
+    bob.cut([0, 3, 0], [1, 4, 0]).await.unwrap();
+    bob.delivered().await.unwrap();
+
+    let (mender, vandal) = (room.join("Mender").await, bob.player().id);
+    let removed = mender.blame([0, 4, 0]).await.unwrap().removed.unwrap();
+    assert_eq!(removed.name.unwrap(), "Bob (bot)");
+    assert_eq!(removed.built.unwrap().player, Some(ada.player().id));
+    assert_eq!((mender.history().steps, mender.height_at(0, 0).unwrap()), (2, Some(2)));
+    assert!(mender.recent_changes(Some(&vandal)).await.unwrap()[0].clears);
+
+    let options = RevertOptions::default();
+    assert_eq!(mender.preview_revert(&vandal, options.after(2)).await.unwrap(), 0);
+    assert_eq!(mender.revert(&vandal, options).await.unwrap(), 4);
+    assert_eq!(mender.get_box([1, 5, 0], [0, 4, 0]).unwrap(), [RED, RED, Voxel::AIR, Voxel::AIR]);
+    mender.restore([1, 0, 0], [1, 9, 0], 0).await.unwrap();
+    assert_eq!([0, 1].map(|x| mender.height_at(x, 0).unwrap()), [Some(4), None]);
+
+    let Err(Error::Refused { kind, message, .. }) = mender.show_past(Some(9)).await else {
+        panic!()
+    };
+    assert_eq!((kind, &*message), (Refusal::Invalid, "there is no step 9: the history has 4"));
+    assert!(mender.get_box([0; 3], [256; 3]).is_err() && mender.height_at(i32::MAX, 0).is_err());
 }

@@ -47,6 +47,11 @@ impl Script {
         reply.get("ok").unwrap_or_else(|| panic!("{request} got {reply}")).clone()
     }
 
+    /// Asks until the answer is as wanted.
+    pub async fn until(&mut self, op: &str, request: &Value, is_so: impl Fn(&Value) -> bool) {
+        soon(async { while !is_so(&self.call(op, request.clone()).await) {} }).await;
+    }
+
     /// Ends its input, and gives what it complained of, if it failed.
     pub async fn finish(self) -> Result<(), String> {
         drop(self.input);

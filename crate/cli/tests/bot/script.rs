@@ -1,7 +1,10 @@
 //! `cairn bot`, through its pipes.
 
-use cairn::Voxel;
-use serde_json::json;
+use cairn::{Point, Voxel, node};
+use cairn_room::Participant;
+use cairn_world::{Edit, WorldPos};
+use futures::executor::block_on;
+use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 
@@ -12,7 +15,7 @@ fn set(x: i32) -> String {
     format!("{}\n", json!({ "op": "set", "at": [x, 0, 0], "voxel": RED.bits() }))
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 async fn every_op_does_what_it_says() {
     let (room, folder) = (Room::start().await, tempfile::tempdir().unwrap());
     let key = folder.path().join("key");
@@ -39,6 +42,8 @@ async fn every_op_does_what_it_says() {
         ["importFile", { "path": file, "at": [40, 0, 0] }],
         ["paint", { "centre": [40, 1, 0], "radius": 2, "voxel": blue }, [40, 0, 0]],
         ["stack", { "from": [40, 0, 0], "to": [40, 0, 0], "axis": "y", "count": 2 }, [40, 2, 0]],
+        ["cut", { "from": [40, 2, 0], "to": [40, 2, 0] }],
+        ["paste", { "at": [44, 0, 0] }, [44, 0, 0]],
         ["mirror", { "axis": "x", "coordinate": 50 }],
         ["set", { "at": [49.0, 0, 0], "voxel": blue }, [51, 0, 0]],
         ["mirror", {}],
@@ -76,6 +81,7 @@ async fn every_op_does_what_it_says() {
     assert_eq!(bot.call("claims", json!({})).await[0]["guests"][0]["name"], "Host (bot)");
     bot.call("removeGuest", guest).await;
     assert_eq!(bot.call("claims", json!({})).await[0]["guests"], json!([]));
+    reads_and_takes_back(&mut bot, &room, &claim).await;
     let ops = std::mem::take(&mut bot.ops);
     bot.finish().await.unwrap();
 
@@ -83,6 +89,9 @@ async fn every_op_does_what_it_says() {
     let mut bot = Script { ops, ..Script::start(&room.link, &flags) };
     bot.call("releaseClaim", json!({ "claim": claim })).await;
     let help = bot.call("help", json!({})).await;
+    assert_eq!(help["revert"], json!(["player", "since?", "after?", "restores?"]));
+    let about = bot.call("help", json!({ "name": "line" })).await;
+    assert_eq!(about, json!({ "does": "Builds a straight line.", "fields": help["line"] }));
     for event in ["change", "chat", "chat"] {
         bot.call("on", json!({ "event": event })).await;
     }
@@ -90,9 +99,77 @@ async fn every_op_does_what_it_says() {
     room.host.with(|peer, now| peer.say("hi", now)).unwrap();
     let heard = bot.read().await;
     assert_eq!((&heard["event"], &heard["text"]), (&json!("chat"), &json!("hi")));
-    assert_eq!(bot.send(set(70).as_bytes()).await["event"], "change");
+    let seen = bot.send(set(70).as_bytes()).await;
+    assert_eq!(
+        (&seen["event"], &seen["author"]["name"]),
+        (&json!("change"), &json!("Mason (bot)"))
+    );
+    assert_eq!(seen["boxes"], json!([{ "from": [70, 0, 0], "to": [70, 0, 0] }]));
     assert_eq!(bot.read().await, json!({ "ok": true }));
     bot.finish().await.unwrap();
+}
+
+/// Past the check of claims.
+fn dig_regardless(host: &mut Participant, [x, y, z]: Point) {
+    let (edit, now) = (Edit::set(WorldPos::new(x, y, z), Voxel::AIR), node::now());
+    let stamp = host.peer.begin_action(now).unwrap();
+    host.peer.write(stamp, edit, Vec::new(), |_, _, _| {}, now).unwrap();
+}
+
+/// The ops that read boxes and the history. The host plays the vandal.
+async fn reads_and_takes_back(bot: &mut Script, room: &Room, claim: &Value) {
+    let (red, at, nothing) = (RED.bits(), json!({ "at": [3, 7, 3] }), json!({}));
+    let vandal = json!({ "player": bot.call("players", json!({})).await[0]["id"] });
+    let dig = async |bot: &mut Script| {
+        bot.call("synced", json!({})).await;
+        room.host.with(|host, _| dig_regardless(host, [3, 7, 3]));
+        bot.until("get", &at, |voxel| voxel == 0).await;
+    };
+    bot.call("set", json!({ "at": [3, 7, 3], "voxel": "#FF0000" })).await;
+    let column = json!({ "from": [3, 8, 3], "to": [3, 6, 3] });
+    assert_eq!(bot.call("getBox", column).await, json!([0, red, 0]));
+    assert_eq!(bot.call("heightAt", json!({ "x": 3, "z": 3 })).await, 7);
+    assert_eq!(bot.call("heightAt", json!({ "x": -3, "z": 3 })).await, Value::Null);
+    let step = bot.call("history", nothing.clone()).await["steps"].take();
+
+    dig(bot).await;
+    let removed = bot.call("blame", at.clone()).await["removed"].take();
+    assert_eq!((&removed["player"], &removed["voxel"]), (&vandal["player"], &json!(red)));
+    assert_eq!(bot.call("recentChanges", vandal.clone()).await[0]["clears"], true);
+    assert_eq!(bot.call("previewRevert", vandal.clone()).await, 1);
+    assert_eq!(bot.call("get", at.clone()).await, 0);
+    assert_eq!(bot.call("revert", vandal.clone()).await, 1);
+
+    dig(bot).await;
+    assert_eq!(bot.call("showPast", json!({ "step": step })).await["name"], "Mason (bot)");
+    bot.call("restore", json!({ "from": [3, 7, 3], "to": [3, 7, 3], "step": step })).await;
+    assert_eq!(bot.call("get", at.clone()).await, red);
+
+    for (op, answer, voxel) in [("restoreClaim", json!(1), red), ("acceptTrespass", json!(true), 0)]
+    {
+        bot.call("acceptTrespass", json!({ "claim": claim })).await;
+        dig(bot).await;
+        bot.until("claims", &nothing, |all| all[0]["unaware"][0]["id"] == vandal["player"]).await;
+        assert_eq!(bot.call(op, json!({ "claim": claim })).await, answer);
+        bot.until("claims", &nothing, |all| all[0]["unaware"] == json!([])).await;
+        assert_eq!(bot.call("get", at.clone()).await, voxel);
+    }
+
+    for (x, op, voxel) in [(60, "bringBack", red), (61, "leaveCovered", 0)] {
+        // While the host is borrowed, it hears nothing.
+        room.host.with(|host, _| {
+            block_on(bot.call("set", json!({ "at": [x, 0, 0], "voxel": red })));
+            let built = node::now().unix_ms;
+            block_on(until(|| node::now().unix_ms > built));
+            dig_regardless(host, [x, 0, 0]);
+        });
+        bot.until("covered", &nothing, |all| all[0]["voxels"] == 1).await;
+        bot.call(op, vandal.clone()).await;
+        assert_eq!(bot.call("get", json!({ "at": [x, 0, 0] })).await, voxel);
+        bot.until("covered", &nothing, |all| *all == json!([])).await;
+    }
+    bot.call("fetchHistory", json!({})).await;
+    bot.until("history", &nothing, |it| it["fetching"] == false && it["whole"] == true).await;
 }
 
 #[tokio::test]
@@ -129,7 +206,7 @@ async fn a_bad_line_is_named_and_the_next_is_done() {
         (br#"{"op":"dig"}"#, "no op \"dig\""),
         (br#"{"op":"get"}"#, "get needs \"at\""),
         (br#"{"op":"get","pos":[1,2,3]}"#, "no field \"pos\": it takes at"),
-        (br#"{"op":"get","at":[1,2]}"#, "\"at\": expected [x, y, z], not [1,2]"),
+        (br#"{"op":"get","at":[1,2]}"#, "at must be [x, y, z], not [1,2]"),
         (br#"{"op":"get","at":[1,2.5,3]}"#, "a whole number, not 2.5"),
         (br#"{"op":"get","at":[1,2,4294967296]}"#, "z = 4294967296 is out of range"),
         (br#"{"op":"set","at":[1,2,3],"voxel":255}"#, "0x000000ff is not a voxel"),

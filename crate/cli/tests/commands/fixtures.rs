@@ -1,4 +1,4 @@
-//! A keeper's folder of format version 1 must open whole, for ever. See `docs/formats.md`.
+//! A keeper's folder of format version 1 must open whole, for ever. See `docs/contributors/formats.md`.
 
 use std::fs;
 

@@ -26,7 +26,7 @@ fn what_was_built_while_a_keeper_of_either_kind_was_stopped_is_all_there_once_de
 
         (1..=3000).for_each(|number| build(&player, number));
         let keeper = place.keep(&["--data", folder]);
-        block_on(player.delivered(PATIENCE)).unwrap();
+        block_on(player.within(PATIENCE).delivered()).unwrap();
         keeper.end(Some("KILL"));
         block_on(player.close());
 

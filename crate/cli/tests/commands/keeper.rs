@@ -43,7 +43,7 @@ fn while_busy<T>(player: &Node, action: impl Fn(u64) + Sync, meanwhile: impl FnO
 }
 
 fn leave(player: Node) -> String {
-    block_on(player.delivered(PATIENCE)).unwrap();
+    block_on(player.within(PATIENCE).delivered()).unwrap();
     block_on(player.close());
     format!("{:032x}", player.status().sync.digest)
 }
@@ -98,7 +98,7 @@ fn it_outlasts_its_server_has_no_avatar_and_saves_as_it_stops() {
     let _server = place.serve(url);
     let player = join(&link);
     (0..200).for_each(|number| build(&player, number));
-    block_on(player.delivered(PATIENCE)).unwrap();
+    block_on(player.within(PATIENCE).delivered()).unwrap();
     assert_eq!(player.status().sync.peers, []);
 
     let output = keeper.end(Some("TERM"));
@@ -212,7 +212,7 @@ fn a_view_link_backs_up_everything_and_serves_it_unless_the_room_has_let_history
     let keeper = place.keep(&["--data", "data"]);
     let player = join(&edit);
     (0..1500).for_each(|number| build(&player, number));
-    block_on(player.delivered(PATIENCE)).unwrap();
+    block_on(player.within(PATIENCE).delivered()).unwrap();
     keeper.end(Some("TERM"));
     let back_up = |folder| {
         let backup = place.keep(&[&view, "--data", folder]);

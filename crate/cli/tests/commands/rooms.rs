@@ -29,7 +29,7 @@ fn a_world_goes_in_comes_out_with_its_history_and_starts_another_room() {
     (0..1500).for_each(|_| build(&player, 0));
     let claim = Bounds::point(WorldPos::new(0, 50, 0));
     player.with(|peer, now| peer.claim(claim, now).map(drop)).unwrap();
-    block_on(player.delivered(PATIENCE)).unwrap();
+    block_on(player.within(PATIENCE).delivered()).unwrap();
     keeper.until("saved", "digest", format!("{:032x}", player.status().sync.digest));
     block_on(player.close());
     place.fails(&["import", "beam.vox", "--into", &edit, "--at", "0,50,0"], 5, "claim");

@@ -199,7 +199,7 @@ fn start(link: &str, settings: Settings) -> Node {
     let address = Address::parse(link).unwrap();
     let peer = node::passing_peer(&address.link);
     let node = Node::start(&address, peer, Settings { is_relay_only: true, ..settings });
-    block_on(node.synced(PATIENCE)).unwrap();
+    block_on(node.within(PATIENCE).synced()).unwrap();
     node
 }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::support::{Place, assert_fails, beam};
 
-const GUIDE: &str = include_str!("../../../../docs/commands.md");
+const GUIDE: &str = include_str!("../../../../docs/hosts/commands.md");
 
 #[test]
 fn every_command_has_examples_and_completions_and_is_in_the_guide() {

@@ -26,6 +26,11 @@ extern "C" {
     pub fn enter_phase(name: &str);
 }
 
+/// Otherwise a panic shows only as "unreachable".
+pub fn log_panics() {
+    std::panic::set_hook(Box::new(|panic| gloo::console::error!(panic.to_string())));
+}
+
 pub fn now() -> Now {
     Now { ms: elapsed_ms() as u64, unix_ms: js_sys::Date::now() as u64 }
 }

@@ -1,10 +1,9 @@
 //! Putting a player who has just come beside someone who is there.
 
-use cairn_sync::{Now, PeerId, Presence};
-use cairn_world::spawn;
+use cairn_sync::{Now, Peer, PeerId, Presence};
 use glam::DVec3;
 
-use super::Game;
+use super::walker::Walker;
 use crate::messages::{Setup, Start};
 
 /// Other tabs answer within moments. Later, a friend who walks through us must not move us.
@@ -40,72 +39,47 @@ impl Arrival {
     pub fn is_newcomer(self) -> bool {
         self == Self::Newcomer
     }
-}
 
-impl Game {
-    pub(super) fn arrive(&mut self, now: Now) {
-        if self.arrival == Arrival::Settled {
+    /// `since_unix_ms` is when we came.
+    pub fn work(&mut self, walker: &mut Walker, peer: &Peer, since_unix_ms: u64, now: Now) {
+        if walker.is_settled() || *self == Self::Settled {
+            *self = Self::Settled;
             return;
         }
-        let is_complete = self.me.peer.is_complete();
-        let is_provisional = matches!(self.arrival, Arrival::Provisional(_));
-        let host = self
-            .me
-            .peer
-            .others()
-            .find(|(id, them)| self.should_go_to(*id, them))
-            .map(|(id, ..)| id);
+        let (is_complete, is_provisional) =
+            (peer.is_complete(), matches!(self, Self::Provisional(_)));
+        let is_host = |&(id, them): &(PeerId, &Presence)| {
+            // Both sides agree on who came first, so only one of the two moves.
+            let came_first = (them.since_unix_ms, id) < (since_unix_ms, peer.id());
+            let is_in_our_place = DVec3::from(them.feet).distance(walker.place().feet) < 0.1;
+            match *self {
+                Self::Newcomer => !them.is_arriving || came_first,
+                Self::Provisional(friend) => id == friend,
+                Self::Returning { is_new_tab, .. } => {
+                    let is_our_other_tab = is_new_tab && them.player == peer.player();
+                    came_first && !them.is_arriving && (is_in_our_place || is_our_other_tab)
+                }
+                Self::Settled => false,
+            }
+        };
+        let host = peer.others().find(is_host).map(|(id, _)| id);
         if let Some(host) = host.filter(|_| is_complete || !is_provisional) {
             // The second time, the player may have looked around already.
-            self.go_beside(host, !is_provisional);
+            walker.go_beside(host, !is_provisional, peer);
             // Another newcomer may have picked the same place at the same moment.
-            let until_ms = match self.arrival {
-                Arrival::Returning { until_ms, .. } => until_ms,
+            let until_ms = match *self {
+                Self::Returning { until_ms, .. } => until_ms,
                 _ => now.ms + LOOK_AROUND_MS,
             };
-            self.arrival = match is_complete {
-                true => Arrival::Returning { until_ms, is_new_tab: false },
-                false => Arrival::Provisional(host),
+            *self = match is_complete {
+                true => Self::Returning { until_ms, is_new_tab: false },
+                false => Self::Provisional(host),
             };
         }
-        let is_over = match self.arrival {
-            Arrival::Returning { until_ms, .. } => now.ms >= until_ms,
-            Arrival::Provisional(_) => is_complete,
-            Arrival::Newcomer | Arrival::Settled => false,
-        };
-        if is_over {
-            self.arrival = Arrival::Settled;
-        }
-    }
-
-    pub(super) fn go_beside(&mut self, friend: PeerId, should_turn: bool) {
-        let crowd: Vec<DVec3> =
-            self.me.peer.others().map(|(.., other)| other.feet.into()).collect();
-        let them = self
-            .me
-            .peer
-            .others()
-            .find(|&(id, ..)| id == friend)
-            .map(|(.., them)| (them.feet, them.look));
-        if let Some((feet, look)) = them {
-            let (body, look) = spawn::beside(self.me.world(), feet.into(), look, &crowd);
-            self.put(body, should_turn.then_some(look));
-        }
-    }
-
-    fn should_go_to(&self, id: PeerId, them: &Presence) -> bool {
-        // Both sides agree on who came first, so only one of the two moves.
-        let came_first = (them.since_unix_ms, id) < (self.since_unix_ms, self.me.peer.id());
-        let is_in_our_place = DVec3::from(them.feet).distance(self.body.feet) < 0.1;
-        match self.arrival {
-            Arrival::Newcomer => !them.is_arriving || came_first,
-            Arrival::Provisional(friend) => id == friend,
-            Arrival::Returning { is_new_tab, .. } => {
-                came_first
-                    && !them.is_arriving
-                    && (is_in_our_place || is_new_tab && them.player == self.player)
-            }
-            Arrival::Settled => false,
+        match *self {
+            Self::Returning { until_ms, .. } if now.ms >= until_ms => *self = Self::Settled,
+            Self::Provisional(_) if is_complete => *self = Self::Settled,
+            _ => {}
         }
     }
 }

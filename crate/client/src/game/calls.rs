@@ -2,111 +2,212 @@
 
 use std::collections::VecDeque;
 
+use cairn_formats::{Conversion, Converted};
+use cairn_room::commands::{Answer, Command, Executor, Reads};
+use cairn_room::{Participant, Viewing};
 use cairn_sync::Now;
+use cairn_world::Bounds;
 
-use super::hand::Hand;
-use super::{Failure, Game};
-use crate::history::{Inquiry, Viewing};
-use crate::messages::{Answer, Call, Health, Output, Tool};
-use crate::room::RoomCall;
+use super::Failure;
+use super::hand::{Hand, Wish};
+use super::sight::Sight;
+use super::transfers::{Outcome, Transfers};
+use super::walker::Walker;
+use crate::messages::{Call, FileCall, Reply, ToolState};
+
+const DONE: Stage = Stage::Over(Reply::Answer(Answer::Done));
+
+/// How far a call has come.
+enum Stage {
+    New(Call),
+    /// Until what it reads is here.
+    Waiting(Command, Reads),
+    Executing,
+    Transferring,
+    Over(Reply),
+    Status,
+}
+
+/// What one slice came to.
+pub(super) enum Turn {
+    /// There is no call, or it is waiting.
+    Idle,
+    Busy,
+    Over(u32, Result<Reply, String>),
+    /// This call asks for a report, which only the whole game can make.
+    Status(u32),
+}
 
 #[derive(Default)]
 pub(super) struct Calls {
-    pub waiting: VecDeque<(u32, Call)>,
-    /// The call whose task is under way, and the hand as it was before.
-    running: Option<(u32, Hand)>,
+    queue: VecDeque<(u32, Stage)>,
+    hand: Hand,
+    executor: Executor,
+    transfers: Transfers,
 }
 
-impl Call {
-    fn needs_history(&self) -> bool {
-        use Inquiry::{BlameTarget, Recent, Survey};
-        match self {
-            // The panel asks these all the time, and must not hold up the building.
-            Self::History(inquiry) => {
-                !matches!(inquiry, BlameTarget | Survey | Recent { is_urgent: true, .. })
-            }
-            _ => matches!(self, Self::ExportWorld(_) | Self::Room(RoomCall::Restore(_))),
-        }
-    }
+fn waiting(command: Command) -> Stage {
+    let reads = command.reads();
+    Stage::Waiting(command, reads)
 }
 
-impl Game {
-    /// Does a slice of the oldest call. Returns whether there was one.
-    pub fn answer(&mut self, health: &Health, now: Now) -> bool {
-        if self.transfers.is_waiting() {
-            return false;
-        }
-        let is_reading = self.me.peer.is_history_due() || self.me.watch().is_behind();
-        let (id, hand, begun) = match self.calls.running.take() {
-            Some((id, hand)) => (id, hand, Ok(Answer::Done)),
-            None => match self
-                .calls
-                .waiting
-                .pop_front_if(|(_, call)| !(is_reading && call.needs_history()))
-            {
-                Some((id, call)) => (id, self.hand, self.call(call, health, now)),
-                None => return false,
-            },
-        };
-        let answer = begun.and_then(|answer| {
-            self.workshop.work(&mut self.me, self.past.instead(), now)?;
-            let finding = self.continue_inquiry(now)?.map(Answer::History);
-            Ok(finding.or(self.continue_transfer()?).unwrap_or(answer))
-        });
-        // After a refusal, the selection and the ghost are there to try again with.
-        if answer.is_err() {
-            self.hand = hand;
-        }
-        // Receipts and changes go first, so both are in hand when the caller hears "done".
-        self.pass_on_news();
-        match self.progress().is_some() {
-            true => self.calls.running = Some((id, hand)),
-            false => {
-                self.outputs.push(Output::Reply(id, answer.map_err(|error| error.to_string())))
-            }
-        }
-        true
+impl Calls {
+    pub fn push(&mut self, id: u32, call: Call) {
+        self.queue.push_back((id, Stage::New(call)));
     }
 
-    /// How far the running call has come, from 0 to 1.
-    pub(super) fn progress(&self) -> Option<f32> {
-        self.workshop.progress().or(self.transfers.progress()).or(self.past.progress())
+    pub fn executor(&self) -> &Executor {
+        &self.executor
     }
 
-    fn call(&mut self, call: Call, health: &Health, now: Now) -> Result<Answer, Failure> {
-        let is_by_hand = match call {
-            Call::Use(tool, _) => tool != Tool::Pick,
-            Call::Command(command, ..) => command.builds(),
-            _ => false,
+    pub fn take_shown_changes(&mut self, me: &Participant) -> Vec<Bounds> {
+        self.executor.take_shown_changes(me)
+    }
+
+    pub fn poll_conversion(&mut self) -> Option<Conversion> {
+        self.transfers.poll_conversion()
+    }
+
+    pub fn handle_converted(&mut self, outcome: Result<Converted, String>) {
+        self.transfers.handle_converted(outcome);
+    }
+
+    pub fn tools(&self, sight: &Sight) -> ToolState {
+        let workshop = self.executor.workshop();
+        ToolState {
+            selection: self.hand.shown_selection(sight),
+            is_selection_open: self.hand.selection().is_none(),
+            paste: self.hand.paste_bounds(sight, workshop),
+            is_mirrored: workshop.mirror().is_some(),
+            progress: self.executor.progress().or(self.transfers.progress()),
+        }
+    }
+
+    pub fn work(&mut self, me: &mut Participant, walker: &mut Walker, now: Now) -> Turn {
+        let is_ready = |(_, stage): &mut (u32, Stage)| match stage {
+            Stage::New(Call::File(FileCall::ExportWorld(_))) => Reads::History.is_here(me, now),
+            Stage::Waiting(_, reads) => reads.is_here(me, now),
+            _ => !self.transfers.is_waiting(),
         };
-        match call {
-            // It would land in the present, unseen.
-            _ if is_by_hand && self.past.viewing() != Viewing::Now => {
-                Err("this is not the present: go back to now to build".into())
+        let Some((id, stage)) = self.queue.pop_front_if(is_ready) else { return Turn::Idle };
+        let outcome = self.advance(stage, me, walker, now);
+        walker.hover(self.executor.viewing() != Viewing::Now);
+        match outcome {
+            Ok(Stage::Status) => Turn::Status(id),
+            Ok(Stage::Over(reply)) => {
+                self.hand.keep();
+                Turn::Over(id, Ok(reply))
             }
-            Call::History(inquiry) => self.inquire(inquiry, now),
-            Call::Use(tool, look) => self.use_tool(tool, look),
-            Call::Command(command, held, look) => self.command(command, held, look),
-            Call::Act(action) => self.begin(action),
-            Call::Get(at) => Ok(Answer::Voxel(self.me.world().get(at))),
-            Call::Status => Ok(Answer::Report(self.report(health, now))),
-            Call::Rename(name) => Ok(self.me.rename(&name, now).map(|()| Answer::Done)?),
-            Call::Room(call) => self.call_room(call, now),
-            Call::Import(part) => self.transfers.begin_import(part, now).map(|()| Answer::Done),
-            Call::Abandon(id) => {
-                self.transfers.abandon(id);
-                Ok(Answer::Done)
+            Ok(stage) => {
+                self.queue.push_front((id, stage));
+                Turn::Busy
             }
-            Call::ExportVox => self.export_vox(),
-            Call::ExportWorld(part) => self.export_world(part, now),
-            Call::GoTo(feet, look) => {
-                self.go_to(feet, look);
-                Ok(Answer::Done)
+            Err(cause) => {
+                self.hand.take_back();
+                Turn::Over(id, Err(cause.to_string()))
             }
+        }
+    }
+
+    /// A small call goes through all its stages at once.
+    fn advance(
+        &mut self,
+        mut stage: Stage,
+        me: &mut Participant,
+        walker: &mut Walker,
+        now: Now,
+    ) -> Result<Stage, Failure> {
+        if let Stage::New(call) = stage {
+            stage = self.interpret(call, me, walker, now)?;
+        }
+        stage = match stage {
+            Stage::Waiting(command, reads) if reads.is_here(me, now) => {
+                self.executor.begin(command, me, walker.stance(), now)?;
+                Stage::Executing
+            }
+            Stage::Transferring => self.transfer(me)?,
+            other => other,
+        };
+        if let Stage::Executing = stage
+            && let Some(answer) = self.executor.work(me, now)?
+        {
+            if let Answer::Move(feet, look) = answer {
+                walker.go_to(feet.into(), look, me.world());
+            }
+            stage = Stage::Over(Reply::Answer(answer));
+        }
+        Ok(stage)
+    }
+
+    fn interpret(
+        &mut self,
+        call: Call,
+        me: &mut Participant,
+        walker: &mut Walker,
+        now: Now,
+    ) -> Result<Stage, Failure> {
+        // It would land in the present, unseen.
+        if call.builds_by_hand() && self.executor.viewing() != Viewing::Now {
+            return Err("this is not the present: go back to now to build".into());
+        }
+        if let Call::Click(..) | Call::Tool(..) = call {
+            walker.settle();
+        }
+        let (shown, workshop) = (self.executor.shown(me), self.executor.workshop());
+        let (sight, selection) = (Sight::new(walker, shown), self.hand.selection());
+        let corners = selection.map(|it| (it.min(), it.max()));
+        let corners = corners.ok_or("mark two corners first, with Corner in the tools");
+        let wish = match call {
+            Call::Run(command) => Wish::Run(command),
+            Call::Glance(command) => return Ok(Stage::Waiting(command, Reads::Nothing)),
+            Call::Click(click, look) => self.hand.click(click, &sight.toward(look), workshop)?,
+            Call::Tool(tool, held, look) => {
+                self.hand.use_tool(tool, held, &sight.toward(look), workshop)?
+            }
+            Call::ClaimSelection => {
+                Wish::Run(corners.map(|(from, to)| Command::Claim { from, to })?)
+            }
+            Call::RestoreSelection(step) => {
+                Wish::Run(corners.map(|(from, to)| Command::Restore { from, to, step })?)
+            }
+            Call::BlameTarget => return Ok(Stage::Over(sight.blame(me))),
             Call::LookAt(bounds) => {
-                self.look_at(bounds);
-                Ok(Answer::Done)
+                walker.look_at(bounds, shown, me.world());
+                Wish::Nothing
             }
-        }
+            Call::Rename(name) => me.rename(&name, now).map(|()| Wish::Nothing)?,
+            Call::Status => return Ok(Stage::Status),
+            Call::File(call) => {
+                return self
+                    .transfers
+                    .begin(call, selection, me, now)
+                    .map(|()| Stage::Transferring);
+            }
+        };
+        Ok(match wish {
+            Wish::Run(command) => waiting(command),
+            Wish::Pick(voxel) => Stage::Over(Reply::Answer(Answer::Voxel(voxel))),
+            Wish::Nothing => DONE,
+        })
+    }
+
+    /// With a place, a file's voxels go there. Without, a model is held up for the player to place.
+    fn transfer(&mut self, me: &mut Participant) -> Result<Stage, Failure> {
+        Ok(match self.transfers.work(&mut me.peer)? {
+            None => Stage::Transferring,
+            Some(Outcome::Reply(reply)) => Stage::Over(reply),
+            Some(Outcome::Model(model, Some(at))) => {
+                self.executor.begin_placing(&model, at, me).map(|()| Stage::Executing)?
+            }
+            Some(Outcome::Model(model, None)) if model.is_empty() => {
+                return Err("the file holds no voxels".into());
+            }
+            Some(Outcome::Model(model, None)) => {
+                me.peer.writer()?;
+                self.executor.set_clipboard(model);
+                self.hand.hold_up();
+                DONE
+            }
+        })
     }
 }

@@ -1,29 +1,37 @@
-//! Turns clicks and commands into actions, given the target, the selection and the held voxel.
+//! Turns clicks and tools into commands, given the target, the selection and the held voxel.
 
-use cairn_world::physics::Look;
+use cairn_room::Workshop;
+use cairn_room::commands::Command;
 use cairn_world::{Axis, Bounds, GroundKind, Voxel, WorldPos};
 use glam::{DVec3, IVec3};
 
-use super::aim::OPEN_REACH;
-use super::arrival::Arrival;
-use super::{Failure, Game};
-use crate::commands::{Action, Command};
-use crate::messages::{Answer, Tool};
+use super::Failure;
+use super::sight::Sight;
+use crate::messages::Click;
+use crate::tools::Tool;
 
 const BRUSH_RADIUS: u16 = 2;
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Hand {
-    /// The first corner, and the second once it is marked.
-    pub corners: Option<(WorldPos, Option<WorldPos>)>,
-    /// Whether the clipboard is held up as a ghost.
-    pub is_pasting: bool,
+/// What a click or a tool comes to.
+pub(super) enum Wish {
+    Run(Command),
+    Pick(Voxel),
+    Nothing,
 }
 
-impl Hand {
-    pub fn selection(&self) -> Option<Bounds> {
-        self.corners.and_then(|(first, second)| Some(Bounds::new(first, second?)))
-    }
+#[derive(Clone, Copy, Default)]
+struct Grip {
+    /// The first corner, and the second once it is marked.
+    corners: Option<(WorldPos, Option<WorldPos>)>,
+    /// Whether the clipboard is held up as a ghost.
+    is_pasting: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Hand {
+    grip: Grip,
+    /// As it was before the call under way.
+    kept: Grip,
 }
 
 /// The axis that a direction is nearest to, and whether it runs with it or against it.
@@ -36,114 +44,163 @@ fn radius_of(reach: IVec3) -> u16 {
     reach.as_dvec3().length().round() as u16
 }
 
-impl Game {
-    pub(super) fn use_tool(&mut self, tool: Tool, look: Look) -> Result<Answer, Failure> {
-        self.arrival = Arrival::Settled;
-        match tool {
-            Tool::Place(held) if self.hand.is_pasting => {
-                return self.command(Command::Paste, held, look);
-            }
-            Tool::Break if self.hand.is_pasting => {
-                return self.command(Command::Deselect, Voxel::AIR, look);
-            }
-            _ => {}
-        }
-        // A void has nothing to build against, so there a voxel may be placed in the open.
-        let is_open =
-            self.me.world().ground().kind == GroundKind::Void && matches!(tool, Tool::Place(_));
-        let Some(hit) = self.aim(look).or(is_open.then(|| self.in_the_open(look, OPEN_REACH)))
-        else {
-            return Ok(Answer::Done);
-        };
-        let beside = hit.at.offset(hit.normal);
-        let ourselves = match self.orbiter {
-            Some(_) => Bounds::point(WorldPos::containing(self.body.eye())),
-            None => self.body.bounds(),
-        };
-        match tool {
-            Tool::Break => self.begin(Action::Fill(Bounds::point(hit.at), Voxel::AIR)),
-            Tool::Place(_) if ourselves.contains(beside) => Ok(Answer::Done),
-            Tool::Place(voxel) => self.begin(Action::Fill(Bounds::point(beside), voxel)),
-            Tool::Pick => Ok(Answer::Voxel(self.shown_world().get(hit.at))),
-        }
+impl Hand {
+    /// The call has been done.
+    pub fn keep(&mut self) {
+        self.kept = self.grip;
     }
 
-    pub(super) fn command(
+    /// After a refusal, the selection and the ghost are there to try again with.
+    pub fn take_back(&mut self) {
+        self.grip = self.kept;
+    }
+
+    pub fn hold_up(&mut self) {
+        self.grip.is_pasting = true;
+    }
+
+    pub fn selection(&self) -> Option<Bounds> {
+        self.corners().ok().map(|(first, second)| Bounds::new(first, second))
+    }
+
+    /// Until its second corner is marked, that follows the aim.
+    pub fn shown_selection(&self, sight: &Sight) -> Option<Bounds> {
+        let (first, second) = self.grip.corners?;
+        Some(Bounds::new(first, second.unwrap_or_else(|| sight.far_or_open(0.0).at)))
+    }
+
+    /// Where the clipboard would go: against the face that is pointed at, standing on its level.
+    pub fn paste_bounds(&self, sight: &Sight, workshop: &Workshop) -> Option<Bounds> {
+        let clipboard = workshop.clipboard().ok().filter(|_| self.grip.is_pasting)?;
+        let size = clipboard.size().max(IVec3::ONE);
+        let hit = sight.far_or_open(size.max_element().into());
+        let (centred, behind) = ((size / 2).with_y(0), (size - 1) * (-hit.normal).max(IVec3::ZERO));
+        let back = IVec3::select(hit.normal.cmpeq(IVec3::ZERO), centred, behind);
+        let min = hit.at.offset(hit.normal - back);
+        Some(Bounds::new(min, min.offset(size - 1)))
+    }
+
+    pub fn click(
         &mut self,
-        command: Command,
-        held: Voxel,
-        look: Look,
-    ) -> Result<Answer, Failure> {
-        self.arrival = Arrival::Settled;
-        let target = self.aim_far(look, OPEN_REACH).at;
-        let corners = self.hand.corners.and_then(|(first, second)| Some((first, second?)));
-        let corners = corners.ok_or("mark two corners first");
-        let selection = corners.map(|(first, second)| Bounds::new(first, second));
-        // Left and right are the view's, wherever in it the cursor is.
-        let facing = if self.orbiter.is_some() { self.controls.look } else { look };
-        let (sideways, _) = nearest_axis(facing.right());
-        let action = match command {
-            Command::Corner => {
-                self.hand.corners = Some(match self.hand.corners {
-                    Some((first, None)) => (first, Some(target.validate()?)),
-                    _ => (target.validate()?, None),
-                });
-                return Ok(Answer::Done);
+        click: Click,
+        sight: &Sight,
+        workshop: &Workshop,
+    ) -> Result<Wish, Failure> {
+        // A void has nothing to build against, so there a voxel may be placed in the open.
+        let is_void = sight.world().ground().kind == GroundKind::Void;
+        let set = |at, voxel| Wish::Run(Command::Set { at, voxel });
+        Ok(match click {
+            Click::Place(held) if self.grip.is_pasting => {
+                self.use_tool(Tool::Paste, held, sight, workshop)?
             }
-            Command::Deselect => {
-                if !std::mem::take(&mut self.hand.is_pasting) {
-                    self.hand.corners = None;
-                }
-                return Ok(Answer::Done);
+            Click::Break if self.grip.is_pasting => {
+                self.use_tool(Tool::Deselect, Voxel::AIR, sight, workshop)?
             }
-            Command::Raise | Command::Lower => {
-                let (first, second) = corners?;
-                let step = if command == Command::Raise { IVec3::Y } else { IVec3::NEG_Y };
-                self.hand.corners = Some((first, Some(second.offset(step).validate()?)));
-                return Ok(Answer::Done);
+            Click::Break => sight.target().map_or(Wish::Nothing, |at| set(at, Voxel::AIR)),
+            Click::Pick => {
+                sight.target().map_or(Wish::Nothing, |at| Wish::Pick(sight.world().get(at)))
             }
-            Command::Paste => match self.paste_bounds(look) {
-                Some(bounds) => {
-                    self.hand.is_pasting = false;
-                    Action::Paste(bounds.min())
+            Click::Place(voxel) => {
+                let hit = sight.near().or(is_void.then(|| sight.in_the_open(0.0)));
+                let beside = hit.map(|hit| hit.at.offset(hit.normal));
+                beside
+                    .filter(|&at| !sight.is_inside_us(at))
+                    .map_or(Wish::Nothing, |at| set(at, voxel))
+            }
+        })
+    }
+
+    pub fn use_tool(
+        &mut self,
+        tool: Tool,
+        voxel: Voxel,
+        sight: &Sight,
+        workshop: &Workshop,
+    ) -> Result<Wish, Failure> {
+        let (target, corners) = (sight.far_or_open(0.0).at, self.corners());
+        let (sideways, _) = nearest_axis(sight.facing().right());
+        let command = match tool {
+            Tool::Corner => return self.mark(target.validate()?),
+            Tool::Raise => return self.move_second_corner(IVec3::Y),
+            Tool::Lower => return self.move_second_corner(IVec3::NEG_Y),
+            Tool::Deselect => {
+                if !std::mem::take(&mut self.grip.is_pasting) {
+                    self.grip.corners = None;
                 }
-                None => {
-                    self.workshop.copied()?;
-                    self.hand.is_pasting = true;
-                    return Ok(Answer::Done);
+                return Ok(Wish::Nothing);
+            }
+            Tool::Paste => {
+                workshop.clipboard()?;
+                let place = self.paste_bounds(sight, workshop);
+                self.grip.is_pasting = place.is_none();
+                let Some(bounds) = place else { return Ok(Wish::Nothing) };
+                Command::Paste { at: bounds.min() }
+            }
+            Tool::Fill => corners.map(|(from, to)| Command::Fill { from, to, voxel })?,
+            Tool::Clear => {
+                corners.map(|(from, to)| Command::Fill { from, to, voxel: Voxel::AIR })?
+            }
+            Tool::Replace => {
+                let was = sight.world().get(target);
+                corners.map(|(from, to)| Command::Replace { from, to, was, voxel })?
+            }
+            Tool::Walls => corners.map(|(from, to)| Command::Walls { from, to, voxel })?,
+            Tool::Line => corners.map(|(from, to)| Command::Line { from, to, voxel })?,
+            Tool::Sphere => {
+                let (centre, edge) = corners?;
+                Command::Sphere {
+                    centre,
+                    radius: radius_of(edge.vector() - centre.vector()),
+                    voxel,
                 }
-            },
-            Command::Fill => Action::Fill(selection?, held),
-            Command::Clear => Action::Fill(selection?, Voxel::AIR),
-            Command::Replace => Action::Replace(selection?, self.me.world().get(target), held),
-            Command::Walls => Action::Walls(selection?, held),
-            Command::Line => corners.map(|(first, second)| Action::Line(first, second, held))?,
-            Command::Sphere => corners.map(|(centre, edge)| {
-                Action::Sphere(centre, radius_of(edge.vector() - centre.vector()), held)
-            })?,
-            Command::Cylinder => corners.map(|(base, edge)| {
+            }
+            Tool::Cylinder => {
+                let (base, edge) = corners?;
                 let reach = edge.vector() - base.vector();
                 let height = if reach.y < 0 { reach.y - 1 } else { reach.y + 1 };
-                Action::Cylinder(base, radius_of(reach.with_y(0)), height, held)
-            })?,
-            Command::Stack => {
-                let ((axis, sign), bounds) = (nearest_axis(facing.direction()), selection?);
-                // The selection moves onto the copy, so that the next press goes on from there.
-                let step = IVec3::AXES[axis as usize] * bounds.size() * sign;
-                self.hand.corners =
-                    Some((bounds.min().offset(step), Some(bounds.max().offset(step))));
-                Action::Stack(bounds, axis, sign)
+                Command::Cylinder { base, radius: radius_of(reach.with_y(0)), height, voxel }
             }
-            Command::Copy => Action::Copy(selection?),
-            Command::Cut => Action::Cut(selection?),
-            Command::Rotate => Action::Rotate,
-            Command::Flip => Action::Flip(sideways),
-            Command::Paint => Action::Paint(target, BRUSH_RADIUS, held),
-            Command::Mirror if self.workshop.mirror.is_some() => Action::Mirror(None),
-            Command::Mirror => Action::Mirror(Some((sideways, target.vector()[sideways as usize]))),
-            Command::Undo => Action::Undo,
-            Command::Redo => Action::Redo,
+            Tool::Stack => {
+                let ((from, to), (axis, count)) =
+                    (corners?, nearest_axis(sight.facing().direction()));
+                // The selection moves onto the copy, so that the next press goes on from there.
+                let bounds = Bounds::new(from, to);
+                let step = axis.unit() * bounds.size() * count;
+                self.grip.corners =
+                    Some((bounds.min().offset(step), Some(bounds.max().offset(step))));
+                Command::Stack { from, to, axis, count }
+            }
+            Tool::Copy => corners.map(|(from, to)| Command::Copy { from, to })?,
+            Tool::Cut => corners.map(|(from, to)| Command::Cut { from, to })?,
+            Tool::Rotate => Command::Rotate {},
+            Tool::Flip => Command::Flip { axis: sideways },
+            Tool::Paint => Command::Paint { centre: target, radius: BRUSH_RADIUS, voxel },
+            Tool::Mirror => {
+                let axis = workshop.mirror().is_none().then_some(sideways);
+                Command::Mirror { axis, coordinate: axis.map(|it| target.vector()[it as usize]) }
+            }
+            Tool::Undo => Command::Undo {},
+            Tool::Redo => Command::Redo {},
         };
-        self.begin(action)
+        Ok(Wish::Run(command))
+    }
+
+    fn corners(&self) -> Result<(WorldPos, WorldPos), &'static str> {
+        let corners = self.grip.corners.and_then(|(first, second)| Some((first, second?)));
+        corners.ok_or("mark two corners first")
+    }
+
+    fn mark(&mut self, corner: WorldPos) -> Result<Wish, Failure> {
+        self.grip.corners = Some(match self.grip.corners {
+            Some((first, None)) => (first, Some(corner)),
+            _ => (corner, None),
+        });
+        Ok(Wish::Nothing)
+    }
+
+    fn move_second_corner(&mut self, step: IVec3) -> Result<Wish, Failure> {
+        let (first, second) = self.corners()?;
+        self.grip.corners = Some((first, Some(second.offset(step).validate()?)));
+        Ok(Wish::Nothing)
     }
 }

@@ -1,35 +1,39 @@
 //! What the world worker does, apart from its clock, its ports and its store.
+//!
+//! [`Game`] only conducts. Each part owns its state, and is lent what it needs of the others:
+//!
+//! | Part | Owns |
+//! | --- | --- |
+//! | `walker` | The player's body, their keys and the orbit camera |
+//! | `arrival` | Whether a player who has just come is yet to be put beside a friend |
+//! | `calls` | The calls that wait, and the `hand`, executor and `transfers` that answer them |
+//! | `bulletin` | What the page was last told of chat, places and claims |
+//! | `scenery` | What the renderer was last told, and the regions to mesh |
 
-mod aim;
 mod arrival;
+mod bulletin;
 mod calls;
-mod files;
 mod ghost;
 mod hand;
-mod motion;
 mod orbiter;
-mod past;
-mod room;
-mod show;
-mod transfer;
-mod workshop;
+mod scenery;
+mod sight;
+mod transfers;
+mod walker;
 
-use cairn_room::{Attention, Participant, Workshop};
-use cairn_sync::{Event, Link, Now, Peer, Player, PlayerId, Pointing, Presence, Transmit};
-use cairn_world::physics::{Body, Controls, Look};
+use cairn_formats::{Conversion, Converted};
+use cairn_room::{Attention, Participant, views};
+use cairn_sync::{Changed, Event, Link, Now, Peer, Player, Presence, Transmit};
 
 use self::arrival::Arrival;
-use self::calls::Calls;
-use self::hand::Hand;
-use self::orbiter::Orbiter;
-use self::past::Past;
-use self::room::Room;
-use self::show::Shown;
-use self::transfer::Transfers;
-use crate::messages::{Health, Input, Output, Place, Report, Setup, Start, ToolState};
+use self::bulletin::Crier;
+use self::calls::{Calls, Turn};
+use self::scenery::Scenery;
+use self::sight::Sight;
+use self::walker::Walker;
+use crate::messages::{Health, Input, Output, Place, Reply, Report, Setup};
 use crate::profile::Profile;
-use crate::scene::{Lens, Scene};
-use crate::terrain::Terrain;
+use crate::scene::Scene;
 
 /// Why a call failed, in words for the player.
 type Failure = Box<dyn std::error::Error>;
@@ -44,29 +48,15 @@ pub struct Game {
     pub me: Participant,
     /// For the main thread. The caller takes them.
     pub outputs: Vec<Output>,
-    /// For the render worker. The caller takes them.
-    pub scenes: Vec<Scene>,
-    player: PlayerId,
     since_unix_ms: u64,
     profile: Profile,
-    body: Body,
-    controls: Controls,
-    /// A jump that was pressed and let go between two steps.
-    is_jump_owed: bool,
-    is_moving: bool,
-    stepped_ms: f64,
+    /// Where the page was last told that the player is.
+    told_place: Option<Place>,
+    walker: Walker,
     arrival: Arrival,
     calls: Calls,
-    hand: Hand,
-    transfers: Transfers,
-    /// `Some` while the orbit camera is on.
-    orbiter: Option<Orbiter>,
-    past: Past,
-    room: Room,
-    workshop: Workshop,
-    terrain: Terrain,
-    lens: Option<Lens>,
-    shown: Shown,
+    crier: Crier,
+    scenery: Scenery,
 }
 
 impl Game {
@@ -83,37 +73,17 @@ impl Game {
         peer.take_changes();
         let mut me = Participant::new(peer, Attention::Building);
         me.set_player_name(&setup.profile.name, setup.profile.colour, now);
-        let (body, look) = match setup.start {
-            Start::Newcomer => {
-                (cairn_world::spawn::at_origin(me.world()), Look { yaw: 0.0, pitch: -0.1 })
-            }
-            Start::Returning(place) | Start::Reloaded(place) => {
-                (Body::new(place.feet, place.is_flying), place.look)
-            }
-        };
         Self {
-            me,
-            outputs: vec![Output::Turned(look)],
-            scenes: vec![Scene::Clear],
-            player: Player::new(setup.player_seed).id(),
-            since_unix_ms: setup.since_unix_ms,
+            walker: Walker::new(setup.start, me.world(), now),
             arrival: Arrival::new(&setup, now),
+            me,
+            outputs: Vec::new(),
+            since_unix_ms: setup.since_unix_ms,
             profile: setup.profile,
-            body,
-            controls: Controls { look, ..Controls::default() },
-            is_jump_owed: false,
-            is_moving: true,
-            stepped_ms: now.ms as f64,
+            told_place: None,
             calls: Calls::default(),
-            hand: Hand::default(),
-            transfers: Transfers::default(),
-            orbiter: None,
-            past: Past::default(),
-            room: Room::default(),
-            workshop: Workshop::default(),
-            terrain: Terrain::default(),
-            lens: None,
-            shown: Shown::default(),
+            crier: Crier::default(),
+            scenery: Scenery::new(),
         }
     }
 
@@ -123,86 +93,134 @@ impl Game {
             Input::Route(peer, Some(via)) => self.me.peer.handle_connected(peer, via, now),
             Input::Route(peer, None) => self.me.peer.handle_disconnected(peer),
             Input::Frame(peer, frame) => self.me.peer.handle_frame(peer, frame.into_vec()),
-            Input::Controls(controls) => self.set_controls(controls, now),
-            Input::ToggleFlight => self.toggle_flight(),
-            Input::Orbit(orbit) => self.handle_orbit(orbit),
-            Input::Profile(profile) => self.set_profile(profile, now),
-            Input::Lens(lens) => self.lens = Some(lens),
-            Input::Visit(peer) => {
-                self.arrival = Arrival::Settled;
-                self.go_beside(peer, true);
+            Input::Controls(controls) => {
+                // The time up to now belongs to the keys as they were.
+                self.step(now);
+                self.walker.set_controls(controls, self.calls.executor().shown(&self.me));
             }
-            Input::Remesh => {
-                (self.terrain, self.shown) = (Terrain::default(), Shown::default());
-                self.scenes.push(Scene::Clear);
+            Input::ToggleFlight => self.walker.toggle_flight(),
+            Input::Orbit(news) => self.walker.orbit(news, self.calls.executor().shown(&self.me)),
+            Input::Lens(lens) => self.walker.set_lens(lens),
+            Input::Visit(friend) => self.walker.visit(friend, &self.me.peer),
+            Input::Profile(profile) => {
+                self.me.set_player_name(&profile.name, profile.colour, now);
+                self.profile = profile;
+                self.crier.tell_again();
             }
+            Input::ShowEarlierChat => self.crier.show_earlier_chat(),
+            Input::Remesh => self.scenery = Scenery::new(),
             Input::StartAfresh => self.me.peer.declare_complete(),
             Input::Recover(receipt) => self.me.peer.recover(&receipt, now),
-            Input::Call(id, call) => self.calls.waiting.push_back((id, call)),
+            Input::Call(id, call) => self.calls.push(id, call),
         }
+    }
+
+    /// Does a slice of the oldest call. Returns whether there was one to do.
+    pub fn answer(&mut self, health: &Health, now: Now) -> bool {
+        let reply = match self.calls.work(&mut self.me, &mut self.walker, now) {
+            Turn::Idle => return false,
+            Turn::Busy => None,
+            Turn::Over(id, outcome) => Some((id, outcome)),
+            Turn::Status(id) => Some((id, Ok(Reply::Report(self.report(health, now))))),
+        };
+        // Receipts and changes go first, so both are in hand when the caller hears "done".
+        self.pass_on_news();
+        self.outputs.extend(reply.map(|(id, outcome)| Output::Reply(id, outcome)));
+        true
+    }
+
+    /// What a call waits to have done, until [`Self::handle_converted`].
+    pub fn poll_conversion(&mut self) -> Option<Conversion> {
+        self.calls.poll_conversion()
+    }
+
+    /// What that came to.
+    pub fn handle_converted(&mut self, outcome: Result<Converted, String>) {
+        self.calls.handle_converted(outcome);
+    }
+
+    /// Runs the physics steps that are due.
+    pub fn step(&mut self, now: Now) {
+        let executor = self.calls.executor();
+        self.walker.step((!executor.is_seeking()).then(|| executor.shown(&self.me)), now);
+    }
+
+    /// How long the next turn may wait, if no input comes.
+    pub fn pause_ms(&self, now: Now) -> u64 {
+        self.walker.pause_ms(now)
     }
 
     /// Tells the peers, the page and the renderer whatever has changed.
     pub fn publish(&mut self, now: Now) {
-        self.arrive(now);
-        let pointing = self.pointing();
-        self.me.peer.set_presence(self.presence(pointing), now);
+        self.arrival.work(&mut self.walker, &self.me.peer, self.since_unix_ms, now);
+        let sight = Sight::new(&self.walker, self.calls.executor().shown(&self.me));
+        let (target, tools) = (sight.target(), self.calls.tools(&sight));
+        let place = self.walker.place();
+        let presence = Presence {
+            player: self.me.peer.player(),
+            since_unix_ms: self.since_unix_ms,
+            name: self.profile.name.clone(),
+            colour: self.profile.colour,
+            feet: place.feet.into(),
+            look: place.look,
+            is_arriving: self.arrival.is_newcomer(),
+            pointing: cairn_sync::Pointing { target, selection: tools.paste.or(tools.selection) },
+        };
+        self.me.peer.set_presence(presence, now);
         self.me.peer.handle_tick(now);
         while let Some(Transmit { to, is_reliable, frame }) = self.me.peer.poll_transmit(now) {
             self.outputs.push(Output::Transmit { to, is_reliable, frame: frame.into() });
         }
         self.pass_on_news();
-        self.publish_room(now);
+        self.crier.publish(&mut self.me, &mut self.outputs, now);
 
-        self.show_place();
-        self.show_scene(pointing.target);
+        // A newcomer's place is not remembered: after a reload they still go to their friend.
+        if !self.arrival.is_newcomer() && self.told_place.replace(place) != Some(place) {
+            self.outputs.push(Output::Moved(place));
+        }
+        if let Some(view) = self.walker.view(target, &tools) {
+            self.scenery.show_view(view, self.calls.executor().workshop());
+            self.scenery.show_others(&self.me, self.crier.outlines());
+        }
     }
 
-    fn pass_on_news(&mut self) {
-        while let Some(Event::Authored(receipt)) = self.me.peer.poll_event() {
-            self.outputs.push(Output::Receipt(receipt.into()));
-        }
-        let changes = self.me.peer.take_changes();
-        if !changes.is_empty() {
-            changes.iter().for_each(|&changed| self.terrain.invalidate(changed));
-            self.outputs.push(Output::Changes(changes));
-        }
+    /// Meshes one region. Returns whether there was one to mesh.
+    pub fn mesh(&mut self) -> bool {
+        let executor = self.calls.executor();
+        !executor.is_seeking() && self.scenery.mesh(executor.shown(&self.me))
+    }
+
+    /// What the render worker has yet to be told.
+    pub fn take_scenes(&mut self) -> Vec<Scene> {
+        self.scenery.take_scenes()
     }
 
     /// How things stand.
     pub fn report(&mut self, health: &Health, now: Now) -> Box<Report> {
+        let sync = self.me.status(now);
+        let sight = Sight::new(&self.walker, self.calls.executor().shown(&self.me));
         Box::new(Report {
-            sync: self.me.status(now),
+            sync,
             label: self.me.label().unwrap_or_else(|| self.profile.name.clone()),
-            place: self.place(),
-            target: self.aim(self.sight()).map(|hit| hit.at),
-            tools: ToolState {
-                selection: self.shown_selection(),
-                is_selection_open: self.hand.selection().is_none(),
-                paste: self.paste_bounds(self.sight()),
-                is_mirrored: self.workshop.mirror.is_some(),
-                progress: self.progress(),
-            },
-            viewing: self.past.viewing(),
-            meshes_pending: self.terrain.pending(),
+            place: self.walker.place(),
+            target: sight.target(),
+            tools: self.calls.tools(&sight),
+            viewing: self.calls.executor().viewing(),
+            meshes_pending: self.scenery.pending(),
             health: health.clone(),
         })
     }
 
-    fn place(&self) -> Place {
-        Place { feet: self.body.feet, look: self.controls.look, is_flying: self.body.is_flying }
-    }
-
-    fn presence(&self, pointing: Pointing) -> Presence {
-        Presence {
-            player: self.player,
-            since_unix_ms: self.since_unix_ms,
-            name: self.profile.name.clone(),
-            colour: self.profile.colour,
-            feet: self.body.feet.into(),
-            look: self.controls.look,
-            is_arriving: self.arrival.is_newcomer(),
-            pointing,
+    fn pass_on_news(&mut self) {
+        self.outputs.extend(self.walker.poll_turned().map(Output::Turned));
+        while let Some(Event::Authored(receipt)) = self.me.peer.poll_event() {
+            self.outputs.push(Output::Receipt(receipt.into()));
+        }
+        self.scenery.invalidate(&self.calls.take_shown_changes(&self.me));
+        for Changed { author, boxes } in self.me.peer.take_changes() {
+            self.scenery.invalidate(&boxes);
+            let author = author.map(|id| views::Player::of(id, &self.me));
+            self.outputs.push(Output::Changed(author, boxes));
         }
     }
 }

@@ -3,7 +3,7 @@
 use cairn_sync::Link;
 use futures::channel::oneshot;
 use gloo::events::{EventListener, EventListenerOptions};
-use gloo::utils::{document, window};
+use gloo::utils::{body, document, window};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, Event, EventTarget, HtmlElement, HtmlInputElement, MessageChannel};
 
@@ -11,10 +11,20 @@ const WELL_FORMED: &str = "the page's own names are well-formed";
 
 /// An element of `index.html`.
 pub fn by_id<T: JsCast>(id: &str) -> T {
-    document()
-        .get_element_by_id(id)
-        .unwrap_or_else(|| panic!("index.html has no #{id}"))
-        .unchecked_into()
+    find(id).unwrap_or_else(|| panic!("index.html has no #{id}")).unchecked_into()
+}
+
+pub fn find(id: &str) -> Option<HtmlElement> {
+    document().get_element_by_id(id).map(JsCast::unchecked_into)
+}
+
+pub fn exists(selector: &str) -> bool {
+    document().query_selector(selector).is_ok_and(|found| found.is_some())
+}
+
+/// Sets a class of the body, by which the style sheets know what state the page is in.
+pub fn set_mode(class: &str, is_on: bool) {
+    body().class_list().toggle_with_force(class, is_on).expect(WELL_FORMED);
 }
 
 pub fn element(id: &str) -> HtmlElement {
@@ -51,9 +61,22 @@ pub fn set_colour(element: &HtmlElement, rgb: u32) {
 }
 
 /// Listens for as long as the page lives.
-pub fn on(target: &EventTarget, name: &'static str, listener: impl FnMut(&Event) + 'static) {
+pub fn on(target: &EventTarget, name: &'static str, listener: impl Fn(&Event) + 'static) {
+    // Boxed, so that the download holds the rest once and not for each listener.
+    let listener: Box<dyn Fn(&Event)> = Box::new(listener);
     let options = EventListenerOptions::enable_prevent_default();
     EventListener::new_with_options(target, name, options, listener).forget();
+}
+
+/// The same, for a listener that needs its `owner`.
+pub fn listen<T: Clone + 'static>(
+    owner: &T,
+    target: &EventTarget,
+    name: &'static str,
+    listener: impl Fn(&T, &Event) + 'static,
+) {
+    let owner = owner.clone();
+    on(target, name, move |event| listener(&owner, event));
 }
 
 /// An attribute of an event's target, or of the nearest element around it that has it.
@@ -63,8 +86,8 @@ pub fn clicked(event: &Event, attribute: &str) -> Option<String> {
 }
 
 /// The colour in a colour field, as `0xRRGGBB`.
-pub fn colour_in(id: &str) -> Option<u32> {
-    u32::from_str_radix(by_id::<HtmlInputElement>(id).value().trim_start_matches('#'), 16).ok()
+pub fn colour_in(field: &HtmlInputElement) -> Option<u32> {
+    u32::from_str_radix(field.value().trim_start_matches('#'), 16).ok()
 }
 
 /// Takes the focus away from whatever has it.

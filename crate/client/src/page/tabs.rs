@@ -5,14 +5,14 @@
 //! layout never changes, so that tabs of different versions can at least notice each other.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use cairn_sync::limits::{HEARTBEAT_MS, SILENCE_MS_MAX};
 use cairn_sync::{PeerId, RoomId};
 use litemap::LiteMap;
 use web_sys::BroadcastChannel;
 
-use super::library::Entry;
-use super::{App, dom, show_problem};
+use super::dom;
 use crate::browser::{bytes_of, data_of, js_bytes, now};
 
 const HERE: u8 = 0;
@@ -20,6 +20,12 @@ const GONE: u8 = 1;
 const FRAME: u8 = 2;
 /// Sent alone on the room's channel, by a tab in any room.
 const DELETED: u8 = 3;
+
+pub enum News {
+    Came(PeerId),
+    Went(PeerId),
+    Frame(PeerId, Vec<u8>),
+}
 
 struct Tab {
     channel: BroadcastChannel,
@@ -60,6 +66,37 @@ impl Tabs {
         Self { room, id, channels, others: RefCell::default(), announced_ms: Cell::new(0) }
     }
 
+    pub fn on_deletion(&self, handle: impl Fn() + 'static) {
+        if let Some([everyone, _]) = &self.channels {
+            dom::on(everyone, "message", move |event| {
+                if bytes_of(&data_of(event)).is_some_and(|message| message == [DELETED]) {
+                    handle();
+                }
+            });
+        }
+    }
+
+    pub fn start(self: &Rc<Self>, handle: impl Fn(News) + Clone + 'static) {
+        for channel in self.channels.iter().flatten() {
+            let handle = handle.clone();
+            dom::listen(self, channel, "message", move |tabs, event| {
+                tabs.receive(&bytes_of(&data_of(event)).unwrap_or_default(), &handle);
+            });
+        }
+        self.announce(HERE);
+    }
+
+    /// Says that we are still here, and gives up on a tab that has not.
+    pub fn tick(&self) -> Option<News> {
+        let now_ms = now().ms;
+        if now_ms - self.announced_ms.get() >= HEARTBEAT_MS {
+            self.announce(HERE);
+        }
+        let mut others = self.others.borrow_mut();
+        let (&id, _) = others.iter().find(|(_, tab)| now_ms - tab.heard_ms >= SILENCE_MS_MAX)?;
+        others.remove(&id).map(|_| News::Went(id))
+    }
+
     pub fn send(&self, to: PeerId, frame: &[u8]) {
         if let Some(tab) = self.others.borrow().get(&to) {
             self.post(&tab.channel, FRAME, frame);
@@ -85,6 +122,22 @@ impl Tabs {
             .ok();
     }
 
+    fn receive(&self, message: &[u8], handle: impl Fn(News)) {
+        let Some((&[kind, id @ ..], frame)) = message.split_first_chunk::<9>() else { return };
+        let id = PeerId(u64::from_le_bytes(id));
+        if kind == GONE {
+            self.others.borrow_mut().remove(&id);
+            return handle(News::Went(id));
+        }
+        if self.hear(id) {
+            self.announce(HERE);
+            handle(News::Came(id));
+        }
+        if kind == FRAME {
+            handle(News::Frame(id, frame.to_vec()));
+        }
+    }
+
     /// Returns whether the tab is new to us.
     fn hear(&self, id: PeerId) -> bool {
         let mut others = self.others.borrow_mut();
@@ -94,71 +147,5 @@ impl Tabs {
         }
         let tab = channel_of(self.room, id).map(|channel| Tab { channel, heard_ms: now().ms });
         tab.map(|tab| others.insert(id, tab)).is_some()
-    }
-}
-
-impl App {
-    /// Listens, and then asks the store about the time before. A deletion is announced once it is
-    /// in the store, so one of the two finds it.
-    pub(super) async fn watch_for_deletion(&'static self) {
-        if let Some([everyone, _]) = &self.tabs.channels {
-            dom::on(everyone, "message", |event| {
-                if bytes_of(&data_of(event)).is_some_and(|message| message == [DELETED]) {
-                    self.handle_deletion();
-                }
-            });
-        }
-        if self.visit.was_listed && matches!(Entry::is_listed(self.tabs.room).await, Ok(false)) {
-            self.handle_deletion();
-        }
-    }
-
-    fn handle_deletion(&self) {
-        let advice = "It was removed from this browser in another tab";
-        show_problem("This world was deleted", advice, false);
-        self.close_deleted_world();
-    }
-
-    pub(super) fn start_tabs(&'static self) {
-        for channel in self.tabs.channels.iter().flatten() {
-            dom::on(channel, "message", |event| {
-                self.receive_from_tab(&bytes_of(&data_of(event)).unwrap_or_default());
-            });
-        }
-        self.tabs.announce(HERE);
-    }
-
-    pub(super) fn tick_tabs(&self) {
-        let now_ms = now().ms;
-        if now_ms - self.tabs.announced_ms.get() >= HEARTBEAT_MS {
-            self.tabs.announce(HERE);
-        }
-        let others = self.tabs.others.borrow();
-        let silent = others
-            .iter()
-            .find(|(_, tab)| now_ms - tab.heard_ms >= SILENCE_MS_MAX)
-            .map(|(&id, _)| id);
-        drop(others);
-        silent.inspect(|&id| self.forget_tab(id));
-    }
-
-    fn forget_tab(&self, id: PeerId) {
-        self.tabs.others.borrow_mut().remove(&id);
-        self.with_mesh(|mesh, now_ms| mesh.handle_tab(id, false, now_ms));
-    }
-
-    fn receive_from_tab(&self, message: &[u8]) {
-        let Some((&[kind, id @ ..], frame)) = message.split_first_chunk::<9>() else { return };
-        let id = PeerId(u64::from_le_bytes(id));
-        if kind == GONE {
-            return self.forget_tab(id);
-        }
-        if self.tabs.hear(id) {
-            self.tabs.announce(HERE);
-            self.with_mesh(|mesh, now_ms| mesh.handle_tab(id, true, now_ms));
-        }
-        if kind == FRAME {
-            self.receive_frame(id, frame.to_vec());
-        }
     }
 }

@@ -7,11 +7,13 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
-use super::App;
 use super::library::Entry;
+use super::outlet::Outlet;
 use crate::browser::database::StoreError;
 use crate::browser::{js_bytes, random};
-use crate::messages::{Answer, Call, ExportPart, FILE_PART_BYTES, FilePart, Records, TransferId};
+use crate::messages::{
+    Call, ExportPart, FILE_PART_BYTES, FileCall, FilePart, Records, Reply, TransferId,
+};
 
 const UNREADABLE: &str = "it could not be read";
 
@@ -25,7 +27,7 @@ pub struct Exported {
 /// One file on its way in. A world's records gather here, outside WASM's memory, and are stored in
 /// one transaction once all of it has been checked.
 struct Importing {
-    app: &'static App,
+    outlet: Outlet,
     id: TransferId,
     at: Option<WorldPos>,
     size: u64,
@@ -35,24 +37,33 @@ struct Importing {
 }
 
 impl Importing {
-    fn new(app: &'static App, at: Option<WorldPos>, size: u64) -> Self {
-        Self { app, id: random(), at, size, offset: 0, records: Vec::new(), room: None }
+    fn new(outlet: &Outlet, at: Option<WorldPos>, size: u64) -> Self {
+        Self {
+            outlet: outlet.clone(),
+            id: random(),
+            at,
+            size,
+            offset: 0,
+            records: Vec::new(),
+            room: None,
+        }
     }
 
     fn send(
         &mut self,
         bytes: Vec<u8>,
         is_last: bool,
-    ) -> impl Future<Output = Result<Answer, String>> + use<> {
+    ) -> impl Future<Output = Result<Reply, String>> + use<> {
         let Self { id, at, size, offset, .. } = *self;
         self.offset += bytes.len() as u64;
-        self.app.call(Call::Import(FilePart { id, at, size, offset, bytes: bytes.into(), is_last }))
+        let part = FilePart { id, at, size, offset, bytes: bytes.into(), is_last };
+        self.outlet.call(Call::File(FileCall::Import(part)))
     }
 
-    fn take(&mut self, answer: Answer) {
-        let records: Records = match answer {
-            Answer::Records(records) => records,
-            Answer::Room { link, name, records } => {
+    fn take(&mut self, reply: Reply) {
+        let records: Records = match reply {
+            Reply::Records(records) => records,
+            Reply::Room { link, name, records } => {
                 let link = Link::from_url(&link).ok().flatten().expect("the world worker made it");
                 self.room = Some(Entry { name, ..Entry::new(link, false) });
                 records
@@ -63,7 +74,7 @@ impl Importing {
     }
 
     async fn pass(&mut self, bytes: Vec<u8>, is_last: bool) -> Result<(), String> {
-        self.send(bytes, is_last).await.map(|answer| self.take(answer))
+        self.send(bytes, is_last).await.map(|reply| self.take(reply))
     }
 
     /// Adds a world to this browser's list, and gives its link.
@@ -83,34 +94,34 @@ fn parts(size: u64) -> impl Iterator<Item = (u64, u64)> {
 
 /// Sends all parts at once, so that a script's later calls come after them.
 pub fn import_bytes(
-    app: &'static App,
+    outlet: &Outlet,
     bytes: &Uint8Array,
     at: Option<WorldPos>,
 ) -> impl Future<Output = Result<Option<Link>, String>> + use<> {
     let size = u64::from(bytes.length());
-    let mut importing = Importing::new(app, at, size);
+    let mut importing = Importing::new(outlet, at, size);
     let send = |(start, end)| {
         importing.send(bytes.subarray(start as u32, end as u32).to_vec(), end == size)
     };
-    let answers: Vec<_> = parts(size).map(send).collect();
+    let replies: Vec<_> = parts(size).map(send).collect();
     async move {
-        for answer in answers {
-            importing.take(answer.await?);
+        for reply in replies {
+            importing.take(reply.await?);
         }
         importing.finish().await
     }
 }
 
-pub async fn import_file(app: &'static App, file: &Blob) -> Result<Option<Link>, String> {
+pub async fn import_file(outlet: &Outlet, file: &Blob) -> Result<Option<Link>, String> {
     let size = file.size() as u64;
-    let mut importing = Importing::new(app, None, size);
+    let mut importing = Importing::new(outlet, None, size);
     for (start, end) in parts(size) {
         let read = async {
             JsFuture::from(file.slice_with_f64_and_f64(start as f64, end as f64)?.array_buffer())
                 .await
         };
         let Ok(buffer) = read.await else {
-            app.call(Call::Abandon(importing.id)).await?;
+            outlet.call(Call::File(FileCall::Abandon(importing.id))).await?;
             return Err(UNREADABLE.into());
         };
         importing.pass(Uint8Array::new(&buffer).to_vec(), end == size).await?;
@@ -118,20 +129,25 @@ pub async fn import_file(app: &'static App, file: &Blob) -> Result<Option<Link>,
     importing.finish().await
 }
 
+fn export_call(part: ExportPart) -> Call {
+    Call::File(FileCall::ExportWorld(part))
+}
+
 /// Makes a `.vox` file, or else a `.cairn` file. The first call is sent at once.
-pub fn export(app: &'static App, is_vox: bool) -> impl Future<Output = Result<Exported, String>> {
-    let id = random();
-    let next = move |is_first| Call::ExportWorld(ExportPart { id, is_first, is_for_move: false });
-    let first = app.call(if is_vox { Call::ExportVox } else { next(true) });
+pub fn export(
+    outlet: &Outlet,
+    is_vox: bool,
+) -> impl Future<Output = Result<Exported, String>> + use<> {
+    let (id, outlet) = (random(), outlet.clone());
+    let next = move |is_first| export_call(ExportPart { id, is_first, is_for_move: false });
+    let first = outlet.call(if is_vox { Call::File(FileCall::ExportVox) } else { next(true) });
     async move {
-        let (parts, mut answer) = (Array::new(), first.await?);
-        while let Answer::FilePart(bytes) = answer {
+        let (parts, mut reply) = (Array::new(), first.await?);
+        while let Reply::FilePart(bytes) = reply {
             parts.push(&js_bytes(&bytes));
-            answer = app.call(next(false)).await?;
+            reply = outlet.call(next(false)).await?;
         }
-        let Answer::File { bytes, notes } = answer else {
-            unreachable!("an export ends in a file")
-        };
+        let Reply::File { bytes, notes } = reply else { unreachable!("an export ends in a file") };
         parts.push(&js_bytes(&bytes));
         Ok(Exported { parts, notes })
     }
@@ -139,23 +155,20 @@ pub fn export(app: &'static App, is_vox: bool) -> impl Future<Output = Result<Ex
 
 /// A move is an import of our own export. Gives the new link, and what the copy lacks.
 pub fn copy_to_new_room(
-    app: &'static App,
-) -> impl Future<Output = Result<(Link, Vec<String>), String>> {
-    let id = random();
-    let next =
-        move |is_first| app.call(Call::ExportWorld(ExportPart { id, is_first, is_for_move: true }));
-    let first = next(true);
+    outlet: &Outlet,
+) -> impl Future<Output = Result<(Link, Vec<String>), String>> + use<> {
+    let (id, outlet) = (random(), outlet.clone());
+    let next = move |is_first| export_call(ExportPart { id, is_first, is_for_move: true });
+    let first = outlet.call(next(true));
     async move {
-        let (mut importing, mut answer) = (Importing::new(app, None, 0), first.await?);
-        while let Answer::FilePart(bytes) = answer {
+        let (mut importing, mut reply) = (Importing::new(&outlet, None, 0), first.await?);
+        while let Reply::FilePart(bytes) = reply {
             if let Err(cause) = importing.pass(bytes.into_vec(), false).await {
-                return app.call(Call::Abandon(id)).await.and(Err(cause));
+                return outlet.call(Call::File(FileCall::Abandon(id))).await.and(Err(cause));
             }
-            answer = next(false).await?;
+            reply = outlet.call(next(false)).await?;
         }
-        let Answer::File { bytes, notes } = answer else {
-            unreachable!("an export ends in a file")
-        };
+        let Reply::File { bytes, notes } = reply else { unreachable!("an export ends in a file") };
         importing.pass(bytes.into_vec(), true).await?;
         Ok((importing.finish().await?.expect("our own export is a world"), notes))
     }

@@ -1,11 +1,16 @@
 //! Joins the network and the tabs to the world worker, and says where the room can be reached.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use cairn_net::{Event, Mesh, MeshStatus, Network, ServerState, signal_url_of};
-use cairn_sync::PeerId;
+use cairn_sync::{Link, PeerId, Transmit};
 use gloo::utils::document;
 use gloo_timers::future::TimeoutFuture;
 
-use super::{App, dom};
+use super::dom;
+use super::tabs::{News, Tabs};
+use super::workers::WorldLink;
 use crate::address::{self, Reach};
 use crate::browser::random;
 use crate::messages::Input;
@@ -14,88 +19,114 @@ use crate::messages::Input;
 const RING_LAG_BYTES_MAX: u64 = 16 * 1024 * 1024;
 const WELCOME_POLL_MS: u32 = 20;
 
-impl App {
-    pub(super) fn start_transports(&'static self) {
+pub struct Transports {
+    id: PeerId,
+    link: Link,
+    world: Rc<WorldLink>,
+    tabs: Rc<Tabs>,
+    /// `None` before the start, and once the page is going away.
+    network: RefCell<Option<Network>>,
+}
+
+impl Transports {
+    pub fn new(id: PeerId, link: Link, world: Rc<WorldLink>) -> Rc<Self> {
+        let tabs = Rc::new(Tabs::new(link.room(), id));
+        Rc::new(Self { id, link, world, tabs, network: RefCell::default() })
+    }
+
+    /// Calls back when a tab says that it has deleted the world.
+    pub fn on_deletion(&self, handle: impl Fn() + 'static) {
+        self.tabs.on_deletion(handle);
+    }
+
+    pub fn start(self: &Rc<Self>) {
         let signal_url = self.other_server().unwrap_or_else(|| signal_url_of(&dom::page_url()));
-        let mesh = Mesh::new(self.id, &self.visit.link, &signal_url, random());
-        self.network.replace(Some(Network::new(mesh, |event| match event {
-            Event::Route(peer, via) => self.workers.send(&Input::Route(peer, via)),
-            Event::Frame(peer, frame) => self.receive_frame(peer, frame),
-            Event::ForTab(peer, frame) => self.tabs.send(peer, &frame),
+        let (mesh, this) = (Mesh::new(self.id, &self.link, &signal_url, random()), self.clone());
+        self.network.replace(Some(Network::new(mesh, move |event| match event {
+            Event::Route(peer, via) => this.world.send(&Input::Route(peer, via)),
+            Event::Frame(peer, frame) => this.receive(peer, frame),
+            Event::ForTab(peer, frame) => this.tabs.send(peer, &frame),
         })));
-        self.start_tabs();
+        let this = self.clone();
+        self.tabs.start(move |news| this.handle_tab(news));
     }
 
-    /// The signaling server that the link or a static host names, if either does.
-    fn other_server(&self) -> Option<String> {
-        let tag =
-            || document().query_selector("meta[name=cairn-signal]").ok()??.get_attribute("content");
-        let url = self
-            .visit
-            .link
-            .signal()
-            .map(String::from)
-            .or_else(tag)
-            .filter(|url| !url.is_empty())?;
-        Some(format!("{}/", url.trim_end_matches('/')))
+    pub fn send(&self, transmit: Transmit) {
+        self.with_mesh(|mesh, _| mesh.send(transmit));
     }
 
-    pub(super) fn receive_frame(&self, from: PeerId, frame: Vec<u8>) {
-        if self.workers.ring_status().lag < RING_LAG_BYTES_MAX {
-            self.workers.send(&Input::Frame(from, frame.into()));
-        }
-    }
-
-    pub(super) fn with_mesh(&self, input: impl FnOnce(&mut Mesh, u64)) {
-        if let Some(network) = &*self.network.borrow() {
-            network.update(input);
-        }
-    }
-
-    pub(super) fn tick_transports(&self) {
-        self.tick_tabs();
+    pub fn tick(&self) {
+        self.tabs.tick().into_iter().for_each(|news| self.handle_tab(news));
         self.with_mesh(Mesh::handle_tick);
     }
 
     /// Tells the others at once, where a time-out would leave a ghost standing.
-    pub(super) fn leave_room(&self) {
+    pub fn leave(&self) {
         self.tabs.leave();
         self.network.take();
     }
 
     /// What a new world worker must be told of the connections that are already up.
-    pub(super) fn routes(&self) -> Vec<Input> {
+    pub fn routes(&self) -> Vec<Input> {
         let routes = |network: &Network| {
             network.mesh().routes().map(|(peer, via)| Input::Route(peer, Some(via))).collect()
         };
         self.network.borrow().as_ref().map(routes).unwrap_or_default()
     }
 
-    pub(super) fn mesh_status(&self) -> MeshStatus {
-        let gone = MeshStatus {
-            server: ServerState::Unreachable,
-            connecting: 0,
-            unreachable: 0,
-            other_version: None,
-        };
-        self.network
-            .borrow()
-            .as_ref()
-            .map_or(gone, |network| network.mesh().status(Network::now_ms()))
+    pub fn status(&self) -> MeshStatus {
+        let server = ServerState::Unreachable;
+        let gone = MeshStatus { server, connecting: 0, unreachable: 0, other_version: None };
+        self.network.borrow().as_ref().map_or(gone, |it| it.mesh().status(Network::now_ms()))
     }
 
     /// The link to give a friend, under the address that the most people can open.
-    pub(super) async fn link_to_share(&self, is_view: bool) -> String {
+    pub async fn link_to_share(&self, is_view: bool) -> String {
         let (page, other_server) = (dom::page_url(), self.other_server());
         // The server's other addresses come with its welcome. Another server's are not the app's.
         let needs_welcome = other_server.is_none() && Reach::of(&page) < Reach::Internet;
-        while needs_welcome && self.mesh_status().server == ServerState::Connecting {
+        while needs_welcome && self.is_connecting() {
             TimeoutFuture::new(WELCOME_POLL_MS).await;
         }
         let welcome =
             self.network.borrow().as_ref().and_then(|network| network.mesh().welcome().cloned());
-        let link = if is_view { self.visit.link.to_view() } else { self.visit.link.clone() };
+        let link = if is_view { self.link.to_view() } else { self.link.clone() };
         link.with_signal(other_server)
             .to_url(&address::to_share(&page, welcome.as_ref().filter(|_| needs_welcome)))
+    }
+
+    /// Whether the server has yet to answer, or to be asked.
+    fn is_connecting(&self) -> bool {
+        let is_unstarted = self.network.borrow().is_none() && !self.world.is_stopped();
+        is_unstarted || self.status().server == ServerState::Connecting
+    }
+
+    /// The signaling server that the link or a static host names, if either does.
+    fn other_server(&self) -> Option<String> {
+        let tag =
+            || document().query_selector("meta[name=cairn-signal]").ok()??.get_attribute("content");
+        let url =
+            self.link.signal().map(String::from).or_else(tag).filter(|url| !url.is_empty())?;
+        Some(format!("{}/", url.trim_end_matches('/')))
+    }
+
+    fn handle_tab(&self, news: News) {
+        match news {
+            News::Came(id) => self.with_mesh(|mesh, now_ms| mesh.handle_tab(id, true, now_ms)),
+            News::Went(id) => self.with_mesh(|mesh, now_ms| mesh.handle_tab(id, false, now_ms)),
+            News::Frame(id, frame) => self.receive(id, frame),
+        }
+    }
+
+    fn receive(&self, from: PeerId, frame: Vec<u8>) {
+        if self.world.ring_status().lag < RING_LAG_BYTES_MAX {
+            self.world.send(&Input::Frame(from, frame.into()));
+        }
+    }
+
+    fn with_mesh(&self, input: impl FnOnce(&mut Mesh, u64)) {
+        if let Some(network) = &*self.network.borrow() {
+            network.update(input);
+        }
     }
 }

@@ -9,13 +9,13 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::DedicatedWorkerGlobalScope;
 
-use crate::browser::{field, js_bytes};
+use crate::browser::{field, js_bytes, log_panics};
 use crate::messages::encode;
 
 /// Becomes the worker that the page's first message asks for.
 #[wasm_bindgen(js_name = startWorker)]
 pub fn start_worker(message: &JsValue) {
-    console_error_panic_hook::set_once();
+    log_panics();
     match field(message, "canvas").is_undefined() {
         true => world::start(message),
         false => render::start(message),

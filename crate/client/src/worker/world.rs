@@ -241,7 +241,7 @@ impl WorldWorker {
         self.convert();
 
         let has_meshes = slice("mesh", &mut timings.mesh_ms, || self.game.mesh());
-        let scenes = std::mem::take(&mut self.game.scenes);
+        let scenes = self.game.take_scenes();
         if let Some(renderer) = self.renderer.as_ref().filter(|_| !scenes.is_empty()) {
             renderer.post_message(&js_bytes(&encode(&scenes))).expect("bytes can be posted");
         }

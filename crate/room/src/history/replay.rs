@@ -12,7 +12,7 @@ use crate::claims::bars::touches;
 const SLICE_COST_MAX: usize = 100_000;
 
 /// The world as it was after some action. It is worked out a slice at a time, by [`Self::work`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Replay {
     world: World,
     within: Option<Bounds>,

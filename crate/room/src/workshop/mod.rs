@@ -1,80 +1,69 @@
 //! Carries out actions. A large one goes a slice at a time, so that nobody freezes.
 
-mod action;
 mod task;
 
 use cairn_sync::Now;
-use cairn_tools::{self as tools, Job, Mirroring, UndoStack};
-use cairn_world::{Axis, Copying, Edit, Growth, Model, Stamp, Voxel, World, WorldPos};
+use cairn_tools::{Job, Mirroring, UndoStack};
+use cairn_world::{Axis, Bounds, Copying, Edit, Growth, Model, Stamp, Voxel, World, WorldPos};
 
-pub use self::action::Action;
 use self::task::{Rehearsal, Task, Work};
 use crate::{EditError, Participant};
 
 /// One builder's clipboard, mirror and undo.
 ///
-/// [`begin`](Self::begin) an action, then call [`work`](Self::work) for as long as there is
-/// [`progress`](Self::progress). Beginning another ends it where it is.
+/// Begin an action, then call [`work`](Self::work) for as long as there is
+/// [`progress`](Self::progress). Each that writes is one step of undo.
 #[derive(Default)]
 pub struct Workshop {
-    /// What a paste would place.
-    pub clipboard: Option<Model>,
-    /// The axis across the mirror, and the coordinate of the voxels that it runs through.
-    pub mirror: Option<(Axis, i32)>,
+    clipboard: Option<Model>,
+    clipboard_version: u64,
+    mirror: Option<(Axis, i32)>,
     task: Option<Task>,
     history: UndoStack,
 }
 
 impl Workshop {
-    /// Checks an action, and does it or leaves it for [`Self::work`]. Returns `false` if there
-    /// is nothing to undo or redo.
-    pub fn begin(&mut self, action: Action, me: &mut Participant) -> Result<bool, EditError> {
-        self.task = None;
-        match action {
-            Action::Fill(bounds, voxel) => self.begin_edits(Edit::fill(bounds, voxel)?, me)?,
-            Action::SetMany(writes) => self.begin_edits(Edit::writes(writes)?, me)?,
-            Action::Walls(bounds, voxel) => self.begin_edits(tools::walls(bounds, voxel)?, me)?,
-            Action::Line(from, to, voxel) => self.begin_edits(tools::line(from, to, voxel)?, me)?,
-            Action::Sphere(centre, radius, voxel) => {
-                self.begin_edits(tools::sphere(centre, radius, voxel)?, me)?
-            }
-            Action::Cylinder(base, radius, height, voxel) => {
-                self.begin_edits(tools::cylinder(base, Axis::Y, height, radius, voxel)?, me)?
-            }
-            Action::Replace(bounds, from, to) => {
-                self.begin_job(tools::replace(bounds, from, to)?, me)?
-            }
-            Action::Paint(centre, radius, voxel) => {
-                self.begin_job(tools::paint(centre, radius, voxel)?, me)?
-            }
-            Action::Stack(bounds, axis, times) => {
-                self.begin_job(tools::stack(bounds, axis, times)?, me)?
-            }
-            Action::Paste(at) => {
-                let job = tools::placing(self.copied()?, at)?;
-                self.begin_job(job, me)?
-            }
-            Action::Undo if self.history.undo_count() == 0 => return Ok(false),
-            Action::Redo if self.history.redo_count() == 0 => return Ok(false),
-            Action::Undo => self.apply(Work::Reversal { is_undo: true, total: None }, me)?,
-            Action::Redo => self.apply(Work::Reversal { is_undo: false, total: None }, me)?,
-            Action::Copy(bounds) => self.task = Some(Task::Copying(Copying::new(bounds)?, None)),
-            Action::Cut(bounds) => {
-                self.task = Some(Task::Copying(Copying::new(bounds)?, Some(bounds)))
-            }
-            Action::Rotate => self.copied()?.rotate(),
-            Action::Flip(axis) => self.copied()?.flip(axis),
-            Action::Mirror(mirror) => {
-                if let Some((axis, at)) = mirror {
-                    WorldPos::from(axis.unit() * at).validate()?;
-                }
-                self.mirror = mirror;
-            }
-        }
-        Ok(true)
+    /// What a paste would place.
+    pub fn clipboard(&self) -> Result<&Model, EditError> {
+        self.clipboard.as_ref().ok_or(EditError::NoClipboard)
     }
 
-    /// As [`Self::begin`], for any job.
+    /// The same, to turn or flip.
+    pub fn clipboard_mut(&mut self) -> Result<&mut Model, EditError> {
+        self.clipboard_version += 1;
+        self.clipboard.as_mut().ok_or(EditError::NoClipboard)
+    }
+
+    /// Replaces it.
+    pub fn set_clipboard(&mut self, model: Model) {
+        (self.clipboard, self.clipboard_version) = (Some(model), self.clipboard_version + 1);
+    }
+
+    /// It changes whenever the clipboard does.
+    pub fn clipboard_version(&self) -> u64 {
+        self.clipboard_version
+    }
+
+    /// The axis across the mirror, and the coordinate of the voxels that it runs through.
+    pub fn mirror(&self) -> Option<(Axis, i32)> {
+        self.mirror
+    }
+
+    /// Mirrors later actions, or stops doing so.
+    pub fn set_mirror(&mut self, mirror: Option<(Axis, i32)>) -> Result<(), EditError> {
+        if let Some((axis, at)) = mirror {
+            WorldPos::from(axis.unit() * at).validate()?;
+        }
+        self.mirror = mirror;
+        Ok(())
+    }
+
+    /// Begins to make these edits.
+    pub fn begin_edits(&mut self, edits: Vec<Edit>, me: &mut Participant) -> Result<(), EditError> {
+        self.start(Work::edits(edits), self.mirror, me)
+    }
+
+    /// Begins a tool that reads the world as it goes.
     pub fn begin_job(&mut self, job: Job, me: &mut Participant) -> Result<(), EditError> {
         self.start(Work::Job(Box::new(job)), self.mirror, me)
     }
@@ -82,6 +71,33 @@ impl Workshop {
     /// As [`Self::begin_job`], whatever the mirror.
     pub fn begin_unmirrored(&mut self, job: Job, me: &mut Participant) -> Result<(), EditError> {
         self.start(Work::Job(Box::new(job)), None, me)
+    }
+
+    /// Begins to put what a box shows on the clipboard.
+    pub fn begin_copy(&mut self, bounds: Bounds) -> Result<(), EditError> {
+        self.task = Some(Task::Copying(Copying::new(bounds)?, None));
+        Ok(())
+    }
+
+    /// The same, and then to empty the box.
+    pub fn begin_cut(&mut self, bounds: Bounds) -> Result<(), EditError> {
+        self.task = Some(Task::Copying(Copying::new(bounds)?, Some(bounds)));
+        Ok(())
+    }
+
+    /// Returns `false` if there is nothing to undo.
+    pub fn begin_undo(&mut self, me: &Participant) -> Result<bool, EditError> {
+        self.begin_reversal(true, self.history.undo_count(), me)
+    }
+
+    /// Returns `false` if there is nothing to redo.
+    pub fn begin_redo(&mut self, me: &Participant) -> Result<bool, EditError> {
+        self.begin_reversal(false, self.history.redo_count(), me)
+    }
+
+    /// Ends the action under way where it is.
+    pub fn stop(&mut self) {
+        self.task = None;
     }
 
     /// How far the action under way has come, from 0 to 1.
@@ -106,10 +122,11 @@ impl Workshop {
             Some(Task::Copying(mut copying, cut)) => {
                 match copying.work(shown.unwrap_or(me.world())) {
                     None => self.task = Some(Task::Copying(copying, cut)),
-                    copy => {
-                        self.clipboard = copy;
-                        cut.map(|bounds| self.begin(Action::Fill(bounds, Voxel::AIR), me))
-                            .transpose()?;
+                    Some(copy) => {
+                        self.set_clipboard(copy);
+                        if let Some(bounds) = cut {
+                            self.begin_edits(Edit::fill(bounds, Voxel::AIR)?, me)?;
+                        }
                     }
                 }
             }
@@ -172,13 +189,16 @@ impl Workshop {
         me.write(stamp, edits, note, now)
     }
 
-    /// The clipboard, unless it is empty.
-    pub fn copied(&mut self) -> Result<&mut Model, EditError> {
-        self.clipboard.as_mut().ok_or(EditError::NoClipboard)
-    }
-
-    fn begin_edits(&mut self, edits: Vec<Edit>, me: &mut Participant) -> Result<(), EditError> {
-        self.start(Work::edits(edits), self.mirror, me)
+    fn begin_reversal(
+        &mut self,
+        is_undo: bool,
+        steps: usize,
+        me: &Participant,
+    ) -> Result<bool, EditError> {
+        if steps > 0 {
+            self.apply(Work::Reversal { is_undo, total: None }, me)?;
+        }
+        Ok(steps > 0)
     }
 
     fn start(

@@ -1,11 +1,11 @@
 //! Claims bind the author, and their owner learns of what got in anyway.
 
 use cairn_room::limits::{CLAIM_ABANDONED_MS, CLAIMS_OF_PLAYER_MAX};
-use cairn_room::{Action, ClaimId, EditError};
+use cairn_room::{ClaimId, EditError};
 use cairn_sync::PlayerId;
 use cairn_world::{Bounds, Edit, Voxel, WorldPos};
 
-use crate::support::{BLUE, DAY_MS, RED, Room};
+use crate::support::{self, BLUE, DAY_MS, RED, Room};
 
 const OWNER: usize = 0;
 const FRIEND: usize = 1;
@@ -142,23 +142,23 @@ fn an_undo_spares_what_was_claimed_since_and_goes_on_to_earlier_steps() {
     };
     const AIR: Voxel = Voxel::AIR;
     room.connect(OWNER, FRIEND);
-    act(&mut room, Action::Fill(span(-50, -50), BLUE)).unwrap();
+    act(&mut room, support::fill(span(-50, -50), BLUE)).unwrap();
     // Large enough to go back as fills.
     let slab = Bounds::new(WorldPos::new(-32, 32, 0), WorldPos::new(31, 63, 31));
-    act(&mut room, Action::Fill(slab, RED)).unwrap();
+    act(&mut room, support::fill(slab, RED)).unwrap();
     room.settle(&[OWNER, FRIEND]);
     claim(&mut room, OWNER, span(0, 9)).unwrap();
     assert_eq!(row(&mut room), [BLUE, RED, RED, RED, RED]);
 
-    assert!(act(&mut room, Action::Fill(span(-1, 0), BLUE)).is_err());
-    act(&mut room, Action::Undo).unwrap();
+    assert!(act(&mut room, support::fill(span(-1, 0), BLUE)).is_err());
+    act(&mut room, support::UNDO).unwrap();
     assert_eq!(row(&mut room), [BLUE, AIR, RED, RED, AIR]);
-    act(&mut room, Action::Undo).unwrap();
+    act(&mut room, support::UNDO).unwrap();
     assert_eq!((row(&mut room)[0], room.status(OWNER).voxels), (AIR, 10));
 
     claim(&mut room, OWNER, span(10, 10)).unwrap();
     room.settle(&[OWNER, FRIEND]);
-    (0..2).for_each(|_| act(&mut room, Action::Redo).unwrap());
+    (0..2).for_each(|_| act(&mut room, support::REDO).unwrap());
     assert_eq!(row(&mut room), [BLUE, RED, RED, RED, AIR]);
 }
 

@@ -1,10 +1,9 @@
 //! Whoever's work was covered by someone who had not seen it is told, and can bring it back.
 
-use cairn_room::Action;
 use cairn_sync::PlayerId;
 use cairn_world::{Bounds, Voxel, WorldPos};
 
-use crate::support::{Access, BLUE, DAY_MS, RED, Room};
+use crate::support::{self, Access, BLUE, DAY_MS, RED, Room};
 
 const EARLY: usize = 0;
 const LATE: usize = 1;
@@ -14,7 +13,7 @@ fn span(from: i32, to: i32) -> Bounds {
 }
 
 fn fill(room: &mut Room, tab: usize, bounds: Bounds, voxel: Voxel) {
-    room.act(tab, Action::Fill(bounds, voxel)).unwrap();
+    room.act(tab, support::fill(bounds, voxel)).unwrap();
     room.run(100);
 }
 
@@ -56,7 +55,7 @@ fn it_stands_through_a_reload_until_it_is_brought_back() {
     assert_eq!([EARLY, LATE].map(|tab| told(&mut room, tab)), [[], []]);
     assert_eq!(row(&mut room, span(8, 11)), [RED, RED, BLUE, BLUE]);
 
-    room.act(EARLY, Action::Undo).unwrap();
+    room.act(EARLY, support::UNDO).unwrap();
     assert_eq!(told(&mut room, EARLY), []);
     assert_eq!(row(&mut room, span(6, 7)), [RED, BLUE]);
 }
@@ -103,7 +102,7 @@ fn an_undo_or_a_revert_made_apart_covers_work_too() {
         fill(&mut room, EARLY, span(4, 5), RED);
         let late = room.peer(LATE).player();
         match is_undo {
-            true => drop(room.act(LATE, Action::Undo).unwrap()),
+            true => drop(room.act(LATE, support::UNDO).unwrap()),
             false => drop(room.write(LATE, |me, now| me.revert(late, 0, now)).unwrap()),
         }
         meet(&mut room);

@@ -1,12 +1,11 @@
 //! Blame, revert and replay, by someone who joined after the damage.
 
-use cairn_room::Action;
 use cairn_room::history::{self, HistoryArriving, Replay, Revert};
 use cairn_sync::{Keeping, Player};
 use cairn_tools::Unwanted;
 use cairn_world::{Bounds, Edit, Stamp, Voxel, WorldPos};
 
-use crate::support::{Access, BLUE, RED, Room};
+use crate::support::{self, Access, BLUE, RED, Room};
 
 const WALL: [WorldPos; 3] =
     [WorldPos::new(0, 40, 0), WorldPos::new(1, 40, 0), WorldPos::new(2, 40, 0)];
@@ -132,7 +131,7 @@ fn with_a_hole_in_the_history_revert_restore_and_export_work_on_what_there_is() 
     room.run_until(|room| room.peer(1).is_complete());
     room.close(0);
     room.connect(1, 2);
-    room.act(1, Action::Fill(Bounds::new(WALL[0], WALL[2]), RED)).unwrap();
+    room.act(1, support::fill(Bounds::new(WALL[0], WALL[2]), RED)).unwrap();
     room.run(10_000);
     room.set(2, WALL[0], Voxel::AIR);
     room.run(10_000);
@@ -142,10 +141,9 @@ fn with_a_hole_in_the_history_revert_restore_and_export_work_on_what_there_is() 
     assert_eq!(room.write(1, |me, now| me.revert(vandal, 0, now)), Ok(1));
     assert_eq!(WALL.map(|at| room.get(1, at)), [RED; 3]);
 
-    let built = history::deeds(room.peer(1)).next().unwrap().stamp;
     room.set(1, WALL[1], BLUE);
     let all = Bounds::new(WorldPos::new(0, 0, 0), WorldPos::new(63, 63, 31));
-    room.write(1, |me, now| me.restore(all, built, now)).unwrap();
+    room.write(1, |me, now| me.restore(all, 1, now)).unwrap();
     assert_eq!(WALL.map(|at| room.get(1, at)), [RED; 3]);
     assert_eq!(room.status(1).voxels, 39 * 1024 + 3, "what the hole built was there before");
     assert_eq!(room.exported_operations(1), (5, Some(39)));

@@ -1,20 +1,21 @@
 //! Actions are refused whole, and undo takes back no more and no less than our own.
 
-use cairn_room::{Action, EditError, Workshop};
+use cairn_room::commands::{Answer, Command};
+use cairn_room::{EditError, Workshop};
 use cairn_sync::WriteError;
 use cairn_world::{Axis, Bounds, COORDINATE_MAX, Edit, Error, Voxel, WorldPos};
 
-use crate::support::{BLUE, RED, Room};
+use crate::support::{self, BLUE, RED, Room};
 
 #[test]
 fn a_mirror_outside_the_world_is_refused_at_once() {
-    let (mut room, mut workshop) = (Room::of_editors(1), Workshop::default());
+    let mut workshop = Workshop::default();
     let edge = Some((Axis::Z, -COORDINATE_MAX));
-    assert_eq!(workshop.begin(Action::Mirror(edge), room.me(0)), Ok(true));
+    assert_eq!(workshop.set_mirror(edge), Ok(()));
     for at in [COORDINATE_MAX + 1, i32::MAX, i32::MIN] {
         let refusal = Error::OutOfRange { axis: 'x', value: at.into() };
-        let outcome = workshop.begin(Action::Mirror(Some((Axis::X, at))), room.me(0));
-        assert_eq!((outcome, workshop.mirror), (Err(refusal.into()), edge));
+        let outcome = workshop.set_mirror(Some((Axis::X, at)));
+        assert_eq!((outcome, workshop.mirror()), (Err(refusal.into()), edge));
     }
 }
 
@@ -27,7 +28,7 @@ fn a_refused_slice_leaves_no_step_to_undo() {
         workshop.write(me, stamp, outside, now)
     });
     assert!(matches!(outcome, Err(EditError::Write(WriteError::Invalid(_)))));
-    assert_eq!(workshop.begin(Action::Undo, room.me(0)), Ok(false));
+    assert_eq!(workshop.begin_undo(room.me(0)), Ok(false));
 }
 
 #[test]
@@ -37,17 +38,21 @@ fn in_a_full_world_a_large_action_is_refused_whole_and_undo_and_chat_go_on() {
     room.settle(&[0]);
     (0..2).for_each(|tab| room.open(tab));
     room.connect(0, 1);
-    let ball = |number| Action::Sphere(WorldPos::new(number * 100, 100, 0), 30, RED);
+    let ball = |number| Command::Sphere {
+        centre: WorldPos::new(number * 100, 100, 0),
+        radius: 30,
+        voxel: RED,
+    };
     let mut outcomes = (0..100).map(|number| (room.status(0).voxels, room.act(0, ball(number))));
     let (built, refusal) = outcomes.find(|(_, outcome)| outcome.is_err()).unwrap();
     assert!(matches!(refusal, Err(EditError::Write(WriteError::Full(_)))), "{refusal:?}");
     assert!(built > 0 && room.status(0).voxels == built);
 
     room.write(0, |me, now| me.say("It is full", now)).unwrap();
-    room.act(0, Action::Undo).unwrap();
+    room.act(0, support::UNDO).unwrap();
     room.settle(&[0, 1]);
     assert!(room.status(1).voxels < built && room.me(1).chat_len() == 1);
-    assert_eq!(room.act(0, ball(-1)), Ok(true));
+    assert_eq!(room.act(0, ball(-1)), Ok(Answer::Done));
 }
 
 #[test]
@@ -55,12 +60,12 @@ fn a_step_that_was_hidden_while_it_was_undone_and_redone_can_still_be_undone() {
     let (mut room, at) = (Room::of_editors(2), WorldPos::new(0, 50, 0));
     room.connect(0, 1);
     for (tab, action, shown) in [
-        (0, Action::Fill(Bounds::point(at), RED), RED),
-        (1, Action::Fill(Bounds::point(at), BLUE), BLUE),
-        (0, Action::Undo, BLUE),
-        (0, Action::Redo, BLUE),
-        (1, Action::Undo, RED),
-        (0, Action::Undo, Voxel::AIR),
+        (0, support::fill(Bounds::point(at), RED), RED),
+        (1, support::fill(Bounds::point(at), BLUE), BLUE),
+        (0, support::UNDO, BLUE),
+        (0, support::REDO, BLUE),
+        (1, support::UNDO, RED),
+        (0, support::UNDO, Voxel::AIR),
     ] {
         room.act(tab, action).unwrap();
         room.settle(&[0, 1]);

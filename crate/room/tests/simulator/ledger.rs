@@ -16,7 +16,7 @@ pub struct Ledger {
     written: Vec<[u64; 2]>,
 }
 
-/// By the key that `docs/formats.md` gives it.
+/// By the key that `docs/contributors/formats.md` gives it.
 fn has(store: &Store, OperationId { source, seq }: OperationId) -> bool {
     let place = u128::from(source.writer.0) << 48 | u128::from(seq);
     let hash = (5 << 120 | (source.stream as u128) << 112 | place).to_be_bytes();

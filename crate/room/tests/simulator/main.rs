@@ -1,4 +1,4 @@
-//! Rooms of production peers under seeded faults. `docs/simulator.md` is the manual.
+//! Rooms of production peers under seeded faults. `docs/contributors/simulator.md` is the manual.
 //!
 //! `CAIRN_SEEDS` is one seed to replay with a trace, or a range such as `0..100000`.
 

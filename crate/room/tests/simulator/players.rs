@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use cairn_room::{Action, EditError, NamedPlace, history};
+use cairn_room::commands::Command;
+use cairn_room::{EditError, NamedPlace, history};
 use cairn_sync::{Now, WriteError};
 use cairn_world::physics::Look;
-use cairn_world::{Bounds, Cell, Kind, Original, Stamp, Voxel, World, WorldPos};
+use cairn_world::{Bounds, Cell, Kind, Original, Voxel, World, WorldPos};
 
 use crate::ledger::Ledger;
-use crate::support::{BLUE, Builder, RED, Random, Room};
+use crate::support::{self, BLUE, Builder, RED, Random, Room};
 
 /// Most edits fall this near to the origin, where eight regions meet, so that they collide.
 const ARENA: u64 = 5;
@@ -82,7 +83,7 @@ fn original(world: &World, at: WorldPos) -> Original {
 }
 
 /// What it writes, for the moves that need no history.
-fn draw_writes(kind: Move, random: &mut Random) -> Option<(Action, Vec<(WorldPos, Voxel)>)> {
+fn draw_writes(kind: Move, random: &mut Random) -> Option<(Command, Vec<(WorldPos, Voxel)>)> {
     let (reach, count) = match kind {
         Move::Set => (ARENA, 1),
         Move::Scatter => (random.pick(&[ARENA, ARENA, FAR]), 12),
@@ -91,19 +92,19 @@ fn draw_writes(kind: Move, random: &mut Random) -> Option<(Action, Vec<(WorldPos
             let (bounds, voxel) =
                 (Bounds::new(place(random, ARENA), place(random, ARENA)), voxel(random));
             return Some((
-                Action::Fill(bounds, voxel),
+                support::fill(bounds, voxel),
                 bounds.voxels().map(|at| (at, voxel)).collect(),
             ));
         }
         Move::Import => {
             let places = Bounds::new(WorldPos::new(0, 0, 0), WorldPos::new(15, 19, 15)).voxels();
             let writes: Vec<_> = places.map(|at| (at, random.colour())).collect();
-            return Some((Action::SetMany(writes.clone()), writes));
+            return Some((Command::SetMany { writes: writes.clone() }, writes));
         }
         _ => return None,
     };
     let writes: Vec<_> = (0..count).map(|_| (place(random, reach), voxel(random))).collect();
-    Some((Action::SetMany(writes.clone()), writes))
+    Some((Command::SetMany { writes: writes.clone() }, writes))
 }
 
 /// Few names and boxes, so that they collide. Claims lie where nobody builds.
@@ -128,7 +129,10 @@ fn revert(
     let deeds = &ledger.model.deeds;
     let player = deeds[random.below(deeds.len())].player;
     let actions = history::actions_of(&me.peer, player, 0);
-    me.revert(player, 0, now)?;
+    match me.revert(player, 0, now) {
+        Err(EditError::NothingByThem) if actions.is_empty() => {}
+        outcome => drop(outcome?),
+    }
     if me.peer.history_checkpoint().extent().is_none() {
         let shows = |at| actions.contains(&original(me.world(), at).origin);
         assert_eq!(ledger.model.places().find(|&at| shows(at)), None, "a revert has left work");
@@ -137,7 +141,7 @@ fn revert(
 }
 
 fn restore(me: &mut Builder, random: &mut Random, now: Now) -> Result<(), EditError> {
-    let steps: Vec<_> = history::deeds(&me.peer).map(|it| it.stamp).chain([Stamp::NEVER]).collect();
+    let steps: Vec<_> = (1..=history::deeds(&me.peer).count() as u32).chain([0]).collect();
     me.restore(Bounds::new(place(random, ARENA), place(random, ARENA)), random.pick(&steps), now)
 }
 
@@ -149,8 +153,8 @@ impl Player {
         let drawn = draw_writes(kind, &mut random);
         let outcome = room.write(tab, |me, now| match (kind, &drawn) {
             (_, Some((action, _))) => me.act(action.clone(), now).map(drop),
-            (Move::Undo, _) => me.act(Action::Undo, now).map(drop),
-            (Move::Redo, _) => me.act(Action::Redo, now).map(drop),
+            (Move::Undo, _) => me.act(support::UNDO, now).map(drop),
+            (Move::Redo, _) => me.act(support::REDO, now).map(drop),
             (Move::Say, _) => me.say(&text, now),
             (Move::Rename, _) => me.rename(&text, now),
             (Move::Mark, _) => mark(me, &mut random, now).or(Ok(())),

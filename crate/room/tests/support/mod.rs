@@ -7,11 +7,10 @@ mod peers;
 
 use std::ops::{Deref, DerefMut};
 
-use cairn_room::history::{self, Recovery, Replay, Revert};
-use cairn_room::{Action, Attention, EditError, Participant, Workshop};
+use cairn_room::commands::{Answer, Command, Executor, Stance};
+use cairn_room::{Attention, EditError, Participant};
 use cairn_sync::{Now, Peer, PlayerId};
-use cairn_tools::{Restoration, Unwanted};
-use cairn_world::{Bounds, Edit, Stamp};
+use cairn_world::{Bounds, Edit, Voxel};
 
 pub use self::peers::*;
 
@@ -20,57 +19,44 @@ pub type Room = Stage<Builder>;
 /// It does each thing at once, where a page would take a slice at a time.
 pub struct Builder {
     me: Participant,
-    workshop: Workshop,
+    executor: Executor,
+}
+
+pub const UNDO: Command = Command::Undo {};
+pub const REDO: Command = Command::Redo {};
+
+pub fn fill(bounds: Bounds, voxel: Voxel) -> Command {
+    Command::Fill { from: bounds.min(), to: bounds.max(), voxel }
 }
 
 impl Builder {
-    /// Returns `false` if there was nothing to undo or redo.
-    pub fn act(&mut self, action: Action, now: Now) -> Result<bool, EditError> {
-        let has_begun = self.workshop.begin(action, &mut self.me)?;
-        self.finish(now).map(|()| has_begun)
+    pub fn act(&mut self, command: Command, now: Now) -> Result<Answer, EditError> {
+        self.executor.begin(command, &mut self.me, Stance::default(), now)?;
+        loop {
+            if let Some(answer) = self.executor.work(&mut self.me, now)? {
+                return Ok(answer);
+            }
+        }
     }
 
     /// Returns how many voxels have changed. The history must have arrived.
     pub fn revert(&mut self, player: PlayerId, since: u64, now: Now) -> Result<u64, EditError> {
-        let peer = &self.me.peer;
-        let actions = history::actions_of(peer, player, since);
-        let mut revert =
-            Revert::new(peer, Unwanted { actions, ..Unwanted::default() }, now).unwrap();
-        let found = std::iter::repeat_with(|| revert.work(peer)).flatten().next();
-        self.apply(found.unwrap(), now)
+        self.count(Command::Revert { player, since: Some(since), after: None, restores: None }, now)
     }
 
     /// Returns how many voxels have changed.
-    pub fn bring_back(&mut self, by: PlayerId, now: Now) -> Result<u64, EditError> {
-        let mut recovery = Recovery::new(&self.me, by);
-        let found = std::iter::repeat_with(|| recovery.work(&self.me)).flatten().next();
-        self.apply(found.unwrap(), now)
+    pub fn bring_back(&mut self, player: PlayerId, now: Now) -> Result<u64, EditError> {
+        self.count(Command::BringBack { player }, now)
     }
 
-    pub fn restore(&mut self, bounds: Bounds, until: Stamp, now: Now) -> Result<(), EditError> {
-        let mut replay = Replay::new(&self.me.peer, Some(bounds));
-        while !replay.work(&self.me.peer, until) {}
-        let job = cairn_tools::restore(bounds, replay.into_world(), until)?;
-        self.workshop.begin_unmirrored(job, &mut self.me)?;
-        self.finish(now)
+    pub fn restore(&mut self, bounds: Bounds, step: u32, now: Now) -> Result<(), EditError> {
+        self.act(Command::Restore { from: bounds.min(), to: bounds.max(), step }, now).map(drop)
     }
 
-    fn finish(&mut self, now: Now) -> Result<(), EditError> {
-        while self.workshop.progress().is_some() {
-            self.workshop.work(&mut self.me, None, now)?;
-        }
-        Ok(())
-    }
-
-    fn apply(&mut self, mut found: Restoration, now: Now) -> Result<u64, EditError> {
-        let (stamp, mut changed) = (self.me.peer.begin_action(now)?, 0);
-        loop {
-            let slice = found.take_slice(self.me.world());
-            self.workshop.write(&mut self.me, stamp, slice.edits, now)?;
-            changed += slice.changed;
-            if slice.quadrants_left == 0 {
-                return Ok(changed);
-            }
+    fn count(&mut self, command: Command, now: Now) -> Result<u64, EditError> {
+        match self.act(command, now)? {
+            Answer::Reverted(outcome) => Ok(outcome.voxels),
+            other => panic!("{other:?} is no count"),
         }
     }
 }
@@ -91,7 +77,7 @@ impl DerefMut for Builder {
 
 impl Driven for Builder {
     fn around(peer: Peer) -> Self {
-        Self { me: Participant::new(peer, Attention::Building), workshop: Workshop::default() }
+        Self { me: Participant::new(peer, Attention::Building), executor: Executor::default() }
     }
 
     fn peer(&self) -> &Peer {
@@ -112,7 +98,7 @@ impl Driven for Builder {
 }
 
 impl Room {
-    pub fn act(&mut self, tab: usize, action: Action) -> Result<bool, EditError> {
-        self.write(tab, |me, now| me.act(action, now))
+    pub fn act(&mut self, tab: usize, command: Command) -> Result<Answer, EditError> {
+        self.write(tab, |me, now| me.act(command, now))
     }
 }

@@ -1,4 +1,4 @@
-//! A replica's bytes, memory and time. `./dev bench` runs this, and docs/performance.md has the
+//! A replica's bytes, memory and time. `./dev bench` runs this, and docs/contributors/performance.md has the
 //! method. It prints one JSON object a line, and writes the workloads to a folder for the peers.
 //!
 //!     cargo bench -p cairn-sync --bench replica -- FOLDER [PART]

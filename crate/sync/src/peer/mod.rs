@@ -262,9 +262,14 @@ impl Peer {
         &self.holdings.replica().present().document
     }
 
-    /// Boxes around the voxels that have changed since the last call, from any cause.
-    pub fn take_changes(&mut self) -> Vec<Bounds> {
-        self.holdings.world_mut(Section::State).take_changes()
+    /// The voxels that have changed since the last call, from any cause, in order.
+    pub fn take_changes(&mut self) -> Vec<crate::Changed> {
+        self.holdings.take_changes()
+    }
+
+    /// Whether the world is arriving for the first time, and more of a box may be on its way.
+    pub fn is_awaiting(&self, bounds: Bounds, now: Now) -> bool {
+        !self.is_complete() && self.replication.is_bringing(bounds, now)
     }
 
     /// Whether we created the room, or have caught up with someone who is complete.

@@ -1,6 +1,7 @@
 //! One copy of a room: voxels, document, log, and how far it has come.
 
 pub(crate) mod capacity;
+pub(crate) mod changes;
 pub(crate) mod contents;
 pub(crate) mod document;
 pub(crate) mod log;
@@ -12,6 +13,7 @@ use std::collections::BTreeSet;
 use cairn_world::{Ground, World, WriterId};
 use serde::{Deserialize, Serialize};
 
+use self::changes::{Changed, Changes};
 use self::contents::{Contents, Piece};
 use self::log::Log;
 use self::spans::{Range, Spans};
@@ -72,6 +74,7 @@ pub(crate) struct Replica {
     present: Contents,
     /// The history checkpoint. All of it is in `present` too.
     past: Contents,
+    changes: Changes,
     log: Log,
     vector: VersionVector,
     /// The operations whose effect is in `past`. Some may still be held.
@@ -92,6 +95,7 @@ impl Replica {
         Self {
             present: Contents::new(ground),
             past: Contents::new(ground),
+            changes: Changes::default(),
             log: Log::default(),
             vector: VersionVector::default(),
             folded: VersionVector::default(),
@@ -112,9 +116,15 @@ impl Replica {
         &self.present
     }
 
-    /// For what a world works out when asked: hashes, sizes and changes.
+    /// For what a world works out when asked: hashes and sizes.
     pub fn world_mut(&mut self, section: Section) -> &mut World {
         &mut self.contents_mut(section).world
+    }
+
+    pub fn take_changes(&mut self) -> Vec<Changed> {
+        let runs = self.changes.take(&mut self.present.world).into_iter();
+        let author = |writer: Option<WriterId>| self.log.player_of(writer?);
+        runs.map(|(writer, boxes)| Changed { author: author(writer), boxes }).collect()
     }
 
     pub fn log(&self) -> &Log {
@@ -189,6 +199,7 @@ impl Replica {
 
     /// Lets an operation take effect, even past a gap: only the vector waits.
     pub fn apply(&mut self, operation: &Operation, body: Option<&Body>) {
+        self.changes.begin(Some(operation.stamp().writer), &mut self.present.world);
         self.present.apply(operation.stamp(), body);
         self.time_max = self.time_max.max(operation.stamp().time);
     }
@@ -239,6 +250,7 @@ impl Replica {
     /// Returns whether the piece changed anything.
     pub fn merge(&mut self, section: Section, piece: &Piece) -> bool {
         self.time_max = self.time_max.max(piece.time_max());
+        self.changes.begin(None, &mut self.present.world);
         self.contents_mut(section).merge(piece)
     }
 

@@ -10,6 +10,7 @@ mod partner;
 mod serve;
 mod snapshot;
 
+use cairn_world::Bounds;
 use cairn_world::{WorldPos, WriterId};
 use litemap::LiteMap;
 
@@ -137,6 +138,13 @@ impl Replication {
         } else {
             (!is_complete && !all().any(has_world)).then_some(Waiting::World)
         }
+    }
+
+    /// Whether a snapshot is under way that has not got past a box.
+    pub fn is_bringing(&self, bounds: Bounds, now: Now) -> bool {
+        let fetches = self.partners.values().map(Partner::fetch);
+        let mut active = fetches.filter(|fetch| fetch.is_getting(Section::State, now));
+        active.any(|fetch| fetch.snapshot().is_some_and(|it| it.may_bring(bounds)))
     }
 
     fn is_receiving(&self, now: Now) -> bool {

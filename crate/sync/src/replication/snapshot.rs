@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use cairn_world::{Page, RegionPos, WorldPos, WriterId};
+use cairn_world::{ACTION_VOXELS_MAX, Bounds, Page, RegionPos, WorldPos, WriterId};
 
 use crate::identity::Identity;
 use crate::identity::keys::{Purpose, RoomKey, Signature};
@@ -76,12 +76,18 @@ pub(super) struct Incoming {
     transcript: Box<Transcript>,
     progress: Option<Progress>,
     vector: VersionVector,
+    /// The place that it starts from. Without one of ours, that is the sender's own.
+    near: Option<WorldPos>,
+    /// The regions that have come, and how far the last is from there.
+    arrived: BTreeSet<RegionPos>,
+    reached: i64,
 }
 
 impl Incoming {
     pub fn new(request: &SnapshotRequest) -> Self {
         let (section, transcript) = (request.section(), Transcript::new(request));
-        Self { section, transcript, progress: None, vector: VersionVector::default() }
+        let (vector, arrived, near) = (VersionVector::default(), BTreeSet::new(), request.near);
+        Self { section, transcript, progress: None, vector, near, arrived, reached: 0 }
     }
 
     pub fn section(&self) -> Section {
@@ -90,6 +96,15 @@ impl Incoming {
 
     pub fn progress(&self) -> Option<Progress> {
         self.progress
+    }
+
+    /// Regions come whole and nearest first, so one that has been passed over is not to come.
+    pub fn may_bring(&self, bounds: Bounds) -> bool {
+        let is_passed = |at| self.near.is_some_and(|near| distance_order(at, near) < self.reached);
+        let is_settled = |at| self.arrived.contains(&at) || is_passed(at);
+        // No command reads a larger box, so that is refused without a wait.
+        let is_readable = bounds.validate().is_ok_and(|it| it.volume() <= ACTION_VOXELS_MAX);
+        is_readable && !bounds.regions().all(is_settled)
     }
 
     pub fn handle_start(&mut self, regions: u32) {
@@ -101,6 +116,11 @@ impl Incoming {
             self.transcript.add(signature);
             if let Piece::Page(page) = piece {
                 self.transcript.add_writers(page);
+                for at in page.regions() {
+                    self.arrived.insert(at);
+                    self.reached =
+                        self.reached.max(distance_order(at, self.near.unwrap_or_default()));
+                }
             }
             progress.done = cursor.unwrap_or(progress.done).min(progress.total);
         }

@@ -23,6 +23,7 @@ use crate::identity::certificate::Certificate;
 use crate::limits::{DISCARDS_MAX, INQUIRY_SOURCES_MAX, RECENT_HISTORY_BYTES_MAX};
 use crate::notice::Notices;
 use crate::replica::capacity::Capacity;
+use crate::replica::changes::Changed;
 use crate::replica::contents::Piece;
 use crate::replica::spans::{Range, Spans};
 use crate::replica::{Coverage, Replica, Summary};
@@ -92,6 +93,10 @@ impl Holdings {
 
     pub fn world_mut(&mut self, section: Section) -> &mut World {
         self.replica.world_mut(section)
+    }
+
+    pub fn take_changes(&mut self) -> Vec<Changed> {
+        self.replica.take_changes()
     }
 
     pub fn summary(&mut self) -> Summary {

@@ -1,58 +1,56 @@
 //! The methods of `window.cairn` that deal with files.
 
-use futures::future::{FutureExt, LocalBoxFuture, TryFutureExt};
-use js_sys::Array;
-use wasm_bindgen::JsValue;
+use cairn_room::commands::Given;
+use cairn_room::commands::arguments::Argument;
+use cairn_sync::Link;
+use cairn_world::WorldPos;
+use futures::future::{FutureExt, TryFutureExt};
+use js_sys::{Array, ArrayBuffer, Uint8Array};
+use wasm_bindgen::{JsCast, JsValue};
 
-use super::arguments;
-use crate::page::{App, dom, transfer};
-
-type Outcome = LocalBoxFuture<'static, Result<JsValue, String>>;
+use super::{Outcome, given};
+use crate::page::outlet::Outlet;
+use crate::page::{dom, transfer};
 
 fn warn(notes: &[String]) {
     notes.iter().for_each(|note| gloo::console::warn!(note));
 }
 
-/// Begins a method, if it is one of these.
-pub fn call(app: &'static App, method: &str, given: &Array) -> Option<Outcome> {
-    let begun = match method {
-        "importFile" => import(app, given),
-        "exportFile" => export(app, &given.get(0)),
-        "copyToNewLink" => Ok(copy(app)),
-        _ => return None,
-    };
-    let outcome = async { begun?.await };
-    let name = given.get(0).as_string().filter(|_| method == "importFile");
+fn url(link: Link) -> JsValue {
+    link.to_url(&dom::page_url()).into()
+}
+
+fn bytes(value: &JsValue) -> Result<Uint8Array, String> {
+    if !value.has_type::<Uint8Array>() && !value.has_type::<ArrayBuffer>() {
+        return Err("a file's content must be a Uint8Array or an ArrayBuffer".into());
+    }
+    Ok(value.dyn_ref().cloned().unwrap_or_else(|| Uint8Array::new(value)))
+}
+
+/// Takes a name for its messages, the content, and perhaps a place.
+pub fn import(outlet: &Outlet, given: &Array) -> Outcome {
+    let begun = Option::<WorldPos>::read("at", given::of(&given.get(2)))
+        .and_then(|at| Ok(transfer::import_bytes(outlet, &bytes(&given.get(1))?, at)));
+    let name = given.get(0).as_string();
     let named = |cause: String| name.map_or(cause.clone(), |name| format!("{name}: {cause}"));
-    Some(outcome.map_err(named).boxed_local())
+    async { Ok(begun?.await?.map_or(JsValue::UNDEFINED, url)) }.map_err(named).boxed_local()
 }
 
-fn import(app: &'static App, given: &Array) -> Result<Outcome, String> {
-    let at = given.get(2);
-    let at = (!at.is_undefined()).then(|| arguments::place(&at)).transpose()?;
-    let import = transfer::import_bytes(app, &arguments::bytes(&given.get(1))?, at);
-    let url = |link: cairn_sync::Link| link.to_url(&dom::page_url()).into();
-    Ok(import.map_ok(move |link| link.map_or(JsValue::UNDEFINED, url)).boxed_local())
-}
-
-fn export(app: &'static App, kind: &JsValue) -> Result<Outcome, String> {
-    let Some(known) = kind.as_string().filter(|kind| kind == "cairn" || kind == "vox") else {
-        return Err(format!(
-            r#"a kind of file must be "cairn" or "vox", not {}"#,
-            arguments::shown(kind)
-        ));
-    };
-    let export = transfer::export(app, known == "vox").map_ok(|file| {
+pub fn export(outlet: &Outlet, kind: String) -> Result<Outcome, String> {
+    if kind != "cairn" && kind != "vox" {
+        return Err(Given::Text(kind).is_not("a kind of file", r#""cairn" or "vox""#));
+    }
+    let export = transfer::export(outlet, kind == "vox").map_ok(|file| {
         warn(&file.notes);
         file.joined().into()
     });
     Ok(export.boxed_local())
 }
 
-fn copy(app: &'static App) -> Outcome {
-    let copy = transfer::copy_to_new_room(app).map_ok(|(link, notes)| {
+pub fn copy(outlet: &Outlet) -> Outcome {
+    let copy = transfer::copy_to_new_room(outlet).map_ok(|(link, notes)| {
         warn(&notes);
-        link.to_url(&dom::page_url()).into()
+        url(link)
     });
     copy.boxed_local()
 }

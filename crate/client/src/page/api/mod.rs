@@ -1,23 +1,24 @@
-//! What `window.cairn` calls. `web/cairn.d.ts` documents it.
+//! What `window.cairn` calls. Most of its methods are the room's commands, and the rest are here.
 
-mod arguments;
 mod files;
-mod history;
-mod methods;
-mod room;
+mod given;
 mod status;
 
-use cairn_sync::id_text;
+use std::rc::Rc;
+
+use cairn_room::commands::{Answer, Command};
+use cairn_room::views::{Change, ChatLine, Player};
 use cairn_world::Bounds;
-use futures::TryFutureExt;
-use js_sys::{Array, JSON, Promise};
-use serde_json::{Value, json};
+use futures::future::{FutureExt, LocalBoxFuture, TryFutureExt};
+use js_sys::{Array, JSON, Promise, Uint32Array};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use super::App;
-use crate::messages::Answer;
-use crate::room::Line;
+pub use self::status::describe_status;
+use super::outlet::Outlet;
+use super::transports::Transports;
+use crate::messages::{Call, Reply, Report};
 
 #[wasm_bindgen(raw_module = "./events.js")]
 extern "C" {
@@ -26,71 +27,99 @@ extern "C" {
     fn emit(event: &str, detail: JsValue);
 }
 
-fn to_js(value: &Value) -> JsValue {
-    JSON::parse(&value.to_string()).expect("serde_json writes JSON")
-}
+type Outcome = LocalBoxFuture<'static, Result<JsValue, String>>;
 
-pub(super) fn announce_changes(boxes: &[Bounds]) {
-    if has_listeners("change") {
-        let corners =
-            |bounds: &Bounds| json!({ "from": bounds.min().vector(), "to": bounds.max().vector() });
-        emit("change", to_js(&json!({ "boxes": boxes.iter().map(corners).collect::<Value>() })));
+cairn_room::declare! {
+    /// The methods that only a page has, but for `importFile` and `on`, which take what no command
+    /// can. `web/cairn.d.ts` documents them.
+    enum Method {
+        /// The link that Share shows.
+        "link" Link() { view: bool };
+        /// How things stand.
+        "status" Status();
+        /// The world, or a model of it.
+        "exportFile" ExportFile(kind: String);
+        /// Adds a copy of the world to this browser.
+        "copyToNewLink" CopyToNewLink();
     }
 }
 
-pub(super) fn announce_line(line: &Line) {
-    emit("chat", to_js(&room::describe_line(line)));
+fn to_js(value: &impl Serialize) -> JsValue {
+    let json = serde_json::to_string(value).expect("plain data serializes");
+    JSON::parse(&json).expect("serde_json writes JSON")
+}
+
+fn answer_to_js(answer: Answer) -> JsValue {
+    #[derive(Serialize)]
+    struct Bare(#[serde(serialize_with = "Answer::serialize_bare")] Answer);
+    match answer {
+        Answer::Voxel(voxel) => voxel.bits().into(),
+        Answer::Voxels(voxels) => {
+            Uint32Array::from(&voxels.into_iter().map(u32::from).collect::<Vec<_>>()[..]).into()
+        }
+        _ if answer.is_empty() => JsValue::UNDEFINED,
+        _ => to_js(&Bare(answer)),
+    }
+}
+
+pub(super) fn announce_change(author: Option<Player>, boxes: &[Bounds]) {
+    if has_listeners("change") {
+        let boxes: Vec<_> = boxes.iter().map(|&bounds| Change::of(bounds, None)).collect();
+        emit("change", to_js(&serde_json::json!({ "author": author, "boxes": boxes })));
+    }
+}
+
+pub(super) fn announce_line(line: &ChatLine) {
+    emit("chat", to_js(line));
 }
 
 /// The running page.
 #[wasm_bindgen]
 pub struct Api {
-    app: &'static App,
-}
-
-impl Api {
-    pub(super) fn new(app: &'static App) -> Self {
-        Self { app }
-    }
+    outlet: Outlet,
+    transports: Rc<Transports>,
+    describe: Rc<dyn Fn(&Report) -> serde_json::Value>,
 }
 
 #[wasm_bindgen]
 impl Api {
     /// Runs a method.
     pub fn call(&self, method: &str, given: &Array) -> Promise {
-        let app = self.app;
-        if method == "link" {
-            let options = given.get(0);
-            let is_view = arguments::check_options(&options, &["view"])
-                .and_then(|()| arguments::flag(&options, "view"))
-                .map_err(|cause| JsError::new(&cause));
-            return future_to_promise(async move { Ok(app.link_to_share(is_view?).await.into()) });
-        }
-        let thrown = |cause: String| JsError::new(&cause).into();
-        if let Some(outcome) = files::call(app, method, given) {
-            return future_to_promise(outcome.map_err(thrown));
-        }
-        let reply = methods::call(method, given).map(|call| app.call(call));
-        let is_reversal = matches!(method, "undo" | "redo");
-        let method = method.to_owned();
-        let answer = async move {
-            Ok(match reply?.await? {
-                Answer::Done if is_reversal => JsValue::TRUE,
-                Answer::Done => JsValue::UNDEFINED,
-                Answer::Nothing => JsValue::FALSE,
-                Answer::Voxel(voxel) => voxel.bits().into(),
-                Answer::Report(report) => to_js(&status::describe(app, &report)),
-                Answer::Document(view) => to_js(&room::describe(&method, &view)),
-                Answer::Claimed(id) => id_text(id.0).into(),
-                Answer::History(finding) => to_js(&history::describe(finding)),
-                Answer::FilePart(_)
-                | Answer::File { .. }
-                | Answer::Records(_)
-                | Answer::Room { .. } => {
-                    unreachable!("files have methods of their own")
+        let begun = self.begin(method, given);
+        future_to_promise(async { begun?.await }.map_err(|cause| JsError::new(&cause).into()))
+    }
+
+    pub(super) fn new(
+        outlet: &Outlet,
+        transports: &Rc<Transports>,
+        describe: impl Fn(&Report) -> serde_json::Value + 'static,
+    ) -> Self {
+        Self { outlet: outlet.clone(), transports: transports.clone(), describe: Rc::new(describe) }
+    }
+
+    fn begin(&self, method: &str, given: &Array) -> Result<Outcome, String> {
+        let arguments = || given.iter().map(|value| given::of(&value)).collect();
+        let call = match (Command::signature(method), Method::signature(method)) {
+            (Some(command), _) => Call::Run(command.by_position(arguments())?),
+            (_, Some(own)) => match own.by_position(arguments())? {
+                Method::Status {} => Call::Status,
+                Method::ExportFile { kind } => return files::export(&self.outlet, kind),
+                Method::CopyToNewLink {} => return Ok(files::copy(&self.outlet)),
+                Method::Link { view } => {
+                    let (transports, is_view) = (self.transports.clone(), view == Some(true));
+                    let link = async move { Ok(transports.link_to_share(is_view).await.into()) };
+                    return Ok(link.boxed_local());
                 }
-            })
+            },
+            _ if method == "importFile" => return Ok(files::import(&self.outlet, given)),
+            _ => return Err(format!("there is no method {method}")),
         };
-        future_to_promise(answer.map_err(thrown))
+        let describe = self.describe.clone();
+        let reply = self.outlet.call(call).map_ok(move |reply| match reply {
+            Reply::Answer(answer) => answer_to_js(answer),
+            Reply::Report(report) => to_js(&describe(&report)),
+            _ => unreachable!("a command gets an answer"),
+        });
+        Ok(reply.boxed_local())
     }
 }

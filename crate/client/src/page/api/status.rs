@@ -1,11 +1,12 @@
 //! The object that `cairn.status()` gives.
 
 use cairn_sync::{PeerStatus, Waiting};
+use cairn_world::Voxel;
 use serde_json::{Value, json};
 
 use crate::browser::memory_bytes;
 use crate::messages::Report;
-use crate::page::App;
+use crate::page::workers::Vitals;
 use crate::status_line;
 
 fn hex(digest: u128) -> String {
@@ -27,9 +28,8 @@ fn describe_peer(peer: &PeerStatus) -> Value {
     })
 }
 
-pub fn describe(app: &App, report: &Report) -> Value {
-    app.workers.handle_report(report);
-    let (sync, mesh, ring) = (&report.sync, app.mesh_status(), app.workers.ring_status());
+pub fn describe_status(report: &Report, vitals: &Vitals, held: Voxel) -> Value {
+    let (sync, mesh, ring) = (&report.sync, vitals.mesh, vitals.ring);
     json!({
         "digest": hex(sync.digest),
         "voxels": sync.voxels,
@@ -40,7 +40,7 @@ pub fn describe(app: &App, report: &Report) -> Value {
         "waiting": sync.waiting.map(|waiting| if waiting == Waiting::World { "world" } else { "editor" }),
         "progress": sync.progress,
         "historyMissing": sync.history_missing,
-        "canEdit": app.visit.link.can_edit(),
+        "canEdit": vitals.can_edit,
         "server": mesh.server,
         "peers": sync.peers.iter().map(describe_peer).collect::<Value>(),
         "warnings": status_line::warnings(report, mesh),
@@ -50,8 +50,8 @@ pub fn describe(app: &App, report: &Report) -> Value {
             "look": report.place.look,
             "flying": report.place.is_flying,
             "target": report.target.map(|target| target.vector()),
-            "selection": report.tools.selection.map(|bounds| [bounds.min().vector(), bounds.max().vector()]),
-            "held": app.panels.hotbar.held(),
+            "selection": report.tools.selection.map(cairn_room::views::corners),
+            "held": held,
         },
         "ringLag": ring.lag,
         "ringOverflows": ring.overflows,
@@ -61,10 +61,10 @@ pub fn describe(app: &App, report: &Report) -> Value {
             "worldMemoryBytes": report.health.memory_bytes,
             "pageMemoryBytes": memory_bytes(),
             "meshesPending": report.meshes_pending,
-            "render": app.workers.render_stats.get(),
-            "renderHeartbeats": app.workers.render_heartbeats.get(),
-            "worldRestarts": app.workers.world_restarts.get(),
-            "renderRestarts": app.workers.render_restarts.get(),
+            "render": vitals.render,
+            "renderHeartbeats": vitals.render_heartbeats,
+            "worldRestarts": vitals.restarts[0],
+            "renderRestarts": vitals.restarts[1],
         },
     })
 }

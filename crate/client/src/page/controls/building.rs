@@ -1,12 +1,19 @@
-//! Turns clicks and tools into calls, and says why one is refused.
+//! Turns clicks and tools into calls, and says what came of them.
 
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use cairn_room::commands::Answer;
 use gloo::timers::callback::Timeout;
 use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlElement;
 
-use super::{is_touch, orbit};
-use crate::commands::Command;
-use crate::messages::{Answer, Call, Tool};
-use crate::page::{App, dom};
+use super::aim::Aim;
+use crate::messages::{Call, Click, Reply};
+use crate::page::outlet::Outlet;
+use crate::page::panels::HotbarPanel;
+use crate::page::{dom, pointer};
+use crate::tools::Tool;
 
 /// Longer than a slow click, so that one click is one voxel.
 const REPEAT_AFTER_MS: u32 = 350;
@@ -19,102 +26,112 @@ pub(super) enum Button {
     Pick,
 }
 
-impl App {
-    pub(super) fn press_button(&'static self, button: Button) {
-        self.use_button(button);
+pub(super) struct Building {
+    outlet: Outlet,
+    aim: Rc<Aim>,
+    hotbar: Rc<HotbarPanel>,
+    hint: HtmlElement,
+    /// The button that is down, and the timer of its next repeat.
+    repeat: RefCell<Option<(Button, Timeout)>>,
+    clicks_unanswered: Cell<u32>,
+    /// A tool whose button was clicked, and which waits for a click in the view to say where.
+    armed: Cell<Option<Tool>>,
+}
+
+impl Building {
+    pub fn new(outlet: &Outlet, aim: &Rc<Aim>, hotbar: &Rc<HotbarPanel>) -> Rc<Self> {
+        let (outlet, aim, hotbar) = (outlet.clone(), aim.clone(), hotbar.clone());
+        let (repeat, clicks_unanswered, armed) = Default::default();
+        let hint = dom::element("orbit-hint");
+        Rc::new(Self { outlet, aim, hotbar, hint, repeat, clicks_unanswered, armed })
+    }
+
+    pub fn press(self: &Rc<Self>, button: Button) {
+        self.click(button);
         if button != Button::Pick {
-            self.repeat_button(button, REPEAT_AFTER_MS);
+            self.repeat(button, REPEAT_AFTER_MS);
         }
     }
 
-    pub(super) fn release_button(&self, button: Button) {
-        self.controller.repeat.borrow_mut().take_if(|(held, _)| *held == button);
+    pub fn release(&self, button: Button) {
+        self.repeat.borrow_mut().take_if(|(held, _)| *held == button);
     }
 
-    fn repeat_button(&'static self, button: Button, after_ms: u32) {
-        let timer = Timeout::new(after_ms, move || {
-            // Repeats must not pile up while the player cannot see what they do.
-            if self.controller.clicks_unanswered.get() == 0 {
-                self.use_button(button);
-            }
-            self.repeat_button(button, REPEAT_EVERY_MS);
-        });
-        self.controller.repeat.replace(Some((button, timer)));
+    pub fn release_all(&self) {
+        self.repeat.take();
     }
 
-    pub(super) fn use_button(&'static self, button: Button) {
-        let tool = match button {
-            Button::Break => Tool::Break,
-            Button::Pick => Tool::Pick,
-            Button::Place => Tool::Place(self.panels.hotbar.held()),
+    pub fn click(self: &Rc<Self>, button: Button) {
+        let click = match button {
+            Button::Break => Click::Break,
+            Button::Pick => Click::Pick,
+            Button::Place => Click::Place(self.hotbar.held()),
         };
-        let unanswered = &self.controller.clicks_unanswered;
-        unanswered.update(|count| count + 1);
-        let answer = self.call(Call::Use(tool, self.sight()));
-        spawn_local(async {
-            match answer.await {
-                Ok(Answer::Voxel(voxel)) => self.panels.hotbar.change(|hotbar| hotbar.pick(voxel)),
-                Ok(_) => {}
-                Err(cause) => self.panels.toast(&cause),
+        self.clicks_unanswered.update(|count| count + 1);
+        let (answer, this) =
+            (self.outlet.ask(Call::Click(click, self.aim.direction())), self.clone());
+        spawn_local(async move {
+            if let Some(Answer::Voxel(voxel)) = answer.await {
+                this.hotbar.change(|hotbar| hotbar.pick(voxel));
             }
-            unanswered.update(|count| count - 1);
+            this.clicks_unanswered.update(|count| count - 1);
         });
     }
 
-    /// Uses a tool by its button.
-    pub(in crate::page) fn command(&'static self, command: Command) {
-        if !self.arm(command) {
-            self.command_now(command);
-        }
-    }
-
-    pub(super) fn command_now(&'static self, command: Command) {
+    pub fn use_tool(&self, tool: Tool) {
         self.disarm();
-        let answer = self.call(Call::Command(command, self.panels.hotbar.held(), self.sight()));
+        let call = Call::Tool(tool, self.hotbar.held(), self.aim.direction());
+        let (answer, outlet) = (self.outlet.ask(call), self.outlet.clone());
         spawn_local(async move {
-            match (answer.await, command) {
-                (Err(cause), _) => self.panels.toast(&cause),
-                (Ok(Answer::Nothing), Command::Undo) => self.panels.toast("Nothing to undo"),
-                (Ok(Answer::Nothing), _) => self.panels.toast("Nothing to redo"),
-                (Ok(_), Command::Copy) => self.panels.toast("Copied"),
-                (Ok(_), _) => {}
+            match (answer.await, tool) {
+                (Some(Answer::Flag(false)), Tool::Undo) => outlet.toast("Nothing to undo"),
+                (Some(Answer::Flag(false)), _) => outlet.toast("Nothing to redo"),
+                (Some(_), Tool::Copy) => outlet.toast("Copied"),
+                _ => {}
             }
         });
     }
 
     /// A mouse that is on a tool's button cannot also point, so the tool waits for the next click.
-    /// Returns whether it does.
-    fn arm(&'static self, command: Command) -> bool {
-        let prompt = match command {
-            _ if !orbit::is_on() || is_touch() => return false,
-            Command::Corner => "Click to mark the corner",
-            Command::Replace => "Click a voxel of the sort to replace",
-            Command::Paint => "Click where to paint",
-            Command::Mirror => "Click where the mirror goes",
-            _ => return false,
+    pub fn press_tool(self: &Rc<Self>, tool: Tool) {
+        let prompt = match tool {
+            _ if !pointer::is_orbiting() || pointer::is_touch() => return self.use_tool(tool),
+            Tool::Corner => "Click to mark the corner",
+            Tool::Replace => "Click a voxel of the sort to replace",
+            Tool::Paint => "Click where to paint",
+            Tool::Mirror => "Click where the mirror goes",
+            _ => return self.use_tool(tool),
         };
-        self.controller.armed.set(Some(command));
-        dom::set_attribute(
-            &dom::element("orbit-hint"),
-            "data-prompt",
-            &format!("{prompt} · Esc cancels"),
-        );
-        if command == Command::Mirror {
-            spawn_local(self.end_mirror());
+        self.armed.set(Some(tool));
+        dom::set_attribute(&self.hint, "data-prompt", &format!("{prompt} · Esc cancels"));
+        if tool == Tool::Mirror {
+            spawn_local(self.clone().end_mirror());
         }
-        true
+    }
+
+    /// Gives the tool that was waiting for a click.
+    pub fn disarm(&self) -> Option<Tool> {
+        self.hint.remove_attribute("data-prompt").ok();
+        self.armed.take()
     }
 
     /// Taking a mirror away needs no place.
-    async fn end_mirror(&'static self) {
-        let answer = self.call(Call::Status).await;
-        if matches!(answer, Ok(Answer::Report(report)) if report.tools.is_mirrored) {
-            self.command_now(Command::Mirror);
+    async fn end_mirror(self: Rc<Self>) {
+        let reply = self.outlet.call(Call::Status).await;
+        if matches!(reply, Ok(Reply::Report(report)) if report.tools.is_mirrored) {
+            self.use_tool(Tool::Mirror);
         }
     }
 
-    pub(super) fn disarm(&self) -> Option<Command> {
-        dom::element("orbit-hint").remove_attribute("data-prompt").ok();
-        self.controller.armed.take()
+    fn repeat(self: &Rc<Self>, button: Button, after_ms: u32) {
+        let this = self.clone();
+        let timer = Timeout::new(after_ms, move || {
+            // Repeats must not pile up while the player cannot see what they do.
+            if this.clicks_unanswered.get() == 0 {
+                this.click(button);
+            }
+            this.repeat(button, REPEAT_EVERY_MS);
+        });
+        self.repeat.replace(Some((button, timer)));
     }
 }

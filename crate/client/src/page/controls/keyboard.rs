@@ -1,14 +1,42 @@
 //! Keys go by position, so every layout gets the same shape.
 
+use std::rc::Rc;
+
 use gloo::utils::{body, document};
 use wasm_bindgen::JsCast;
 use web_sys::{EventTarget, HtmlInputElement, HtmlSelectElement, KeyboardEvent};
 
-use super::{Key, is_locked, orbit};
-use crate::commands::{COMMANDS, Command};
+use super::building::Building;
+use super::camera::Camera;
+use super::steering::{Key, Steering};
 use crate::hotbar::SLOTS;
 use crate::messages::Input;
-use crate::page::{App, dom};
+use crate::page::outlet::{Intent, Outlet};
+use crate::page::panels::{HotbarPanel, Panel};
+use crate::page::{dom, pointer};
+use crate::tools::{TOOLS, Tool};
+
+struct Keyboard {
+    outlet: Outlet,
+    steering: Rc<Steering>,
+    building: Rc<Building>,
+    camera: Rc<Camera>,
+    hotbar: Rc<HotbarPanel>,
+}
+
+fn panel(code: &str) -> Option<Panel> {
+    Some(match code {
+        "Enter" | "NumpadEnter" => Panel::Chat { is_brief: true },
+        "Comma" => Panel::Places,
+        "Slash" => Panel::Claims,
+        "KeyH" => Panel::Help,
+        "Semicolon" => Panel::History,
+        "KeyT" => Panel::Tools,
+        "F2" => Panel::Bare,
+        "F3" => Panel::Diagnostics,
+        _ => return None,
+    })
+}
 
 /// Ctrl is no part of moving: with W it closes the tab.
 fn movement(code: &str) -> Option<Key> {
@@ -32,18 +60,31 @@ fn takes(target: &EventTarget, event: &KeyboardEvent) -> bool {
     }
 }
 
-impl App {
-    pub(super) fn start_keyboard(&'static self) {
-        dom::on(&document(), "keydown", |event| self.press_key(event.unchecked_ref()));
-        dom::on(&document(), "keyup", |event| {
-            movement(&event.unchecked_ref::<KeyboardEvent>().code())
-                .inspect(|&key| self.release_movement(key));
-        });
-    }
+pub(super) fn listen(
+    outlet: &Outlet,
+    steering: &Rc<Steering>,
+    building: &Rc<Building>,
+    camera: &Rc<Camera>,
+    hotbar: &Rc<HotbarPanel>,
+) {
+    let keyboard = Keyboard {
+        outlet: outlet.clone(),
+        steering: steering.clone(),
+        building: building.clone(),
+        camera: camera.clone(),
+        hotbar: hotbar.clone(),
+    };
+    dom::on(&document(), "keydown", move |event| keyboard.press(event.unchecked_ref()));
+    dom::listen(steering, &document(), "keyup", |steering, event| {
+        movement(&event.unchecked_ref::<KeyboardEvent>().code())
+            .inspect(|&key| steering.release(key));
+    });
+}
 
-    fn press_key(&'static self, event: &KeyboardEvent) {
+impl Keyboard {
+    fn press(&self, event: &KeyboardEvent) {
         let target = event.target().unwrap_or_else(|| document().into());
-        if takes(&target, event) || self.panels.is_modal() || event.alt_key() {
+        if takes(&target, event) || dom::exists("dialog[open]") || event.alt_key() {
             return;
         }
         if event.ctrl_key() || event.meta_key() {
@@ -52,7 +93,7 @@ impl App {
         let code = event.code();
         // These also press a button that has the focus.
         let is_press = matches!(code.as_str(), "Space" | "Enter" | "NumpadEnter");
-        if is_press && !is_locked() && target != body().into() {
+        if is_press && !pointer::is_locked() && target != body().into() {
             return;
         }
         let digit = code
@@ -61,48 +102,39 @@ impl App {
             .and_then(|digit| digit.parse().ok());
         match (movement(&code), digit, code.as_str()) {
             // It would move the focus to a field, and the next keys would type there.
-            (.., "Tab") if is_locked() => {}
-            (Some(key), ..) => self.press_movement(key, event.time_stamp()),
+            (.., "Tab") if pointer::is_locked() => {}
+            (Some(key), ..) => self.steering.press(key, event.time_stamp()),
             _ if event.repeat() => return,
-            (_, Some(digit @ 1..=SLOTS), _) => {
-                self.panels.hotbar.change(|hotbar| hotbar.select(digit - 1))
+            (_, Some(digit @ 1..=SLOTS), _) => self.hotbar.change(|it| it.select(digit - 1)),
+            (.., "KeyC" | "KeyE") => self.hotbar.open_picker(),
+            (.., "KeyF") => self.outlet.send(&Input::ToggleFlight),
+            (.., "KeyM") => self.outlet.emit(Intent::OpenMenu),
+            (.., "F4") => self.camera.switch(),
+            (.., "Escape") if self.building.disarm().is_some() => {}
+            _ if let Some(panel) = panel(&code) => self.outlet.emit(Intent::Open(panel)),
+            _ if let Some(&(tool, ..)) = TOOLS.iter().find(|&&(_, _, key, _)| key == code) => {
+                self.building.use_tool(tool)
             }
-            (.., "KeyF") => self.workers.send(&Input::ToggleFlight),
-            (.., "KeyC" | "KeyE") => self.panels.hotbar.open_picker(),
-            (.., "KeyT") => self.panels.toggle_tools(),
-            (.., "Semicolon") => self.panels.toggle_history(),
-            (.., "KeyM") => self.open_menu(),
-            (.., "Enter" | "NumpadEnter") => self.open_company("chat", true),
-            (.., "Comma") => self.open_company("places", true),
-            (.., "Slash") => self.open_company("claims", true),
-            (.., "F2") => self.panels.toggle_interface(),
-            (.., "F3") => self.panels.diagnostics.toggle(),
-            (.., "F4") => self.switch_camera(),
-            (.., "Escape") if self.disarm().is_some() => {}
-            (.., "KeyH") => self.panels.toggle_help(),
-            _ => match COMMANDS.iter().find(|&&(_, _, key, _)| key == code) {
-                Some(&(command, ..)) => self.command_now(command),
-                None => return,
-            },
+            _ => return,
         }
         event.prevent_default();
     }
 
     /// These go by letter, as they do in every other program.
-    fn press_shortcut(&'static self, event: &KeyboardEvent) {
+    fn press_shortcut(&self, event: &KeyboardEvent) {
         // Elsewhere on the page, the clipboard is for text.
-        let is_in_view = is_locked()
-            || orbit::is_on() && dom::element("stage").matches(":hover").unwrap_or_default();
-        let command = match event.key().to_lowercase().as_str() {
-            "z" if event.shift_key() => Command::Redo,
-            "z" => Command::Undo,
-            "y" => Command::Redo,
-            "c" if is_in_view => Command::Copy,
-            "x" if is_in_view => Command::Cut,
-            "v" if is_in_view => Command::Paste,
+        let is_in_view =
+            pointer::is_locked() || pointer::is_orbiting() && dom::exists("#stage:hover");
+        let tool = match event.key().to_lowercase().as_str() {
+            "z" if event.shift_key() => Tool::Redo,
+            "z" => Tool::Undo,
+            "y" => Tool::Redo,
+            "c" if is_in_view => Tool::Copy,
+            "x" if is_in_view => Tool::Cut,
+            "v" if is_in_view => Tool::Paste,
             _ => return,
         };
         event.prevent_default();
-        self.command_now(command);
+        self.building.use_tool(tool);
     }
 }

@@ -1,14 +1,18 @@
 //! The rooms that this browser has been in, and its player's key.
 
 mod entry;
+mod upkeep;
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use cairn_sync::Link;
 use cairn_world::GroundKind;
 use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
 
 pub use self::entry::Entry;
+pub use self::upkeep::Upkeep;
 use crate::browser::database::{Database, ROOMS, SETTINGS, StoreError};
 use crate::browser::{js_bytes, now, random};
 
@@ -16,17 +20,18 @@ const PLAYER: &str = "player";
 
 /// The room that this page is in, and who as.
 pub struct Visit {
-    pub link: Link,
+    link: Link,
     /// True from making the room until its first save. Were it kept, a store that had lost its
     /// records would pass for the whole world.
-    pub is_creator: Cell<bool>,
-    pub player_seed: [u8; 32],
+    is_creator: Cell<bool>,
+    player_seed: [u8; 32],
     /// A name that the world was given while it was closed.
-    pub new_name: Option<String>,
+    new_name: Option<String>,
     /// Whether the store had the room's entry once the visit had begun.
-    pub was_listed: bool,
+    was_listed: bool,
     /// False while the store lacks the room's entry: it was full, or has been wiped.
-    pub is_recorded: Cell<bool>,
+    is_recorded: Cell<bool>,
+    was_wiped: Cell<bool>,
 }
 
 impl Visit {
@@ -40,7 +45,44 @@ impl Visit {
             new_name: None,
             was_listed: false,
             is_recorded: Cell::new(false),
+            was_wiped: Cell::new(false),
         })
+    }
+
+    pub fn link(&self) -> &Link {
+        &self.link
+    }
+
+    pub fn player_seed(&self) -> [u8; 32] {
+        self.player_seed
+    }
+
+    pub fn is_creator(&self) -> bool {
+        self.is_creator.get()
+    }
+
+    pub fn was_wiped(&self) -> bool {
+        self.was_wiped.get()
+    }
+
+    pub fn new_name(&self) -> Option<&str> {
+        self.new_name.as_deref()
+    }
+
+    /// Whether the room has gone from the list since the visit began.
+    pub async fn has_been_deleted(&self) -> bool {
+        self.was_listed && matches!(Entry::is_listed(self.link.room()).await, Ok(false))
+    }
+
+    pub fn handle_saved(self: &Rc<Self>) {
+        if self.is_creator.take() || !self.is_recorded.get() {
+            spawn_local(self.clone().record());
+        }
+    }
+
+    pub fn handle_wiped(&self) {
+        self.was_wiped.set(true);
+        self.is_recorded.set(false);
     }
 
     /// One transaction, so that two tabs opened at once get the same new room and player.
@@ -69,12 +111,13 @@ impl Visit {
             new_name,
             was_listed: was_known || is_recorded,
             is_recorded: is_recorded.into(),
+            was_wiped: Cell::new(false),
         })
     }
 
     /// After a save: puts the room and the player into a store that lacks them, and notes that
     /// the room is no longer new.
-    pub async fn record(&self) {
+    async fn record(self: Rc<Self>) {
         let record = async {
             let database = Database::open().await?;
             let transaction = database.write(&[ROOMS, SETTINGS])?;

@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 
 use cairn_sync::PeerStatus;
 use litemap::LiteMap;
-use web_sys::{Element, HtmlTemplateElement};
+use web_sys::{Element, HtmlElement, HtmlTemplateElement};
 
 use crate::messages::Report;
-use crate::page::{App, dom};
+use crate::page::dom;
+use crate::page::workers::Vitals;
 use crate::status_line;
 
 /// Points in a graph, one a heartbeat. Its `viewBox` in `index.html` is as wide.
@@ -18,17 +19,9 @@ const GRAPH_HEIGHT: f64 = 16.0;
 /// A heading's identity, and a row's label.
 type SeriesId = (u64, &'static str);
 
-#[derive(Default)]
 pub struct DiagnosticsPanel {
+    element: HtmlElement,
     series: RefCell<LiteMap<SeriesId, VecDeque<f64>>>,
-}
-
-impl DiagnosticsPanel {
-    pub fn toggle(&self) {
-        let panel = dom::element("diagnostics");
-        panel.set_hidden(!panel.hidden());
-        self.series.take();
-    }
 }
 
 /// One redrawing of the panel. Series that it does not draw are dropped, as a leaver's are.
@@ -105,18 +98,24 @@ impl Sheet {
     }
 }
 
-impl App {
-    pub(in crate::page) fn show_diagnostics(&self, report: &Report) {
-        let (panel, series) = (dom::element("diagnostics"), &self.panels.diagnostics.series);
-        if panel.hidden() {
+impl DiagnosticsPanel {
+    pub fn new() -> Self {
+        Self { element: dom::element("diagnostics"), series: RefCell::default() }
+    }
+
+    pub fn toggle(&self) {
+        self.element.set_hidden(!self.element.hidden());
+        self.series.take();
+    }
+
+    pub fn show(&self, report: &Report, vitals: &Vitals) {
+        if self.element.hidden() {
             return;
         }
-        let scrolled = panel.scroll_top();
-        panel.set_text_content(None);
-        let mut sheet =
-            Sheet { panel: panel.into(), group: 0, old: series.take(), new: LiteMap::new() };
-        let (workers, timings) = (&self.workers, report.health.timings);
-        let render = workers.render_stats.get().unwrap_or_default();
+        let (panel, scrolled) = (self.element.clone().into(), self.element.scroll_top());
+        self.element.set_text_content(None);
+        let mut sheet = Sheet { panel, group: 0, old: self.series.take(), new: LiteMap::new() };
+        let (timings, render) = (report.health.timings, vitals.render.unwrap_or_default());
 
         sheet.heading(0, "Time in a frame");
         sheet.gauge("Input", timings.input_ms.into(), "ms");
@@ -125,7 +124,7 @@ impl App {
         sheet.gauge("Meshing", timings.mesh_ms.into(), "ms");
         sheet.gauge("Render", render.submit_ms.into(), "ms");
 
-        let ring = workers.ring_status();
+        let ring = vitals.ring;
         sheet.heading(
             0,
             if ring.is_shared { "Ring, in shared memory" } else { "Ring, by messages" },
@@ -134,10 +133,10 @@ impl App {
         sheet.gauge("Overflows", ring.overflows as f64, "");
 
         sheet.heading(0, "Workers");
-        let restarts = [("World", &workers.world_restarts), ("Renderer", &workers.render_restarts)];
-        for ((label, restarts), is_lively) in restarts.into_iter().zip(workers.are_lively()) {
+        let restarts = ["World", "Renderer"].into_iter().zip(vitals.restarts);
+        for ((label, restarts), is_lively) in restarts.zip(vitals.are_lively) {
             let state = if is_lively { "alive" } else { "silent" };
-            sheet.text(label, &format!("{state}, {} restarts", restarts.get()));
+            sheet.text(label, &format!("{state}, {restarts} restarts"));
         }
         sheet.gauge("Memory", report.health.memory_bytes as f64 / 1e6, "MB");
         sheet.gauge("Meshes to make", report.meshes_pending as f64, "");
@@ -145,6 +144,6 @@ impl App {
 
         report.sync.peers.iter().for_each(|peer| sheet.peer(peer, report.sync.digest));
         sheet.panel.set_scroll_top(scrolled);
-        series.replace(sheet.new);
+        self.series.replace(sheet.new);
     }
 }

@@ -1,13 +1,16 @@
 //! The hotbar and its colour picker.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use cairn_world::{Kind, Voxel};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement, KeyboardEvent};
 
+use super::dialog::Dialog;
 use crate::hotbar::{Hotbar, SLOTS};
-use crate::page::{controls, dom, memory};
+use crate::page::outlet::Outlet;
+use crate::page::{dom, memory, pointer};
 
 const KINDS: [(Kind, &str); 3] =
     [(Kind::Matte, "matte"), (Kind::Glass, "glass"), (Kind::Glowing, "glowing")];
@@ -26,14 +29,13 @@ pub struct HotbarPanel {
     was_held_at_press: Cell<bool>,
     slots: [HtmlElement; SLOTS],
     swatches: [HtmlElement; PALETTE.len()],
-}
-
-fn kind_input(name: &str) -> HtmlInputElement {
-    dom::by_id(&format!("kind-{name}"))
+    picker: Dialog,
+    kinds: [HtmlInputElement; KINDS.len()],
+    colour: HtmlInputElement,
 }
 
 impl HotbarPanel {
-    pub fn new() -> Self {
+    pub fn new(outlet: &Outlet) -> Rc<Self> {
         let slots = std::array::from_fn(|index| {
             let slot = dom::append(&dom::element("slots"), "button", "slot", "");
             dom::append(&slot, "span", "key", &(index + 1).to_string());
@@ -47,51 +49,55 @@ impl HotbarPanel {
             dom::set_colour(&swatch, rgb);
             swatch
         });
-        Self {
+        let panel = Rc::new(Self {
             hotbar: Cell::new(memory::hotbar()),
             was_held_at_press: Cell::new(false),
             slots,
             swatches,
-        }
+            picker: Dialog::new("picker", outlet),
+            kinds: KINDS.map(|(_, name)| dom::by_id(&format!("kind-{name}"))),
+            colour: dom::by_id("colour"),
+        });
+        panel.listen();
+        panel.show();
+        panel
     }
 
-    pub fn start(&'static self) {
+    fn listen(self: &Rc<Self>) {
         for (index, slot) in self.slots.iter().enumerate() {
             // At the press, since a second finger makes no click while the first one walks.
-            dom::on(slot, "pointerdown", move |_| {
-                self.was_held_at_press.set(self.hotbar.get().selected() == index);
-                self.change(|hotbar| hotbar.select(index));
+            dom::listen(self, slot, "pointerdown", move |it, _| {
+                it.was_held_at_press.set(it.hotbar.get().selected() == index);
+                it.change(|hotbar| hotbar.select(index));
             });
-            dom::on(slot, "click", move |_| match self.was_held_at_press.take() {
-                true => self.open_picker(),
-                false => self.change(|hotbar| hotbar.select(index)),
+            dom::listen(self, slot, "click", move |it, _| match it.was_held_at_press.take() {
+                true => it.open_picker(),
+                false => it.change(|hotbar| hotbar.select(index)),
             });
         }
         for (swatch, rgb) in self.swatches.iter().zip(PALETTE) {
-            dom::on(swatch, "click", move |_| self.recolour(rgb));
+            dom::listen(self, swatch, "click", move |it, _| it.recolour(rgb));
         }
-        for (kind, name) in KINDS {
-            dom::on(&kind_input(name), "change", move |_| {
-                self.change(|hotbar| hotbar.replace(Voxel::new(kind, hotbar.held().rgb())));
+        for (input, (kind, _)) in self.kinds.iter().zip(KINDS) {
+            dom::listen(self, input, "change", move |it, _| {
+                it.change(|hotbar| hotbar.replace(Voxel::new(kind, hotbar.held().rgb())));
             });
         }
-        dom::on(&dom::element("colour"), "input", |_| {
-            dom::colour_in("colour").inspect(|&rgb| self.recolour(rgb));
+        dom::listen(self, &self.colour, "input", |it, _| {
+            dom::colour_in(&it.colour).inspect(|&rgb| it.recolour(rgb));
         });
-        dom::on(&dom::element("picker-button"), "click", |_| self.open_picker());
+        dom::listen(self, &dom::element("picker-button"), "click", |it, _| it.open_picker());
 
-        let picker = super::dialog("picker");
-        dom::on(&picker, "submit", |_| controls::lock_pointer());
-        dom::on(&picker.clone(), "keydown", move |event| {
+        dom::on(self.picker.element(), "submit", |_| pointer::lock());
+        dom::listen(&self.picker, self.picker.element(), "keydown", |picker, event| {
             let key: &KeyboardEvent = event.unchecked_ref();
             if matches!(key.code().as_str(), "KeyC" | "KeyE") && !key.repeat() {
                 // Or the game would hear it too, and open the picker again.
                 event.stop_propagation();
                 picker.close();
-                controls::lock_pointer();
+                pointer::lock();
             }
         });
-        self.show();
     }
 
     pub fn held(&self) -> Voxel {
@@ -107,7 +113,7 @@ impl HotbarPanel {
     }
 
     pub fn open_picker(&self) {
-        super::open_dialog("picker");
+        self.picker.open();
     }
 
     fn recolour(&self, rgb: u32) {
@@ -130,15 +136,15 @@ impl HotbarPanel {
                 "aria-label",
                 &format!("Slot {}: {kind} {}", index + 1, dom::hex(voxel.rgb())),
             );
-            if is_held {
-                kind_input(kind).set_checked(true);
-            }
+        }
+        for (input, (kind, _)) in self.kinds.iter().zip(KINDS) {
+            input.set_checked(hotbar.held().kind().unwrap_or(Kind::Matte) == kind);
         }
         let rgb = hotbar.held().rgb();
         for (swatch, own) in self.swatches.iter().zip(PALETTE) {
             dom::set_attribute(swatch, "aria-pressed", &(own == rgb).to_string());
         }
-        dom::set_colour(&dom::element("picker"), rgb);
-        dom::by_id::<HtmlInputElement>("colour").set_value(&dom::hex(rgb));
+        dom::set_colour(self.picker.element(), rgb);
+        self.colour.set_value(&dom::hex(rgb));
     }
 }

@@ -1,169 +1,229 @@
 //! Everything on the page besides the view. The markup is in `web/index.html`.
+//!
+//! A panel owns its elements and its state. It is handed what it shows, and what the player asks
+//! for leaves by its [`Outlet`]. It touches no other panel. To add one, give it a field here.
 
-mod company;
+mod chat;
+mod claims;
+mod covered;
 mod diagnostics;
+mod dialog;
+mod files;
 mod history;
 mod hotbar;
 mod list;
 mod names;
+mod places;
 mod room;
+mod rows;
 mod settings;
 mod share;
 mod tools;
+mod words;
 mod worlds;
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
+use cairn_room::views::ChatLine;
+use cairn_sync::Link;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{body, document};
-use js_sys::Date;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlDialogElement, MouseEvent};
+use web_sys::{HtmlElement, MouseEvent};
 
-use self::company::CompanyPanels;
+use self::chat::ChatPanel;
+use self::claims::ClaimsPanel;
+use self::covered::CoveredPanel;
 use self::diagnostics::DiagnosticsPanel;
+use self::dialog::Dialog;
 use self::history::HistoryPanel;
-use self::hotbar::HotbarPanel;
+pub use self::hotbar::HotbarPanel;
+use self::names::NameFields;
+use self::places::PlacesPanel;
 use self::room::RoomPanel;
+use self::settings::SettingsPanel;
+use self::share::SharePanel;
+use self::tools::ToolsPanel;
 use self::worlds::WorldsPanel;
-use super::{App, controls, dom};
-use crate::browser::object;
+use super::dom;
+use super::outlet::{Intent, Outlet};
+use super::workers::Vitals;
+use crate::messages::{Bulletin, Report};
+use crate::profile::Profile;
+use crate::settings::Settings;
 
 const TOAST_MS: u32 = 4000;
 
+/// One that a key or a button opens, or closes again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Panel {
+    /// By its key, it closes once a line is sent.
+    Chat {
+        is_brief: bool,
+    },
+    Places,
+    Claims,
+    Help,
+    History,
+    Tools,
+    Diagnostics,
+    /// None of them, for a screenshot.
+    Bare,
+}
+
+const BUTTONS: [(&str, Panel); 7] = [
+    ("chat-button", Panel::Chat { is_brief: false }),
+    ("places-button", Panel::Places),
+    ("claims-button", Panel::Claims),
+    ("help-button", Panel::Help),
+    ("history-button", Panel::History),
+    ("tools-button", Panel::Tools),
+    ("diagnostics-button", Panel::Diagnostics),
+];
+
 pub struct Panels {
-    pub hotbar: HotbarPanel,
-    pub diagnostics: DiagnosticsPanel,
-    company: CompanyPanels,
-    history: HistoryPanel,
+    hotbar: Rc<HotbarPanel>,
+    names: NameFields,
     room: RoomPanel,
-    worlds: WorldsPanel,
+    chat: Rc<ChatPanel>,
+    places: Rc<PlacesPanel>,
+    claims: Rc<ClaimsPanel>,
+    covered: CoveredPanel,
+    share: Rc<SharePanel>,
+    menu: Dialog,
+    settings: Rc<SettingsPanel>,
+    worlds: Rc<WorldsPanel>,
+    tools: ToolsPanel,
+    history: Rc<HistoryPanel>,
+    diagnostics: DiagnosticsPanel,
+    /// Those that share a corner of the page, so that one shows at a time.
+    corner: [(Panel, HtmlElement); 3],
+    toast: HtmlElement,
     toast_timer: RefCell<Option<Timeout>>,
     /// Help is up until the player first takes the mouse.
     has_played: Cell<bool>,
-    /// Whether a large action is under way, which closing the page would cut short.
-    pub is_building: Cell<bool>,
 }
 
 impl Panels {
-    pub fn new() -> Self {
+    pub fn new(outlet: &Outlet, link: &Link) -> Self {
+        for (id, panel) in BUTTONS {
+            dom::listen(outlet, &dom::element(id), "click", move |it, _| {
+                it.emit(Intent::Open(panel))
+            });
+        }
+        dom::listen(outlet, &dom::element("menu-button"), "click", |it, _| {
+            it.emit(Intent::OpenMenu)
+        });
+        // Or Enter and Space would press it again, where they should chat and jump.
+        dom::on(&document(), "click", |event| {
+            let is_by_pointer = event.unchecked_ref::<MouseEvent>().detail() > 0;
+            if is_by_pointer && dom::exists("main button:focus") {
+                dom::blur();
+            }
+        });
+        dom::set_mode("viewer", !link.can_edit());
+        let menu = Dialog::new("menu", outlet);
+        files::listen(outlet, &menu);
+        let corner = [(Panel::Help, "help"), (Panel::History, "history"), (Panel::Tools, "tools")];
         Self {
-            hotbar: HotbarPanel::new(),
-            diagnostics: DiagnosticsPanel::default(),
-            company: CompanyPanels::default(),
-            history: HistoryPanel::default(),
-            room: RoomPanel::default(),
-            worlds: WorldsPanel::default(),
+            hotbar: HotbarPanel::new(outlet),
+            names: NameFields::new(outlet, link.can_edit()),
+            room: RoomPanel::new(outlet),
+            chat: ChatPanel::new(outlet),
+            places: PlacesPanel::new(outlet),
+            claims: ClaimsPanel::new(outlet),
+            covered: CoveredPanel::new(outlet),
+            share: SharePanel::new(outlet, link),
+            settings: SettingsPanel::new(outlet),
+            worlds: WorldsPanel::new(outlet, &menu, link),
+            menu,
+            tools: ToolsPanel::new(outlet),
+            history: HistoryPanel::new(outlet),
+            diagnostics: DiagnosticsPanel::new(),
+            corner: corner.map(|(panel, id)| (panel, dom::element(id))),
+            toast: dom::element("toast"),
             toast_timer: RefCell::default(),
             has_played: Cell::new(false),
-            is_building: Cell::new(false),
         }
     }
 
-    /// Shows a short message for a moment.
+    pub fn hotbar(&self) -> &Rc<HotbarPanel> {
+        &self.hotbar
+    }
+
+    pub fn open(&self, panel: Panel) {
+        match panel {
+            Panel::Chat { is_brief } => self.chat.open(is_brief),
+            Panel::Places => self.places.open(),
+            Panel::Claims => self.claims.open(),
+            Panel::Diagnostics => self.diagnostics.toggle(),
+            Panel::Bare => drop(body().class_list().toggle("bare")),
+            Panel::Help | Panel::History | Panel::Tools => {
+                for (other, element) in &self.corner {
+                    element.set_hidden(*other != panel || !element.hidden());
+                }
+            }
+        }
+    }
+
+    /// The list of worlds waits for `picture`, which stores that of the open one.
+    pub fn open_menu(
+        &self,
+        settings: Settings,
+        is_software: bool,
+        colour: u32,
+        picture: impl Future<Output = ()> + 'static,
+    ) {
+        self.settings.show(settings, is_software, colour);
+        self.worlds.show_after(picture);
+        self.menu.open();
+    }
+
     pub fn toast(&self, text: &str) {
-        let toast = dom::element("toast");
+        let toast = self.toast.clone();
         dom::set_text(&toast, text);
         toast.set_hidden(text.is_empty());
         self.toast_timer.replace(Some(Timeout::new(TOAST_MS, move || toast.set_hidden(true))));
     }
 
-    /// Hides all but the view, for a screenshot, or brings it back.
-    pub fn toggle_interface(&self) {
-        body().class_list().toggle("bare").ok();
-    }
-
-    pub fn toggle_help(&self) {
-        toggle_corner("help");
-    }
-
-    pub fn toggle_history(&self) {
-        toggle_corner("history");
-    }
-
-    pub fn toggle_tools(&self) {
-        toggle_corner("tools");
-    }
-
-    /// The game has taken the mouse or felt a finger, or has given the mouse back.
-    pub fn handle_playing(&self, is_playing: bool) {
-        body().class_list().toggle_with_force("playing", is_playing).ok();
+    pub fn set_playing(&self, is_playing: bool) {
+        dom::set_mode("playing", is_playing);
         if is_playing && !self.has_played.replace(true) {
-            dom::element("help").set_hidden(true);
+            self.in_corner(Panel::Help).for_each(|help| help.set_hidden(true));
         }
     }
 
-    /// Whether a dialog has the keyboard.
-    pub fn is_modal(&self) -> bool {
-        document().query_selector("dialog[open]").is_ok_and(|dialog| dialog.is_some())
-    }
-}
-
-/// Toggles one of the panels that share a corner.
-fn toggle_corner(id: &str) {
-    for other in ["help", "history", "tools"] {
-        let panel = dom::element(other);
-        panel.set_hidden(other != id || !panel.hidden());
-    }
-}
-
-fn open_dialog(id: &str) {
-    controls::unlock_pointer();
-    dialog(id).show_modal().ok();
-}
-
-pub(super) fn dialog(id: &str) -> HtmlDialogElement {
-    dom::by_id(id)
-}
-
-/// Sets the text of an element.
-pub(super) fn say(id: &str, text: &str) {
-    dom::set_text(&dom::element(id), text);
-}
-
-/// A day and a time, as the browser's language writes them.
-fn date(unix_ms: u64) -> String {
-    let style = object(&[("dateStyle", &"medium".into()), ("timeStyle", &"short".into())]);
-    Date::new(&(unix_ms as f64).into()).to_locale_string("default", &style).into()
-}
-
-impl App {
-    pub(super) fn open_menu(&'static self) {
-        self.show_settings();
-        self.show_worlds();
-        open_dialog("menu");
+    pub fn show_report(&self, report: &Report, vitals: &Vitals, profile: &Profile) {
+        self.names.show(report, profile);
+        self.room.show(report, vitals);
+        self.share.show_lack(report.sync.history_missing);
+        self.diagnostics.show(report, vitals);
+        self.tools.show(&report.tools);
+        self.history.show(report, self.in_corner(Panel::History).any(|panel| !panel.hidden()));
     }
 
-    pub(super) fn start_panels(&'static self) {
-        self.panels.hotbar.start();
-        self.start_name_fields();
-        self.start_room_panel();
-        self.start_company_panels();
-        self.start_share_panel();
-        self.start_settings_panel();
-        self.start_worlds_panel();
-        self.start_tools_panel();
-        self.start_history_panel();
-        // Or Enter and Space would press it again, where they should chat and jump.
-        dom::on(&document(), "click", |event| {
-            let is_by_pointer = event.unchecked_ref::<MouseEvent>().detail() > 0;
-            if is_by_pointer
-                && document().query_selector("main button:focus").is_ok_and(|found| found.is_some())
-            {
-                dom::blur();
-            }
-        });
-        dom::on(&dom::element("menu-button"), "click", |_| self.open_menu());
-        dom::on(&dom::element("help-button"), "click", |_| self.panels.toggle_help());
-        dom::on(&dom::element("diagnostics-button"), "click", |_| self.panels.diagnostics.toggle());
-        for id in ["chat", "claims", "menu", "picker", "places", "share"] {
-            // Its form fills it, so only a press on the backdrop lands on the dialog itself.
-            dom::on(&dialog(id), "mousedown", move |event| {
-                if event.target().as_ref() == Some(&dialog(id)) {
-                    dialog(id).close();
-                }
-            });
-        }
-        body().class_list().toggle_with_force("viewer", !self.visit.link.can_edit()).ok();
+    /// Without reports the status line would go on saying what it last heard.
+    pub fn show_stall(&self, has_restarted: bool) {
+        self.room.show_stall(has_restarted);
+    }
+
+    pub fn show_bulletin(&self, bulletin: Bulletin) {
+        self.chat.show(bulletin.chat, bulletin.has_earlier_chat);
+        self.covered.show(bulletin.covered);
+        self.places.show(bulletin.places);
+        self.claims.show(bulletin.claims, &bulletin.players);
+    }
+
+    pub fn show_said(&self, line: &ChatLine) {
+        self.chat.show_said(line);
+    }
+
+    pub fn show_link(&self, link: &str) {
+        self.share.show_link(link);
+    }
+
+    fn in_corner(&self, panel: Panel) -> impl Iterator<Item = &HtmlElement> {
+        self.corner.iter().filter(move |(it, _)| *it == panel).map(|(_, element)| element)
     }
 }

@@ -1,91 +1,70 @@
 //! The fields for the world's name and the player's.
 
-use cairn_sync::{Player, clean_name};
-use gloo::utils::{document, window};
+use gloo::utils::document;
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::spawn_local;
-use web_sys::{HtmlInputElement, KeyboardEvent};
+use web_sys::{HtmlElement, HtmlInputElement, KeyboardEvent};
 
-use super::say;
-use crate::messages::{Call, Input, Report};
-use crate::page::{App, dom, memory};
+use crate::messages::{Call, Report};
+use crate::page::dom;
+use crate::page::outlet::{Intent, Outlet};
+use crate::page::visitor::ProfileChange;
 use crate::profile::Profile;
 
-/// Calls `on_change` with a field's text once it is entered or left.
-fn on_entered(id: &str, on_change: impl Fn(String) + 'static) {
-    let input: HtmlInputElement = dom::by_id(id);
-    let field = input.clone();
+pub struct NameFields {
+    world: HtmlInputElement,
+    player: HtmlInputElement,
+    tab_number: HtmlElement,
+    you: HtmlElement,
+}
+
+/// A field whose text goes to `enter` once it is entered or left.
+fn field(id: &str, outlet: &Outlet, enter: fn(&Outlet, String)) -> HtmlInputElement {
+    let (field, outlet): (HtmlInputElement, _) = (dom::by_id(id), outlet.clone());
     // The default value is what was last shown, so Esc can go back to it.
-    dom::on(&input, "change", move |_| {
+    dom::listen(&field, &field, "change", move |field, _| {
         if field.value() != field.default_value() {
-            on_change(field.value());
+            enter(&outlet, field.value());
         }
     });
-    dom::on(&input.clone(), "keydown", move |event| {
+    dom::listen(&field, &field, "keydown", |field, event| {
         let key: &KeyboardEvent = event.unchecked_ref();
         match key.key().as_str() {
-            "Escape" if !key.is_composing() => input.set_value(&input.default_value()),
+            "Escape" if !key.is_composing() => field.set_value(&field.default_value()),
             "Enter" if !key.is_composing() => {}
             _ => return,
         }
-        input.blur().ok();
+        field.blur().ok();
     });
+    field
 }
 
-fn show_unless_typing(id: &str, text: &str) {
-    let input: HtmlInputElement = dom::by_id(id);
-    if !dom::is_focused(&input) && (input.value() != text || input.default_value() != text) {
-        input.set_default_value(text);
-        input.set_value(text);
+fn show_unless_typing(field: &HtmlInputElement, text: &str) {
+    if !dom::is_focused(field) && (field.value() != text || field.default_value() != text) {
+        field.set_default_value(text);
+        field.set_value(text);
     }
 }
 
-impl App {
-    pub(super) fn start_name_fields(&'static self) {
-        dom::by_id::<HtmlInputElement>("world-name").set_read_only(!self.visit.link.can_edit());
-        on_entered("world-name", |name| self.rename_world(name));
-        on_entered("player-name", |name| {
-            let given = || Profile::of(Player::new(self.visit.player_seed).id()).name;
-            let name =
-                Some(clean_name(&name)).filter(|name| !name.is_empty()).unwrap_or_else(given);
-            self.change_profile(|profile| profile.name = name);
+impl NameFields {
+    pub fn new(outlet: &Outlet, can_edit: bool) -> Self {
+        let world = field("world-name", outlet, |outlet, name| outlet.attempt(Call::Rename(name)));
+        world.set_read_only(!can_edit);
+        let player = field("player-name", outlet, |outlet, name| {
+            outlet.emit(Intent::Profile(ProfileChange::Name(name)));
         });
-        // Tabs share a player, and so a name and a colour.
-        dom::on(&window(), "storage", |_| {
-            if let Some(stored) =
-                memory::profile().filter(|stored| *stored != *self.profile.borrow())
-            {
-                self.change_profile(|profile| *profile = stored);
-            }
-        });
+        Self { world, player, tab_number: dom::element("tab-number"), you: dom::element("you") }
     }
 
-    pub(in crate::page) fn rename_world(&'static self, name: String) {
-        let renamed = self.call(Call::Rename(name));
-        spawn_local(async { drop(renamed.await.inspect_err(|cause| self.panels.toast(cause))) });
-    }
-
-    pub(super) fn change_profile(&self, change: impl FnOnce(&mut Profile)) {
-        let mut profile = self.profile.borrow_mut();
-        change(&mut profile);
-        memory::set_profile(&profile);
-        self.workers.send(&Input::Profile(profile.clone()));
-    }
-
-    pub(super) fn show_names(&self, report: &Report) {
-        let sync = &report.sync;
-        let title = sync.name.as_ref().map_or("Cairn".into(), |name| format!("{name} · Cairn"));
+    pub fn show(&self, report: &Report, profile: &Profile) {
+        let name = report.sync.name.as_deref();
+        let title = name.map_or("Cairn".into(), |name| format!("{name} · Cairn"));
         if document().title() != title {
             document().set_title(&title);
         }
-        show_unless_typing("world-name", sync.name.as_deref().unwrap_or_default());
-        let name = self.profile.borrow().name.clone();
-        show_unless_typing("player-name", &name);
-        let number = report.label.strip_prefix(&name).unwrap_or_default();
-        say(
-            "tab-number",
-            &if number.is_empty() { String::new() } else { format!(", tab{number}") },
-        );
-        dom::set_colour(&dom::element("you"), self.profile.borrow().colour);
+        show_unless_typing(&self.world, name.unwrap_or_default());
+        show_unless_typing(&self.player, &profile.name);
+        let number = report.label.strip_prefix(&profile.name).filter(|number| !number.is_empty());
+        dom::set_text(&self.tab_number, &number.map(|it| format!(", tab{it}")).unwrap_or_default());
+        dom::set_colour(&self.you, profile.colour);
     }
 }

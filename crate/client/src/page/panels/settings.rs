@@ -1,9 +1,13 @@
 //! The menu's settings, which take effect as they are moved.
 
-use web_sys::HtmlInputElement;
+use std::cell::Cell;
+use std::rc::Rc;
 
-use super::say;
-use crate::page::{App, dom, memory};
+use web_sys::{HtmlElement, HtmlInputElement};
+
+use crate::page::dom;
+use crate::page::outlet::{Intent, Outlet};
+use crate::page::visitor::ProfileChange;
 use crate::settings::Settings;
 
 /// A slider's id, its unit, and what it sets. Its range is in `index.html`.
@@ -15,32 +19,52 @@ const SLIDERS: [Slider; 3] = [
     ("view-distance", "", |settings, value| settings.view_distance = Some(value)),
 ];
 
-impl App {
-    pub(super) fn start_settings_panel(&'static self) {
-        for (id, _, set) in SLIDERS {
-            dom::on(&dom::element(id), "input", move |_| {
-                let mut settings = self.workers.settings();
-                set(&mut settings, dom::by_id::<HtmlInputElement>(id).value_as_number() as u16);
-                memory::set_settings(&settings);
-                self.workers.set_settings(settings);
-                self.show_settings();
-            });
-        }
-        dom::on(&dom::element("player-colour"), "input", |_| {
-            dom::colour_in("player-colour")
-                .inspect(|&rgb| self.change_profile(|profile| profile.colour = rgb));
+pub struct SettingsPanel {
+    outlet: Outlet,
+    /// Each with what shows its value.
+    sliders: [(HtmlInputElement, HtmlElement); SLIDERS.len()],
+    colour: HtmlInputElement,
+    settings: Cell<Settings>,
+}
+
+impl SettingsPanel {
+    pub fn new(outlet: &Outlet) -> Rc<Self> {
+        let panel = Rc::new(Self {
+            outlet: outlet.clone(),
+            sliders: SLIDERS.map(|(id, ..)| (dom::by_id(id), dom::element(&format!("{id}-value")))),
+            colour: dom::by_id("player-colour"),
+            settings: Cell::default(),
         });
+        for (index, (slider, _)) in panel.sliders.iter().enumerate() {
+            dom::listen(&panel, slider, "input", move |it, _| it.slide(index));
+        }
+        dom::listen(&panel, &panel.colour, "input", |it, _| {
+            let change = dom::colour_in(&it.colour).map(ProfileChange::Colour);
+            change.into_iter().for_each(|change| it.outlet.emit(Intent::Profile(change)));
+        });
+        panel
     }
 
-    pub(super) fn show_settings(&self) {
-        let settings = self.workers.settings();
-        let lens = self.workers.lens().unwrap_or(settings.lens(false));
+    pub fn show(&self, settings: Settings, is_software: bool, colour: u32) {
+        self.settings.set(settings);
+        let lens = settings.lens(is_software);
         let values = [settings.sensitivity_percent, lens.field_of_view_degrees, lens.distance];
-        for ((id, unit, _), value) in SLIDERS.into_iter().zip(values) {
-            dom::by_id::<HtmlInputElement>(id).set_value_as_number(value.into());
-            say(&format!("{id}-value"), &format!("{value}{unit}"));
-        }
-        dom::by_id::<HtmlInputElement>("player-colour")
-            .set_value(&dom::hex(self.profile.borrow().colour));
+        values.into_iter().enumerate().for_each(|(index, value)| self.show_value(index, value));
+        self.colour.set_value(&dom::hex(colour));
+    }
+
+    fn slide(&self, index: usize) {
+        let (mut settings, (.., set)) = (self.settings.get(), SLIDERS[index]);
+        let value = self.sliders[index].0.value_as_number() as u16;
+        set(&mut settings, value);
+        self.settings.set(settings);
+        self.show_value(index, value);
+        self.outlet.emit(Intent::Settings(settings));
+    }
+
+    fn show_value(&self, index: usize, value: u16) {
+        let ((slider, text), (_, unit, _)) = (&self.sliders[index], SLIDERS[index]);
+        slider.set_value_as_number(value.into());
+        dom::set_text(text, &format!("{value}{unit}"));
     }
 }

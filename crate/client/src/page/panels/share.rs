@@ -1,95 +1,136 @@
-//! The Share dialog: the link, its QR code, and who can open it.
+//! The Share dialog: the link, its QR code, who can open it, and the move to a new one.
 
+use std::cell::Cell;
 use std::fmt::Write;
+use std::rc::Rc;
 
+use cairn_sync::Link;
 use gloo::utils::{document, window};
 use qrcode::{Color, EcLevel, QrCode};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{HtmlButtonElement, HtmlDocument, HtmlInputElement};
+use web_sys::{Element, HtmlButtonElement, HtmlDocument, HtmlElement, HtmlInputElement};
 
-use super::say;
+use super::dialog::Dialog;
+use super::words;
 use crate::address::Reach;
 use crate::browser::field;
-use crate::page::{App, dom, memory, transfer};
+use crate::page::outlet::{Intent, Outlet};
+use crate::page::{dom, memory, transfer};
 
 /// The white border that scanners need, in modules.
 const QUIET_ZONE: usize = 4;
 
-impl App {
-    pub(super) fn start_share_panel(&'static self) {
-        let view_only: HtmlInputElement = dom::by_id("share-view");
-        view_only.set_checked(!self.visit.link.can_edit());
-        view_only.set_disabled(!self.visit.link.can_edit());
-        dom::on(&view_only, "change", |_| spawn_local(self.show_link()));
-        dom::on(&dom::element("share-button"), "click", |_| spawn_local(self.open_share()));
-        if memory::take_move(self.visit.link.room()) {
-            say("share-title", "Moved: send friends this new link");
-            spawn_local(self.open_share());
+pub struct SharePanel {
+    outlet: Outlet,
+    dialog: Dialog,
+    link: HtmlInputElement,
+    view_only: HtmlInputElement,
+    copy: HtmlElement,
+    /// The note for each reach that falls short of the internet.
+    notes: [(Reach, HtmlElement); 2],
+    code: Element,
+    modules: Element,
+    move_button: HtmlButtonElement,
+    move_lack: HtmlElement,
+    move_message: HtmlElement,
+    /// It opens only once it has a link to show.
+    is_opening: Cell<bool>,
+}
+
+impl SharePanel {
+    pub fn new(outlet: &Outlet, link: &Link) -> Rc<Self> {
+        let notes = [(Reach::Computer, "reach-computer"), (Reach::Network, "reach-network")];
+        let panel = Rc::new(Self {
+            outlet: outlet.clone(),
+            dialog: Dialog::new("share", outlet),
+            link: dom::by_id("share-link"),
+            view_only: dom::by_id("share-view"),
+            copy: dom::element("share-copy"),
+            notes: notes.map(|(reach, id)| (reach, dom::element(id))),
+            code: dom::by_id("share-code"),
+            modules: dom::by_id("share-modules"),
+            move_button: dom::by_id("move-world"),
+            move_lack: dom::element("move-lack"),
+            move_message: dom::element("move-message"),
+            is_opening: Cell::new(false),
+        });
+        panel.view_only.set_checked(!link.can_edit());
+        panel.view_only.set_disabled(!link.can_edit());
+        dom::listen(&panel, &panel.view_only, "change", |it, _| it.ask_for_link());
+        dom::listen(&panel, &dom::element("share-button"), "click", |it, _| it.open());
+        dom::listen(&panel, &panel.link, "focus", |it, _| it.link.select());
+        dom::listen(&panel, &panel.copy, "click", |it, _| spawn_local(it.clone().copy_link()));
+        dom::listen(&panel, &panel.move_button, "click", |it, _| {
+            spawn_local(it.clone().move_world())
+        });
+        if memory::take_move(link.room()) {
+            dom::set_text(&dom::element("share-title"), "Moved: send friends this new link");
+            panel.open();
         }
-        dom::on(&dom::element("share-link"), "focus", |_| link_field().select());
-        dom::on(&dom::element("move-world"), "click", |_| {
-            spawn_local(async {
-                let button: HtmlButtonElement = dom::by_id("move-world");
-                button.set_disabled(true);
-                if let Err(cause) = self.move_world().await {
-                    say("move-message", &format!("Not moved: {cause}."));
-                    button.set_disabled(false);
-                }
-            });
+        panel
+    }
+
+    pub fn show_link(&self, link: &str) {
+        self.link.set_value(link);
+        dom::set_text(&self.copy, "Copy");
+        self.notes.iter().for_each(|(reach, note)| note.set_hidden(*reach != Reach::of(link)));
+        self.draw_code(link);
+        if self.is_opening.take() {
+            self.dialog.open();
+        }
+    }
+
+    /// How many operations a move would do without.
+    pub fn show_lack(&self, missing: u64) {
+        let lack = (missing > 0).then(|| {
+            let count = words::counted(missing, "operation");
+            format!("The history here lacks {count}. The world itself moves whole.")
         });
-        dom::on(&dom::element("share-copy"), "click", |_| {
-            spawn_local(async {
-                say("share-copy", if copy_link().await { "Copied" } else { "Press Ctrl+C" });
-            });
-        });
+        dom::set_text(&self.move_lack, &lack.unwrap_or_default());
     }
 
-    async fn open_share(&self) {
-        self.show_link().await;
-        super::open_dialog("share");
+    fn open(&self) {
+        self.is_opening.set(true);
+        self.ask_for_link();
     }
 
-    async fn move_world(&'static self) -> Result<(), String> {
-        let (link, _) = transfer::copy_to_new_room(self).await?;
-        self.place.get().inspect(|&place| memory::set_place(link.room(), place));
-        memory::note_move(link.room());
-        dom::go_to(Some(&link));
-        Ok(())
+    fn ask_for_link(&self) {
+        self.outlet.emit(Intent::Share { is_view: self.view_only.checked() });
     }
 
-    async fn show_link(&self) {
-        let link = self.link_to_share(dom::by_id::<HtmlInputElement>("share-view").checked()).await;
-        link_field().set_value(&link);
-        say("share-copy", "Copy");
-        let reach = Reach::of(&link);
-        dom::element("reach-computer").set_hidden(reach != Reach::Computer);
-        dom::element("reach-network").set_hidden(reach != Reach::Network);
-        draw_code(&link);
+    async fn move_world(self: Rc<Self>) {
+        self.move_button.set_disabled(true);
+        match transfer::copy_to_new_room(&self.outlet).await {
+            Ok((link, _)) => self.outlet.emit(Intent::MovedTo(link)),
+            Err(cause) => {
+                dom::set_text(&self.move_message, &format!("Not moved: {cause}."));
+                self.move_button.set_disabled(false);
+            }
+        }
     }
-}
 
-fn link_field() -> HtmlInputElement {
-    dom::by_id("share-link")
-}
-
-async fn copy_link() -> bool {
-    let (input, navigator) = (link_field(), window().navigator());
-    input.select();
-    // Plain HTTP has no clipboard API, but still has the old command.
-    let has_api = field(&navigator, "clipboard").is_object();
-    (has_api && JsFuture::from(navigator.clipboard().write_text(&input.value())).await.is_ok())
-        || document().unchecked_into::<HtmlDocument>().exec_command("copy").unwrap_or(false)
-}
-
-fn draw_code(link: &str) {
-    let code = QrCode::with_error_correction_level(link, EcLevel::M);
-    let (width, modules) = code.map(|code| (code.width(), code.into_colors())).unwrap_or_default();
-    let mut path = String::new();
-    for (index, _) in modules.iter().enumerate().filter(|&(_, &colour)| colour == Color::Dark) {
-        write!(path, "M{} {}h1v1h-1z", index % width + QUIET_ZONE, index / width + QUIET_ZONE).ok();
+    async fn copy_link(self: Rc<Self>) {
+        let (link, navigator) = (self.link.value(), window().navigator());
+        self.link.select();
+        // Plain HTTP has no clipboard API, but still has the old command.
+        let has_api = field(&navigator, "clipboard").is_object();
+        let is_copied = has_api
+            && JsFuture::from(navigator.clipboard().write_text(&link)).await.is_ok()
+            || document().unchecked_into::<HtmlDocument>().exec_command("copy").unwrap_or(false);
+        dom::set_text(&self.copy, if is_copied { "Copied" } else { "Press Ctrl+C" });
     }
-    let side = width + 2 * QUIET_ZONE;
-    dom::set_attribute(&dom::by_id("share-code"), "viewBox", &format!("0 0 {side} {side}"));
-    dom::set_attribute(&dom::by_id("share-modules"), "d", &path);
+
+    fn draw_code(&self, link: &str) {
+        let code = QrCode::with_error_correction_level(link, EcLevel::M);
+        let (width, modules) = code.map(|it| (it.width(), it.into_colors())).unwrap_or_default();
+        let mut path = String::new();
+        for (index, _) in modules.iter().enumerate().filter(|&(_, &colour)| colour == Color::Dark) {
+            let (x, y) = (index % width + QUIET_ZONE, index / width + QUIET_ZONE);
+            write!(path, "M{x} {y}h1v1h-1z").ok();
+        }
+        let side = width + 2 * QUIET_ZONE;
+        dom::set_attribute(&self.code, "viewBox", &format!("0 0 {side} {side}"));
+        dom::set_attribute(&self.modules, "d", &path);
+    }
 }

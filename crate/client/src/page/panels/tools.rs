@@ -1,16 +1,17 @@
 //! The tools' buttons, and the line above the hotbar that says what they are working on.
 
-use cairn_world::Bounds;
-use web_sys::HtmlProgressElement;
+use web_sys::{HtmlElement, HtmlProgressElement};
 
-use super::say;
-use crate::commands::COMMANDS;
-use crate::messages::Report;
-use crate::page::{App, controls, dom};
+use super::words::size;
+use crate::messages::ToolState;
+use crate::page::outlet::{Intent, Outlet};
+use crate::page::{dom, pointer};
+use crate::tools::TOOLS;
 
-pub(super) fn size(bounds: Bounds) -> String {
-    let size = bounds.size();
-    format!("{} × {} × {}", size.x, size.y, size.z)
+pub struct ToolsPanel {
+    line: HtmlElement,
+    text: HtmlElement,
+    bar: HtmlProgressElement,
 }
 
 /// What is printed on a key of a US keyboard.
@@ -25,39 +26,37 @@ fn cap(code: &str) -> &str {
     }
 }
 
-impl App {
-    pub(super) fn start_tools_panel(&'static self) {
-        for (command, label, code, hint) in COMMANDS {
-            let button = dom::append(&dom::element("tool-buttons"), "button", "", label);
+impl ToolsPanel {
+    pub fn new(outlet: &Outlet) -> Self {
+        let (buttons, hint_line) = (dom::element("tool-buttons"), dom::element("tool-hint"));
+        for (tool, label, code, hint) in TOOLS {
+            let button = dom::append(&buttons, "button", "", label);
             dom::set_attribute(&dom::append(&button, "kbd", "", cap(code)), "aria-hidden", "true");
             dom::set_attribute(&button, "title", hint);
-            dom::on(&button, "click", move |_| self.command(command));
+            dom::listen(outlet, &button, "click", move |it, _| it.emit(Intent::UseTool(tool)));
             for event in ["pointerenter", "focus"] {
-                dom::on(&button, event, move |_| say("tool-hint", hint));
+                dom::listen(&hint_line, &button, event, move |line, _| dom::set_text(line, hint));
             }
         }
-        dom::on(&dom::element("tools-button"), "click", |_| self.panels.toggle_tools());
+        let (line, text) = (dom::element("work"), dom::element("work-text"));
+        Self { line, text, bar: dom::by_id("work-progress") }
     }
 
-    pub(in crate::page) fn show_tools(&self, report: &Report) {
-        let tools = &report.tools;
-        self.panels.is_building.set(tools.progress.is_some());
+    pub fn show(&self, tools: &ToolState) {
         let selection = tools.selection.map(|bounds| match tools.is_selection_open {
             true => format!("{}: mark the second corner", size(bounds)),
             false => format!("{} selected", size(bounds)),
         });
-        let how = match controls::is_touch() {
+        let how = match pointer::is_touch() {
             true => "Place puts it down, Break stops",
             false => "right-click puts it down, left-click stops",
         };
         let paste = tools.paste.map(|bounds| format!("Pasting {}: {how}", size(bounds)));
         let parts = [paste.or(selection), tools.is_mirrored.then(|| "Mirror on".into())];
         let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-        say("work-text", &text);
-
-        let bar: HtmlProgressElement = dom::by_id("work-progress");
-        bar.set_hidden(tools.progress.is_none());
-        bar.set_value(tools.progress.unwrap_or_default().into());
-        dom::element("work").set_hidden(text.is_empty() && tools.progress.is_none());
+        dom::set_text(&self.text, &text);
+        self.bar.set_hidden(tools.progress.is_none());
+        self.bar.set_value(tools.progress.unwrap_or_default().into());
+        self.line.set_hidden(text.is_empty() && tools.progress.is_none());
     }
 }

@@ -24,12 +24,28 @@ pub struct Thread {
     _listeners: [EventListener; 2],
 }
 
-impl Thread {
-    pub fn spawn(url: &str, name: &str, on_message: impl Fn(&[u8]) + 'static) -> Self {
+/// What a worker is started from: the app's module, and the script that loads it.
+#[derive(Clone)]
+pub struct Launcher {
+    module: JsValue,
+    script_url: String,
+}
+
+impl Launcher {
+    pub fn new(module: JsValue, script_url: String) -> Self {
+        Self { module, script_url }
+    }
+
+    pub fn module(&self) -> &JsValue {
+        &self.module
+    }
+
+    pub fn spawn(&self, name: &str, on_message: impl Fn(&[u8]) + 'static) -> Thread {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
         options.set_name(name);
-        let worker = Worker::new_with_options(url, &options).expect("the script is the page's own");
+        let worker = Worker::new_with_options(&self.script_url, &options)
+            .expect("the script is the page's own");
         let checks_left = Rc::new(Cell::new(STARTING_CHECKS_MAX));
         let (when_heard, when_failed) = (checks_left.clone(), checks_left.clone());
         let has_spoken = Rc::new(Cell::new(false));
@@ -45,9 +61,11 @@ impl Thread {
             // After a panic its memory cannot be trusted, even if it goes on talking.
             EventListener::new(&worker, "error", move |_| when_failed.set(0)),
         ];
-        Self { worker, checks_left, has_spoken, _listeners: listeners }
+        Thread { worker, checks_left, has_spoken, _listeners: listeners }
     }
+}
 
+impl Thread {
     pub fn post(&self, message: &JsValue) {
         self.worker.post_message(message).expect("the message can be cloned");
     }

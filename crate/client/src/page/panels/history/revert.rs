@@ -1,72 +1,127 @@
 //! Choosing a player's changes, previewing their revert, and confirming it.
 
-use cairn_world::Stamp;
-use web_sys::{HtmlButtonElement, HtmlInputElement};
+use std::cell::RefCell;
+use std::rc::Rc;
 
-use super::{choice, say, words};
+use cairn_room::Reverted;
+use cairn_room::commands::{Answer, Command};
+use cairn_room::views::Builder;
+use cairn_world::Bounds;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{HtmlButtonElement, HtmlElement, HtmlInputElement, HtmlSelectElement};
+
+use super::builders::BuilderChoice;
+use super::timeline::Timeline;
 use crate::browser::now;
-use crate::history::{Changes, Finding, Inquiry, Reverted};
-use crate::page::{App, dom};
+use crate::messages::Call;
+use crate::page::dom;
+use crate::page::outlet::Outlet;
+use crate::page::panels::words::reverted;
 
-impl App {
-    fn chosen_changes(&self) -> Result<Changes, &'static str> {
-        let panel = &self.panels.history;
-        let index = choice("revert-player").selected_index() as usize;
-        let &(player, _) = panel.builders.borrow().get(index).ok_or("nobody has built yet")?;
-        let (since_unix_ms, after) = match choice("revert-since").value().as_str() {
-            "ever" => (0, Stamp::NEVER),
-            "timeline" if panel.wanted.get().is_none() => {
-                return Err("first move the timeline to just before the changes");
+pub struct RevertForm {
+    outlet: Outlet,
+    timeline: Rc<Timeline>,
+    player: BuilderChoice,
+    since: HtmlSelectElement,
+    restores: HtmlInputElement,
+    preview: HtmlButtonElement,
+    outcome: HtmlElement,
+    count: HtmlElement,
+    look: HtmlButtonElement,
+    confirm: HtmlButtonElement,
+    /// The revert whose preview is up, and a box around some of what it would change.
+    shown: RefCell<Option<(Command, Option<Bounds>)>>,
+}
+
+impl RevertForm {
+    pub fn new(outlet: &Outlet, timeline: &Rc<Timeline>) -> Rc<Self> {
+        let form = Rc::new(Self {
+            outlet: outlet.clone(),
+            timeline: timeline.clone(),
+            player: BuilderChoice::new("revert-player"),
+            since: dom::by_id("revert-since"),
+            restores: dom::by_id("revert-restores"),
+            preview: dom::by_id("revert-preview"),
+            outcome: dom::element("revert-outcome"),
+            count: dom::element("revert-count"),
+            look: dom::by_id("revert-look"),
+            confirm: dom::by_id("revert-confirm"),
+            shown: RefCell::default(),
+        });
+        dom::listen(&form, &form.preview, "click", |it, _| spawn_local(it.clone().preview()));
+        dom::listen(&form, &form.confirm, "click", |it, _| spawn_local(it.clone().confirm()));
+        dom::listen(&form, &form.look, "click", |it, _| {
+            if let Some((_, Some(near))) = *it.shown.borrow() {
+                it.outlet.attempt(Call::LookAt(near));
             }
-            "timeline" => (0, panel.last.borrow().as_ref().map_or(Stamp::NEVER, |last| last.stamp)),
-            minutes => {
-                (now().unix_ms.saturating_sub(60_000 * minutes.parse().unwrap_or(0)), Stamp::NEVER)
+        });
+        dom::listen(&form, &dom::element("revert-choices"), "change", |it, _| {
+            if it.shown.borrow().is_some() {
+                spawn_local(it.clone().preview());
             }
-        };
-        let with_restores = dom::by_id::<HtmlInputElement>("revert-restores").checked();
-        Ok(Changes { player, since_unix_ms, after, with_restores })
+        });
+        form
     }
 
-    pub(super) async fn preview_revert(&'static self) {
-        let changes = match self.chosen_changes() {
-            Ok(changes) => changes,
-            Err(cause) => {
-                self.go_to_step(None);
-                return self.panels.toast(cause);
+    pub fn show_builders(&self, builders: &[Builder]) {
+        self.player.show(builders);
+        self.preview.set_disabled(self.player.chosen().is_none());
+    }
+
+    /// The preview that has been chosen, and its revert.
+    fn chosen(&self) -> Result<[Command; 2], &'static str> {
+        let player = self.player.chosen().ok_or("nobody has built yet")?;
+        let (since, after) = match self.since.value().as_str() {
+            "ever" => (None, None),
+            "timeline" => {
+                let advice = "first move the timeline to just before the changes";
+                (None, Some(self.timeline.step().ok_or(advice)?))
+            }
+            minutes => {
+                (Some(now().unix_ms.saturating_sub(60_000 * minutes.parse().unwrap_or(0))), None)
             }
         };
-        self.take_over();
-        let found = self.inquire(Inquiry::Preview(changes)).await;
-        let Some(Finding::Reverted(outcome)) = found else { return };
+        let restores = Some(self.restores.checked());
+        Ok([
+            Command::PreviewRevert { player, since, after, restores },
+            Command::Revert { player, since, after, restores },
+        ])
+    }
+
+    async fn preview(self: Rc<Self>) {
+        let [preview, revert] = match self.chosen() {
+            Ok(commands) => commands,
+            Err(cause) => {
+                self.timeline.go_to(None);
+                return self.outlet.toast(cause);
+            }
+        };
+        self.timeline.stop();
+        let Some(Answer::Reverted(outcome)) = self.outlet.run(preview).await else { return };
         let Reverted { voxels, claimed, near, .. } = outcome;
-        self.panels.history.preview.set(Some((changes, near)));
-        let mut count = words::reverted(outcome, "would change");
-        if voxels + claimed == 0 && !changes.with_restores {
+        let mut count = reverted(outcome, "would change");
+        if voxels + claimed == 0 && !self.restores.checked() {
             count += " Try an earlier time, or count what they brought back.";
         }
-        say("revert-count", &count);
-        for id in ["revert-look", "revert-confirm"] {
-            dom::by_id::<HtmlButtonElement>(id).set_disabled(voxels == 0);
-        }
-        let outcome = dom::element("revert-outcome");
-        outcome.set_hidden(false);
-        outcome.scroll_into_view_with_bool(false);
+        dom::set_text(&self.count, &count);
+        [&self.look, &self.confirm].iter().for_each(|button| button.set_disabled(voxels == 0));
+        self.shown.replace(Some((revert, near)));
+        self.outcome.set_hidden(false);
+        self.outcome.scroll_into_view_with_bool(false);
+        let form = self.clone();
+        self.timeline.lend_view(move || {
+            form.shown.take();
+            form.outcome.set_hidden(true);
+        });
     }
 
-    pub(super) fn look_at_revert(&'static self) {
-        if let Some((_, Some(near))) = self.panels.history.preview.get() {
-            self.look_at(near);
-        }
-    }
-
-    pub(super) async fn confirm_revert(&'static self) {
-        let Some((changes, _)) = self.panels.history.preview.get() else { return };
-        self.take_over();
-        let found = self.inquire(Inquiry::Revert(changes)).await;
-        self.go_to_step(None);
-        if let Some(Finding::Reverted(outcome)) = found {
-            let count = words::reverted(outcome, "reverted");
-            self.panels.toast(&format!("{count} Undo takes that back."));
+    async fn confirm(self: Rc<Self>) {
+        let Some((revert, _)) = self.shown.take() else { return };
+        self.timeline.stop();
+        let answer = self.outlet.run(revert).await;
+        self.timeline.go_to(None);
+        if let Some(Answer::Reverted(outcome)) = answer {
+            self.outlet.toast(&format!("{} Undo takes that back.", reverted(outcome, "reverted")));
         }
     }
 }

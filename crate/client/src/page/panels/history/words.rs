@@ -1,48 +1,47 @@
 //! How the History panel words what it is told.
 
-use cairn_room::history::Activity;
-use cairn_sync::History;
+use cairn_room::views::{Activity, Blame, Deed, History, Removal};
 use cairn_world::Kind;
 
-use crate::history::{Blame, Credit, Hole, Reverted};
 use crate::page::dom;
-use crate::page::panels::date;
+use crate::page::panels::words::{counted, date, lack, place};
 
-fn credit(by: &Credit) -> String {
-    let Some((_, name)) = &by.player else {
-        return "someone whose history has yet to arrive".into();
-    };
+fn credit(name: Option<&str>, unix_ms: Option<u64>) -> String {
+    let Some(name) = name else { return "someone whose history has yet to arrive".into() };
     // A name in a script that runs from right to left must not take the date with it.
     let name = format!("\u{2068}{name}\u{2069}");
-    match by.unix_ms {
+    match unix_ms {
         Some(unix_ms) => format!("{name}, {}", date(unix_ms)),
         None => name,
     }
 }
 
-fn origin(Blame { built, restored }: Blame) -> String {
-    let first =
-        built.map_or("This is the ground.".into(), |by| format!("Placed by {}.", credit(&by)));
+fn by(deed: &Deed) -> String {
+    credit(deed.name.as_deref(), deed.time)
+}
+
+fn origin(Blame { built, restored, .. }: Blame) -> String {
+    let first = built.map_or("This is the ground.".into(), |it| format!("Placed by {}.", by(&it)));
     match restored {
-        Some(by) => format!("{first} Brought back by {}.", credit(&by)),
+        Some(it) => format!("{first} Brought back by {}.", by(&it)),
         None => first,
     }
 }
 
-fn removal(Hole { voxel, built, removed }: Hole) -> String {
+fn removal(Removal { name, time, voxel, built, .. }: Removal) -> String {
     let kind = match voxel.kind() {
         Some(Kind::Glass) => "glass",
         Some(Kind::Glowing) => "glowing",
         _ => "matte",
     };
-    let what = built.map_or("the ground".into(), |by| {
-        format!("a {kind} voxel, {}, placed by {}", dom::hex(voxel.rgb()), credit(&by))
+    let what = built.map_or("the ground".into(), |it| {
+        format!("a {kind} voxel, {}, placed by {}", dom::hex(voxel.rgb()), by(&it))
     });
-    format!("Removed by {}. It was {what}.", credit(&removed))
+    format!("Removed by {}. It was {what}.", credit(name.as_deref(), time))
 }
 
 /// Who is behind what is pointed at, and behind a hole in front of it.
-pub fn blame(target: Option<Blame>, hole: Option<Hole>) -> String {
+pub fn blame(target: Option<Blame>, hole: Option<Removal>) -> String {
     match (hole.map(removal), target.map(origin)) {
         (Some(hole), Some(target)) => format!("{hole}\nFurther on: {target}"),
         (Some(only), None) | (None, Some(only)) => only,
@@ -57,21 +56,21 @@ pub fn activity(activity: &Activity) -> String {
         (true, false) => "built",
         (false, _) => "removed",
     };
-    let at = (activity.bounds.min().vector() + activity.bounds.max().vector()) / 2;
-    format!("{verb} at {}, {}, {}", at.x, at.y, at.z)
+    let middle = [0, 1, 2].map(|axis| (activity.from[axis] + activity.to[axis]) / 2);
+    format!("{verb} at {}", place(middle))
 }
 
 /// How much that was, and when.
 pub fn actions(activity: &Activity) -> String {
-    format!("{}, {}", counted(activity.actions.into(), "action"), date(activity.unix_ms))
+    format!("{}, {}", counted(activity.actions.into(), "action"), date(activity.time))
 }
 
 /// What is not here of the history, if anything.
-pub fn extent(history: History) -> String {
+pub fn extent(history: &History) -> String {
     let folded = counted(history.folded, "operation");
     match history {
-        History { is_arriving: true, .. } => "Not all of the history has arrived yet.".into(),
-        History { is_unfolding: true, .. } => {
+        History { arriving: true, .. } => "Not all of the history has arrived yet.".into(),
+        History { fetching: true, .. } => {
             format!("Fetching the oldest {folded}, from this browser or whoever has them.")
         }
         History { folded: 0, .. } => lack(history.missing),
@@ -79,34 +78,12 @@ pub fn extent(history: History) -> String {
     }
 }
 
-/// A sentence to add where the history has holes.
-pub fn lack(missing: u64) -> String {
-    match missing {
-        0 => String::new(),
-        _ => format!(
-            " The history lacks {} that nobody here has, so what those built cannot be brought back.",
-            counted(missing, "operation")
-        ),
-    }
-}
-
 /// Where the timeline stands.
-pub fn step(step: Option<u32>, steps: u32, last: Option<&Credit>) -> String {
+pub fn step(step: Option<u32>, steps: u32, last: Option<&Deed>) -> String {
     match (step, last) {
-        (Some(step), Some(last)) => format!("{step} of {steps}: {}", credit(last)),
+        (Some(step), Some(last)) => format!("{step} of {steps}: {}", by(last)),
         (Some(0), None) => "Where the history begins".into(),
         (Some(step), None) => format!("{step} of {steps}"),
         (None, _) => format!("Now, after {}", counted(steps.into(), "action")),
     }
-}
-
-/// What a revert did, or would do.
-pub fn reverted(Reverted { voxels, claimed, missing, .. }: Reverted, verb: &str) -> String {
-    let left = (claimed > 0).then(|| format!(" Left to the owners of claims: {claimed}."));
-    format!("{} {verb}.{}{}", counted(voxels, "voxel"), left.unwrap_or_default(), lack(missing))
-}
-
-/// A number with its noun.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,0 +1,79 @@
+//! Tells the renderer what has changed, and nothing else: an idle room draws no frame.
+
+use cairn_room::{Participant, PlayerName, Workshop};
+use cairn_sync::Presence;
+use cairn_world::{Bounds, World};
+
+use super::ghost;
+use crate::scene::{Avatar, Outline, Scene, Style, View};
+use crate::terrain::Terrain;
+
+/// What the renderer has been told, and is yet to be.
+#[derive(Default)]
+pub(super) struct Scenery {
+    untold: Vec<Scene>,
+    terrain: Terrain,
+    view: Option<View>,
+    avatars: Vec<Avatar>,
+    outlines: Vec<Outline>,
+    /// The version of the clipboard that the ghost shows.
+    ghost: Option<u64>,
+}
+
+/// Gives `new` back if it is news, and notes it as shown.
+fn news<T: Clone + PartialEq>(shown: &mut T, new: T) -> Option<T> {
+    (*shown != new).then(|| {
+        shown.clone_from(&new);
+        new
+    })
+}
+
+impl Scenery {
+    /// For a renderer that may hold anything, or have lost everything.
+    pub fn new() -> Self {
+        Self { untold: vec![Scene::Clear], ..Self::default() }
+    }
+
+    pub fn take_scenes(&mut self) -> Vec<Scene> {
+        std::mem::take(&mut self.untold)
+    }
+
+    /// Regions that wait to be meshed.
+    pub fn pending(&self) -> usize {
+        self.terrain.pending()
+    }
+
+    pub fn invalidate(&mut self, changed: &[Bounds]) {
+        changed.iter().for_each(|&bounds| self.terrain.invalidate(bounds));
+    }
+
+    pub fn show_view(&mut self, view: View, workshop: &Workshop) {
+        let version = workshop.clipboard_version();
+        if view.paste.is_some() && self.ghost.replace(version) != Some(version) {
+            self.untold.extend(workshop.clipboard().map(ghost::meshes).map(Scene::Ghost));
+        }
+        if self.view.replace(view) != Some(view) {
+            self.terrain.look_from(view.centre(), view.lens.distance);
+            self.untold.push(Scene::View(view));
+        }
+    }
+
+    pub fn show_others(&mut self, me: &Participant, claims: &[Outline]) {
+        let (mut avatars, mut outlines) = (Vec::new(), claims.to_vec());
+        for (id, PlayerName { name, colour }, them) in me.others() {
+            let Presence { feet, look, pointing, .. } = *them;
+            avatars.push(Avatar { id: id.0, name, colour, feet: feet.into(), look });
+            let outline = |style| move |bounds| Outline { bounds, colour, style };
+            outlines.extend(pointing.selection.map(outline(Style::Selection)));
+            outlines.extend(pointing.target.map(Bounds::point).map(outline(Style::Target)));
+        }
+        self.untold.extend(news(&mut self.avatars, avatars).map(Scene::Avatars));
+        self.untold.extend(news(&mut self.outlines, outlines).map(Scene::Outlines));
+    }
+
+    /// Meshes one region. Returns whether there was one to mesh.
+    pub fn mesh(&mut self, world: &World) -> bool {
+        let scene = self.view.and_then(|_| self.terrain.poll(world));
+        scene.map(|scene| self.untold.push(scene)).is_some()
+    }
+}

@@ -1,0 +1,87 @@
+//! What the player points at.
+
+use cairn_room::Participant;
+use cairn_room::views::{Blame, Removal};
+use cairn_world::physics::Look;
+use cairn_world::ray::{self, Hit};
+use cairn_world::{World, WorldPos};
+use glam::IVec3;
+
+use super::walker::Walker;
+use crate::messages::Reply;
+
+/// How far a player can reach, in voxels.
+const REACH: f64 = 12.0;
+/// Corners and pastes go further, so that a large one can be seen whole.
+const FAR_REACH: f64 = 96.0;
+/// Where there is nothing to point at, things go this far ahead.
+const OPEN_REACH: f64 = 4.0;
+
+/// A line from the player's eye into the world that they are shown.
+#[derive(Clone, Copy)]
+pub(super) struct Sight<'a> {
+    walker: &'a Walker,
+    world: &'a World,
+    aim: Look,
+}
+
+impl<'a> Sight<'a> {
+    pub fn new(walker: &'a Walker, world: &'a World) -> Self {
+        Self { walker, world, aim: walker.aim() }
+    }
+
+    /// A click goes where the player aimed when they made it.
+    pub fn toward(self, aim: Look) -> Self {
+        Self { aim, ..self }
+    }
+
+    pub fn world(&self) -> &World {
+        self.world
+    }
+
+    /// Left and right are the view's, wherever in it the cursor is.
+    pub fn facing(&self) -> Look {
+        if self.walker.orbit_distance().is_some() { self.walker.place().look } else { self.aim }
+    }
+
+    /// What a click would act on.
+    pub fn near(&self) -> Option<Hit> {
+        self.walker.cast(self.world, self.aim, REACH)
+    }
+
+    pub fn target(&self) -> Option<WorldPos> {
+        self.near().map(|hit| hit.at)
+    }
+
+    /// Where something goes that needs `margin` more room than a voxel, with nothing to point at.
+    pub fn in_the_open(&self, margin: f64) -> Hit {
+        let reach = self.walker.orbit_distance().unwrap_or(OPEN_REACH + margin);
+        let at = WorldPos::containing(self.walker.eye() + self.aim.direction() * reach);
+        Hit { at, normal: IVec3::ZERO }
+    }
+
+    /// Where a corner or a paste goes.
+    pub fn far_or_open(&self, margin: f64) -> Hit {
+        self.far().unwrap_or_else(|| self.in_the_open(margin))
+    }
+
+    pub fn is_inside_us(&self, at: WorldPos) -> bool {
+        self.walker.bounds().contains(at)
+    }
+
+    /// The voxel that is pointed at, and the latest removal in front of it: one who points at a hole
+    /// means the hole, and not what shows through it.
+    pub fn blame(&self, me: &Participant) -> Reply {
+        let mut passed = Vec::new();
+        ray::cast_to(self.walker.eye(), self.aim.direction(), FAR_REACH, |at| {
+            passed.push(at);
+            self.world.get(at).is_solid()
+        });
+        let target = self.far().map(|hit| Blame::at(hit.at, self.world, me));
+        Reply::Pointed(Box::new((target, Removal::latest(&passed, self.world, me))))
+    }
+
+    fn far(&self) -> Option<Hit> {
+        self.walker.cast(self.world, self.aim, FAR_REACH)
+    }
+}

@@ -1,0 +1,209 @@
+//! Files on their way in or out. A world goes in parts, so it is never whole in this memory.
+
+use cairn_formats::{Conversion, Converted};
+use cairn_room::commands::Answer;
+use cairn_room::{File, Opening, Participant, history};
+use cairn_sync::{Chunk, Export, Link, Now, Peer};
+use cairn_world::{Bounds, Model, WorldPos};
+use litemap::LiteMap;
+
+use super::Failure;
+use crate::messages::{
+    ExportPart, FILE_PART_BYTES, FileCall, FilePart, Records, Reply, TransferId,
+};
+
+const RESTARTED: &str = "the world was restarted meanwhile: try again";
+const PARTIAL: &str = "Not all of this world has arrived yet, so the file holds only a part.";
+
+/// What one call came to.
+pub(super) enum Outcome {
+    Reply(Reply),
+    /// A file's voxels, and where they go if that was said.
+    Model(Model, Option<WorldPos>),
+}
+
+enum Running {
+    Import(Opening, FilePart),
+    Export(Box<Export>, TransferId, Vec<u8>),
+    /// With the place of a model that is being read.
+    Converting(Option<WorldPos>),
+    Converted(Result<Converted, String>, Option<WorldPos>),
+}
+
+#[derive(Default)]
+pub(super) struct Transfers {
+    /// Those that wait for the page to ask for their next part.
+    imports: LiteMap<TransferId, Opening>,
+    exports: LiteMap<TransferId, Box<Export>>,
+    running: Option<Running>,
+    conversion: Option<Conversion>,
+}
+
+fn take_records(opening: &mut Opening) -> Records {
+    let Some(room) = opening.link().map(Link::room) else { return Records::new() };
+    let records = opening.take_records().put.into_iter();
+    records.map(|(key, bytes)| (key.in_room(room).into(), bytes.into())).collect()
+}
+
+impl Transfers {
+    /// How far the part under way has brought its file, from 0 to 1. Only an import can tell.
+    pub fn progress(&self) -> Option<f32> {
+        self.running.as_ref().map(|running| match running {
+            Running::Import(opening, part) => {
+                (part.offset - opening.unread() as u64) as f32 / part.size.max(1) as f32
+            }
+            _ => 0.0,
+        })
+    }
+
+    /// Whether nothing can be done until [`Self::handle_converted`].
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.running, Some(Running::Converting(_)))
+    }
+
+    pub fn poll_conversion(&mut self) -> Option<Conversion> {
+        self.conversion.take()
+    }
+
+    pub fn handle_converted(&mut self, outcome: Result<Converted, String>) {
+        if let Some(Running::Converting(at)) = self.running {
+            self.running = Some(Running::Converted(outcome, at));
+        }
+    }
+
+    /// A `.vox` file gets the `selection`, or else all that is built.
+    pub fn begin(
+        &mut self,
+        call: FileCall,
+        selection: Option<Bounds>,
+        me: &mut Participant,
+        now: Now,
+    ) -> Result<(), Failure> {
+        match call {
+            FileCall::Import(part) => self.begin_import(part, now)?,
+            FileCall::ExportWorld(part) => self.begin_export(part, &mut me.peer, now)?,
+            FileCall::ExportVox => {
+                self.begin_vox(Model::built(me.world(), selection), selection)?
+            }
+            FileCall::Abandon(id) => {
+                self.imports.remove(&id);
+                self.exports.remove(&id);
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_import(&mut self, mut part: FilePart, now: Now) -> Result<(), Failure> {
+        let mut opening = match part.offset {
+            0 => Opening::new(&part.bytes, part.at.is_none().then_some(part.id), now),
+            _ => self.imports.remove(&part.id).ok_or(RESTARTED)?,
+        };
+        part.offset += part.bytes.len() as u64;
+        opening.push(&std::mem::take(&mut part.bytes), part.size)?;
+        self.running = Some(Running::Import(opening, part));
+        Ok(())
+    }
+
+    fn begin_export(&mut self, part: ExportPart, peer: &mut Peer, now: Now) -> Result<(), Failure> {
+        // A backup is never refused. A move leaves this room, and so whoever has more of it.
+        if part.is_for_move && part.is_first {
+            peer.writer()?;
+            history::check(peer, now)?;
+        }
+        let export = match part.is_first {
+            true => Box::new(Export::new(peer)),
+            false => self.exports.remove(&part.id).ok_or(RESTARTED)?,
+        };
+        self.running = Some(Running::Export(export, part.id, Vec::new()));
+        Ok(())
+    }
+
+    fn begin_vox(&mut self, model: Model, selection: Option<Bounds>) -> Result<(), String> {
+        if model.is_empty() {
+            let place = if selection.is_some() { "the selection" } else { "this world" };
+            return Err(format!(
+                "nothing has been built in {place}, and the ground is not exported"
+            ));
+        }
+        self.convert(Conversion::WriteVox(model), None);
+        Ok(())
+    }
+
+    /// Does one slice of the part under way. The last gives its outcome.
+    pub fn work(&mut self, peer: &mut Peer) -> Result<Option<Outcome>, Failure> {
+        Ok(match self.running.take() {
+            Some(Running::Import(opening, part)) => self.read(opening, part)?,
+            Some(Running::Export(export, id, bytes)) => {
+                self.write(export, id, bytes, peer).map(Outcome::Reply)
+            }
+            Some(Running::Converted(converted, at)) => Some(match converted? {
+                Converted::Model(model) => Outcome::Model(model, at),
+                Converted::Vox(file) => {
+                    let colours = file.colours_reduced_from.map(|count| {
+                        format!("{count} colours were reduced to the 255 that a .vox file holds.")
+                    });
+                    let partial = (!peer.is_complete()).then(|| PARTIAL.into());
+                    let notes = colours.into_iter().chain(partial).collect();
+                    Outcome::Reply(Reply::File { bytes: file.bytes.into(), notes })
+                }
+            }),
+            None => Some(Outcome::Reply(Reply::Answer(Answer::Done))),
+            waiting => {
+                self.running = waiting;
+                None
+            }
+        })
+    }
+
+    fn read(&mut self, mut opening: Opening, part: FilePart) -> Result<Option<Outcome>, Failure> {
+        if opening.work()? {
+            self.running = Some(Running::Import(opening, part));
+            return Ok(None);
+        }
+        let (records, link) = (take_records(&mut opening), opening.link().cloned());
+        if !part.is_last {
+            self.imports.insert(part.id, opening);
+            return Ok(Some(Outcome::Reply(Reply::Records(records))));
+        }
+        Ok(match (opening.finish()?, link) {
+            (File::World(archive), Some(link)) => {
+                let (link, name) = (link.to_url(""), archive.name());
+                Some(Outcome::Reply(Reply::Room { link, name, records }))
+            }
+            (File::World(archive), None) => {
+                Some(Outcome::Model(Model::built(archive.world(), None), part.at))
+            }
+            (File::Model(bytes), _) => {
+                self.convert(Conversion::Read(bytes.into()), part.at);
+                None
+            }
+        })
+    }
+
+    fn write(
+        &mut self,
+        mut export: Box<Export>,
+        id: TransferId,
+        mut bytes: Vec<u8>,
+        peer: &mut Peer,
+    ) -> Option<Reply> {
+        match export.next_chunk(peer) {
+            Chunk::Done(shortfall) => {
+                let notes = shortfall.iter().map(|it| format!("Note: {it}.")).collect();
+                return Some(Reply::File { bytes: bytes.into(), notes });
+            }
+            Chunk::Bytes(block) => bytes.extend(block),
+            Chunk::Pending => {}
+        }
+        if bytes.len() >= FILE_PART_BYTES {
+            self.exports.insert(id, export);
+            return Some(Reply::FilePart(bytes.into()));
+        }
+        self.running = Some(Running::Export(export, id, bytes));
+        None
+    }
+
+    fn convert(&mut self, conversion: Conversion, at: Option<WorldPos>) {
+        (self.conversion, self.running) = (Some(conversion), Some(Running::Converting(at)));
+    }
+}

@@ -1,0 +1,90 @@
+//! The way out of a panel or a control: to the world worker, or to the rest of the page.
+
+use std::rc::Rc;
+
+use cairn_room::commands::{Answer, Command};
+use cairn_sync::Link;
+use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use wasm_bindgen_futures::spawn_local;
+
+use super::panels::Panel;
+use super::visitor::ProfileChange;
+use super::workers::WorldLink;
+use crate::messages::{Call, Input, Reply};
+use crate::settings::Settings;
+use crate::tools::Tool;
+
+/// What the player has asked for that is another part's business. The page acts on it before the
+/// next event.
+pub enum Intent {
+    /// Show a short message for a moment.
+    Toast(String),
+    Open(Panel),
+    OpenMenu,
+    /// A tool's button was pressed.
+    UseTool(Tool),
+    /// The game has taken the mouse or felt a finger, or has given the mouse back.
+    Playing(bool),
+    Profile(ProfileChange),
+    Settings(Settings),
+    /// Find the link to share, and show it.
+    Share {
+        is_view: bool,
+    },
+    /// The world has been copied to a new room, which is to be opened.
+    MovedTo(Link),
+    CloseDeletedWorld,
+}
+
+#[derive(Clone)]
+pub struct Outlet {
+    world: Rc<WorldLink>,
+    intents: UnboundedSender<Intent>,
+}
+
+impl Outlet {
+    pub fn new(world: Rc<WorldLink>) -> (Self, UnboundedReceiver<Intent>) {
+        let (intents, receiver) = unbounded();
+        (Self { world, intents }, receiver)
+    }
+
+    pub fn emit(&self, intent: Intent) {
+        self.intents.unbounded_send(intent).expect("the page listens for as long as it lives");
+    }
+
+    pub fn toast(&self, text: &str) {
+        self.emit(Intent::Toast(text.into()));
+    }
+
+    /// Gives the world worker an input, without waiting.
+    pub fn send(&self, input: &Input) {
+        self.world.send(input);
+    }
+
+    /// Sends a call at once, so that calls run in the order made, awaited or not.
+    pub fn call(&self, call: Call) -> impl Future<Output = Result<Reply, String>> + use<> {
+        self.world.call(call)
+    }
+
+    /// The same, with a toast if it is refused.
+    pub fn ask(&self, call: Call) -> impl Future<Output = Option<Answer>> + use<> {
+        let (reply, outlet) = (self.call(call), self.clone());
+        async move {
+            match reply.await.inspect_err(|cause| outlet.toast(cause)) {
+                Ok(Reply::Answer(answer)) => Some(answer),
+                _ => None,
+            }
+        }
+    }
+
+    /// The same, for a command.
+    pub fn run(&self, command: Command) -> impl Future<Output = Option<Answer>> + use<> {
+        self.ask(Call::Run(command))
+    }
+
+    /// The same, for a call whose answer is not needed.
+    pub fn attempt(&self, call: Call) {
+        let answer = self.ask(call);
+        spawn_local(async { drop(answer.await) });
+    }
+}

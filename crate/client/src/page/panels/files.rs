@@ -1,0 +1,98 @@
+//! Files in and out: the menu's buttons, and dropping a file on the page.
+
+use std::rc::Rc;
+
+use gloo::timers::callback::Timeout;
+use gloo::utils::{body, document};
+use js_sys::Array;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{Blob, DragEvent, File, HtmlInputElement, Url};
+
+use super::dialog::Dialog;
+use crate::messages::{Call, Reply};
+use crate::page::dom;
+use crate::page::outlet::Outlet;
+use crate::page::transfer::{self, Exported};
+
+/// A download has long begun by then.
+const URL_LIFE_MS: u32 = 60_000;
+const EXPORTS: [(&str, &str); 3] =
+    [("export-world", "cairn"), ("save-backup", "cairn"), ("export-vox", "vox")];
+
+struct Files {
+    outlet: Outlet,
+    menu: Dialog,
+    chooser: HtmlInputElement,
+}
+
+/// A world's name, less whatever a file system could take for a path or a command.
+fn file_name(world: &str, extension: &str) -> String {
+    let safe = |c: char| if c.is_alphanumeric() || " -_".contains(c) { c } else { '_' };
+    let stem: String = world.chars().map(safe).collect();
+    format!("{}.{extension}", Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("world"))
+}
+
+fn download(name: &str, parts: &Array) -> Option<()> {
+    let blob = Blob::new_with_u8_array_sequence(parts).ok()?;
+    let url = Url::create_object_url_with_blob(&blob).ok()?;
+    let anchor = dom::append(&body(), "a", "", "");
+    dom::set_attribute(&anchor, "href", &url);
+    dom::set_attribute(&anchor, "download", name);
+    anchor.click();
+    anchor.remove();
+    Timeout::new(URL_LIFE_MS, move || drop(Url::revoke_object_url(&url))).forget();
+    Some(())
+}
+
+pub fn listen(outlet: &Outlet, menu: &Dialog) {
+    let chooser = dom::by_id("import-file");
+    let files = Rc::new(Files { outlet: outlet.clone(), menu: menu.clone(), chooser });
+    for (id, extension) in EXPORTS {
+        dom::listen(&files, &dom::element(id), "click", move |it, _| {
+            spawn_local(it.clone().export(extension));
+        });
+    }
+    dom::listen(&files, &dom::element("import"), "click", |it, _| it.chooser.click());
+    dom::listen(&files, &files.chooser, "change", |it, _| {
+        it.chooser
+            .files()
+            .and_then(|all| all.get(0))
+            .map(|file| spawn_local(it.clone().import(file)));
+        // Or choosing the same file again would be no change.
+        it.chooser.set_value("");
+    });
+    dom::on(&document(), "dragover", |event| event.prevent_default());
+    dom::listen(&files, &document(), "drop", |it, event| {
+        let data = event.unchecked_ref::<DragEvent>().data_transfer();
+        if let Some(file) = data.and_then(|data| data.files()?.get(0)) {
+            event.prevent_default();
+            spawn_local(it.clone().import(file));
+        }
+    });
+}
+
+impl Files {
+    async fn export(self: Rc<Self>, extension: &str) {
+        let export = async {
+            let Exported { parts, notes } =
+                transfer::export(&self.outlet, extension == "vox").await?;
+            let world = match self.outlet.call(Call::Status).await? {
+                Reply::Report(report) => report.sync.name,
+                _ => None,
+            };
+            let name = file_name(&world.unwrap_or_default(), extension);
+            download(&name, &parts).ok_or("This browser could not make the file.")?;
+            Ok(notes.join(" "))
+        };
+        self.menu.tell(&export.await.unwrap_or_else(|cause: String| cause));
+    }
+
+    async fn import(self: Rc<Self>, file: File) {
+        match transfer::import_file(&self.outlet, &file).await {
+            Ok(Some(link)) => dom::go_to(Some(&link)),
+            Ok(None) => self.menu.close(),
+            Err(cause) => self.menu.tell(&format!("Could not open {}: {cause}.", file.name())),
+        }
+    }
+}

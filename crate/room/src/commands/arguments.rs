@@ -1,0 +1,237 @@
+//! The kinds of argument, each with its check. Nothing is rounded or coerced: a slip gets an error
+//! that names it. Whether a place is in the world is left to the command, which refuses it as it
+//! does a shape that reaches out there.
+
+use std::f64::consts::TAU;
+
+use cairn_sync::{PlayerId, parse_id};
+use cairn_world::physics::{Look, PITCH_MAX};
+use cairn_world::{Axis, COORDINATE_MAX, Error, Kind, Voxel, WorldPos};
+
+use super::Given;
+use crate::ClaimId;
+
+/// A kind of argument.
+pub trait Argument {
+    /// What a command gets.
+    type Value;
+    /// What TypeScript calls it.
+    const TYPE: &str;
+    /// Whether it may be left out.
+    const IS_OPTIONAL: bool = false;
+    /// Whether a script passes it as three arguments, `x, y, z`.
+    const IS_SPREAD: bool = false;
+
+    /// Checks what was given for the argument of this name.
+    fn read(name: &str, given: Given) -> Result<Self::Value, String>;
+}
+
+/// A voxel's place, which a script passes as three arguments.
+pub struct Xyz;
+/// A place that need not be on the grid.
+pub struct Position;
+/// A whole number of either sign, no larger than a coordinate.
+pub struct Count;
+/// Of a round shape, whose box must be one that an action may cover.
+pub struct Radius;
+/// A count of actions from where the history begins.
+pub struct Step;
+/// Unix milliseconds.
+pub struct Time;
+/// How many lines, which may be `Infinity`.
+pub struct Lines;
+/// A flat list of `x, y, z, voxel`.
+pub struct Writes;
+
+macro_rules! kinds {
+    ($($kind:ty => $value:ty, $type:literal, $read:expr;)*) => {$(
+        impl Argument for $kind {
+            type Value = $value;
+            const TYPE: &str = $type;
+
+            fn read(name: &str, given: Given) -> Result<$value, String> {
+                $read(name, given)
+            }
+        }
+    )*};
+}
+
+kinds! {
+    WorldPos => WorldPos, "Point", place;
+    Position => [f64; 3], "Point", position;
+    Voxel => Voxel, "GivenVoxel", voxel;
+    Writes => Vec<(WorldPos, Voxel)>, "ArrayLike<GivenVoxel>", writes;
+    Axis => Axis, "Axis", axis;
+    Look => Look, "Look", look;
+    Count => i32, "number", count;
+    Radius => u16, "number", radius;
+    Step => u32, "number", step;
+    Lines => usize, "number", lines;
+    Time => u64, "Date | number", time;
+    bool => bool, "boolean", flag;
+    String => String, "string", text;
+    PlayerId => PlayerId, "string", |name, given| id(name, given, "players").map(PlayerId);
+    ClaimId => ClaimId, "string", |name, given| id(name, given, "claims").map(ClaimId);
+}
+
+impl Argument for Xyz {
+    type Value = WorldPos;
+    const TYPE: &str = "number";
+    const IS_SPREAD: bool = true;
+
+    fn read(name: &str, given: Given) -> Result<WorldPos, String> {
+        place(name, given)
+    }
+}
+
+impl<T: Argument> Argument for Option<T> {
+    type Value = Option<T::Value>;
+    const TYPE: &str = T::TYPE;
+    const IS_OPTIONAL: bool = true;
+
+    fn read(name: &str, given: Given) -> Result<Self::Value, String> {
+        (!given.is_missing()).then(|| T::read(name, given)).transpose()
+    }
+}
+
+fn number(name: &str, given: &Given) -> Result<f64, String> {
+    match *given {
+        Given::Number(number) if number.is_finite() => Ok(number),
+        _ => Err(given.is_not(name, "a number")),
+    }
+}
+
+/// Many languages write a whole number as `1.0`.
+fn whole(name: &str, given: &Given) -> Result<i64, String> {
+    match number(name, given)? {
+        number if number.fract() == 0.0 => Ok(number as i64),
+        _ => Err(given.is_not(name, "a whole number")),
+    }
+}
+
+fn within(name: &str, given: &Given, min: i64, max: i64) -> Result<i64, String> {
+    let number = Some(whole(name, given)?).filter(|number| (min..=max).contains(number));
+    number.ok_or_else(|| given.is_not(name, &format!("from {min} to {max}")))
+}
+
+fn count(name: &str, given: Given) -> Result<i32, String> {
+    Ok(within(name, &given, (-COORDINATE_MAX).into(), COORDINATE_MAX.into())? as i32)
+}
+
+fn radius(name: &str, given: Given) -> Result<u16, String> {
+    Ok(within(name, &given, 0, 127)? as u16)
+}
+
+fn step(name: &str, given: Given) -> Result<u32, String> {
+    Ok(within(name, &given, 0, u32::MAX.into())? as u32)
+}
+
+fn lines(name: &str, given: Given) -> Result<usize, String> {
+    match given {
+        Given::Number(count) if count >= 0.0 && count.floor() == count => Ok(count as usize),
+        _ => Err(given.is_not(name, "a whole number from 0, or Infinity")),
+    }
+}
+
+fn time(name: &str, given: Given) -> Result<u64, String> {
+    let ms = number(name, &given).map_err(|_| given.is_not(name, "a Date or Unix milliseconds"))?;
+    Ok(ms as u64)
+}
+
+fn triple(name: &str, given: Given) -> Result<[Given; 3], String> {
+    match &given {
+        Given::List(items) if let [x, y, z] = &items[..] => Ok([x, y, z].map(Given::clone)),
+        Given::Numbers(numbers) if let &[x, y, z] = &numbers[..] => {
+            Ok([x, y, z].map(Given::Number))
+        }
+        _ => Err(given.is_not(name, "[x, y, z]")),
+    }
+}
+
+fn place_of([x, y, z]: [&Given; 3]) -> Result<WorldPos, String> {
+    let [x, y, z] = [whole("x", x)?, whole("y", y)?, whole("z", z)?];
+    match [x, y, z].map(i32::try_from) {
+        [Ok(x), Ok(y), Ok(z)] => Ok(WorldPos::new(x, y, z)),
+        _ => WorldPos::checked(x, y, z).map_err(|error| error.to_string()),
+    }
+}
+
+fn place(name: &str, given: Given) -> Result<WorldPos, String> {
+    place_of(triple(name, given)?.each_ref()).map_err(|cause| format!("{name}: {cause}"))
+}
+
+fn position(name: &str, given: Given) -> Result<[f64; 3], String> {
+    let [x, y, z] = triple(name, given)?;
+    let numbers = || Ok([number("x", &x)?, number("y", &y)?, number("z", &z)?]);
+    numbers().map_err(|cause: String| format!("{name}: {cause}"))
+}
+
+fn voxel_of(name: &str, given: &Given) -> Result<Voxel, String> {
+    let slip = || given.is_not(name, r##"0 for air, 0xKKRRGGBB as a number, or "#rrggbb""##);
+    match given {
+        Given::Text(text) => {
+            let is_rgb = |it: &&str| it.len() == 6 && it.bytes().all(|it| it.is_ascii_hexdigit());
+            let digits = text.trim().strip_prefix('#').filter(is_rgb);
+            let rgb = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+            Ok(Voxel::new(Kind::Matte, rgb.ok_or_else(slip)?))
+        }
+        &Given::Number(bits) if f64::from(bits as u32) == bits => {
+            Voxel::try_from(bits as u32).map_err(|error| error.to_string())
+        }
+        _ => Err(slip()),
+    }
+}
+
+fn voxel(name: &str, given: Given) -> Result<Voxel, String> {
+    voxel_of(name, &given)
+}
+
+fn writes(name: &str, given: Given) -> Result<Vec<(WorldPos, Voxel)>, String> {
+    let write = |index: usize, [x, y, z, voxel]: &[Given; 4]| {
+        let write = || Ok((place_of([x, y, z])?, voxel_of("the voxel", voxel)?));
+        write().map_err(|cause: String| format!("write {index}: {cause}"))
+    };
+    match &given {
+        Given::List(items) if let (writes, []) = items.as_chunks() => {
+            writes.iter().enumerate().map(|(index, it)| write(index, it)).collect()
+        }
+        Given::Numbers(numbers) if let (writes, []) = numbers.as_chunks() => writes
+            .iter()
+            .enumerate()
+            .map(|(index, it)| write(index, &it.map(Given::Number)))
+            .collect(),
+        Given::TooLong(length) => Err(Error::TooLarge(length / 4).to_string()),
+        _ => Err(format!("{name} must be a flat list: x, y, z, voxel, x, y, z, voxel, …")),
+    }
+}
+
+fn axis(name: &str, given: Given) -> Result<Axis, String> {
+    let axes = [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)];
+    let is_it = |it: &str| matches!(&given, Given::Text(text) if text.eq_ignore_ascii_case(it));
+    let found = axes.into_iter().find(|(letter, _)| is_it(letter));
+    Ok(found.ok_or_else(|| given.is_not(name, r#""x", "y" or "z""#))?.1)
+}
+
+fn look(name: &str, given: Given) -> Result<Look, String> {
+    let Given::Fields(fields) = &given else { return Err(given.is_not(name, "{ yaw, pitch }")) };
+    let angle = |name| {
+        let field = fields.iter().find(|(key, _)| key == name);
+        number(name, field.map_or(&Given::Nothing, |(_, value)| value))
+    };
+    // Whole turns go first, since an `f32` cannot hold every yaw.
+    let (yaw, pitch) = ((angle("yaw")? % TAU) as f32, angle("pitch")? as f32);
+    Ok(Look { yaw, pitch: pitch.clamp(-PITCH_MAX, PITCH_MAX) })
+}
+
+fn flag(name: &str, given: Given) -> Result<bool, String> {
+    if let Given::Flag(flag) = given { Ok(flag) } else { Err(given.is_not(name, "true or false")) }
+}
+
+fn text(name: &str, given: Given) -> Result<String, String> {
+    if let Given::Text(text) = given { Ok(text) } else { Err(given.is_not(name, "a string")) }
+}
+
+fn id(name: &str, given: Given, list: &str) -> Result<u64, String> {
+    let id = if let Given::Text(text) = &given { parse_id(text) } else { None };
+    id.ok_or_else(|| given.is_not(name, &format!("an id, as {list} gives it")))
+}

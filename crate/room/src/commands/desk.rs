@@ -1,0 +1,44 @@
+//! All that a command may touch, lent to it for the moment in which it begins.
+
+use cairn_sync::Now;
+use cairn_tools::Job;
+use cairn_world::physics::Look;
+use cairn_world::{Edit, WorldPos};
+
+use super::{Answer, Stance};
+use crate::timeline::{Changes, Timeline};
+use crate::{EditError, Participant, Workshop};
+
+pub(super) struct Desk<'a> {
+    pub me: &'a mut Participant,
+    pub workshop: &'a mut Workshop,
+    pub timeline: &'a mut Timeline,
+    pub stance: Stance,
+    pub now: Now,
+}
+
+impl Desk<'_> {
+    /// For a tool whose edits do not depend on the world.
+    pub fn build(&mut self, edits: Vec<Edit>) -> Result<(), EditError> {
+        self.workshop.begin_edits(edits, self.me)
+    }
+
+    /// For a tool that reads the world as it goes.
+    pub fn rework(&mut self, job: Job) -> Result<(), EditError> {
+        self.workshop.begin_job(job, self.me)
+    }
+
+    pub fn preview(&mut self, changes: Changes) -> Result<(), EditError> {
+        self.timeline.begin_preview(changes, self.me, self.now)
+    }
+
+    pub fn revert(&mut self, changes: Changes) -> Result<(), EditError> {
+        self.timeline.begin_revert(changes, self.me, self.now)
+    }
+
+    pub fn go_to(&self, feet: [f64; 3], look: Option<Look>) -> Result<Answer, EditError> {
+        let [x, y, z] = feet.map(|coordinate| coordinate.floor() as i64);
+        WorldPos::checked(x, y, z)?;
+        Ok(Answer::Move(feet, look))
+    }
+}

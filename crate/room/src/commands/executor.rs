@@ -1,0 +1,99 @@
+//! Carries out commands, for a page and for a bot alike.
+
+use cairn_sync::Now;
+use cairn_world::{Bounds, Model, World, WorldPos};
+
+use super::desk::Desk;
+use super::{Answer, Command, Stance};
+use crate::timeline::{Timeline, Viewing};
+use crate::{EditError, Participant, Workshop};
+
+/// One builder's clipboard, mirror, undo and view of the past, and the command under way.
+///
+/// [`begin`](Self::begin) a command, then call [`work`](Self::work) until it gives the answer. Each
+/// call takes a few milliseconds. Beginning another ends the first where it is.
+#[derive(Default)]
+pub struct Executor {
+    workshop: Workshop,
+    timeline: Timeline,
+    answer: Option<Answer>,
+}
+
+impl Executor {
+    /// Checks a command, and does it or leaves it for [`Self::work`].
+    pub fn begin(
+        &mut self,
+        command: Command,
+        me: &mut Participant,
+        stance: Stance,
+        now: Now,
+    ) -> Result<(), EditError> {
+        self.stop();
+        let Self { workshop, timeline, answer } = self;
+        *answer = Some(command.carry_out(&mut Desk { me, workshop, timeline, stance, now })?);
+        Ok(())
+    }
+
+    /// As [`Self::begin`], for putting a file's model in the world by its lowest corner.
+    pub fn begin_placing(
+        &mut self,
+        model: &Model,
+        at: WorldPos,
+        me: &mut Participant,
+    ) -> Result<(), EditError> {
+        self.stop();
+        self.workshop.begin_job(cairn_tools::placing(model, at)?, me)?;
+        self.answer = Some(Answer::Done);
+        Ok(())
+    }
+
+    /// Does one slice of the command. That is over once it has answered or failed.
+    pub fn work(&mut self, me: &mut Participant, now: Now) -> Result<Option<Answer>, EditError> {
+        let answer = self.answer.take();
+        self.workshop.work(me, self.timeline.instead(), now)?;
+        self.answer = self.timeline.work(me, &mut self.workshop, now)?.or(answer);
+        let is_over = self.progress().is_none();
+        Ok(self.answer.take_if(|_| is_over))
+    }
+
+    /// How far the command under way has come, from 0 to 1.
+    pub fn progress(&self) -> Option<f32> {
+        self.workshop.progress().or(self.timeline.progress())
+    }
+
+    /// The clipboard and the mirror.
+    pub fn workshop(&self) -> &Workshop {
+        &self.workshop
+    }
+
+    /// Puts a file's model on the clipboard.
+    pub fn set_clipboard(&mut self, model: Model) {
+        self.workshop.set_clipboard(model);
+    }
+
+    /// Whether the builder is shown the present.
+    pub fn viewing(&self) -> Viewing {
+        self.timeline.viewing()
+    }
+
+    /// What the builder sees and walks in.
+    pub fn shown<'a>(&'a self, me: &'a Participant) -> &'a World {
+        self.timeline.instead().unwrap_or(me.world())
+    }
+
+    /// Whether that is between two steps of the past, and not fit to be seen or stood on.
+    pub fn is_seeking(&self) -> bool {
+        self.timeline.is_seeking()
+    }
+
+    /// Boxes in which what is shown has changed since the last call, other than by an edit.
+    pub fn take_shown_changes(&mut self, me: &Participant) -> Vec<Bounds> {
+        self.timeline.take_changes(me.world())
+    }
+
+    fn stop(&mut self) {
+        self.workshop.stop();
+        self.timeline.stop();
+        self.answer = None;
+    }
+}

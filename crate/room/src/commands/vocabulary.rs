@@ -1,0 +1,264 @@
+//! Every command. To add a tool, write it in `cairn-tools` and declare it here.
+//!
+//! A declaration has the help, the name, the arguments, any `{ options }`, the answer's TypeScript
+//! type, what must be here first, and what to do. That may use all of the [`Desk`].
+//! `cargo test -p cairn-room --test declarations` then rewrites the files that come from this one.
+
+use cairn_sync::PlayerId;
+use cairn_tools as tools;
+use cairn_world::physics::Look;
+use cairn_world::{Axis, Bounds, Edit, Voxel, WorldPos};
+
+use super::arguments::{Count, Lines, Position, Radius, Step, Time, Writes, Xyz};
+use super::desk::Desk;
+use super::{Answer, Reads};
+use crate::timeline::Changes;
+use crate::{ClaimId, EditError, views};
+
+macro_rules! commands {
+    (|$desk:ident| $(
+        $(#[doc = $help:literal])+
+        $name:literal $variant:ident($($argument:ident: $kind:ty),*)
+        $({ $($option:ident: $option_kind:ty),* })? $(-> $answer:literal)?
+        $(, check $check:expr)? $(, reads $reads:expr)? => $body:expr;
+    )*) => {
+        crate::declare! {
+            /// Something that a player or a program asks of a room.
+            #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+            pub enum Command {$(
+                $(#[doc = $help])+
+                $name $variant($($argument: $kind),*) $({ $($option: $option_kind),* })?
+                $(-> $answer)? $(, check $check)?;
+            )*}
+        }
+
+        impl Command {
+            /// What must be here before it can be carried out.
+            #[allow(unused_variables, reason = "few arguments say where")]
+            pub fn reads(&self) -> Reads {
+                match self {
+                    $(Self::$variant { $($argument,)* .. } => [$($reads,)? Reads::Nothing][0],)*
+                }
+            }
+
+            pub(super) fn carry_out(self, $desk: &mut Desk) -> Result<Answer, EditError> {
+                Ok(match self {
+                    $(Self::$variant { $($argument,)* $($($option,)*)? } => $body.into(),)*
+                })
+            }
+        }
+    };
+}
+
+commands! { |desk|
+    // Reading
+
+    /// What is at a place: the last voxel written there, or else the ground.
+    "get" Get(at: Xyz) -> "Voxel", reads Reads::between(at, at)
+        => desk.me.world().get(at.validate()?);
+
+    /// All of a box of at most 256³ voxels, from its lowest corner: x runs fastest, then z, then y.
+    "getBox" GetBox(from: WorldPos, to: WorldPos) -> "Uint32Array", reads Reads::between(from, to)
+        => desk.me.voxels_in(Bounds::new(from, to))?;
+
+    /// The y of the highest solid voxel in a column, built or ground. Null if there is none.
+    "heightAt" HeightAt(x: Count, z: Count) -> "number | null", reads Reads::column(x, z)
+        => Answer::Height(desk.me.height_at(x, z)?);
+
+    // Building
+
+    /// Writes one voxel. `0xff000000` gives the place back to the ground.
+    "set" Set(at: Xyz, voxel: Voxel)
+        => desk.build(Edit::fill(Bounds::point(at), voxel)?)?;
+
+    /// Writes a flat list of `x, y, z, voxel` as one action. Of two writes to one place, the later
+    /// counts.
+    "setMany" SetMany(writes: Writes)
+        => desk.build(Edit::writes(writes)?)?;
+
+    /// Fills a box of at most 256³ voxels. Corners are included, and may come in any order.
+    "fill" Fill(from: WorldPos, to: WorldPos, voxel: Voxel)
+        => desk.build(Edit::fill(Bounds::new(from, to), voxel)?)?;
+
+    /// In a box, writes `voxel` wherever `was` shows, be that ground or air.
+    "replace" Replace(from: WorldPos, to: WorldPos, was: Voxel, voxel: Voxel),
+        reads Reads::between(from, to)
+        => desk.rework(tools::replace(Bounds::new(from, to), was, voxel)?)?;
+
+    /// Builds the four upright sides of a box.
+    "walls" Walls(from: WorldPos, to: WorldPos, voxel: Voxel)
+        => desk.build(tools::walls(Bounds::new(from, to), voxel)?)?;
+
+    /// Builds a straight line.
+    "line" Line(from: WorldPos, to: WorldPos, voxel: Voxel)
+        => desk.build(tools::line(from, to, voxel)?)?;
+
+    /// Builds a solid ball. The radius is at most 127.
+    "sphere" Sphere(centre: WorldPos, radius: Radius, voxel: Voxel)
+        => desk.build(tools::sphere(centre, radius, voxel)?)?;
+
+    /// Builds upright, from the middle of the base. A negative height goes down.
+    "cylinder" Cylinder(base: WorldPos, radius: Radius, height: Count, voxel: Voxel)
+        => desk.build(tools::cylinder(base, Axis::Y, height, radius, voxel)?)?;
+
+    /// Writes over all that is solid within a sphere.
+    "paint" Paint(centre: WorldPos, radius: Radius, voxel: Voxel),
+        reads Reads::around(centre, radius)
+        => desk.rework(tools::paint(centre, radius, voxel)?)?;
+
+    /// Repeats a box along an axis, or against it if the count is negative.
+    "stack" Stack(from: WorldPos, to: WorldPos, axis: Axis, count: Count),
+        reads Reads::between(from, to)
+        => desk.rework(tools::stack(Bounds::new(from, to), axis, count)?)?;
+
+    /// Puts what a box shows on the clipboard. Each tab and each bot has its own.
+    "copy" Copy(from: WorldPos, to: WorldPos), reads Reads::between(from, to)
+        => desk.workshop.begin_copy(Bounds::new(from, to))?;
+
+    /// Copies a box, and then empties it.
+    "cut" Cut(from: WorldPos, to: WorldPos), reads Reads::between(from, to)
+        => desk.workshop.begin_cut(Bounds::new(from, to))?;
+
+    /// Places the clipboard by its lowest corner. Its air writes nothing.
+    "paste" Paste(at: WorldPos)
+        => desk.rework(tools::placing(desk.workshop.clipboard()?, at)?)?;
+
+    /// Turns the clipboard a quarter about the vertical.
+    "rotate" Rotate()
+        => desk.workshop.clipboard_mut()?.rotate();
+
+    /// Reverses the clipboard along an axis.
+    "flip" Flip(axis: Axis)
+        => desk.workshop.clipboard_mut()?.flip(axis);
+
+    /// Mirrors later actions through the voxels at a coordinate. With no arguments, stops.
+    "mirror" Mirror(axis: Option<Axis>, coordinate: Option<Count>),
+        check (axis.is_some() == coordinate.is_some(), "both an axis and a coordinate, or neither")
+        => desk.workshop.set_mirror(axis.zip(coordinate))?;
+
+    /// Takes back our last action, sparing what others have built over or claimed since. False if
+    /// there is none.
+    "undo" Undo() -> "boolean"
+        => desk.workshop.begin_undo(desk.me)?;
+
+    /// Takes back the last undo. False if there is none.
+    "redo" Redo() -> "boolean"
+        => desk.workshop.begin_redo(desk.me)?;
+
+    // History
+
+    /// Who is behind a voxel, or behind its absence.
+    "blame" Blame(at: Xyz) -> "Blame", reads Reads::History
+        => views::Blame::at(at.validate()?, desk.me.world(), desk.me);
+
+    /// How many steps the history has, who made them, and how much of it is here.
+    "history" History() -> "History"
+        => views::History::of(desk.me, desk.now);
+
+    /// Who has lately built or removed where: the last 40 spells of work, the latest first.
+    "recentChanges" RecentChanges() { player: PlayerId } -> "Activity[]", reads Reads::History
+        => views::Activity::recent(player, desk.me, desk.now);
+
+    /// Begins to bring back the folded history. It is done once `history` has none folded.
+    "fetchHistory" FetchHistory(), reads Reads::History
+        => desk.me.peer.unfold();
+
+    /// Shows the world after a number of actions, to us alone, and gives the last of them. With no
+    /// step, shows the present again. Other commands still use the present, except `copy`.
+    "showPast" ShowPast(step: Option<Step>) -> "Deed | null", reads Reads::History
+        => desk.timeline.show(step, desk.me)?;
+
+    /// Makes a box as it was after a number of actions, and shows the present again.
+    "restore" Restore(from: WorldPos, to: WorldPos, step: Step), reads Reads::History
+        => desk.timeline.begin_restore(Bounds::new(from, to), step, desk.me, desk.now)?;
+
+    /// Shows what `revert` would leave, until `showPast`, and counts the voxels that would differ.
+    "previewRevert" PreviewRevert(player: PlayerId) { since: Time, after: Step, restores: bool }
+        -> "number", reads Reads::History
+        => desk.preview(Changes::new(player, since, after, restores))?;
+
+    /// Brings back what a player built over, sparing others' later work and claims that are closed
+    /// to us, and counts the voxels that look different. It takes back only what they did `since` a
+    /// time by their clock or `after` a step, and with `restores` their undos and reverts too.
+    /// While its preview is shown, it takes back no more than that.
+    "revert" Revert(player: PlayerId) { since: Time, after: Step, restores: bool }
+        -> "number", reads Reads::History
+        => desk.revert(Changes::new(player, since, after, restores))?;
+
+    /// What others have covered of our work without having seen it, player by player.
+    "covered" Covered() -> "Covered[]"
+        => views::Covered::all(desk.me);
+
+    /// Brings back what one player has covered, as one step of undo. Counts the voxels.
+    "bringBack" BringBack(player: PlayerId) -> "number"
+        => desk.timeline.begin_recovery(player, desk.me)?;
+
+    /// Leaves it covered, and stops listing it.
+    "leaveCovered" LeaveCovered(player: PlayerId)
+        => desk.me.accept_covered(player, desk.now)?;
+
+    // Players, chat and places
+
+    /// Everyone else who is here or has written something, by name.
+    "players" Players() -> "Player[]"
+        => views::Player::others(desk.me);
+
+    /// Adds one line of at most 400 characters to the chat.
+    "say" Say(text: String)
+        => desk.me.say(&text, desk.now)?;
+
+    /// The last `count` lines, or else the last 200, oldest first.
+    "chat" Chat() { count: Lines } -> "ChatLine[]"
+        => views::ChatLine::latest(count, desk.me, desk.now);
+
+    /// Puts our feet at a place. A player lands clear above what is solid, flying if there is no
+    /// floor.
+    "goTo" GoTo(position: Position, look: Option<Look>)
+        => desk.go_to(position, look)?;
+
+    /// The named places, by name.
+    "places" Places() -> "Place[]"
+        => views::Place::all(desk.me);
+
+    /// Names where we are, for everyone. A place that has the name already is moved.
+    "savePlace" SavePlace(name: String)
+        => desk.me.save_place(desk.stance.named(name), desk.now)?;
+
+    /// Puts us at a named place.
+    "goToPlace" GoToPlace(name: String)
+        => desk.me.place(&name).and_then(|place| desk.go_to(place.feet, Some(place.look)))?;
+
+    /// Deletes a place, whoever saved it.
+    "deletePlace" DeletePlace(name: String)
+        => desk.me.delete_place(&name, desk.now)?;
+
+    // Claims
+
+    /// Everyone's claims, ours first. Ours list who has built there uninvited.
+    "claims" Claims() -> "Claim[]"
+        => views::Claim::all(desk.me, desk.now);
+
+    /// Makes a box of at most 256³ voxels ours. Gives the claim's id.
+    "claim" Claim(from: WorldPos, to: WorldPos) -> "string"
+        => desk.me.claim(Bounds::new(from, to), desk.now)?;
+
+    /// Lets a player build in a claim of ours. Both go by id.
+    "addGuest" AddGuest(claim: ClaimId, player: PlayerId)
+        => desk.me.set_guest(claim, player, true, desk.now)?;
+
+    /// Ends that. What the guest has built stays.
+    "removeGuest" RemoveGuest(claim: ClaimId, player: PlayerId)
+        => desk.me.set_guest(claim, player, false, desk.now)?;
+
+    /// Ends a claim that is ours, has been abandoned, or came from another link.
+    "releaseClaim" ReleaseClaim(claim: ClaimId)
+        => desk.me.release(claim, desk.now)?;
+
+    /// Takes back what uninvited players wrote there, as one step of undo. Counts the voxels.
+    "restoreClaim" RestoreClaim(claim: ClaimId) -> "number", reads Reads::History
+        => desk.timeline.begin_claim_restore(claim, desk.me, desk.now)?;
+
+    /// Keeps what they wrote, and stops listing them.
+    "acceptTrespass" AcceptTrespass(claim: ClaimId)
+        => desk.me.accept_trespass(claim, desk.now)?;
+}
