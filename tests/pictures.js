@@ -72,7 +72,9 @@ test("the pictures", async (t) => {
     await game.untilTogether(pages, "webrtc");
     await untilDrawn(page);
     await game.untilText(page, "#status", /In sync\s+Saved/);
-    await page.screenshot({ path: new URL(`../docs/players/${name}.png`, import.meta.url).pathname });
+    await page.screenshot({
+      path: new URL(`../docs/players/${name}.png`, import.meta.url).pathname,
+    });
   }
   await take("screenshot");
 

@@ -24,6 +24,127 @@ export interface Look {
  */
 export interface Cairn {
   // Written from vocabulary.rs by `cargo test -p cairn-room --test declarations`.
+  /** What is at a place: the last voxel written there, or else the ground. */
+  get(x: number, y: number, z: number): Promise<Voxel>;
+  /**
+   * All of a box of at most 256³ voxels, from its lowest corner: x runs fastest, then z, then y.
+   */
+  getBox(from: Point, to: Point): Promise<Uint32Array>;
+  /** The y of the highest solid voxel in a column, built or ground. Null if there is none. */
+  heightAt(x: number, z: number): Promise<number | null>;
+  /** Writes one voxel. `0xff000000` gives the place back to the ground. */
+  set(x: number, y: number, z: number, voxel: GivenVoxel): Promise<void>;
+  /**
+   * Writes a flat list of `x, y, z, voxel` as one action. Of two writes to one place, the later
+   * counts.
+   */
+  setMany(writes: ArrayLike<GivenVoxel>): Promise<void>;
+  /** Fills a box of at most 256³ voxels. Corners are included, and may come in any order. */
+  fill(from: Point, to: Point, voxel: GivenVoxel): Promise<void>;
+  /** In a box, writes `voxel` wherever `was` shows, be that ground or air. */
+  replace(from: Point, to: Point, was: GivenVoxel, voxel: GivenVoxel): Promise<void>;
+  /** Builds the four upright sides of a box. */
+  walls(from: Point, to: Point, voxel: GivenVoxel): Promise<void>;
+  /** Builds a straight line. */
+  line(from: Point, to: Point, voxel: GivenVoxel): Promise<void>;
+  /** Builds a solid ball. The radius is at most 127. */
+  sphere(centre: Point, radius: number, voxel: GivenVoxel): Promise<void>;
+  /** Builds upright, from the middle of the base. A negative height goes down. */
+  cylinder(base: Point, radius: number, height: number, voxel: GivenVoxel): Promise<void>;
+  /** Writes over all that is solid within a sphere. */
+  paint(centre: Point, radius: number, voxel: GivenVoxel): Promise<void>;
+  /** Repeats a box along an axis, or against it if the count is negative. */
+  stack(from: Point, to: Point, axis: Axis, count: number): Promise<void>;
+  /** Puts what a box shows on the clipboard. Each tab and each bot has its own. */
+  copy(from: Point, to: Point): Promise<void>;
+  /** Copies a box, and then empties it. */
+  cut(from: Point, to: Point): Promise<void>;
+  /** Places the clipboard by its lowest corner. Its air writes nothing. */
+  paste(at: Point): Promise<void>;
+  /** Turns the clipboard a quarter about the vertical. */
+  rotate(): Promise<void>;
+  /** Reverses the clipboard along an axis. */
+  flip(axis: Axis): Promise<void>;
+  /** Mirrors later actions through the voxels at a coordinate. With no arguments, stops. */
+  mirror(axis?: Axis, coordinate?: number): Promise<void>;
+  /**
+   * Takes back our last action, sparing what others have built over or claimed since. False if
+   * there is none.
+   */
+  undo(): Promise<boolean>;
+  /** Takes back the last undo. False if there is none. */
+  redo(): Promise<boolean>;
+  /** Who is behind a voxel, or behind its absence. */
+  blame(x: number, y: number, z: number): Promise<Blame>;
+  /** How many steps the history has, who made them, and how much of it is here. */
+  history(): Promise<History>;
+  /** Who has lately built or removed where: the last 40 spells of work, the latest first. */
+  recentChanges(options?: { player?: string }): Promise<Activity[]>;
+  /** Begins to bring back the folded history. It is done once `history` has none folded. */
+  fetchHistory(): Promise<void>;
+  /**
+   * Shows the world after a number of actions, to us alone, and gives the last of them. With no
+   * step, shows the present again. Other commands still use the present, except `copy`.
+   */
+  showPast(step?: number): Promise<Deed | null>;
+  /** Makes a box as it was after a number of actions, and shows the present again. */
+  restore(from: Point, to: Point, step: number): Promise<void>;
+  /**
+   * Shows what `revert` would leave, until `showPast`, and counts the voxels that would differ.
+   */
+  previewRevert(
+    player: string,
+    options?: { since?: Date | number; after?: number; restores?: boolean },
+  ): Promise<number>;
+  /**
+   * Brings back what a player built over, sparing others' later work and claims that are closed
+   * to us, and counts the voxels that look different. It takes back only what they did `since` a
+   * time by their clock or `after` a step, and with `restores` their undos and reverts too.
+   * While its preview is shown, it takes back no more than that.
+   */
+  revert(
+    player: string,
+    options?: { since?: Date | number; after?: number; restores?: boolean },
+  ): Promise<number>;
+  /** What others have covered of our work without having seen it, player by player. */
+  covered(): Promise<Covered[]>;
+  /** Brings back what one player has covered, as one step of undo. Counts the voxels. */
+  bringBack(player: string): Promise<number>;
+  /** Leaves it covered, and stops listing it. */
+  leaveCovered(player: string): Promise<void>;
+  /** Everyone else who is here or has written something, by name. */
+  players(): Promise<Player[]>;
+  /** Adds one line of at most 400 characters to the chat. */
+  say(text: string): Promise<void>;
+  /** The last `count` lines, or else the last 200, oldest first. */
+  chat(options?: { count?: number }): Promise<ChatLine[]>;
+  /**
+   * Puts our feet at a place. A player lands clear above what is solid, flying if there is no
+   * floor.
+   */
+  goTo(position: Point, look?: Look): Promise<void>;
+  /** The named places, by name. */
+  places(): Promise<Place[]>;
+  /** Names where we are, for everyone. A place that has the name already is moved. */
+  savePlace(name: string): Promise<void>;
+  /** Puts us at a named place. */
+  goToPlace(name: string): Promise<void>;
+  /** Deletes a place, whoever saved it. */
+  deletePlace(name: string): Promise<void>;
+  /** Everyone's claims, ours first. Ours list who has built there uninvited. */
+  claims(): Promise<Claim[]>;
+  /** Makes a box of at most 256³ voxels ours. Gives the claim's id. */
+  claim(from: Point, to: Point): Promise<string>;
+  /** Lets a player build in a claim of ours. Both go by id. */
+  addGuest(claim: string, player: string): Promise<void>;
+  /** Ends that. What the guest has built stays. */
+  removeGuest(claim: string, player: string): Promise<void>;
+  /** Ends a claim that is ours, has been abandoned, or came from another link. */
+  releaseClaim(claim: string): Promise<void>;
+  /** Takes back what uninvited players wrote there, as one step of undo. Counts the voxels. */
+  restoreClaim(claim: string): Promise<number>;
+  /** Keeps what they wrote, and stops listing them. */
+  acceptTrespass(claim: string): Promise<void>;
   // End of what is written.
   /** Adds a copy of the world and its history to this browser, as a new room, and gives its link. */
   copyToNewLink(): Promise<string>;

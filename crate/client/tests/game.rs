@@ -58,23 +58,25 @@ impl Room {
     /// Makes a call, and runs both games for long enough to answer it and to agree.
     fn call(&mut self, caller: usize, call: Call) -> Result<Reply, String> {
         self.games[caller].handle(Input::Call(0, call), self.now);
-        let mut reply = None;
-        for index in [US, FRIEND].repeat(100) {
-            self.now = Now { ms: self.now.ms + 10, unix_ms: self.now.unix_ms + 10 };
-            let game = &mut self.games[index];
-            game.answer(&Health::default(), self.now);
-            game.me.work(self.now);
-            game.publish(self.now);
-            for output in std::mem::take(&mut game.outputs) {
-                match output {
-                    Output::Reply(_, answer) => reply = Some(answer),
-                    Output::Transmit { frame, .. } => self.games[1 - index]
-                        .handle(Input::Frame(PeerId(index as u64), frame), self.now),
-                    _ => {}
-                }
+        let replies = [US, FRIEND].repeat(100).into_iter().filter_map(|index| self.turn(index));
+        replies.collect::<Vec<_>>().pop().expect("the call was answered")
+    }
+
+    fn turn(&mut self, index: usize) -> Option<Result<Reply, String>> {
+        self.now = Now { ms: self.now.ms + 10, unix_ms: self.now.unix_ms + 10 };
+        let (game, mut reply) = (&mut self.games[index], None);
+        game.answer(&Health::default(), self.now);
+        game.me.work(self.now);
+        game.publish(self.now);
+        for output in std::mem::take(&mut game.outputs) {
+            match output {
+                Output::Reply(_, answer) => reply = Some(answer),
+                Output::Transmit { frame, .. } => self.games[1 - index]
+                    .handle(Input::Frame(PeerId(index as u64), frame), self.now),
+                _ => {}
             }
         }
-        reply.expect("the call was answered")
+        reply
     }
 
     /// Uses a tool from above a voxel of the floor.
@@ -140,14 +142,20 @@ fn a_revert_takes_back_no_more_than_its_preview_showed() {
 }
 
 #[test]
-fn a_read_waits_for_a_box_that_is_on_its_way_and_for_no_other() {
+fn a_read_waits_for_a_box_that_is_on_its_way_and_not_for_one_that_nobody_brings() {
     let (mut room, at) = (Room::apart(), WorldPos::new(5000, 0, 0));
-    room.fill(US, Bounds::point(at), BRICK);
+    (0..=10).for_each(|x| room.fill(US, floor(500 * x, 500 * x), BRICK));
     let read = |room: &mut Room| match room.call(FRIEND, Call::Run(Command::Get { at })) {
         Ok(Reply::Answer(Answer::Voxel(voxel))) => voxel,
         other => panic!("no voxel: {other:?}"),
     };
     assert_eq!(read(&mut room), Voxel::AIR);
     room.connect();
+    let has_begun = |index| {
+        room.turn(index);
+        room.games[FRIEND].me.peer.status(room.now).progress.is_some()
+    };
+    assert!([US, FRIEND].repeat(100).into_iter().any(has_begun));
+    assert_eq!(room.games[FRIEND].me.world().get(at), Voxel::AIR);
     assert_eq!(read(&mut room), BRICK);
 }

@@ -73,10 +73,6 @@ impl SharedLook {
         buffer.is_object().then(|| Self(Int32Array::new(buffer)))
     }
 
-    pub fn buffer(&self) -> JsValue {
-        self.0.buffer().into()
-    }
-
     pub fn get(&self) -> Look {
         let angle = |index| f32::from_bits(Atomics::load(&self.0, index).expect(IN_RANGE) as u32);
         Look { yaw: angle(0), pitch: angle(1) }

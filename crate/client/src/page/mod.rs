@@ -323,7 +323,9 @@ impl Page {
         dom::listen(self, &window(), "focus", |page, _| page.upkeep.note_use());
         // Tabs share a player, and so a name and a colour.
         dom::listen(self, &window(), "storage", |page, _| {
-            page.visitor.follow_other_tabs().map(|it| page.world.send(&Input::Profile(it)));
+            if let Some(profile) = page.visitor.follow_other_tabs() {
+                page.world.send(&Input::Profile(profile));
+            }
         });
         // Phones kill hidden tabs without a `pagehide`.
         dom::listen(self, &document(), "visibilitychange", |page, _| {

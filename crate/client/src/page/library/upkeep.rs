@@ -75,7 +75,7 @@ impl Upkeep {
     pub fn note_picture(&self, render: Option<RenderStats>) -> impl Future<Output = ()> + use<> {
         let picture = render.filter(|stats| stats.frames > 0).and_then(|_| thumbnail());
         let noted = picture.map(|it| self.note(Box::new(|entry| entry.thumbnail = Some(it))));
-        async { drop(futures::future::OptionFuture::from(noted).await) }
+        async { _ = futures::future::OptionFuture::from(noted).await }
     }
 
     fn note(&self, change: Box<dyn FnOnce(&mut Entry)>) -> impl Future<Output = ()> + use<> {

@@ -55,10 +55,9 @@ pub fn listen(outlet: &Outlet, menu: &Dialog) {
     }
     dom::listen(&files, &dom::element("import"), "click", |it, _| it.chooser.click());
     dom::listen(&files, &files.chooser, "change", |it, _| {
-        it.chooser
-            .files()
-            .and_then(|all| all.get(0))
-            .map(|file| spawn_local(it.clone().import(file)));
+        if let Some(file) = it.chooser.files().and_then(|all| all.get(0)) {
+            spawn_local(it.clone().import(file));
+        }
         // Or choosing the same file again would be no change.
         it.chooser.set_value("");
     });
