@@ -40,7 +40,7 @@ test("the installed binary, the archive and the static folder each run co-op", a
   const archive = (await readdir(join(TARGET, "dist"))).find((name) => name.endsWith(".tar.gz"));
   await run("tar", ["-xzf", join(TARGET, "dist", archive), "-C", folder]);
   const unpacked = join(folder, archive.replace(".tar.gz", ""));
-  const names = ["LICENSE-APACHE", "LICENSE-MIT", "README.md", "cairn", "deploy", "docs"];
+  const names = "CHANGELOG.md LICENSE-APACHE LICENSE-MIT README.md cairn deploy docs".split(" ");
   assert.deepEqual((await readdir(unpacked)).sort(), names);
 
   let server;
