@@ -3,6 +3,16 @@
 /** The build puts it in the address of every file. */
 const version = new URL(import.meta.url).searchParams.get("v");
 
+const PAUSE_MS = 1000;
+
+const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+
+/** Or has given that up. */
+async function hasDrawn() {
+  const { render } = /** @type {any} */ ((await window.cairn.status()).diagnostics);
+  return render?.frames > 0 || !document.getElementById("problem")?.hidden;
+}
+
 async function keepFiles() {
   // Held until the page closes. It tells the service worker that this version is still in use.
   const holding = new Promise((held, refused) => {
@@ -12,8 +22,9 @@ async function keepFiles() {
   });
   const loading = new Promise((resolve) => addEventListener("load", resolve, { once: true }));
   await Promise.all([holding, loading]);
-  // By then the browser has the files, and need not download them twice.
-  await window.cairn.status();
+  // By then the browser has most of the files, and the rest do not hold up the first frame.
+  while (!(await hasDrawn())) await pause();
+  await pause();
   await navigator.serviceWorker.register("service-worker.js");
   (await navigator.serviceWorker.ready).active?.postMessage("update");
 }

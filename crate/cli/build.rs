@@ -9,6 +9,8 @@ mod embed;
 mod guide;
 #[path = "build/regroup.rs"]
 mod regroup;
+#[path = "build/split.rs"]
+mod split;
 #[path = "build/toolchain.rs"]
 mod toolchain;
 #[path = "build/web.rs"]

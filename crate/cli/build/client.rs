@@ -6,9 +6,9 @@ use std::{env, fs, io};
 use wasm_bindgen_cli_support::Bindgen;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Result;
 use crate::regroup::regroup;
 use crate::toolchain::{self, TARGET};
+use crate::{Result, split};
 
 /// Settings that `CARGO_PROFILE_WASM_*` may override, for a quicker build or a profile with names.
 const PROFILE_SETTINGS: [&str; 7] =
@@ -29,6 +29,7 @@ pub fn build(workspace: &Path, out: &Path) -> Result<Vec<PathBuf>> {
         bind(name, &compiled.join(format!("cairn_{name}.wasm")), &bound)?;
         files.extend([format!("{name}.js"), format!("{name}_bg.wasm")].map(|it| bound.join(it)));
     }
+    files.extend(split::FILES.map(|name| out.join("client").join(name)));
     Ok(files)
 }
 
@@ -84,8 +85,10 @@ fn bind(name: &str, module: &Path, bound: &Path) -> Result<()> {
     if bound.exists() {
         fs::remove_dir_all(bound)?;
     }
+    let is_split = name == "client";
     Bindgen::new()
-        .input_path(module)
+        .input_path(if is_split { split::split(module, bound)? } else { module.into() })
+        .keep_lld_exports(is_split)
         .out_name(name)
         .web(true)?
         .omit_default_module_path(false)
@@ -94,8 +97,10 @@ fn bind(name: &str, module: &Path, bound: &Path) -> Result<()> {
         .map_err(|error| format!("wasm-bindgen failed: {error:#}"))?;
     // A profiler needs the names, which regrouping drops.
     if !env::var("CARGO_PROFILE_WASM_STRIP").is_ok_and(|strip| strip == "none") {
-        let wasm = bound.join(format!("{name}_bg.wasm"));
-        fs::write(&wasm, regroup(&fs::read(&wasm)?)?)?;
+        let later = is_split.then(|| bound.join(split::FILES[0]));
+        for wasm in later.into_iter().chain([bound.join(format!("{name}_bg.wasm"))]) {
+            fs::write(&wasm, regroup(&fs::read(&wasm)?)?)?;
+        }
     }
     Ok(fs::write(inputs_file, inputs)?)
 }

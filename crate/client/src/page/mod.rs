@@ -44,7 +44,7 @@ use self::api::Api;
 use self::controls::Controls;
 use self::library::{Upkeep, Visit};
 use self::outlet::{Intent, Outlet};
-use self::panels::Panels;
+use self::panels::{MenuState, Panels};
 use self::receipts::Receipts;
 use self::transports::Transports;
 use self::visitor::Visitor;
@@ -265,13 +265,9 @@ impl Page {
             Intent::OpenMenu => {
                 let (settings, stats) = (self.visitor.settings(), self.renderer.stats());
                 let is_software = stats.is_some_and(|stats| stats.is_software);
-                let picture = self.upkeep.note_picture(stats);
-                self.panels.open_menu(
-                    settings,
-                    is_software,
-                    self.visitor.profile().colour,
-                    picture,
-                );
+                let picture = Box::pin(self.upkeep.note_picture(stats));
+                let colour = self.visitor.profile().colour;
+                self.panels.open_menu(MenuState { settings, is_software, colour, picture });
             }
             Intent::UseTool(tool) => self.controls.use_tool_by_button(tool),
             Intent::Playing(is_playing) => {

@@ -1,13 +1,12 @@
-//! Files in and out: the menu's buttons, and dropping a file on the page.
+//! Files in and out, by the menu's buttons or by a drop.
 
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use gloo::utils::{body, document};
+use gloo::utils::body;
 use js_sys::Array;
-use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Blob, DragEvent, File, HtmlInputElement, Url};
+use web_sys::{Blob, File, HtmlInputElement, Url};
 
 use super::dialog::Dialog;
 use crate::messages::{Call, Reply};
@@ -17,10 +16,8 @@ use crate::page::transfer::{self, Exported};
 
 /// A download has long begun by then.
 const URL_LIFE_MS: u32 = 60_000;
-const EXPORTS: [(&str, &str); 3] =
-    [("export-world", "cairn"), ("save-backup", "cairn"), ("export-vox", "vox")];
 
-struct Files {
+pub struct Files {
     outlet: Outlet,
     menu: Dialog,
     chooser: HtmlInputElement,
@@ -45,49 +42,43 @@ fn download(name: &str, parts: &Array) -> Option<()> {
     Some(())
 }
 
-pub fn listen(outlet: &Outlet, menu: &Dialog) {
-    let chooser = dom::by_id("import-file");
-    let files = Rc::new(Files { outlet: outlet.clone(), menu: menu.clone(), chooser });
-    for (id, extension) in EXPORTS {
-        dom::listen(&files, &dom::element(id), "click", move |it, _| {
-            spawn_local(it.clone().export(extension));
-        });
-    }
-    dom::listen(&files, &dom::element("import"), "click", |it, _| it.chooser.click());
-    dom::listen(&files, &files.chooser, "change", |it, _| {
-        if let Some(file) = it.chooser.files().and_then(|all| all.get(0)) {
-            spawn_local(it.clone().import(file));
-        }
-        // Or choosing the same file again would be no change.
-        it.chooser.set_value("");
-    });
-    dom::on(&document(), "dragover", |event| event.prevent_default());
-    dom::listen(&files, &document(), "drop", |it, event| {
-        let data = event.unchecked_ref::<DragEvent>().data_transfer();
-        if let Some(file) = data.and_then(|data| data.files()?.get(0)) {
-            event.prevent_default();
-            spawn_local(it.clone().import(file));
-        }
-    });
+/// Downloads a file, and gives what there is to say of it.
+pub async fn export(outlet: &Outlet, extension: &str) -> String {
+    let export = async {
+        let Exported { parts, notes } = transfer::export(outlet, extension == "vox").await?;
+        let world = match outlet.call(Call::Status).await? {
+            Reply::Report(report) => report.sync.name,
+            _ => None,
+        };
+        let name = file_name(&world.unwrap_or_default(), extension);
+        download(&name, &parts).ok_or("This browser could not make the file.")?;
+        Ok(notes.join(" "))
+    };
+    export.await.unwrap_or_else(|cause: String| cause)
 }
 
 impl Files {
-    async fn export(self: Rc<Self>, extension: &str) {
-        let export = async {
-            let Exported { parts, notes } =
-                transfer::export(&self.outlet, extension == "vox").await?;
-            let world = match self.outlet.call(Call::Status).await? {
-                Reply::Report(report) => report.sync.name,
-                _ => None,
-            };
-            let name = file_name(&world.unwrap_or_default(), extension);
-            download(&name, &parts).ok_or("This browser could not make the file.")?;
-            Ok(notes.join(" "))
-        };
-        self.menu.tell(&export.await.unwrap_or_else(|cause: String| cause));
+    pub fn new(outlet: &Outlet, menu: &Dialog) -> Rc<Self> {
+        let chooser = dom::by_id("import-file");
+        let files = Rc::new(Self { outlet: outlet.clone(), menu: menu.clone(), chooser });
+        for (id, extension) in [("export-world", "cairn"), ("export-vox", "vox")] {
+            dom::listen(&files, &dom::element(id), "click", move |it, _| {
+                let it = it.clone();
+                spawn_local(async move { it.menu.tell(&export(&it.outlet, extension).await) });
+            });
+        }
+        dom::listen(&files, &dom::element("import"), "click", |it, _| it.chooser.click());
+        dom::listen(&files, &files.chooser, "change", |it, _| {
+            if let Some(file) = it.chooser.files().and_then(|all| all.get(0)) {
+                spawn_local(it.clone().import(file));
+            }
+            // Or choosing the same file again would be no change.
+            it.chooser.set_value("");
+        });
+        files
     }
 
-    async fn import(self: Rc<Self>, file: File) {
+    pub async fn import(self: Rc<Self>, file: File) {
         match transfer::import_file(&self.outlet, &file).await {
             Ok(Some(link)) => dom::go_to(Some(&link)),
             Ok(None) => self.menu.close(),

@@ -1,13 +1,15 @@
 //! Everything on the page besides the view. The markup is in `web/index.html`.
 //!
 //! A panel owns its elements and its state. It is handed what it shows, and what the player asks
-//! for leaves by its [`Outlet`]. It touches no other panel. To add one, give it a field here.
+//! for leaves by its [`Outlet`]. It touches no other panel. To add one, give it a field here, or in
+//! `extras` if a visit can begin without it.
 
 mod chat;
 mod claims;
 mod covered;
 mod diagnostics;
 mod dialog;
+mod extras;
 mod files;
 mod history;
 mod hotbar;
@@ -25,35 +27,35 @@ mod worlds;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use cairn_room::Viewing;
 use cairn_room::views::ChatLine;
 use cairn_sync::Link;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{body, document};
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, MouseEvent};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{DragEvent, HtmlElement, MouseEvent};
 
 use self::chat::ChatPanel;
 use self::claims::ClaimsPanel;
 use self::covered::CoveredPanel;
-use self::diagnostics::DiagnosticsPanel;
-use self::dialog::Dialog;
-use self::history::HistoryPanel;
+pub use self::extras::MenuState;
+use self::extras::{Extras, Request};
 pub use self::hotbar::HotbarPanel;
 use self::names::NameFields;
 use self::places::PlacesPanel;
 use self::room::RoomPanel;
-use self::settings::SettingsPanel;
-use self::share::SharePanel;
 use self::tools::ToolsPanel;
-use self::worlds::WorldsPanel;
-use super::dom;
 use super::outlet::{Intent, Outlet};
 use super::workers::Vitals;
+use super::{dom, memory};
+use crate::browser::now;
 use crate::messages::{Bulletin, Report};
 use crate::profile::Profile;
-use crate::settings::Settings;
 
 const TOAST_MS: u32 = 4000;
+/// From the first frame. By then a join has had the network to itself.
+const EXTRAS_AFTER_MS: u64 = 5000;
 
 /// One that a key or a button opens, or closes again.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,13 +92,10 @@ pub struct Panels {
     places: Rc<PlacesPanel>,
     claims: Rc<ClaimsPanel>,
     covered: CoveredPanel,
-    share: Rc<SharePanel>,
-    menu: Dialog,
-    settings: Rc<SettingsPanel>,
-    worlds: Rc<WorldsPanel>,
     tools: ToolsPanel,
-    history: Rc<HistoryPanel>,
-    diagnostics: DiagnosticsPanel,
+    extras: Rc<Extras>,
+    /// When the extras are fetched unasked, so that they are here if the server goes.
+    extras_due_ms: Cell<Option<u64>>,
     /// Those that share a corner of the page, so that one shows at a time.
     corner: [(Panel, HtmlElement); 3],
     toast: HtmlElement,
@@ -123,8 +122,27 @@ impl Panels {
             }
         });
         dom::set_mode("viewer", !link.can_edit());
-        let menu = Dialog::new("menu", outlet);
-        files::listen(outlet, &menu);
+        let extras = Extras::new(outlet, link);
+        dom::listen(&extras, &dom::element("share-button"), "click", |it, _| {
+            it.handle(Request::Share)
+        });
+        // A backup must need no server.
+        dom::listen(outlet, &dom::element("save-backup"), "click", |it, _| {
+            let outlet = it.clone();
+            spawn_local(async move { outlet.toast(&files::export(&outlet, "cairn").await) });
+        });
+        dom::on(&document(), "dragover", |event| event.prevent_default());
+        dom::listen(&extras, &document(), "drop", |it, event| {
+            let data = event.unchecked_ref::<DragEvent>().data_transfer();
+            if let Some(file) = data.and_then(|data| data.files()?.get(0)) {
+                event.prevent_default();
+                it.handle(Request::Import(file));
+            }
+        });
+        if memory::take_move(link.room()) {
+            dom::set_text(&dom::element("share-title"), "Moved: send friends this new link");
+            extras.handle(Request::Share);
+        }
         let corner = [(Panel::Help, "help"), (Panel::History, "history"), (Panel::Tools, "tools")];
         Self {
             hotbar: HotbarPanel::new(outlet),
@@ -134,13 +152,9 @@ impl Panels {
             places: PlacesPanel::new(outlet),
             claims: ClaimsPanel::new(outlet),
             covered: CoveredPanel::new(outlet),
-            share: SharePanel::new(outlet, link),
-            settings: SettingsPanel::new(outlet),
-            worlds: WorldsPanel::new(outlet, &menu, link),
-            menu,
             tools: ToolsPanel::new(outlet),
-            history: HistoryPanel::new(outlet),
-            diagnostics: DiagnosticsPanel::new(),
+            extras,
+            extras_due_ms: Cell::default(),
             corner: corner.map(|(panel, id)| (panel, dom::element(id))),
             toast: dom::element("toast"),
             toast_timer: RefCell::default(),
@@ -157,7 +171,7 @@ impl Panels {
             Panel::Chat { is_brief } => self.chat.open(is_brief),
             Panel::Places => self.places.open(),
             Panel::Claims => self.claims.open(),
-            Panel::Diagnostics => self.diagnostics.toggle(),
+            Panel::Diagnostics => self.extras.handle(Request::Diagnostics),
             Panel::Bare => drop(body().class_list().toggle("bare")),
             Panel::Help | Panel::History | Panel::Tools => {
                 for (other, element) in &self.corner {
@@ -167,17 +181,8 @@ impl Panels {
         }
     }
 
-    /// The list of worlds waits for `picture`, which stores that of the open one.
-    pub fn open_menu(
-        &self,
-        settings: Settings,
-        is_software: bool,
-        colour: u32,
-        picture: impl Future<Output = ()> + 'static,
-    ) {
-        self.settings.show(settings, is_software, colour);
-        self.worlds.show_after(picture);
-        self.menu.open();
+    pub fn open_menu(&self, state: MenuState) {
+        self.extras.handle(Request::Menu(state));
     }
 
     pub fn toast(&self, text: &str) {
@@ -197,10 +202,20 @@ impl Panels {
     pub fn show_report(&self, report: &Report, vitals: &Vitals, profile: &Profile) {
         self.names.show(report, profile);
         self.room.show(report, vitals);
-        self.share.show_lack(report.sync.history_missing);
-        self.diagnostics.show(report, vitals);
         self.tools.show(&report.tools);
-        self.history.show(report, self.in_corner(Panel::History).any(|panel| !panel.hidden()));
+        let is_history_open = self.in_corner(Panel::History).any(|panel| !panel.hidden());
+        self.extras.show_report(report, vitals, is_history_open);
+
+        let has_drawn = vitals.render.is_some_and(|stats| stats.frames > 0);
+        let next_try_ms = Some(now().ms + EXTRAS_AFTER_MS);
+        let is_due = self.extras_due_ms.get().is_some_and(|due_ms| due_ms <= now().ms);
+        if is_due || has_drawn && self.extras_due_ms.get().is_none() {
+            self.extras_due_ms.set(next_try_ms);
+        }
+        if (is_due || is_history_open || report.viewing != Viewing::Now) && !self.extras.is_loaded()
+        {
+            self.extras.handle(Request::Load);
+        }
     }
 
     /// Without reports the status line would go on saying what it last heard.
@@ -220,7 +235,7 @@ impl Panels {
     }
 
     pub fn show_link(&self, link: &str) {
-        self.share.show_link(link);
+        self.extras.handle(Request::ShowLink(link.into()));
     }
 
     fn in_corner(&self, panel: Panel) -> impl Iterator<Item = &HtmlElement> {

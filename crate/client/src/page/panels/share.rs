@@ -16,7 +16,7 @@ use super::words;
 use crate::address::Reach;
 use crate::browser::field;
 use crate::page::outlet::{Intent, Outlet};
-use crate::page::{dom, memory, transfer};
+use crate::page::{dom, transfer};
 
 /// The white border that scanners need, in modules.
 const QUIET_ZONE: usize = 4;
@@ -58,16 +58,11 @@ impl SharePanel {
         panel.view_only.set_checked(!link.can_edit());
         panel.view_only.set_disabled(!link.can_edit());
         dom::listen(&panel, &panel.view_only, "change", |it, _| it.ask_for_link());
-        dom::listen(&panel, &dom::element("share-button"), "click", |it, _| it.open());
         dom::listen(&panel, &panel.link, "focus", |it, _| it.link.select());
         dom::listen(&panel, &panel.copy, "click", |it, _| spawn_local(it.clone().copy_link()));
         dom::listen(&panel, &panel.move_button, "click", |it, _| {
             spawn_local(it.clone().move_world())
         });
-        if memory::take_move(link.room()) {
-            dom::set_text(&dom::element("share-title"), "Moved: send friends this new link");
-            panel.open();
-        }
         panel
     }
 
@@ -90,7 +85,7 @@ impl SharePanel {
         dom::set_text(&self.move_lack, &lack.unwrap_or_default());
     }
 
-    fn open(&self) {
+    pub fn open(&self) {
         self.is_opening.set(true);
         self.ask_for_link();
     }
