@@ -7,14 +7,14 @@ mod signaling;
 use std::collections::VecDeque;
 
 use cairn_sync::limits::NEIGHBOURS_MAX;
-use cairn_sync::{Entropy, Link, PeerId, Sealer, Transmit, Via};
+use cairn_sync::{Link, PeerId, Transmit, Via};
 use litemap::LiteMap;
+use uuid::Uuid;
 
 pub use self::actions::{Action, Call, Event, Signal};
 use self::remote::Remote;
-use self::signaling::{Address, Note};
-use crate::server::Schedule;
-use crate::{IceServer, ServerState, Welcome};
+use self::signaling::{Address, News, Signaling};
+use crate::{ServerState, Welcome};
 
 /// How the network is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,17 +43,8 @@ impl MeshStatus {
 /// second, and after each drain [`poll_action`](Self::poll_action).
 pub struct Mesh {
     id: PeerId,
-    url: String,
-    entropy: Entropy,
-    sealer: Sealer,
-    schedule: Schedule,
-    /// What the server calls us, while we are on it.
-    address: Option<Address>,
-    /// The last one, which outlives the socket: the app's address is still good to share.
-    welcome: Option<Welcome>,
+    signaling: Signaling,
     remotes: LiteMap<PeerId, Remote>,
-    /// Who on the server speaks another version of the protocol, and which.
-    other_versions: LiteMap<Address, u8>,
     calls_made: u64,
     is_relay_only: bool,
     actions: VecDeque<Action>,
@@ -63,17 +54,10 @@ impl Mesh {
     /// A mesh for the room of `link`, on the server at `signal_url`, which ends in a slash.
     /// `seed` must be random.
     pub fn new(id: PeerId, link: &Link, signal_url: &str, seed: [u8; 32]) -> Self {
-        let mut entropy = Entropy::new(seed);
         Self {
             id,
-            url: format!("{signal_url}{}?cairn=1", link.room()),
-            sealer: Sealer::new(link, &mut entropy),
-            entropy,
-            schedule: Schedule::default(),
-            address: None,
-            welcome: None,
+            signaling: Signaling::new(id, link, signal_url, seed),
             remotes: LiteMap::new(),
-            other_versions: LiteMap::new(),
             calls_made: 0,
             is_relay_only: false,
             actions: VecDeque::new(),
@@ -87,8 +71,43 @@ impl Mesh {
 
     /// Acts on the time that has passed.
     pub fn handle_tick(&mut self, now_ms: u64) {
-        self.tend_server(now_ms);
+        if self.signaling.tend(&mut self.actions, now_ms) {
+            self.handle_server_closed(None, now_ms);
+        }
         self.review(now_ms);
+    }
+
+    /// Text has come from the server.
+    pub fn handle_server_text(&mut self, text: &str, now_ms: u64) {
+        if let Some((from, news)) = self.signaling.handle_text(text, &mut self.actions, now_ms) {
+            self.handle_news(from, news, now_ms);
+        }
+        self.review(now_ms);
+    }
+
+    /// A relayed frame has come from the server.
+    pub fn handle_server_binary(&mut self, bytes: &[u8], now_ms: u64) {
+        let Some((address, frame)) = bytes.split_first_chunk() else { return };
+        let Some(peer) = self.peer_at(Address(Uuid::from_bytes(*address))) else { return };
+        if let Some(remote) = self.remotes.get_mut(&peer).filter(|remote| remote.route.is_none()) {
+            remote.handle_relayed();
+            self.review(now_ms);
+        }
+        self.actions.push_back(Action::Tell(Event::Frame(peer, frame.to_vec())));
+    }
+
+    /// The socket has closed, or could not be opened. `code` is the server's reason, if it gave one.
+    pub fn handle_server_closed(&mut self, code: Option<u16>, now_ms: u64) {
+        self.actions.push_back(Action::CloseServer);
+        self.signaling.handle_closed(code, now_ms);
+        self.forget_addresses(|_| true);
+        self.review(now_ms);
+    }
+
+    /// Tells everyone on the server that we are leaving.
+    pub fn say_goodbye(&mut self) {
+        let addresses = self.remotes.values().filter_map(|remote| remote.address);
+        self.actions.extend(addresses.filter_map(|address| self.signaling.goodbye(address)));
     }
 
     /// A peer has turned out to be a tab of this browser, or has stopped being heard as one.
@@ -102,7 +121,7 @@ impl Mesh {
     /// Our side of a handshake has a signal for the other.
     pub fn handle_call_signal(&mut self, call: Call, signal: Signal) {
         if let Some(address) = self.on_call(call).and_then(|remote| remote.address) {
-            self.send_note(address, &Note::Signal { call: call.number, signal });
+            self.actions.extend(self.signaling.signal(address, call.number, signal));
         }
     }
 
@@ -158,7 +177,7 @@ impl Mesh {
 
     /// What the server last said that it offers.
     pub fn welcome(&self) -> Option<&Welcome> {
-        self.welcome.as_ref()
+        self.signaling.welcome()
     }
 
     /// How the network is doing.
@@ -166,10 +185,10 @@ impl Mesh {
         let waiting = || self.remotes.values().filter(|remote| remote.route.is_none());
         let unreachable = waiting().filter(|remote| remote.is_overdue(now_ms)).count();
         MeshStatus {
-            server: self.schedule.state(),
+            server: self.signaling.state(),
             connecting: waiting().count() - unreachable,
             unreachable,
-            other_version: self.other_versions.values().max().copied(),
+            other_version: self.signaling.other_version(),
         }
     }
 
@@ -184,13 +203,56 @@ impl Mesh {
         self.remotes.get_mut(&call.peer).filter(|remote| remote.call() == Some(call))
     }
 
-    fn ice_servers(&self) -> Vec<IceServer> {
-        self.welcome.as_ref().map(|welcome| welcome.ice_servers(&self.url)).unwrap_or_default()
+    fn peer_at(&self, address: Address) -> Option<PeerId> {
+        let found = self.remotes.iter().find(|(_, remote)| remote.address == Some(address));
+        found.map(|(&peer, _)| peer)
+    }
+
+    fn forget_addresses(&mut self, is_gone: impl Fn(Address) -> bool) {
+        for (_, remote) in &mut self.remotes {
+            remote.address.take_if(|address| is_gone(*address));
+        }
+    }
+
+    fn handle_news(&mut self, from: Address, news: News, now_ms: u64) {
+        let known = self.peer_at(from);
+        // One address is one peer, however many it claims to be.
+        if !matches!(news, News::Signal(..)) {
+            self.forget_addresses(|address| address == from);
+        }
+        match (news, known) {
+            (News::Came(peer), _) => {
+                if let Some(remote) = self.remote(peer, now_ms) {
+                    remote.address = Some(from);
+                }
+            }
+            (News::Signal(number, signal), Some(peer)) => {
+                self.receive_signal(peer, number, signal, now_ms)
+            }
+            (News::Goodbye, Some(peer)) => {
+                let call = self.remotes.get_mut(&peer).and_then(|remote| remote.end_call(now_ms));
+                self.actions.extend(call.map(Action::HangUp));
+            }
+            _ => {}
+        }
+    }
+
+    fn receive_signal(&mut self, peer: PeerId, number: u64, signal: Signal, now_ms: u64) {
+        let Some(remote) = self.remotes.get_mut(&peer) else { return };
+        // A candidate may overtake its offer, so any signal starts a call.
+        if peer < self.id && number > remote.last_call && !remote.is_tab && !self.is_relay_only {
+            self.actions.extend(remote.end_call(now_ms).map(Action::HangUp));
+            let (call, ice_servers) =
+                (remote.begin_call(number, now_ms), self.signaling.ice_servers());
+            self.actions.push_back(Action::Dial { call, is_caller: false, ice_servers });
+        }
+        let call = remote.call().filter(|call| call.number == number);
+        self.actions.extend(call.map(|call| Action::Signal(call, signal)));
     }
 
     /// Starts and ends calls, picks routes, and forgets those who have gone.
     fn review(&mut self, now_ms: u64) {
-        let has_relay = self.welcome.as_ref().is_some_and(|welcome| welcome.relay);
+        let has_relay = self.welcome().is_some_and(|welcome| welcome.relay);
         let mut calls = Vec::new();
         for (&peer, remote) in &mut self.remotes {
             if remote.should_hang_up(now_ms) {
@@ -211,7 +273,7 @@ impl Mesh {
             self.actions.push_back(Action::Dial {
                 call,
                 is_caller: true,
-                ice_servers: self.ice_servers(),
+                ice_servers: self.signaling.ice_servers(),
             });
         }
         self.remotes.retain(|_, remote| remote.route.is_some() || remote.address.is_some());

@@ -1,21 +1,24 @@
 //! Talking through the signaling server. It sees addresses that it made up, and sealed bytes.
 
+use std::collections::VecDeque;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use cairn_sync::limits::NEIGHBOURS_MAX;
-use cairn_sync::{OpenError, PeerId};
+use cairn_sync::{Entropy, Link, OpenError, PeerId, Sealer};
+use litemap::LiteMap;
 pub(super) use matchbox_protocol::PeerId as Address;
 use matchbox_protocol::{PeerEvent, PeerRequest};
 use serde::{Deserialize, Serialize};
-use uuid::Uuid;
 
-use super::{Action, Event, Mesh, Signal};
-use crate::server::Duty;
+use super::{Action, Signal};
+use crate::server::{Duty, Schedule};
 use crate::wire::{Addition, ROOM_IS_FULL};
+use crate::{IceServer, ServerState, Welcome};
 
 /// What peers say to each other through the server.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Note {
+enum Note {
     /// Our own id, which outlasts the server's address for us.
     Hello {
         peer: PeerId,
@@ -29,143 +32,159 @@ pub(super) enum Note {
     Goodbye,
 }
 
+/// What has happened at an address.
+pub(super) enum News {
+    /// It is this peer's.
+    Came(PeerId),
+    /// For the call with this number.
+    Signal(u64, Signal),
+    Goodbye,
+    /// The server has lost it. A call may go on.
+    Left,
+}
+
+type Actions = VecDeque<Action>;
+
+/// Our socket on the server, and what is said through it.
+pub(super) struct Signaling {
+    id: PeerId,
+    url: String,
+    entropy: Entropy,
+    sealer: Sealer,
+    schedule: Schedule,
+    /// What the server calls us, while we are on it.
+    address: Option<Address>,
+    /// The last one, which outlives the socket: the app's address is still good to share.
+    welcome: Option<Welcome>,
+    /// Who on the server speaks another version of the protocol, and which.
+    other_versions: LiteMap<Address, u8>,
+}
+
 /// Binds an envelope to both addresses, so the server cannot pass it off as someone else's.
 fn route(from: Address, to: Address) -> Vec<u8> {
     [*from.0.as_bytes(), *to.0.as_bytes()].concat()
 }
 
-impl Mesh {
-    /// Text has come from the server.
-    pub fn handle_server_text(&mut self, text: &str, now_ms: u64) {
+fn request(request: &PeerRequest<String>) -> Action {
+    Action::SendText(serde_json::to_string(request).expect("plain data serializes"))
+}
+
+impl Signaling {
+    pub fn new(id: PeerId, link: &Link, signal_url: &str, seed: [u8; 32]) -> Self {
+        let mut entropy = Entropy::new(seed);
+        Self {
+            id,
+            url: format!("{signal_url}{}?cairn=1", link.room()),
+            sealer: Sealer::new(link, &mut entropy),
+            entropy,
+            schedule: Schedule::default(),
+            address: None,
+            welcome: None,
+            other_versions: LiteMap::new(),
+        }
+    }
+
+    pub fn state(&self) -> ServerState {
+        self.schedule.state()
+    }
+
+    pub fn welcome(&self) -> Option<&Welcome> {
+        self.welcome.as_ref()
+    }
+
+    pub fn ice_servers(&self) -> Vec<IceServer> {
+        self.welcome().map(|welcome| welcome.ice_servers(&self.url)).unwrap_or_default()
+    }
+
+    pub fn other_version(&self) -> Option<u8> {
+        self.other_versions.values().max().copied()
+    }
+
+    /// Opens the socket and keeps it alive. Returns whether it should be taken for closed.
+    pub fn tend(&mut self, actions: &mut Actions, now_ms: u64) -> bool {
+        match self.schedule.poll_duty(self.welcome.is_some(), now_ms) {
+            Some(Duty::Open) => actions.push_back(Action::OpenServer(self.url.clone())),
+            Some(Duty::KeepAlive) => actions.push_back(request(&PeerRequest::KeepAlive)),
+            Some(Duty::GiveUp) => return true,
+            None => {}
+        }
+        false
+    }
+
+    pub fn handle_text(
+        &mut self,
+        text: &str,
+        actions: &mut Actions,
+        now_ms: u64,
+    ) -> Option<(Address, News)> {
         match (serde_json::from_str::<PeerEvent<String>>(text), serde_json::from_str(text)) {
             (Ok(PeerEvent::IdAssigned(address)), _) if self.address.is_none() => {
                 self.address = Some(address);
                 self.schedule.handle_answer(now_ms);
             }
-            (Ok(PeerEvent::NewPeer(address)), _) => {
-                self.send_note(address, &Note::Hello { peer: self.id, is_reply: false });
+            (Ok(PeerEvent::NewPeer(address)), _) => actions.extend(self.hello(address, false)),
+            (Ok(PeerEvent::PeerLeft(address)), _) => {
+                self.other_versions.remove(&address);
+                return Some((address, News::Left));
             }
-            (Ok(PeerEvent::PeerLeft(address)), _) => self.forget_addresses(|gone| gone == address),
             (Ok(PeerEvent::Signal { sender, data }), _) => {
-                self.receive_envelope(sender, &data, now_ms)
+                return self.open(sender, &data, actions).map(|news| (sender, news));
             }
             (_, Ok(Addition::Welcome(welcome))) => self.welcome = Some(welcome),
             (_, Ok(Addition::Alive)) => self.schedule.handle_answer(now_ms),
             _ => {}
         }
-        self.review(now_ms);
+        None
     }
 
-    /// A relayed frame has come from the server.
-    pub fn handle_server_binary(&mut self, bytes: &[u8], now_ms: u64) {
-        let Some((address, frame)) = bytes.split_first_chunk() else { return };
-        let Some(peer) = self.peer_at(Address(Uuid::from_bytes(*address))) else { return };
-        if let Some(remote) = self.remotes.get_mut(&peer).filter(|remote| remote.route.is_none()) {
-            remote.handle_relayed();
-            self.review(now_ms);
-        }
-        self.actions.push_back(Action::Tell(Event::Frame(peer, frame.to_vec())));
-    }
-
-    /// The socket has closed, or could not be opened. `code` is the server's reason, if it gave one.
-    pub fn handle_server_closed(&mut self, code: Option<u16>, now_ms: u64) {
-        self.actions.push_back(Action::CloseServer);
+    pub fn handle_closed(&mut self, code: Option<u16>, now_ms: u64) {
         self.schedule.handle_closed(code == Some(ROOM_IS_FULL), self.entropy.number(), now_ms);
         self.address = None;
-        self.forget_addresses(|_| true);
-        self.review(now_ms);
+        self.other_versions.clear();
     }
 
-    /// Tells everyone on the server that we are leaving.
-    pub fn say_goodbye(&mut self) {
-        let addresses: Vec<_> = self.remotes.values().filter_map(|remote| remote.address).collect();
-        addresses.into_iter().for_each(|address| self.send_note(address, &Note::Goodbye));
+    pub fn signal(&mut self, to: Address, call: u64, signal: Signal) -> Option<Action> {
+        self.seal(to, &Note::Signal { call, signal })
     }
 
-    pub(super) fn tend_server(&mut self, now_ms: u64) {
-        match self.schedule.poll_duty(self.welcome.is_some(), now_ms) {
-            Some(Duty::Open) => self.actions.push_back(Action::OpenServer(self.url.clone())),
-            Some(Duty::KeepAlive) => self.request(&PeerRequest::KeepAlive),
-            Some(Duty::GiveUp) => self.handle_server_closed(None, now_ms),
-            None => {}
-        }
+    pub fn goodbye(&mut self, to: Address) -> Option<Action> {
+        self.seal(to, &Note::Goodbye)
     }
 
-    pub(super) fn send_note(&mut self, to: Address, note: &Note) {
-        let Some(from) = self.address else { return };
+    fn hello(&mut self, to: Address, is_reply: bool) -> Option<Action> {
+        self.seal(to, &Note::Hello { peer: self.id, is_reply })
+    }
+
+    /// `None` while we are not on the server.
+    fn seal(&mut self, to: Address, note: &Note) -> Option<Action> {
         let note = postcard::to_stdvec(note).expect("plain data serializes");
-        let data = STANDARD_NO_PAD.encode(self.sealer.seal(&route(from, to), &note));
-        self.request(&PeerRequest::Signal { receiver: to, data });
+        let data = STANDARD_NO_PAD.encode(self.sealer.seal(&route(self.address?, to), &note));
+        Some(request(&PeerRequest::Signal { receiver: to, data }))
     }
 
-    fn request(&mut self, request: &PeerRequest<String>) {
-        let text = serde_json::to_string(request).expect("plain data serializes");
-        self.actions.push_back(Action::SendText(text));
-    }
-
-    fn receive_envelope(&mut self, from: Address, data: &str, now_ms: u64) {
-        let (Some(to), Ok(envelope)) = (self.address, STANDARD_NO_PAD.decode(data)) else { return };
-        match self.sealer.open(&route(from, to), &envelope).map(|note| postcard::from_bytes(&note))
-        {
-            Ok(Ok(note)) => self.receive_note(from, note, now_ms),
+    fn open(&mut self, from: Address, data: &str, actions: &mut Actions) -> Option<News> {
+        let envelope = STANDARD_NO_PAD.decode(data).ok()?;
+        let note = match self.sealer.open(&route(from, self.address?), &envelope) {
+            Ok(note) => postcard::from_bytes(&note).ok()?,
+            Err(OpenError::Foreign) => return None,
             Err(OpenError::Version(version)) => {
                 let has_room = self.other_versions.len() < NEIGHBOURS_MAX;
                 // Answered once, so that they learn of our version too.
                 if has_room && self.other_versions.insert(from, version).is_none() {
-                    self.send_note(from, &Note::Hello { peer: self.id, is_reply: true });
+                    actions.extend(self.hello(from, true));
                 }
+                return None;
             }
-            Ok(Err(_)) | Err(OpenError::Foreign) => {}
-        }
-    }
-
-    fn receive_note(&mut self, from: Address, note: Note, now_ms: u64) {
-        match note {
+        };
+        self.other_versions.remove(&from);
+        Some(match note {
             Note::Hello { peer, is_reply } => {
-                // One address is one peer, however many it claims to be.
-                self.forget_addresses(|address| address == from);
-                if let Some(remote) = self.remote(peer, now_ms) {
-                    remote.address = Some(from);
-                }
-                if !is_reply {
-                    self.send_note(from, &Note::Hello { peer: self.id, is_reply: true });
-                }
+                actions.extend((!is_reply).then(|| self.hello(from, true)).flatten());
+                News::Came(peer)
             }
-            Note::Signal { call, signal } => self.receive_signal(from, call, signal, now_ms),
-            Note::Goodbye => {
-                let remote = self.peer_at(from).and_then(|peer| self.remotes.get_mut(&peer));
-                self.actions.extend(remote.and_then(|it| it.end_call(now_ms)).map(Action::HangUp));
-                self.forget_addresses(|address| address == from);
-            }
-        }
-    }
-
-    fn receive_signal(&mut self, from: Address, number: u64, signal: Signal, now_ms: u64) {
-        let Some(peer) = self.peer_at(from) else { return };
-        let ice_servers = self.ice_servers();
-        let Some(remote) = self.remotes.get_mut(&peer) else { return };
-        // A candidate may overtake its offer, so any signal starts a call.
-        if peer < self.id && number > remote.last_call && !remote.is_tab && !self.is_relay_only {
-            self.actions.extend(remote.end_call(now_ms).map(Action::HangUp));
-            let call = remote.begin_call(number, now_ms);
-            self.actions.push_back(Action::Dial { call, is_caller: false, ice_servers });
-        }
-        let call = remote.call().filter(|call| call.number == number);
-        self.actions.extend(call.map(|call| Action::Signal(call, signal)));
-    }
-
-    fn peer_at(&self, address: Address) -> Option<PeerId> {
-        self.remotes
-            .iter()
-            .find(|(_, remote)| remote.address == Some(address))
-            .map(|(&peer, _)| peer)
-    }
-
-    fn forget_addresses(&mut self, is_gone: impl Fn(Address) -> bool) {
-        self.other_versions.retain(|&address, _| !is_gone(address));
-        for (_, remote) in &mut self.remotes {
-            remote.address.take_if(|address| is_gone(*address));
-        }
+            Note::Signal { call, signal } => News::Signal(call, signal),
+            Note::Goodbye => News::Goodbye,
+        })
     }
 }
 
