@@ -6,6 +6,8 @@
 //! | `lock` | Nothing. The running keeper has it locked, or else those who read the folder do. |
 //! | `link` | The room's link |
 //! | `world.redb` | The records, and the id of their room |
+//! | `spare.redb` | A copy of that, while it is small |
+//! | `doubt` | A note to the host, while damage may have taken something |
 //! | `world.damaged-N.redb` | A store that was found damaged, as it was found |
 
 use std::fs;
@@ -20,6 +22,7 @@ use cairn_sync::{Batch, FORMAT_VERSION, Keeping, Key, Peer, Read};
 use super::lock;
 use super::salvage::{self, Damage};
 use super::saved::{Saved, peer_keeping};
+use super::spare::Spare;
 use super::store::Store;
 use crate::commands::failure::{Code, Failure, Result};
 use crate::commands::{link, terminal};
@@ -30,6 +33,10 @@ const FORMAT: &str = "format";
 const FORMAT_PREFIX: &str = "cairn keeper ";
 const LINK: &str = "link";
 const STORE: &str = "world.redb";
+
+const DOUBT: &str = "doubt";
+const IN_DOUBT: &str = "this folder's store was once damaged, and may lack something. Until the file \
+    `doubt` is deleted from the folder, its exports replace no backup";
 
 const ALL_LOST: &str = "its store is damaged, and nothing in it can be read. \
     Export from the room's link instead, or use a backup";
@@ -42,6 +49,7 @@ pub struct Folder {
     pub damage: Option<Damage>,
     store: Store,
     store_id: FileId,
+    spare: Spare,
     _lock: fs::File,
 }
 
@@ -97,7 +105,8 @@ impl Folder {
             }
             match Store::open(&path.join(STORE), room) {
                 Err(failure) if is_damage(&failure) => {
-                    damage = Some(salvage::replace(&path.join(STORE), &address.link)?);
+                    let found = |it: &Damage| note_doubt(path, it);
+                    damage = Some(salvage::replace(&path.join(STORE), &address.link, found)?);
                     Store::open(&path.join(STORE), room)
                 }
                 store => store,
@@ -113,7 +122,8 @@ impl Folder {
             }
             _ => write_link(path, &address)?,
         }
-        Ok(Self { path: path.to_owned(), address, damage, store, store_id, _lock: lock })
+        let spare = Spare::beside(&path.join(STORE), room);
+        Ok(Self { path: path.to_owned(), address, damage, store, store_id, spare, _lock: lock })
     }
 
     /// What has been saved in a folder, whose keeper may be running. Of a damaged store it gives
@@ -157,7 +167,18 @@ impl Folder {
         files::about(&self.path, || self.store.records()?.read(keys))
     }
 
-    pub fn write(&self, batch: &Batch) -> Result<()> {
+    /// Why an export of the folder must replace no backup, whatever its records say.
+    pub fn doubt(path: &Path) -> Option<&'static str> {
+        path.join(DOUBT).exists().then_some(IN_DOUBT)
+    }
+
+    /// See [`Spare::follow`].
+    pub fn keep_spare(&mut self, is_last_call: bool) {
+        self.spare.follow(&self.store, is_last_call);
+    }
+
+    pub fn write(&mut self, batch: &Batch) -> Result<()> {
+        self.spare.handle_write();
         files::about(&self.path, || self.store.write(batch))
     }
 
@@ -231,6 +252,13 @@ fn mark_as_ours(path: &Path) -> Result<()> {
         true => Ok(()),
         false => files::write_atomically(&file, format.as_bytes(), Readers::Usual),
     }
+}
+
+/// Only the host can tell when the world is whole again: a peer may have got its copy from us.
+fn note_doubt(path: &Path, damage: &Damage) -> Result<()> {
+    let text = format!("{IN_DOUBT}\n");
+    let write = || files::write_atomically(&path.join(DOUBT), text.as_bytes(), Readers::Usual);
+    damage.may_lack_something().then(write).unwrap_or(Ok(()))
 }
 
 fn write_link(path: &Path, address: &Address) -> Result<()> {

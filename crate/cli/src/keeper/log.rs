@@ -46,7 +46,10 @@ impl Log {
         };
         log.tell("started", json!({ "canEdit": can_edit }), text);
         if loaded.damaged_records > 0 {
-            log.notice(&format!("{} damaged records were set aside", loaded.damaged_records));
+            log.notice(&format!(
+                "records that did not load, and were set aside: {}",
+                loaded.damaged_records
+            ));
         }
         log.handle_saved(loaded);
         log

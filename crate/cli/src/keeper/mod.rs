@@ -6,6 +6,7 @@ mod log;
 mod printer;
 mod salvage;
 mod saved;
+mod spare;
 mod store;
 
 use std::pin::pin;
@@ -21,7 +22,7 @@ use crate::commands::failure::Result;
 
 /// Keeps the room until a signal comes, or the folder cannot be written. Going on without a disk
 /// would let players leave in the belief that their work is kept.
-pub async fn run(folder: Folder, history: Keeping, is_json: bool) -> Result<()> {
+pub async fn run(mut folder: Folder, history: Keeping, is_json: bool) -> Result<()> {
     let mut stop = pin!(cairn_signaling::stop_signal()?);
     let mut peer = folder.load(history)?;
     let mut log = Log::start(is_json, peer.can_edit(), peer.status(node::now()));
@@ -36,14 +37,27 @@ pub async fn run(folder: Folder, history: Keeping, is_json: bool) -> Result<()> 
             () = &mut stop => break Ok(()),
             () = node.turn() => log.handle_status(node.status()),
         }
-        if let Err(failure) = recall(&folder, &node).and_then(|()| save(&folder, &node, &mut log)) {
+        if let Err(failure) =
+            recall(&folder, &node).and_then(|()| save(&mut folder, &node, &mut log))
+        {
             break Err(failure);
         }
+        keep_spare(&mut folder, &node, false);
     };
     node.close().await;
-    let outcome = outcome.and_then(|()| save(&folder, &node, &mut log));
+    let outcome = outcome.and_then(|()| save(&mut folder, &node, &mut log));
+    if outcome.is_ok() {
+        keep_spare(&mut folder, &node, true);
+    }
     log.stop(outcome.is_err());
     outcome
+}
+
+/// A part of a world must not take the place of a whole one.
+fn keep_spare(folder: &mut Folder, node: &Node, is_last_call: bool) {
+    if node.with(|me, _| me.peer.is_complete()) {
+        folder.keep_spare(is_last_call);
+    }
 }
 
 /// The history is on disk alone, and is read as neighbours ask for it.
@@ -57,7 +71,7 @@ fn recall(folder: &Folder, node: &Node) -> Result<()> {
 }
 
 /// Writes all that is new. The node has a thread of its own, and serves the room meanwhile.
-fn save(folder: &Folder, node: &Node, log: &mut Log) -> Result<()> {
+fn save(folder: &mut Folder, node: &Node, log: &mut Log) -> Result<()> {
     folder.check_store()?;
     // A status from after the write could count edits that came during it.
     let due = node.with(|me, now| Some((me.peer.poll_batch(now)?, me.peer.status(now))));

@@ -17,6 +17,7 @@ use crate::files::{self, Readers};
 /// By section and hash, which is also the order to load them in.
 const RECORDS: TableDefinition<(u8, [u8; 16]), &[u8]> = TableDefinition::new("records");
 const ROOM: TableDefinition<(), [u8; 16]> = TableDefinition::new("room");
+const LOADED: [Section; 2] = [Section::State, Section::History];
 /// The peer holds the world, and history is read seldom, and in order.
 const CACHE_BYTES: usize = 16 << 20;
 
@@ -129,13 +130,25 @@ impl Records {
         for record in self.0.iter()? {
             let (key, bytes) = record?;
             let (section, hash) = key.value();
-            let loaded = [Section::State, Section::History].get(usize::from(section));
-            let Some(&section) = loaded else { break };
+            let Some(&section) = LOADED.get(usize::from(section)) else { break };
             peer.load(Key { section, hash }, bytes.value()).map_err(|format| {
                 Code::Other.because(format!("it is from {format}: update Cairn"))
             })?;
         }
         Ok(())
+    }
+
+    /// All that a peer loads, unless they take more than this or cannot be read.
+    pub fn all(&self, mut bytes_max: usize) -> Option<Vec<(Key, Vec<u8>)>> {
+        let mut all = Vec::new();
+        for record in self.0.iter().ok()? {
+            let (key, bytes) = record.ok()?;
+            let ((section, hash), bytes) = (key.value(), bytes.value());
+            let Some(&section) = LOADED.get(usize::from(section)) else { break };
+            bytes_max = bytes_max.checked_sub(bytes.len())?;
+            all.push((Key { section, hash }, bytes.to_vec()));
+        }
+        Some(all)
     }
 
     /// Both keys lie in one section.

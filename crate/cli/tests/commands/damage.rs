@@ -10,6 +10,7 @@ use crate::support::{Place, Running, build, join};
 const PAGE: usize = 4096;
 const VOXELS: u64 = 120;
 const STORE: &str = "data/world.redb";
+const SPARE: &str = "data/spare.redb";
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/v1/keeper");
 
 /// A server, the link, and the running keeper of a world that takes a dozen pages.
@@ -37,8 +38,9 @@ fn pages_in_use(store: &[u8]) -> Vec<usize> {
     pages.filter(|(_, page)| page.iter().any(|&byte| byte != 0)).map(|(page, _)| page).collect()
 }
 
-/// What `info` makes of this store, and its note.
+/// What `info` makes of this store alone, and its note.
 fn info(place: &Place, store: &[u8]) -> (Value, String) {
+    fs::remove_file(place.path(SPARE)).ok();
     fs::write(place.path(STORE), store).unwrap();
     let output = place.cairn(&["info", "data", "--json"]).output().unwrap();
     assert!(output.status.success(), "{output:?}");
@@ -91,6 +93,7 @@ fn a_keeper_starts_from_what_is_left_and_keeps_the_damaged_file() {
 
     for (number, (damaged, words)) in (1..).zip(&cases) {
         fs::write(place.path(STORE), damaged).unwrap();
+        fs::remove_file(place.path(SPARE)).ok();
         let keeper = Running::start(place.cairn(&["keep", "--data", "data", "--json"]));
         let name = format!("world.damaged-{number}.redb");
         let mut notices = std::iter::repeat_with(|| keeper.next("notice")["text"].to_string());
@@ -160,4 +163,30 @@ fn a_store_with_nothing_left_is_kept_and_the_keeper_waits_for_the_world() {
         keeper.until("waiting", "for", "world");
         assert!(read(&place, &format!("data/world.damaged-{number}.redb")) == damaged);
     }
+}
+
+#[test]
+fn a_world_of_one_page_outlasts_it_and_a_doubt_outlasts_the_mending() {
+    let place = Place::new();
+    let (_server, link, _) = place.room();
+    let keeper = place.keep(&["--data", "data"]);
+    let player = join(&link);
+    build(&player, 0);
+    keeper.until("saved", "voxels", 1);
+    drop(player);
+    keeper.end(Some("TERM"));
+    place.ok(&["export", "data", "--out", "old.cairn"]);
+    let (store, spare) = (read(&place, STORE), read(&place, SPARE));
+    let damaged = damaged_so(&place, &store, "has 0 voxels");
+
+    fs::write(place.path(SPARE), spare).unwrap();
+    let keeper = Running::start(place.cairn(&["keep", "--data", "data", "--json"]));
+    keeper.until("saved", "voxels", 1);
+    keeper.end(Some("TERM"));
+    assert!(read(&place, "data/world.damaged-1.redb") == damaged);
+
+    let export = || place.json(&["export", "data", "--out", "old.cairn"])["file"].take();
+    assert_eq!(export(), "old.partial.cairn");
+    fs::remove_file(place.path("data/doubt")).unwrap();
+    assert_eq!(export(), "old.cairn");
 }

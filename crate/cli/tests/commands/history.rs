@@ -62,7 +62,7 @@ fn a_backup_with_a_hole_is_written_and_replaces_no_file_unless_told_to() {
 
     let first = place.cairn(&["export", "data", "--out", "a.cairn"]).output().unwrap();
     let note = String::from_utf8(first.stderr).unwrap();
-    assert!(first.status.success() && note.contains("its history lacks 1 operation"), "{note}");
+    assert!(first.status.success() && note.contains("history lacks 1 operation"), "{note}");
     fs::write(place.path("a.cairn"), "old").unwrap();
     for (from, file) in [("data", "a.partial.cairn"), (&link, "a.partial-2.cairn")] {
         let export = place.json(&["export", from, "--out", "a.cairn"]);

@@ -235,5 +235,8 @@ fn a_view_link_backs_up_everything_and_serves_it_unless_the_room_has_let_history
     assert_eq!(place.json(&newcomer)["voxels"], 1500);
     backup.end(Some("TERM"));
     let _backup = place.keep(&["--data", "folded"]);
-    place.fails(&[&newcomer[..], &["--patience", "8"]].concat(), 4, "only viewers");
+    place.fails(&["export", &edit, "--out", "a.vox", "--patience", "8"], 4, "only viewers");
+    let part = place.json(&[&newcomer[..], &["--patience", "8"]].concat());
+    assert_eq!(part["file"], "served.partial.cairn");
+    assert!((1..1500).contains(&part["voxels"].as_u64().unwrap()), "{part}");
 }

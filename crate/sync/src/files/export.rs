@@ -27,14 +27,9 @@ impl std::fmt::Display for Shortfall {
             (true, _) => {
                 f.write_str("not all of the world has arrived, so the file holds only a part")
             }
-            (false, 1) => {
-                f.write_str("the file holds the whole world, but its history lacks 1 operation")
-            }
+            (false, 1) => f.write_str("the file's history lacks 1 operation"),
             (false, count) => {
-                write!(
-                    f,
-                    "the file holds the whole world, but its history lacks {count} operations"
-                )
+                write!(f, "the file's history lacks {count} operations")
             }
         }
     }

@@ -7,6 +7,7 @@ use cairn::node::{Address, Node, Settings, Storage};
 use cairn_sync::{Batch, Key, Peer, Read};
 use tempfile::TempDir;
 
+use super::Format;
 use crate::commands::failure::Result;
 use crate::commands::progress::Bar;
 use crate::commands::room::{self, Patience};
@@ -21,9 +22,20 @@ pub struct Download {
 
 impl Download {
     /// The store lies beside `out`, where there must be room for as much anyway.
-    pub async fn world(address: &Address, out: &Path, patience: Patience) -> Result<Self> {
+    pub async fn world(
+        address: &Address,
+        out: &Path,
+        format: Format,
+        patience: Patience,
+    ) -> Result<Self> {
         let settings = Settings { storage: Storage::Passing, ..Settings::default() };
-        let node = room::join(address, settings, patience).await?;
+        let (node, joined) = room::try_to_join(address, settings, patience).await;
+        let has_some = node.with(|me, _| me.world().extent().is_some());
+        match joined {
+            // A backup takes what there is, and says that it is a part.
+            Err(cairn::Error::NeedsEditor) if has_some && format == Format::Cairn => {}
+            joined => joined?,
+        }
         files::about(out, || {
             let folder =
                 tempfile::Builder::new().prefix(".cairn-").tempdir_in(files::folder_of(out))?;

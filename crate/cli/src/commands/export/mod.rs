@@ -86,7 +86,8 @@ pub async fn run(args: Args) -> Result<()> {
             }
         }
         _ => {
-            let download = Download::world(&args.source.require(text)?, out, args.patience).await?;
+            let download =
+                Download::world(&args.source.require(text)?, out, format, args.patience).await?;
             if format == Format::Cairn {
                 download.history(args.patience).await?;
             }
@@ -145,7 +146,8 @@ fn of_folder(path: &Path, format: Format, out: &mut Partial) -> Result<Figures> 
     if !saved.peer.is_complete() && (format == Format::Vox || is_empty) {
         return Err(Folder::incomplete(path));
     }
-    let (is_doubtful, (peer, read)) = (saved.is_doubtful, saved.parts());
+    let doubt = Folder::doubt(path).inspect(|doubt| terminal::note(format!("note: {doubt}")));
+    let (is_doubtful, (peer, read)) = (saved.is_doubtful || doubt.is_some(), saved.parts());
     let figures = of_peer(peer, read, format, out)?;
     Ok(Figures { may_lack_voxels: figures.may_lack_voxels || is_doubtful, ..figures })
 }

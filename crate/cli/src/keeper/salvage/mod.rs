@@ -2,7 +2,7 @@
 //!
 //! First come the records that redb's checksums vouch for. Then the rest of the file is searched
 //! for leaves with keys in the gaps: those under a damaged branch, older copies, and the damaged
-//! leaf itself. Loading is a merge, so an outdated record does no harm, and it sets aside a bad one.
+//! leaf itself. A small store also has a spare. Loading is a merge, so an outdated record does no harm, and it sets aside a bad one.
 
 mod overlay;
 mod pages;
@@ -19,6 +19,7 @@ pub use self::overlay::Overlay;
 use self::pages::{Pages, RawKey};
 use self::survey::Survey;
 use super::saved::Saved;
+use super::spare;
 use super::store::{self, Store};
 use crate::commands::failure::Result;
 use crate::commands::terminal::counted;
@@ -55,7 +56,8 @@ impl Damage {
             Some(name) => format!("world.redb is damaged, and is kept untouched as {name:?}"),
             None => "world.redb is damaged, and is left untouched".into(),
         };
-        let doubtful = self.doubtful.map_or("its records".into(), |count| counted(count, "record"));
+        let touched =
+            self.doubtful.map(|count| format!(" The damage touched {}.", counted(count, "record")));
         let risk = match (self.lacks_state, self.lacks_history) {
             _ if self.is_total() => {
                 return format!("{file}. Nothing in it could be read: the whole world is missing");
@@ -73,8 +75,9 @@ impl Damage {
             count => counted(count, "operation"),
         };
         format!(
-            "{file}. The damage touched {doubtful}. What could be read has {}, and lacks {history} \
+            "{file}.{} What could be read has {}, and lacks {history} \
              of its history. {risk}. Whoever has the world can supply the rest to a running keeper",
+            touched.unwrap_or_default(),
             counted(status.voxels, "voxel"),
         )
     }
@@ -86,9 +89,15 @@ pub fn is_sound(path: &Path) -> Result<bool> {
 }
 
 /// For a keeper: puts a sound store at `path`, and keeps the damaged file under another name.
-pub fn replace(path: &Path, link: &Link) -> Result<Damage> {
+/// `found` is told first, so that a crash cannot lose word of the damage.
+pub fn replace(
+    path: &Path,
+    link: &Link,
+    found: impl FnOnce(&Damage) -> Result<()>,
+) -> Result<Damage> {
     Store::create_with(path, link.room(), |store| {
         let damage = copy(path, link, store)?;
+        found(&damage)?;
         let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.redb")));
         let name = names.find(|name| !name.exists()).expect("the numbers do not end");
         // Not renamed: after a crash here, a folder without a store would start empty.
@@ -123,6 +132,9 @@ fn copy(path: &Path, link: &Link, store: &Store) -> Result<Damage> {
         for leaf in survey.other_pages().filter_map(|offset| pages.likely_leaf(offset)) {
             let mut lost = leaf.records().filter(|&(key, _)| survey.lacks(key));
             lost.try_for_each(|(key, bytes)| writer.offer(key, bytes))?;
+        }
+        for (key, bytes) in spare::records(path, link.room()) {
+            survey.lacks(raw(key)).then(|| writer.offer(raw(key), &bytes)).transpose()?;
         }
     }
     writer.flush()?;
