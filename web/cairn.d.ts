@@ -74,7 +74,7 @@ export interface Cairn {
   undo(): Promise<boolean>;
   /** Takes back the last undo. False if there is none. */
   redo(): Promise<boolean>;
-  /** Who is behind a voxel, or behind its absence. */
+  /** Who placed a voxel and when, or who removed the one that was there. */
   blame(x: number, y: number, z: number): Promise<Blame>;
   /** How many steps the history has, who made them, and how much of it is here. */
   history(): Promise<History>;

@@ -25,6 +25,11 @@ pub struct Watch {
     covers: Covers,
 }
 
+/// With an operation still to come, its absence would look like an author who had not seen it.
+fn can_tell_covers(peer: &Peer, now: Now) -> bool {
+    peer.can_edit() && !peer.history(now).is_arriving
+}
+
 impl Watch {
     /// What has got into our claims. Each stands until it is accepted, or its claim is released.
     pub fn trespasses(&self) -> &[Trespass] {
@@ -39,6 +44,11 @@ impl Watch {
     /// Whether some edits have yet to be found by place. The next two need them all.
     pub fn is_behind(&self) -> bool {
         !self.unindexed.is_empty()
+    }
+
+    /// Whether it has yet to look through something for covered work or trespass.
+    pub fn is_searching(&self, peer: &Peer, now: Now) -> bool {
+        self.trespasses.has_work() || (can_tell_covers(peer, now) && self.covers.has_work(peer))
     }
 
     /// What was removed from an empty place of the present world, or of a replay's.
@@ -88,12 +98,9 @@ impl Watch {
         if is_peer_idle && std::mem::replace(&mut self.folded, peer.folded()) != self.folded {
             self.index.prune(peer.log());
         }
-        // With an operation still to come, its absence would look like an author who had not seen it.
         self.index_some(peer)
             || self.trespasses.work(peer)
-            || (peer.can_edit()
-                && !peer.history(now).is_arriving
-                && self.covers.work(peer, &self.index))
+            || (can_tell_covers(peer, now) && self.covers.work(peer, &self.index))
     }
 
     fn index_some(&mut self, peer: &Peer) -> bool {

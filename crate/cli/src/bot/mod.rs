@@ -297,7 +297,7 @@ impl Bot {
         self.node.with(|me, now| History::of(me, now))
     }
 
-    /// Who is behind a voxel, or behind its absence.
+    /// Who placed a voxel and when, or who removed the one that was there.
     pub async fn blame(&self, at: Point) -> Result<Blame, Error> {
         Ok(*ask!(self, Command::Blame { at: pos(at) }, Blame)?)
     }
@@ -341,8 +341,8 @@ impl Bot {
     }
 
     /// What others have covered of the bot's work without having seen it, player by player.
-    pub fn covered(&self) -> Vec<Covered> {
-        self.node.with(|me, _| Covered::all(me))
+    pub async fn covered(&self) -> Result<Vec<Covered>, Error> {
+        ask!(self, Command::Covered {}, Covered)
     }
 
     /// Brings back what one player has covered, as one step of undo. Counts the voxels.
@@ -351,9 +351,8 @@ impl Bot {
     }
 
     /// Leaves it covered, and stops listing it.
-    pub fn leave_covered(&self, player: &str) -> Result<(), Error> {
-        let player = PlayerId(id_of(player)?);
-        self.node.change(|me, now| me.accept_covered(player, now))
+    pub async fn leave_covered(&self, player: &str) -> Result<(), Error> {
+        self.act(Command::LeaveCovered { player: PlayerId(id_of(player)?) }).await
     }
 }
 
@@ -471,7 +470,8 @@ impl Bot {
 /// Claims. They belong to a player, so a later run needs the same [`key`](crate::Options::key) to
 /// build in them or change them.
 impl Bot {
-    /// Everyone's claims, the bot's own first.
+    /// Everyone's claims, the bot's own first. Who has built in them uninvited is known only as far
+    /// as the history has come: see [`entered_claims`](Self::entered_claims).
     pub fn claims(&self) -> Vec<Claim> {
         self.node.with(|me, now| Claim::all(me, now))
     }
@@ -498,6 +498,13 @@ impl Bot {
         self.node.change(|me, now| me.release(claim, now))
     }
 
+    /// The bot's claims in which others have built uninvited. It waits for the history.
+    pub async fn entered_claims(&self) -> Result<Vec<Claim>, Error> {
+        let mut claims = ask!(self, Command::Claims {}, Claims)?;
+        claims.retain(|claim| claim.trespassers.len() + claim.unaware.len() > 0);
+        Ok(claims)
+    }
+
     /// Takes back what uninvited players wrote in a claim of the bot's, as one step of undo. Counts
     /// the voxels.
     pub async fn restore_claim(&self, claim: &str) -> Result<u64, Error> {
@@ -505,9 +512,8 @@ impl Bot {
     }
 
     /// Keeps what they wrote, and stops listing them.
-    pub fn accept_trespass(&self, claim: &str) -> Result<(), Error> {
-        let claim = ClaimId(id_of(claim)?);
-        self.node.change(|me, now| me.accept_trespass(claim, now))
+    pub async fn accept_trespass(&self, claim: &str) -> Result<(), Error> {
+        self.act(Command::AcceptTrespass { claim: ClaimId(id_of(claim)?) }).await
     }
 
     fn set_guest(&self, claim: &str, player: &str, is_welcome: bool) -> Result<(), Error> {

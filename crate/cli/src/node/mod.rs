@@ -138,7 +138,7 @@ impl Node {
         let (mut executor, reads) = (self.executor.lock().await, command.reads());
         let waits = self.within(self.patience);
         waits.room_to_write().await;
-        if reads == Reads::History {
+        if matches!(reads, Reads::History | Reads::Findings) {
             waits.history().await;
         }
         loop {

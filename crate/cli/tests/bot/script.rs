@@ -308,3 +308,27 @@ async fn however_it_ends_it_delivers_or_says_so() {
         )
     );
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_first_line_of_a_run_sees_all_of_the_history() {
+    let (room, folder) = (Room::start().await, tempfile::tempdir().unwrap());
+    let key = folder.path().join("key");
+    let flags = ["--key-file", key.to_str().unwrap()];
+    let mut bot = Script::start(&room.link, &flags);
+    bot.call("claim", json!({ "from": [0, 0, 0], "to": [9, 9, 9] })).await;
+    bot.call("synced", json!({})).await;
+    room.host.with(|host, now| {
+        (0..300).for_each(|_| host.say("hello", now).unwrap());
+        (0..3000).for_each(|x| dig_regardless(host, [x, 50, 0]));
+        block_on(bot.call("set", json!({ "at": [1, 1, 1], "voxel": RED.bits() })));
+        let built = node::now().unix_ms;
+        block_on(until(|| node::now().unix_ms > built));
+        dig_regardless(host, [1, 1, 1]);
+    });
+    bot.finish().await.unwrap();
+
+    let first = async |op, fields| Script::start(&room.link, &flags).call(op, fields).await;
+    assert_eq!(first("claims", json!({})).await[0]["unaware"][0]["name"], "Host (bot)");
+    assert_eq!(first("chat", json!({ "count": 1000 })).await.as_array().unwrap().len(), 300);
+    assert_eq!(first("covered", json!({})).await[0]["voxels"], 1);
+}

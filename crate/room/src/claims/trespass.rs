@@ -82,6 +82,10 @@ impl Trespasses {
         }
     }
 
+    pub fn has_work(&self) -> bool {
+        !self.unread.is_empty()
+    }
+
     /// Reads one operation. Returns whether there was one to read.
     pub fn work(&mut self, peer: &Peer) -> bool {
         let Some(age) = self.unread.pop_first() else { return false };

@@ -30,6 +30,8 @@ pub trait Argument {
 pub struct Xyz;
 /// A place that need not be on the grid.
 pub struct Position;
+/// One of a place's three.
+pub struct Coordinate;
 /// A whole number of either sign, no larger than a coordinate.
 pub struct Count;
 /// Of a round shape, whose box must be one that an action may cover.
@@ -63,6 +65,7 @@ kinds! {
     Writes => Vec<(WorldPos, Voxel)>, "ArrayLike<GivenVoxel>", writes;
     Axis => Axis, "Axis", axis;
     Look => Look, "Look", look;
+    Coordinate => i32, "number", coordinate;
     Count => i32, "number", count;
     Radius => u16, "number", radius;
     Step => u32, "number", step;
@@ -112,6 +115,10 @@ fn whole(name: &str, given: &Given) -> Result<i64, String> {
 fn within(name: &str, given: &Given, min: i64, max: i64) -> Result<i64, String> {
     let number = Some(whole(name, given)?).filter(|number| (min..=max).contains(number));
     number.ok_or_else(|| given.is_not(name, &format!("from {min} to {max}")))
+}
+
+fn coordinate(name: &str, given: Given) -> Result<i32, String> {
+    i32::try_from(whole(name, &given)?).or_else(|_| count(name, given))
 }
 
 fn count(name: &str, given: Given) -> Result<i32, String> {

@@ -1,6 +1,7 @@
 //! What a command reads, and so may have to wait for.
 
 use cairn_sync::Now;
+use cairn_sync::limits::CHAT_LINES_KEPT;
 use cairn_world::{Bounds, WorldPos};
 
 use crate::Participant;
@@ -14,6 +15,8 @@ pub enum Reads {
     Box(Bounds),
     /// The log, as far as this peer holds it.
     History,
+    /// That, and what follows from it: covered work and trespass.
+    Findings,
 }
 
 impl Reads {
@@ -29,12 +32,24 @@ impl Reads {
         Self::Box(Bounds::column(*x, *z))
     }
 
+    /// The latest lines come with the world, and the rest with the history.
+    pub(super) fn lines(count: &Option<usize>) -> Self {
+        if count.is_some_and(|count| count > CHAT_LINES_KEPT) {
+            Self::History
+        } else {
+            Self::Nothing
+        }
+    }
+
     /// Whether waiting would bring no more of it. So no wait outlasts a transfer that has stalled.
     pub fn is_here(self, me: &Participant, now: Now) -> bool {
         match self {
             Self::Nothing => true,
             Self::Box(bounds) => !me.peer.is_awaiting(bounds, now),
             Self::History => !me.peer.is_history_due() && !me.watch().is_behind(),
+            Self::Findings => {
+                Self::History.is_here(me, now) && !me.watch().is_searching(&me.peer, now)
+            }
         }
     }
 }

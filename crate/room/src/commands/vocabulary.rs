@@ -9,7 +9,7 @@ use cairn_tools as tools;
 use cairn_world::physics::Look;
 use cairn_world::{Axis, Bounds, Edit, Voxel, WorldPos};
 
-use super::arguments::{Count, Lines, Position, Radius, Step, Time, Writes, Xyz};
+use super::arguments::{Coordinate, Count, Lines, Position, Radius, Step, Time, Writes, Xyz};
 use super::desk::Desk;
 use super::{Answer, Reads};
 use crate::timeline::Changes;
@@ -37,7 +37,7 @@ macro_rules! commands {
             #[allow(unused_variables, reason = "few arguments say where")]
             pub fn reads(&self) -> Reads {
                 match self {
-                    $(Self::$variant { $($argument,)* .. } => [$($reads,)? Reads::Nothing][0],)*
+                    $(Self::$variant { $($argument,)* $($($option,)*)? } => [$($reads,)? Reads::Nothing][0],)*
                 }
             }
 
@@ -62,7 +62,7 @@ commands! { |desk|
         => desk.me.voxels_in(Bounds::new(from, to))?;
 
     /// The y of the highest solid voxel in a column, built or ground. Null if there is none.
-    "heightAt" HeightAt(x: Count, z: Count) -> "number | null", reads Reads::column(x, z)
+    "heightAt" HeightAt(x: Coordinate, z: Coordinate) -> "number | null", reads Reads::column(x, z)
         => Answer::Height(desk.me.height_at(x, z)?);
 
     // Building
@@ -147,7 +147,7 @@ commands! { |desk|
 
     // History
 
-    /// Who is behind a voxel, or behind its absence.
+    /// Who placed a voxel and when, or who removed the one that was there.
     "blame" Blame(at: Xyz) -> "Blame", reads Reads::History
         => views::Blame::at(at.validate()?, desk.me.world(), desk.me);
 
@@ -186,15 +186,15 @@ commands! { |desk|
         => desk.revert(Changes::new(player, since, after, restores))?;
 
     /// What others have covered of our work without having seen it, player by player.
-    "covered" Covered() -> "Covered[]"
+    "covered" Covered() -> "Covered[]", reads Reads::Findings
         => views::Covered::all(desk.me);
 
     /// Brings back what one player has covered, as one step of undo. Counts the voxels.
-    "bringBack" BringBack(player: PlayerId) -> "number"
+    "bringBack" BringBack(player: PlayerId) -> "number", reads Reads::Findings
         => desk.timeline.begin_recovery(player, desk.me)?;
 
     /// Leaves it covered, and stops listing it.
-    "leaveCovered" LeaveCovered(player: PlayerId)
+    "leaveCovered" LeaveCovered(player: PlayerId), reads Reads::Findings
         => desk.me.accept_covered(player, desk.now)?;
 
     // Players, chat and places
@@ -208,7 +208,7 @@ commands! { |desk|
         => desk.me.say(&text, desk.now)?;
 
     /// The last `count` lines, or else the last 200, oldest first.
-    "chat" Chat() { count: Lines } -> "ChatLine[]"
+    "chat" Chat() { count: Lines } -> "ChatLine[]", reads Reads::lines(count)
         => views::ChatLine::latest(count, desk.me, desk.now);
 
     /// Puts our feet at a place. A player lands clear above what is solid, flying if there is no
@@ -235,7 +235,7 @@ commands! { |desk|
     // Claims
 
     /// Everyone's claims, ours first. Ours list who has built there uninvited.
-    "claims" Claims() -> "Claim[]"
+    "claims" Claims() -> "Claim[]", reads Reads::Findings
         => views::Claim::all(desk.me, desk.now);
 
     /// Makes a box of at most 256³ voxels ours. Gives the claim's id.
@@ -255,10 +255,10 @@ commands! { |desk|
         => desk.me.release(claim, desk.now)?;
 
     /// Takes back what uninvited players wrote there, as one step of undo. Counts the voxels.
-    "restoreClaim" RestoreClaim(claim: ClaimId) -> "number", reads Reads::History
+    "restoreClaim" RestoreClaim(claim: ClaimId) -> "number", reads Reads::Findings
         => desk.timeline.begin_claim_restore(claim, desk.me, desk.now)?;
 
     /// Keeps what they wrote, and stops listing them.
-    "acceptTrespass" AcceptTrespass(claim: ClaimId)
+    "acceptTrespass" AcceptTrespass(claim: ClaimId), reads Reads::Findings
         => desk.me.accept_trespass(claim, desk.now)?;
 }

@@ -122,6 +122,12 @@ impl Covers {
         true
     }
 
+    pub fn has_work(&self, peer: &Peer) -> bool {
+        self.search.is_some()
+            || !self.unsearched.is_empty()
+            || self.accepted_digest != peer.document().digest_of(Map::Accepted)
+    }
+
     /// Forgets what a player has covered, and gives the changes that close the matter for good.
     pub fn accept(&mut self, by: PlayerId) -> Vec<Change> {
         let theirs = self.found.values().flatten().filter(|patch| patch.work.by == by);
