@@ -84,3 +84,9 @@ fn a_seed_replays_exactly() {
         assert!(first == second, "seed {seed} ran in two ways");
     }
 }
+
+/// Each stored a neighbour's word on what is folded, before its own folding that this relied on.
+#[test]
+fn seeds_that_once_failed() {
+    [3093, 4125, 5425].into_iter().for_each(|seed| drop(Simulation::run(seed, false)));
+}

@@ -29,6 +29,8 @@ pub(super) struct Checkpoints {
     after_ms: u64,
     /// One is due, however little it would replace.
     is_wanted: bool,
+    /// That was said after the last one was begun, so saving that one does not meet it.
+    is_wanted_anew: bool,
     /// Nothing else may be saved before one.
     is_required: bool,
 }
@@ -47,6 +49,7 @@ impl Checkpoints {
             making: None,
             after_ms: 0,
             is_wanted: false,
+            is_wanted_anew: false,
             is_required,
         }
     }
@@ -93,7 +96,7 @@ impl Checkpoints {
 
     /// Has a checkpoint of things as they are now made at once.
     pub fn hurry(&mut self) {
-        (self.is_wanted, self.making, self.after_ms) = (true, None, 0);
+        (self.is_wanted, self.is_wanted_anew, self.making, self.after_ms) = (true, true, None, 0);
     }
 
     pub fn is_making(&self) -> bool {
@@ -119,7 +122,7 @@ impl Checkpoints {
             records: records.map(|record| record.store(self.section)).collect(),
             regions: contents.world.regions().collect(),
         });
-        self.after_ms = now.ms + CHECKPOINT_MS_MIN;
+        (self.after_ms, self.is_wanted_anew) = (now.ms + CHECKPOINT_MS_MIN, false);
         true
     }
 
@@ -143,6 +146,6 @@ impl Checkpoints {
         self.covered.retain(|key| !checkpoint.replaces.contains(key));
         self.covered.extend(checkpoint.records.iter().map(|&(key, _)| key));
         self.operations = self.covered.iter().filter(|&&key| is_of_operation(key)).count();
-        (self.operation_bytes, self.is_wanted, self.is_required) = (0, false, false);
+        (self.operation_bytes, self.is_wanted, self.is_required) = (0, self.is_wanted_anew, false);
     }
 }

@@ -137,8 +137,12 @@ impl Journal {
     /// For a full store: takes out what has been discarded, if anything has, without delay.
     pub fn make_room(&mut self) {
         if self.of(Section::History).replaces_operations() {
-            self.of(Section::History).hurry();
+            self.hurry_history_checkpoint();
         }
+    }
+
+    pub fn hurry_history_checkpoint(&mut self) {
+        self.of(Section::History).hurry();
     }
 
     /// Whether a history checkpoint is being made, which will take out what has been discarded.

@@ -86,7 +86,7 @@ impl Holdings {
     }
 
     /// For an altered peer, which changes its replica behind its store's back.
-    #[cfg(any(test, feature = "fuzz"))]
+    #[cfg(test)]
     pub fn replica_mut(&mut self) -> &mut Replica {
         &mut self.replica
     }
@@ -184,11 +184,15 @@ impl Holdings {
         is_news
     }
 
-    /// Takes over a coverage whose data we hold. The journal keeps order, so the store never has the
-    /// coverage without the data.
+    /// Takes over a coverage whose data we hold. The store must never have it without that data.
     pub fn adopt(&mut self, section: Section, coverage: Coverage) {
         self.replica.adopt(section, &coverage);
-        self.journal.add(section, &Record::Coverage(coverage));
+        // Pages that we had no need of may stand for what we have folded, which is only in memory
+        // until the next checkpoint. So the coverage goes with that.
+        match section == Section::History && self.has_folded {
+            true => self.journal.hurry_history_checkpoint(),
+            false => self.journal.add(section, &Record::Coverage(coverage)),
+        }
     }
 
     pub fn declare_complete(&mut self) {
