@@ -85,8 +85,11 @@ fn a_seed_replays_exactly() {
     }
 }
 
-/// Each stored a neighbour's word on what is folded, before its own folding that this relied on.
 #[test]
 fn seeds_that_once_failed() {
-    [3093, 4125, 5425].into_iter().for_each(|seed| drop(Simulation::run(seed, false)));
+    // A peer stored a neighbour's word on what is folded, before its own folding that this relied on.
+    let folded = [3093, 4125, 5425];
+    // A bot's operation was folded before any store had held it, and so was never asked for.
+    let undelivered = [13817];
+    folded.into_iter().chain(undelivered).for_each(|seed| drop(Simulation::run(seed, false)));
 }

@@ -157,7 +157,7 @@ impl Delivery {
     }
 
     /// Asks anew if the question has changed, and now and then, since a way back may have broken.
-    fn inquire(&mut self, context: &Context) {
+    fn inquire(&mut self, context: &mut Context) {
         let (us, now) = (context.identity.id(), context.now);
         let is_unsure = self.undelivered() + self.unconfirmed(context.connections.ids()) > 0;
         let ours = self.written.ranges().map(|range| range.source).filter(|_| is_unsure);
@@ -172,6 +172,22 @@ impl Delivery {
         // Starting from the wall clock, the numbers keep growing across a restart.
         let number = last.map_or(now.unix_ms, |last| last.inquiry.number + 1);
         self.stand(Inquiry { asker: us, number, sources }, us, context);
+        if self.pause_ms == INQUIRY_PAUSE_MS_MAX {
+            self.offer_undelivered(context);
+        }
+    }
+
+    /// A store never asks for what its history checkpoint stands in for, so that is sent unasked.
+    fn offer_undelivered(&self, Context { holdings, connections, .. }: &mut Context) {
+        let (log, ids) = (holdings.replica().log(), self.undelivered.ranges().flat_map(Range::ids));
+        let old: Vec<_> = ids.take(RANGES_MAX).filter_map(|id| log.get(id)).collect();
+        for id in connections.open_ids() {
+            for &operation in &old {
+                if connections.has_room(id, Lane::Bulk) {
+                    connections.send(id, Lane::Bulk, &Message::Operation(operation.clone()));
+                }
+            }
+        }
     }
 
     fn stand(&mut self, inquiry: Inquiry, from: PeerId, context: &Context) {
