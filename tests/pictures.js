@@ -54,6 +54,7 @@ test("the pictures", async (t) => {
   });
   const page = await machine.open(server.url);
   await page.evaluate(buildCottage);
+  await game.rename(page, "Ada");
   await page.getByLabel("The world's name").fill("Lantern Hill");
   await page.keyboard.press("Enter");
 
@@ -96,12 +97,12 @@ test("the pictures", async (t) => {
   await page.waitForSelector("#toast", { state: "hidden" });
 
   await page.evaluate(() => cairn.copy([3, 8, -4], [11, 12, -4]));
-  await page.keyboard.press("KeyT");
+  await page.keyboard.press("Backquote");
   await page.keyboard.press("KeyV");
   await game.goTo(page, [1, 13, 12], { yaw: -0.2, pitch: -0.42 });
   await take("tools");
   await page.keyboard.press("Backspace");
-  await page.keyboard.press("KeyT");
+  await page.keyboard.press("Backquote");
 
   await game.goTo(page, [-3, 13, 14], { yaw: -0.15, pitch: -0.1 });
   await page.evaluate(() => cairn.claim([1, 8, -13], [13, 18, -2]));

@@ -3,8 +3,39 @@
 import { listen } from "./events.js";
 import "./offline.js";
 import { showProblem } from "./problem.js";
+import "./slips.js";
+import "./viewport.js";
+
+/** Long enough for the download on a slow mobile network. */
+const SLOW_MS = 15_000;
+
+/** What the app cannot do without. Each is tested for, since a browser's name proves little. */
+const NEEDS = {
+  WebAssembly: () => typeof WebAssembly === "object",
+  dialogs: () => typeof HTMLDialogElement === "function",
+  "the CSS that Cairn is laid out with": () =>
+    CSS.supports("selector(:has(a))") &&
+    CSS.supports("color", "color-mix(in srgb, red, red)") &&
+    matchMedia("(width >= 0px)").matches,
+};
+
+/** @param {unknown} cause */
+function fail(cause) {
+  const words = cause instanceof Error ? cause.message : String(cause);
+  const advice = `${words}. Reload the page, or try a current Chrome, Firefox or Safari.`;
+  showProblem("Cairn could not start", advice, false);
+}
+
+// An exception in one of the app's futures rejects nothing that we hold, and would leave the splash.
+const isStarting = () => document.body.classList.contains("loading");
+addEventListener("error", ({ error }) => error && isStarting() && fail(error));
+addEventListener("unhandledrejection", ({ reason }) => isStarting() && fail(reason));
+setTimeout(() => document.getElementById("slow")?.removeAttribute("hidden"), SLOW_MS);
 
 async function start() {
+  for (const [name, isThere] of Object.entries(NEEDS)) {
+    if (!isThere()) throw new Error(`this browser lacks ${name}`);
+  }
   // Imported here, so that a failed download gets a message.
   const [{ default: init, startPage }, response] = await Promise.all([
     import("./client.js"),
@@ -21,10 +52,7 @@ async function start() {
 }
 
 const page = start();
-page.catch((error) => {
-  const advice = `${error.message}. Reload the page, or try a current Chrome, Firefox or Safari.`;
-  showProblem("Cairn could not start", advice, false);
-});
+page.catch(fail);
 
 /** @type {(name: string) => (...given: unknown[]) => Promise<any>} */
 const method =

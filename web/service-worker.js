@@ -9,13 +9,19 @@ const { scope } = worker.registration;
 
 /** How long a visit waits for the server, and for a new version, before it takes the stored one. */
 const PATIENCE_MS = 4000;
+/** Those with which a password prompt, a proxy or a guest network asks for a login. */
+const LOGIN_STATUSES = [401, 403, 407, 511];
 /** One origin may hold several copies of the app, in different folders. */
 const PREFIX = `cairn-1 ${scope} `;
 const PAGE_CACHE = `${PREFIX}page`;
 
 /** @type {(url: string, cacheName: string) => Promise<Response | undefined>} */
 const stored = (url, cacheName) =>
-  caches.match(url, { cacheName, ignoreVary: true }).catch(() => undefined);
+  caches
+    .match(url, { cacheName, ignoreVary: true })
+    // A host may redirect `a.html` to `a`, and a browser takes no such response for a visit.
+    .then((found) => (found?.redirected ? new Response(found.body, found) : found))
+    .catch(() => undefined);
 const storedPage = () => stored(scope, PAGE_CACHE);
 
 /** @param {Response | undefined} page */
@@ -79,7 +85,7 @@ async function adopt(page) {
 async function freshPage(request) {
   const page = await fetch(request);
   // A login in front of the app must get through. Other errors are a proxy's, for a server that is down.
-  if (page.type === "opaqueredirect" || page.status === 401) return page;
+  if (page.type === "opaqueredirect" || LOGIN_STATUSES.includes(page.status)) return page;
   if (!page.ok) throw new Error(`the server answered ${page.status}`);
   await adopt(page.clone());
   return page;

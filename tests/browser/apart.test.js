@@ -28,7 +28,7 @@ test("later work wins over busier work, whose builder is told and brings it back
   let busy = await home.open(server.url);
   const [url, link] = [busy.url(), await game.link(busy)];
   let late = await away.open(link);
-  await game.enter(late, "Your name", "Ada");
+  await game.rename(late, "Ada");
   await game.untilTogether([busy, late]);
   await leave(late);
 
@@ -62,7 +62,7 @@ test("what a newcomer builds and says while waiting is the latest, and old chat 
   const home = await blind.machine();
   let host = await home.open(server.url);
   const [url, link] = [host.url(), await game.link(host)];
-  await game.enter(host, "Your name", "Ada");
+  await game.rename(host, "Ada");
   await host.evaluate(() =>
     Promise.all(Array.from({ length: 450 }, (_, n) => cairn.say(`line ${n}`))),
   );
@@ -71,7 +71,7 @@ test("what a newcomer builds and says while waiting is the latest, and old chat 
 
   const page = await browser.open(link, { viewport: DESKTOP });
   await untilText(page, "#status", /Waiting/);
-  await game.enter(page, "Your name", "ada");
+  await game.rename(page, "ada");
   await game.set(page, [0, 50, 0], RED);
   await call(page, "say", "Anyone here?");
   host = await home.open(url);

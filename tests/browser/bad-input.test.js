@@ -78,7 +78,7 @@ test("bad arguments are refused by name, and change nothing", async (t) => {
   const { page } = await start(t);
   const { digest } = await status(page);
   const cases = [
-    [() => cairn.set(2 ** 20 + 1, 0, 0, 0), /x = 1048577 is out of range.*-1048576 to 1048576/],
+    [() => cairn.set(2 ** 20 + 1, 0, 0, 0), /x = 1048577 is out of range.*-1,048,576 to 1,048,576/],
     [() => cairn.get(0, -(2 ** 32), 0), /y = -4294967296 is out of range/],
     [() => cairn.fill([0, 0, 0], [0, 0, 2e6], 0), /z = 2000000 is out of range/],
     [() => cairn.goTo([0, 3e6, 0]), /y = 3000000 is out of range/],
@@ -92,7 +92,7 @@ test("bad arguments are refused by name, and change nothing", async (t) => {
     [() => cairn.getBox([0, 0, 0], [256, 256, 256]), /too many/],
     [() => cairn.revert("0".repeat(16), { sinse: 1 }), /the options are .*since/],
     [() => cairn.fill([0, 0], [1, 1, 1], 0), /must be \[x, y, z\], not \[0,0\]/],
-    [() => cairn.fill([0, 0, 0], [256, 255, 255], 0), /16842752 voxels are too many.*16777216/],
+    [() => cairn.fill([0, 0, 0], [256, 255, 255], 0), /16,842,752 voxels are too many.*16,777,216/],
     [() => cairn.setMany([0, 0, 0, 0, 1, 1, 1, 7]), /write 1: 0x00000007 is not a voxel/],
     [() => cairn.setMany([1, 2, 3]), /flat list/],
     [() => cairn.link({ view: "no" }), /view must be true or false, not "no"/],

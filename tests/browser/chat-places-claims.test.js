@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { SMALL, WINDOW } from "../support/browser.js";
 import * as game from "../support/game.js";
-import { layout } from "../support/layout.js";
+import { layoutFaults } from "../support/layout.js";
 import { screenshot } from "../support/pixels.js";
 import { setUp } from "../support/set-up.js";
 
@@ -22,7 +22,7 @@ async function start(t, options = { viewport: WINDOW }, friendViewport = SMALL) 
     [page, "Åsa"],
     [friend, "小林"],
   ]) {
-    await game.enter(tab, "Your name", name);
+    await game.rename(tab, name);
   }
   await game.buildFloor(page);
   // Up here there is little to draw.
@@ -68,7 +68,7 @@ test("friends chat and share places, which outlast a reload, and a viewer only r
   await page.keyboard.press("Comma");
   await page.keyboard.type("The well");
   await page.keyboard.press("Enter");
-  await button(friend, "Places").click();
+  await game.choose(friend, "Places");
   await button(friend, "Go: The well").click();
   await game.untilStatus(friend, (now) => `${now.player.position}` === "3.5,50,4.5");
   await call(friend, "savePlace", "Gate");
@@ -95,7 +95,8 @@ test("friends chat and share places, which outlast a reload, and a viewer only r
 
 test("a claim refuses whole actions, admits guests, and restores what was built offline", async (t) => {
   const { page, friend, theirs } = await start(t);
-  await button(page, "Claims").click();
+  await game.choose(page, "Claims");
+  await page.getByLabel("If it is flat").uncheck();
   await button(page, "Claim the selection").click();
   await untilText(page, "#claims-message", /mark two corners first/i);
   await page.keyboard.press("Escape");
@@ -109,8 +110,8 @@ test("a claim refuses whole actions, admits guests, and restores what was built 
     await game.goTo(page, [x + 0.5, 55, z + 0.5], { yaw: 0, pitch: -Math.PI / 2 });
     await page.keyboard.press("KeyQ");
   }
-  await page.keyboard.press("Slash");
-  await page.keyboard.press("Enter");
+  await page.keyboard.press("Quote");
+  await button(page, "Claim the selection").click();
   const [claim] = await untilList(friend, "claims", (claims) => claims.length === 1);
   assert.deepEqual([claim.from, claim.to, claim.owner.name], [[0, 49, 0], [4, 49, 3], "Åsa"]);
 
@@ -141,6 +142,7 @@ test("a claim refuses whole actions, admits guests, and restores what was built 
   await game.set(friend, [1, 49, 1], RED);
   await untilVoxel(page, [1, 49, 1], RED);
   await screenshot(page, "claims");
+  page.once("dialog", (question) => question.accept());
   await button(page, /^Release/).click();
   await untilList(friend, "claims", (claims) => claims.length === 0);
   await page.keyboard.press("Escape");
@@ -188,25 +190,13 @@ test("a phone chats, and the lines stay clear of its controls either way up", as
     await untilText(friend, "#chat-recent", new RegExp(`${viewport.width} wide 📱`));
     await screenshot(page, `chat-open-${viewport.width}`);
     await button(page, "Close").tap();
-    await button(page, /^Tools/).tap();
+    await button(page, "Tools").tap();
     for (const count of [1, 5, 20]) await call(friend, "say", "Come and see. ".repeat(count));
     await untilText(page, "#chat-recent", /(Come and see. ){19}/);
-
-    const ids = [
-      "#chat-recent",
-      "#room",
-      "nav",
-      "#tools",
-      "#hotbar",
-      "#pad",
-      "#stick",
-      "#crosshair",
-    ];
-    const boxes = await layout(page, ids);
     await screenshot(page, `chat-${viewport.width}`);
-    for (const [index, { met }] of boxes.slice(0, 2).entries()) {
-      assert.deepEqual(met, [ids[index]]);
-    }
-    await button(page, /^Tools/).tap();
+    // The longest ends in an ellipsis, and the open chat has all of it.
+    const faults = (await layoutFaults(page)).filter((it) => !it.startsWith("clipped: Come and"));
+    assert.deepEqual(faults, []);
+    await button(page, "Tools").tap();
   }
 });

@@ -16,7 +16,7 @@ async function start(t) {
 }
 
 async function download(page, label) {
-  await button(page, /^Menu/).click();
+  await game.choose(page, "Menu");
   const [file] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
   return {
     name: file.suggestedFilename(),
@@ -48,7 +48,7 @@ test("a world exported from one browser opens whole in another, as a new room", 
   assert.equal(file.name, "___Tall_ Wall.cairn");
 
   const other = await open();
-  await button(other, /^Menu/).click();
+  await game.choose(other, "Menu");
   const [chooser] = await Promise.all([
     other.waitForEvent("filechooser"),
     button(other, "Open a file").click(),
@@ -134,7 +134,7 @@ test("builds too far apart for a .vox file are named, with what to do", async (t
   const places = Array.from({ length: 145 * 145 }, (_, n) => [n % 145, 1, Math.floor(n / 145)]);
   const writes = places.flatMap((at) => [...at.map((cube) => cube * 256), RED]);
   await game.call(page, "setMany", writes);
-  await button(page, /^Menu/).click();
+  await game.choose(page, "Menu");
   await page.locator("#export-vox").click();
   await untilText(page, "#menu-message", /too far apart.*21025 cubes.*Select a part.*\.cairn/);
 });

@@ -18,7 +18,7 @@ async function openFromList(browser, server, storage) {
   const machine = await browser.machine({ viewport: DESKTOP });
   await restoreStorage(machine, server, storage);
   const page = await machine.open(server.url);
-  await game.button(page, /^Menu/).click();
+  await game.choose(page, "Menu");
   const names = page.locator(".world").getByLabel("Name");
   const all = await game.until(
     () => names.evaluateAll((inputs) => inputs.map((input) => input.value)),

@@ -21,8 +21,8 @@ test("a late joiner sees who did what, previews and reverts it, and restores fro
   const builder = await blind.open(server.url);
   const link = await game.link(builder);
   const vandal = await blind.open(link);
-  await game.enter(builder, "Your name", "Builder");
-  await game.enter(vandal, "Your name", "<b>Vandal</b> 🔨");
+  await game.rename(builder, "Builder");
+  await game.rename(vandal, "<b>Vandal</b> 🔨");
   await fill(builder, [-3, 50, -8], [3, 53, -8], GREEN_LAMP);
   await game.untilTogether([builder, vandal]);
   await fill(vandal, [-3, 50, -8], [3, 53, -8], AIR);
@@ -32,7 +32,7 @@ test("a late joiner sees who did what, previews and reverts it, and restores fro
   await game.set(builder, [3, 53, -8], BLUE);
 
   const page = await browser.open(link, { viewport: DESKTOP });
-  await game.enter(page, "Your name", "Mender");
+  await game.rename(page, "Mender");
   await game.untilTogether([page, builder]);
   await game.goTo(page, [0.5, 50, 0.5], { yaw: 0, pitch: 0 });
   await page.keyboard.press("Semicolon");
@@ -75,7 +75,7 @@ test("a late joiner sees who did what, previews and reverts it, and restores fro
     await game.goTo(page, [x, 50, 0.5], { yaw: 0, pitch: 0 });
     await page.keyboard.press("KeyQ");
   }
-  await page.keyboard.press("KeyG");
+  await page.keyboard.press("Delete");
   await untilText(page, "#toast", /go back to now to build/);
   await button(page, "Restore the selection").click();
   await game.untilStatus(builder, ({ voxels }) => voxels === 2 + 4);
@@ -187,7 +187,7 @@ test("recent changes lead to damage that is far away", async (t) => {
   const { server, browser, blind } = await setUp(t);
   const page = await browser.open(server.url, { viewport: DESKTOP });
   const vandal = await blind.open(await game.link(page));
-  await game.enter(vandal, "Your name", "Vandal");
+  await game.rename(vandal, "Vandal");
   await fill(page, [400, 50, 0], [409, 55, 0], GREEN_LAMP);
   await game.untilTogether([page, vandal]);
   await fill(vandal, [404, 52, 0], [405, 53, 0], AIR);

@@ -17,7 +17,7 @@ async function start(t) {
 }
 
 async function openMenu(page, worlds) {
-  await button(page, /^Menu/).click();
+  await game.choose(page, "Menu");
   await until(
     () => page.locator(".world").count(),
     (count) => count === worlds,
@@ -142,27 +142,35 @@ const untilOneWorld = (page) =>
 async function assertStopped(tab) {
   await game.untilText(tab, "#problem", /was deleted/);
   await assert.rejects(game.set(tab, [1, 60, 0], RED), /this world was deleted/);
-  assert.equal((await listedLinks(tab)).length, 1);
+  await until(
+    () => listedLinks(tab),
+    (links) => links.length === 1,
+  );
   assert.equal(await countRecords(tab, HISTORY), 0);
 }
 
-test("a tab that is starting while its world is deleted stops", async (t) => {
-  const { machine, page, doomed, remove } = await startWithDoomedWorld(t);
-  const tab = await machine.visit("about:blank");
-  await tab.addInitScript(holdNext, "task");
-  await tab.goto(doomed);
-  await untilHeld(tab);
-  await remove.click();
-  await untilOneWorld(page);
-  await resume(tab);
-  await assertStopped(tab);
-});
+for (const step of ["database", "task"]) {
+  test(`a tab that waits for its first ${step} while its world is deleted stops`, async (t) => {
+    const { machine, page, doomed, remove } = await startWithDoomedWorld(t);
+    const tab = await machine.visit("about:blank");
+    await tab.addInitScript(holdNext, step);
+    await tab.goto(doomed);
+    await untilHeld(tab);
+    await remove.click();
+    await untilOneWorld(page);
+    await resume(tab);
+    await assertStopped(tab);
+  });
+}
 
 test("a tab that starts between the word of a deletion and the deed stops", async (t) => {
   const { machine, page, doomed, remove } = await startWithDoomedWorld(t);
   await page.evaluate(holdNext, "database");
   await remove.click();
   await untilHeld(page);
+  await game.untilText(await machine.visit(doomed), "#problem", /was deleted/);
+  // Web Storage may be full, or slow to reach another process.
+  await page.evaluate(() => localStorage.clear());
   const tab = await machine.open(doomed);
   assert.equal(await get(tab, [0, 60, 0]), RED);
   await game.untilSaved(tab);
@@ -205,7 +213,7 @@ test("a friend sees your colour, and comes to you by clicking your name", async 
   await game.goTo(page, [500, 80, 500]);
   await untilStatus(friend, ({ peers }) => peers[0].position[0] === 500);
 
-  await friend.locator("#players button").click();
+  await friend.locator("#players .player").click();
   await untilStatus(friend, ({ player }) => game.distance(player.position, [500, 80, 500]) < 5);
   await until(
     () => countMagenta(friend),

@@ -49,7 +49,7 @@ async function releasesOf(server) {
     for (const [index, name] of names.entries()) {
       const mark = name.endsWith(".js") ? `(self.releases ??= new Set()).add("${version}");` : "";
       const text = () => `${bodies[index]}`.replaceAll(list.version, version) + mark;
-      folder[name] = name.endsWith(".wasm") ? bodies[index] : text();
+      folder[name] = /\.(wasm|png)$/.test(name) ? bodies[index] : text();
       const checksum = createHash("sha256").update(folder[name]).digest("base64");
       if (name in list.files) files[name] = `sha256-${checksum}`;
     }
@@ -112,4 +112,29 @@ test("a static host's new version comes whole or not at all, and spares open pag
   assert.equal(await visit(), "four");
   host.close().closeAllConnections();
   assert.equal(await visit(), "four");
+});
+
+test("a login page gets through, and a host that drops .html still works offline", async (t) => {
+  const { server, blind } = await setUp(t);
+  let loginStatus;
+  const host = createServer(async ({ url }, response) => {
+    if (loginStatus) {
+      return response.writeHead(loginStatus, { "Content-Type": "text/html" }).end("<title>Log in");
+    }
+    if (url.includes(".html")) {
+      return response.writeHead(308, { Location: url.replace(/(index)?\.html/, "") }).end();
+    }
+    const found = await fetch(new URL(url.replace("self-hosting", "$&.html"), server.url));
+    response.writeHead(found.status, { "Content-Type": found.headers.get("content-type") ?? "" });
+    response.end(Buffer.from(await found.arrayBuffer()));
+  });
+  const url = await listen(t, host, "127.0.0.1");
+  const machine = await blind.machine({ serviceWorkers: "allow" });
+  await untilStored(await machine.open(url), "/");
+  const titleOf = async (path) => (await machine.visit(url + path)).title();
+  for (loginStatus of [403, 511]) assert.equal(await titleOf(""), "Log in");
+
+  host.close().closeAllConnections();
+  assert.equal(await titleOf(""), "Cairn");
+  assert.match(await titleOf("self-hosting.html"), /Self-host/);
 });

@@ -47,7 +47,7 @@ test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor"
   await game.play(page);
   await keyboard.press("F4");
   await until(() => page.evaluate(() => document.pointerLockElement === null));
-  await untilText(page, "#orbit-hint", /Drag to orbit/);
+  await untilText(page, "#gesture-hint", /Drag: orbit/);
   await hover();
 
   await game.set(friend, [-4, 49, 3], MAGENTA);
@@ -64,7 +64,7 @@ test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor"
   // One corner by key, and one by a button, which waits for a click to say where.
   await mouse.move(...spot(2, 2));
   await keyboard.press("KeyQ");
-  await keyboard.press("KeyT");
+  await keyboard.press("Backquote");
   await button(page, "Corner").click();
   await untilDrawn(page);
   await screenshot(page, "orbit-armed");
@@ -78,7 +78,7 @@ test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor"
   await untilText(page, "#work", /Pasting/);
   await mouse.click(...spot(-6, -4), { button: "right" });
   await untilVoxel(friend, [-7, 50, -6], MAGENTA);
-  await keyboard.press("KeyT");
+  await keyboard.press("Backquote");
 
   const [{ voxels }] = await game.untilTogether([page, friend]);
   await drag(spot(0, 0), spot(5, -7));
@@ -149,7 +149,8 @@ test("one finger orbits, two pinch and pan, and a tap aims", async (t) => {
       await devtools.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp });
     }
   };
-  await page.locator("#orbit-button").tap();
+  await button(page, "More").tap();
+  await button(page, "Orbit").tap();
   await page.touchscreen.tap(...spot(-3, 2));
   await untilTarget(page, [-3, 49, 2]);
   await button(page, "Place").tap();

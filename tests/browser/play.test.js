@@ -34,6 +34,7 @@ test("the address opens straight into a meadow, with help and a hotbar", async (
   for (const selector of ["#help", "#hotbar", "#crosshair", "#share-button"]) {
     assert.ok(await page.locator(selector).isVisible(), selector);
   }
+  await page.keyboard.press("F2");
   const tenth = (DESKTOP.width * DESKTOP.height) / 10;
   assert.ok((await countPixels(page, (r, g, b) => g > r + 20 && g > b + 40, "meadow")) > tenth);
   assert.ok((await countPixels(page, (r, _, b) => b > 200 && b > r + 40)) > tenth);
@@ -93,7 +94,7 @@ test("the mouse turns, places, picks, breaks and repeats", async (t) => {
 
 test("number keys, the wheel and the picker choose the voxel, and a reload keeps it", async (t) => {
   const { page } = await startOnFloor(t);
-  const selected = () => page.locator('.slot[aria-pressed="true"] .key').innerText();
+  const selected = () => page.locator('.slot[aria-pressed="true"] kbd').innerText();
   await page.keyboard.press("Digit9");
   assert.equal(await selected(), "9");
   await page.mouse.wheel(0, 100);

@@ -35,7 +35,7 @@ test("on localhost it offers the LAN address, whose QR code brings a friend", as
   await untilText(friend, "#status", /^In sync\s+Saved$/);
 
   await friend.getByLabel("The world's name").fill("Hill Fort");
-  await game.enter(friend, "Your name", "Wanderer");
+  await game.rename(friend, "Wanderer");
   await untilText(page, "#players", /Wanderer/);
   await until(
     () => page.inputValue("#world-name"),
@@ -96,7 +96,7 @@ test("with nobody there, a friend waits, may build, and merges later", async (t)
   await page.goto("about:blank");
 
   const friend = await browser.open(link, { viewport: DESKTOP });
-  await untilText(friend, "#status", /Waiting for someone who has this world/);
+  await untilText(friend, "#status", /Waiting for the world/);
   await game.set(friend, [1, 60, 0], RED);
   const waiting = await status(friend);
   assert.deepEqual([waiting.synced, waiting.waiting], [false, "world"]);
@@ -113,6 +113,7 @@ test("an editor who waits may start afresh", async (t) => {
   const { browser, page, link } = await share(t);
   await page.close();
   const friend = await browser.open(link, { viewport: DESKTOP });
+  friend.once("dialog", (question) => question.accept());
   await button(friend, "Start afresh").click();
   await untilStatus(friend, ({ synced, saved }) => synced && saved);
   await friend.reload();

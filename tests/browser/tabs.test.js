@@ -28,13 +28,13 @@ for (const origin of ["url", "lanUrl"]) {
     const apart = game.distance(one.player.position, two.player.position);
     assert.ok(apart > 1 && apart < 6, `the second tab appeared ${apart} away`);
     await untilText(second, "#status", /In sync\s+Local only\s+Saved/);
-    await untilText(first, "#players", new RegExp(`${two.player.name}\\s+tab`));
+    await untilText(first, "#players", new RegExp(`${two.player.name}\\s*tab`));
     await game.untilStatus(second, ({ diagnostics }) => diagnostics.render.avatars === 1);
 
     await first.keyboard.press("KeyC");
     await first.locator("#colour").fill("#ff00ff");
     await first.keyboard.press("Escape");
-    await second.keyboard.press("KeyH");
+    await second.keyboard.press("F2");
     const mouse = await game.play(first);
     await mouse.move(0, 130);
     await game.untilStatus(first, ({ player }) => player.look.pitch < -0.3);
@@ -73,7 +73,7 @@ test("tabs share a name, and the address opens the world that was last built in"
   const { server, browser } = await setUp(t);
   const machine = await browser.machine({ viewport: WINDOW });
   const [first, second] = [await machine.open(server.url), await machine.open(server.url)];
-  await game.enter(second, "Your name", "Mason");
+  await game.rename(second, "Mason");
   await game.untilStatus(
     first,
     (now) => `${now.player.name},${now.peers[0]?.name}` === "Mason,Mason 2",

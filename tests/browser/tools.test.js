@@ -36,6 +36,7 @@ async function select(page, ...corners) {
 
 test("a selection shows its size, and is walled, filled, replaced in, stacked and cleared", async (t) => {
   const { page, friend, held, untilBuilt } = await start(t);
+  await page.keyboard.press("Backquote");
   await page.keyboard.press("KeyG");
   await untilText(page, "#toast", /mark two corners first/i);
   await game.set(page, [0, 50, 0], BLUE);
@@ -96,7 +97,7 @@ test("a copy shows as a ghost, turns, outlasts a refusal, and is placed by a cli
   await game.fill(page, [0, 50, 0], [4, 52, 0], MAGENTA);
   await game.set(page, [0, 50, 1], BLUE);
   await select(page, [0, 50, 1], [4, 52, 0]);
-  await page.keyboard.press("KeyT");
+  await page.keyboard.press("Backquote");
   const mouse = await game.play(page);
   await page.keyboard.press("Control+x");
   await untilBuilt(0);
@@ -138,6 +139,7 @@ test("a copy shows as a ghost, turns, outlasts a refusal, and is placed by a cli
 test("mirror mode builds both sides", async (t) => {
   const { page, friend, held } = await start(t);
   await pointAt(page, [2, 49, 0]);
+  await page.keyboard.press("Backquote");
   await page.keyboard.press("KeyN");
   await untilText(page, "#work", /Mirror on/);
   const mouse = await game.play(page);

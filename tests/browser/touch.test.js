@@ -3,44 +3,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as game from "../support/game.js";
-import { layout } from "../support/layout.js";
+import { layoutFaults } from "../support/layout.js";
 import { screenshot, untilDrawn } from "../support/pixels.js";
 import { setUp } from "../support/set-up.js";
 
 const { button, untilStatus } = game;
 const PHONES = { upright: { width: 360, height: 720 }, sideways: { width: 720, height: 360 } };
-
-/** Each lies within the screen, and over none of the others. */
-async function assertApart(page, ...panels) {
-  const screen = page.viewportSize();
-  const boxes = await layout(page, panels);
-  for (const [index, { x, y, width, height, met }] of boxes.entries()) {
-    const fits = x >= 0 && y >= 0 && x + width <= screen.width && y + height <= screen.height;
-    assert.deepEqual([fits, met], [true, [panels[index]]], JSON.stringify(screen));
-  }
-}
-
-test("a banner covers no panel on any screen, and help covers no chat", async (t) => {
-  const { server, browser } = await setUp(t);
-  const page = await browser.open(server.url);
-  await page.evaluate(() => cairn.showPast(0));
-  await page.waitForSelector("#past");
-  const desktops = [600, 720, 900, 1280].map((width) => ({ width, height: 560 }));
-  for (const [key, panel] of Object.entries({ KeyT: "#tools", Semicolon: "#history" })) {
-    await page.keyboard.press(key);
-    for (const viewport of [...Object.values(PHONES), ...desktops]) {
-      await page.setViewportSize(viewport);
-      await assertApart(page, "#room", "nav", "#past", panel);
-    }
-  }
-
-  await page.evaluate(() => cairn.showPast());
-  await page.keyboard.press("KeyH");
-  await page.setViewportSize({ width: 390, height: 844 });
-  await game.call(page, "say", "Come and see. ".repeat(20));
-  await page.waitForSelector("#chat-recent p");
-  await assertApart(page, "#room", "nav", "#help", "#chat-recent");
-});
 
 for (const [held, viewport] of Object.entries(PHONES)) {
   test(`a phone held ${held} walks, looks, builds and flies`, async (t) => {
@@ -54,7 +22,7 @@ for (const [held, viewport] of Object.entries(PHONES)) {
     await untilDrawn(page);
     await screenshot(page, `phone-${held}`);
 
-    await assertApart(page, "#room", "nav", "#hotbar", "#pad", "#stick");
+    assert.deepEqual(await layoutFaults(page), []);
 
     await game.buildFloor(page);
     await game.fill(page, [-12, 50, -5], [12, 53, -5], game.BLUE);
@@ -82,7 +50,7 @@ for (const [held, viewport] of Object.entries(PHONES)) {
     await game.untilVoxel(friend, [0, 51, -4], game.AIR);
     await button(page, "Fly").tap();
     await untilStatus(page, ({ player }) => player.flying);
-    await button(page, /^Menu/).tap();
+    await game.choose(page, "Menu");
     await page.locator(".world").waitFor();
     await screenshot(page, `phone-${held}-menu`);
   });

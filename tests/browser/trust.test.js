@@ -36,7 +36,7 @@ test("the server's traffic and log hold no secret and nothing of the world", asy
     pages.push(page);
   }
   await game.enter(pages[0], "The world's name", "Hidden Valley");
-  await game.enter(pages[2], "Your name", "Night Heron");
+  await game.rename(pages[2], "Night Heron");
   await game.untilText(pages[0], "#players", /Night Heron\s+relay/);
   // An operation holds this voxel as the bytes ef 9b af 0d.
   await game.set(pages[2], [0, 60, 0], 0x01abcdef);
@@ -100,8 +100,8 @@ test("names from peers stay text, under a strict Content-Security-Policy", async
   const friend = await browser.open(await game.link(page), { viewport: DESKTOP });
   const markup = "<img src=x onerror=ran=1>";
   await game.enter(page, "The world's name", `</title>${markup}`);
-  await game.enter(page, "Your name", `${markup}\u202e山🦊`);
-  await game.untilText(friend, "#players", /^<img src=x onerror=ran=1>山🦊\s+WebRTC$/);
+  await game.rename(page, `${markup}\u202e山🦊`);
+  await game.untilText(friend, "#players", /^<img src=x onerror=ran=1>山🦊\s+WebRTC\s+Follow$/);
   await friend.keyboard.press("F3");
   await game.untilText(friend, "#diagnostics", /<img src=x/);
   assert.equal(await friend.title(), `</title>${markup} · Cairn`);

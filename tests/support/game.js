@@ -49,6 +49,25 @@ export async function enter(page, label, text) {
   await page.keyboard.press("Enter");
 }
 
+/** Clicks one of the page's own buttons, by way of More if it is not in sight. */
+export async function choose(page, name) {
+  await untilUncovered(page);
+  const wanted = button(page.locator("main"), name);
+  if (!(await wanted.isVisible())) await button(page, "More").click();
+  await wanted.click();
+}
+
+/** Gives the player a name, in the list of players. */
+export async function rename(page, name) {
+  await untilUncovered(page);
+  const isFolded = await page.isHidden("#player-name");
+  // Not by the mouse, since a browser that does not draw has a notice over its buttons.
+  if (isFolded) await page.dispatchEvent("#people-button", "click");
+  await page.fill("#player-name", name);
+  await page.keyboard.press("Enter");
+  if (isFolded) await page.keyboard.press("Escape");
+}
+
 export const untilStatus = (page, isDone) => until(() => status(page), isDone);
 export const untilSaved = (page) => untilStatus(page, (now) => now.saved);
 
@@ -61,7 +80,7 @@ export function untilVoxel(page, at, voxel) {
 
 export function untilText(page, selector, pattern) {
   return until(
-    () => page.locator(selector).innerText(),
+    async () => (await page.locator(selector).innerText()).replaceAll("\u00a0", " "),
     (text) => pattern.test(text),
   );
 }

@@ -18,27 +18,27 @@ function opener(t, browser) {
   };
 }
 
-/** Firefox has WebGL2 only in a window, so it gets a virtual display. */
-export async function launchFirefox(t) {
-  const display = spawn(
-    "Xvfb",
-    ["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp"],
-    {
-      stdio: ["ignore", "pipe", "ignore"],
-    },
-  );
+/** A virtual screen, for a browser that has WebGL2 only in a window. */
+export async function startDisplay() {
+  const words = ["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp"];
+  const display = spawn("Xvfb", words, { stdio: ["ignore", "pipe", "ignore"] });
   const [number] = await once(display.stdout, "data");
+  return { name: `:${String(number).trim()}`, stop: () => display.kill() };
+}
+
+export async function launchFirefox(t) {
+  const display = await startDisplay();
   const browser = await puppeteer.launch({
     browser: "firefox",
     executablePath: program("FIREFOX", "firefox-esr", "firefox"),
     headless: false,
     defaultViewport: { width: 640, height: 400 },
-    env: { ...process.env, DISPLAY: `:${String(number).trim()}` },
+    env: { ...process.env, DISPLAY: display.name },
     // Otherwise it refuses software rendering, and takes a network without DNS for offline.
     extraPrefsFirefox: { "webgl.force-enabled": true, "network.manage-offline-status": false },
   });
   const firefox = opener(t, browser);
-  t.after(() => display.kill());
+  t.after(display.stop);
   return firefox;
 }
 

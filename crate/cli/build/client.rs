@@ -1,8 +1,10 @@
 //! Compiles the app's modules to WASM, and writes the JavaScript that loads each.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use regex::bytes::{Captures, Regex};
 use wasm_bindgen_cli_support::Bindgen;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -102,5 +104,21 @@ fn bind(name: &str, module: &Path, bound: &Path) -> Result<()> {
             fs::write(&wasm, regroup(&fs::read(&wasm)?)?)?;
         }
     }
+    number_imports(&bound.join(format!("{name}.js")), &bound.join(format!("{name}_bg.wasm")))?;
     Ok(fs::write(inputs_file, inputs)?)
+}
+
+/// Each import's name ends in a hash, which does not compress. A number of that length does.
+fn number_imports(script: &Path, module: &Path) -> Result<()> {
+    let (name, mut numbers) = (Regex::new("(?-u)(__wbg_\\w+?_)([0-9a-f]{16})")?, HashMap::new());
+    for file in [script, module] {
+        let bytes = fs::read(file)?;
+        let numbered = name.replace_all(&bytes, |found: &Captures| {
+            let next = numbers.len();
+            let number = numbers.entry(found[2].to_vec()).or_insert(next);
+            [&found[1], format!("{number:016}").as_bytes()].concat()
+        });
+        fs::write(file, numbered)?;
+    }
+    Ok(())
 }

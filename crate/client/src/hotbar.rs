@@ -47,6 +47,11 @@ impl Hotbar {
         self.slots[self.selected()]
     }
 
+    /// With the slots of another, and still holding the same one.
+    pub fn with_slots_of(self, other: Self) -> Self {
+        Self { slots: other.slots, ..self }
+    }
+
     /// Holds another slot.
     pub fn select(&mut self, slot: usize) {
         self.selected = slot % SLOTS;

@@ -4,12 +4,14 @@
 //! | --- | --- | --- |
 //! | Main | `page` | input, panels, transports and `window.cairn` |
 //! | World worker | `worker::world` | the [`game`]: replica, physics and meshing; IndexedDB |
-//! | Render worker | `worker::render` | WebGL2 |
+//! | Render worker | `worker::render` | WebGL2. Where a worker has none, the main thread draws. |
 //!
 //! The public modules need no browser, and are tested natively.
 
+pub mod actions;
 pub mod address;
 pub mod game;
+pub mod governor;
 pub mod hotbar;
 pub mod messages;
 pub mod orbit;
@@ -19,7 +21,6 @@ pub mod scene;
 pub mod settings;
 pub mod status_line;
 pub mod terrain;
-pub mod tools;
 
 #[cfg(target_arch = "wasm32")]
 mod browser;

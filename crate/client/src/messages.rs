@@ -11,10 +11,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use crate::actions::Tool;
 use crate::orbit::Orbit;
 use crate::profile::Profile;
 use crate::scene::Lens;
-use crate::tools::Tool;
 
 /// All that a world worker starts from.
 #[derive(Debug, Serialize, Deserialize)]
@@ -89,6 +89,10 @@ pub enum Input {
     Lens(Lens),
     /// Go and stand beside another player.
     Visit(PeerId),
+    /// Keep behind another player, or stop doing so.
+    Follow(Option<PeerId>),
+    /// Start or stop seeing ourselves from behind.
+    ToggleBehind,
     /// Tell the page of more of the chat.
     ShowEarlierChat,
     /// The renderer has lost its meshes.
@@ -112,16 +116,18 @@ pub enum Call {
     Click(Click, Look),
     /// A tool's key or button, with the held voxel and the aim that the player had.
     Tool(Tool, Voxel, Look),
-    /// Claims what is selected.
-    ClaimSelection,
+    /// Claims what is selected, and if told so and that is low, room above and below it.
+    ClaimSelection(bool),
+    /// Brings back a place that was deleted.
+    PutPlace(views::Place),
     /// Makes what is selected as it was at a step.
     RestoreSelection(u32),
     /// Asks who is behind what the player points at, in the world that is shown.
     BlameTarget,
     /// Takes the player to where a box can be seen whole.
     LookAt(Bounds),
-    /// Names the world.
-    Rename(String),
+    /// Names the world: now, or as of an earlier time.
+    Rename(String, Option<u64>),
     /// A part of a file's way in or out.
     File(FileCall),
     /// Reports how things stand.
@@ -194,6 +200,12 @@ pub struct ExportPart {
 pub enum Reply {
     /// For a command, or a call that comes to one or has nothing to tell.
     Answer(Answer),
+    /// For a tool after which the world looks as it did.
+    Unchanged,
+    /// For a click that has found nothing to act on, with the reason.
+    Missed(String),
+    /// For a click that has ended a paste or a selection, and so must not repeat.
+    Ended,
     /// For [`Call::BlameTarget`]: the voxel, if one is pointed at, and a hole in front of it.
     Pointed(Box<(Option<Blame>, Option<Removal>)>),
     /// For an export that has more to come.
@@ -290,6 +302,8 @@ pub struct Report {
     pub tools: ToolState,
     /// Whether the view shows the present.
     pub viewing: Viewing,
+    /// Whom we are following.
+    pub following: Option<PeerId>,
     /// Regions that wait to be meshed.
     pub meshes_pending: usize,
     /// What only the worker knows.
@@ -309,6 +323,8 @@ pub struct ToolState {
     pub is_mirrored: bool,
     /// How far a large action has come, from 0 to 1.
     pub progress: Option<f32>,
+    /// Whether that is building, which closing the page would cut short. A file is all or nothing.
+    pub is_building: bool,
 }
 
 /// The world worker's own state.

@@ -56,6 +56,8 @@ pub struct View {
     pub look: Look,
     /// What the camera turns about, if it is the orbit camera.
     pub pivot: Option<DVec3>,
+    /// For the view from behind, in which `eye` is at the shoulder.
+    pub behind: Option<Behind>,
     /// The voxel to outline.
     pub target: Option<WorldPos>,
     /// The box to outline as the selection.
@@ -64,6 +66,17 @@ pub struct View {
     pub paste: Option<Bounds>,
     /// How far and how wide it sees.
     pub lens: Lens,
+}
+
+/// Our own player, as seen from behind.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Behind {
+    /// From the camera to the shoulder.
+    pub distance: f64,
+    /// From the shoulder to the middle of the soles.
+    pub to_feet: DVec3,
+    /// `0xRRGGBB`.
+    pub colour: u32,
 }
 
 impl View {

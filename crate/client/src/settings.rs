@@ -4,9 +4,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::scene::Lens;
 
-/// In voxels. A software renderer has a small part of even a weak GPU's speed.
-const VIEW_DISTANCE: u16 = 192;
-const VIEW_DISTANCE_IN_SOFTWARE: u16 = 96;
+/// What does the drawing. Each has a budget of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Device {
+    /// The CPU, which has a small part of even a weak GPU's speed.
+    Software,
+    /// The GPU of a phone or a tablet, with little memory and a battery to spare.
+    Phone,
+    /// Any other.
+    #[default]
+    Desktop,
+}
 
 /// The settings of one browser. Web Storage holds them by these field names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,22 +23,39 @@ const VIEW_DISTANCE_IN_SOFTWARE: u16 = 96;
 pub struct Settings {
     /// How fast the view turns, against the usual speed.
     pub sensitivity_percent: u16,
+    /// How fast one flies, against the usual speed.
+    pub flight_percent: u16,
     /// From the top of the view to its bottom.
     pub field_of_view_degrees: u16,
-    /// In voxels. Until the player sets it, it suits the renderer.
+    /// In voxels. Until the player sets it, it suits the device.
     pub view_distance: Option<u16>,
+    /// Whether moving the mouse up looks down.
+    pub is_look_inverted: bool,
+    /// Whether the player last chose the orbit camera.
+    pub is_orbiting: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { sensitivity_percent: 100, field_of_view_degrees: 70, view_distance: None }
+        Self {
+            sensitivity_percent: 100,
+            flight_percent: 100,
+            field_of_view_degrees: 70,
+            view_distance: None,
+            is_look_inverted: false,
+            is_orbiting: false,
+        }
     }
 }
 
 impl Settings {
-    /// What the camera sees, given whether the renderer runs on the CPU.
-    pub fn lens(self, is_software: bool) -> Lens {
-        let suited = if is_software { VIEW_DISTANCE_IN_SOFTWARE } else { VIEW_DISTANCE };
+    /// What the camera sees.
+    pub fn lens(self, device: Device) -> Lens {
+        let suited = match device {
+            Device::Software => 96,
+            Device::Phone => 128,
+            Device::Desktop => 192,
+        };
         Lens {
             distance: self.view_distance.unwrap_or(suited),
             field_of_view_degrees: self.field_of_view_degrees,

@@ -1,7 +1,7 @@
 //! The words of the status line and the warnings under it.
 
 use cairn_net::{MeshStatus, ServerState};
-use cairn_sync::{Notice, Via, Waiting};
+use cairn_sync::{Notice, PeerStatus, Via, Waiting};
 
 use crate::messages::Report;
 
@@ -30,8 +30,11 @@ pub fn phrases(report: &Report, mesh: MeshStatus) -> Vec<(Tone, &'static str)> {
         Some(Waiting::World) if mesh.connecting > 0 || mesh.server == ServerState::Connecting => {
             (Tone::Busy, "Joining")
         }
-        Some(Waiting::World) => (Tone::Busy, "Waiting for someone who has this world"),
+        Some(Waiting::World) => (Tone::Busy, "Waiting for the world"),
         Some(Waiting::Editor) => (Tone::Busy, "Waiting for an editor"),
+        None if sync.peers.iter().any(|it| it.is_quiet) => {
+            (Tone::Busy, "A friend is not answering")
+        }
         None if !sync.is_synced => (Tone::Busy, "Syncing"),
         None if sync.connections == 0 => (Tone::Good, "Only you here"),
         None if sync.peers.is_empty() => (Tone::Good, "In sync with a keeper"),
@@ -101,9 +104,10 @@ pub fn warnings(report: &Report, mesh: MeshStatus) -> Vec<String> {
     warnings
 }
 
-/// A transport's name in the list of players.
-pub fn transport(via: Via) -> &'static str {
-    match via {
+/// How a player is reached, for their row in the list.
+pub fn transport(peer: &PeerStatus) -> &'static str {
+    match peer.via {
+        _ if peer.is_quiet => "not answering",
         Via::Tab => "tab",
         Via::WebRtc => "WebRTC",
         Via::Relay => "relay",

@@ -1,9 +1,9 @@
 //! Two games in one room, driven as the world worker drives them.
 
+use cairn_client::actions::Tool;
 use cairn_client::game::Game;
 use cairn_client::messages::{Call, Health, Input, Output, Reply, Setup, Start, ToolState};
 use cairn_client::profile::Profile;
-use cairn_client::tools::Tool;
 use cairn_room::commands::{Answer, Command};
 use cairn_sync::{Link, Now, PeerId, Via};
 use cairn_world::physics::Look;
@@ -158,4 +158,20 @@ fn a_read_waits_for_a_box_that_is_on_its_way_and_not_for_one_that_nobody_brings(
     assert!([US, FRIEND].repeat(100).into_iter().any(has_begun));
     assert_eq!(room.games[FRIEND].me.world().get(at), Voxel::AIR);
     assert_eq!(read(&mut room), BRICK);
+}
+
+#[test]
+fn two_who_follow_each_other_stay_where_they_are() {
+    let mut room = Room::new();
+    let position = [0.5, 50.0, 0.5];
+    for index in [US, FRIEND] {
+        room.call(index, Call::Run(Command::GoTo { position, look: Some(DOWN) })).unwrap();
+    }
+    for (game, other) in room.games.iter_mut().zip([FRIEND, US]) {
+        game.handle(Input::Follow(Some(PeerId(other as u64))), room.now);
+    }
+    (0..5).for_each(|_| room.fill(US, floor(0, 1), BRICK));
+    let reports = room.games.each_mut().map(|game| game.report(&Health::default(), room.now));
+    assert!(reports.iter().any(|it| it.following.is_none()));
+    assert!(reports.iter().all(|it| it.place.feet.distance(position.into()) < 10.0));
 }

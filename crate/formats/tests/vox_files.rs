@@ -155,7 +155,7 @@ fn damage_and_excess_are_refused_with_their_cause() {
     for (chunks, cause) in [
         (vec![transform(0, 1, 0, &[]), group(1, &[0])], "contains itself"),
         (doubling.collect(), "too many parts"),
-        (copies, "25000000 voxels are too many"),
+        (copies, "25,000,000 voxels are too many"),
         (scattered, "too scattered"),
         (vec![group(0, &[1; 1 << 20])], "over 4 MiB"),
         (vec![group(0, &[4])], "node that is missing"),

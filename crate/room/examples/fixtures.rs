@@ -142,6 +142,7 @@ impl Room {
             feet: FEET,
             look: LOOK,
             is_arriving: false,
+            is_following: false,
             pointing: Pointing {
                 target: Some(at(5, 42, 0)),
                 selection: Some(Bounds::new(at(0, 40, 0), at(9, 42, 0))),

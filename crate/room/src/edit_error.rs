@@ -2,7 +2,7 @@
 
 use cairn_sync::WriteError;
 use cairn_sync::limits::CHAT_CHARS_MAX;
-use cairn_world::ACTION_VOXELS_MAX;
+use cairn_world::{ACTION_VOXELS_MAX, Grouped};
 
 use crate::history::HistoryArriving;
 use crate::limits::{CLAIM_GUESTS_MAX, PLACES_MAX};
@@ -20,7 +20,7 @@ pub enum EditError {
     #[error("that overlaps a claim of yours: release it first, or choose a box clear of it")]
     OverlapsOurs,
     /// The box has this many voxels.
-    #[error("{0} voxels are too many for one claim: the limit is {ACTION_VOXELS_MAX} (256³)")]
+    #[error("{} voxels are too many for one claim: the limit is {} (256³)", Grouped(*.0), Grouped(ACTION_VOXELS_MAX))]
     ClaimTooLarge(u64),
     /// A player or the world has this many claims already.
     #[error("{0} can have {1} claims: release one first")]

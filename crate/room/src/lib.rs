@@ -44,7 +44,7 @@ pub use edit_error::EditError;
 pub use files::{File, FileError, Opening};
 pub use names::{PlayerName, sorted_by_name};
 pub use participant::{Attention, Participant};
-pub use places::NamedPlace;
+pub use places::{NamedPlace, SPAWN};
 pub use timeline::{Reverted, Viewing};
 pub use watch::Watch;
 pub use workshop::Workshop;

@@ -1,7 +1,7 @@
 //! One player in one room: a [`Peer`], and the rules that the player keeps to.
 
 use cairn_sync::{Change, Now, Peer, PeerId, PlayerId, Presence, Status};
-use cairn_world::{ACTION_VOXELS_MAX, Bounds, Edit, Error, Stamp, Voxel, World};
+use cairn_world::{ACTION_VOXELS_MAX, Bounds, Edit, Error, Stamp, Voxel, World, WorldPos};
 
 use crate::chat::Chat;
 use crate::claims::bars::Bars;
@@ -133,6 +133,12 @@ impl Participant {
     pub fn rename(&mut self, name: &str, now: Now) -> Result<(), EditError> {
         self.commit(Vec::new(), now)?;
         Ok(self.peer.rename(name, now)?)
+    }
+
+    /// See [`Peer::rename_as_of`].
+    pub fn rename_as_of(&mut self, name: &str, unix_ms: u64, now: Now) -> Result<(), EditError> {
+        self.commit(Vec::new(), now)?;
+        Ok(self.peer.rename_as_of(name, unix_ms, now)?)
     }
 
     /// Adds a line to the chat.
@@ -270,6 +276,14 @@ impl Participant {
             Some(claim) => Err(EditError::Claimed(claims::name_of(claim.owner, &self.roster))),
             None => Ok(()),
         }
+    }
+
+    /// The owner of a claim that keeps us out of the first of these places, if all are closed to us.
+    pub(crate) fn barring(&self, mut places: impl Iterator<Item = WorldPos>) -> Option<String> {
+        let (bars, first) = (self.bars(), places.next()?);
+        let claim = bars.closed().find(|claim| claim.bounds.contains(first))?;
+        let are_barred = bars.is_barred(first) && places.all(|at| bars.is_barred(at));
+        are_barred.then(|| claims::name_of(claim.owner, &self.roster))
     }
 
     pub(crate) fn bars(&self) -> Bars {

@@ -10,6 +10,9 @@ use crate::EditError;
 use crate::entries::{Entry, filled};
 use crate::limits::PLACES_MAX;
 
+/// Newcomers appear at the place of this name.
+pub const SPAWN: &str = "Spawn";
+
 /// A spot that anyone in the room can go to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedPlace {

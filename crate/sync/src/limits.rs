@@ -73,6 +73,9 @@ pub(crate) const PRESENCE_MS_MIN: u64 = 50;
 pub(crate) const PRESENCE_EXPIRY_MS: u64 = 5000;
 /// A neighbour is gone after this long without a frame. A busy machine can stall for seconds.
 pub const SILENCE_MS_MAX: u64 = 15_000;
+
+/// Three heartbeats. After this a neighbour is shown as not answering.
+pub const QUIET_MS_MAX: u64 = 3500;
 /// Before unacknowledged frames are sent again. It doubles each time. Transports lose frames
 /// only when they fail or change, so it errs on the slow side.
 pub(crate) const RETRANSMIT_MS_MIN: u64 = 1500;

@@ -112,8 +112,12 @@ pub struct PeerStatus {
     pub feet: [f64; 3],
     /// Where they look.
     pub look: Look,
+    /// See [`Presence::is_following`].
+    pub is_following: bool,
     /// The transport.
     pub via: Via,
+    /// Whether their heartbeats have stopped. They are given up only much later.
+    pub is_quiet: bool,
     /// Their digest at their last heartbeat.
     pub digest: Option<u128>,
     /// The time that the last timed frame took to be acknowledged.
@@ -137,7 +141,8 @@ pub(crate) fn gather(
     let is_elsewhere =
         |id: &&PeerId| connections.traffic(**id).is_some_and(|it| it.via != Via::Tab);
     let leads_ms = open.iter().filter(is_elsewhere).filter_map(|&id| replication.clock_lead_ms(id));
-    let other = |(id, presence)| of_other(id, presence, connections, replication.summary_of(id));
+    let other =
+        |(id, presence)| of_other(id, presence, connections, replication.summary_of(id), now);
     Status {
         digest: ours.digest(),
         voxels: holdings.world_mut(Section::State).built(),
@@ -161,6 +166,7 @@ fn of_other(
     presence: &Presence,
     connections: &Connections,
     summary: Option<Summary>,
+    now: Now,
 ) -> PeerStatus {
     let traffic = connections.traffic(id);
     let traffic = traffic.as_ref();
@@ -173,6 +179,9 @@ fn of_other(
         feet: presence.feet,
         look: presence.look,
         via: traffic.map_or(Via::Indirect, |traffic| traffic.via),
+        is_following: presence.is_following,
+        is_quiet: traffic
+            .is_some_and(|it| now.ms.saturating_sub(it.heard_ms) >= crate::limits::QUIET_MS_MAX),
         digest: summary.map(Summary::digest),
         round_trip_ms: traffic.and_then(|traffic| traffic.round_trip_ms),
         bytes_sent: traffic.map_or(0, |traffic| traffic.bytes_sent),

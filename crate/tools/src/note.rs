@@ -78,6 +78,10 @@ impl Note {
         }
     }
 
+    pub fn is_written(&self, index: usize) -> bool {
+        self.before.origins.get(index) != self.after.origins.get(index)
+    }
+
     pub fn turn_round(&mut self) {
         std::mem::swap(&mut self.before, &mut self.after);
     }

@@ -94,6 +94,13 @@ impl Restoration {
         Reversal { edits: batch.finish(), restored, quadrants_left, ..reversal }
     }
 
+    /// The places that it has a write for.
+    pub fn places(&self) -> impl Iterator<Item = WorldPos> {
+        self.notes.iter().flat_map(|(&(_, at), note)| {
+            (0..LEN).filter(|&index| note.is_written(index)).map(move |index| at.voxel(index))
+        })
+    }
+
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
         // The map allocates room for eleven entries at a time.

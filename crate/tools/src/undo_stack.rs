@@ -64,6 +64,11 @@ impl UndoStack {
         reverse(&mut self.undone, &mut self.done, world, stamp).inspect(|_| self.trim())
     }
 
+    /// The step that an undo would take, or else a redo.
+    pub fn next(&self, is_undo: bool) -> Option<&Restoration> {
+        if is_undo { &self.done } else { &self.undone }.last().map(|(_, step)| step)
+    }
+
     /// How many steps can be undone.
     pub fn undo_count(&self) -> usize {
         self.done.len()

@@ -1,13 +1,13 @@
 //! Why input was refused.
 
-use crate::{ACTION_VOXELS_MAX, COORDINATE_MAX};
+use crate::{ACTION_VOXELS_MAX, COORDINATE_MAX, Grouped};
 
 /// Why an edit or a page was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// A coordinate lies outside the world.
     #[error(
-        "{axis} = {value} is out of range: use a coordinate from -{COORDINATE_MAX} to {COORDINATE_MAX}"
+        "{axis} = {value} is out of range: use a coordinate from -{most} to {most}", most = Grouped(COORDINATE_MAX as u64)
     )]
     OutOfRange {
         /// `x`, `y` or `z`.
@@ -22,7 +22,8 @@ pub enum Error {
     UnknownKind(u32),
     /// An action covers more voxels than one may.
     #[error(
-        "{0} voxels are too many for one action: the limit is {ACTION_VOXELS_MAX} (256³), so do it in parts"
+        "{} voxels are too many for one action: the limit is {} (256³), so do it in parts",
+        Grouped(*.0), Grouped(ACTION_VOXELS_MAX)
     )]
     TooLarge(u64),
     /// Bytes do not hold what they should.

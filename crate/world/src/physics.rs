@@ -69,6 +69,8 @@ pub struct Controls {
     pub down: bool,
     /// Go faster.
     pub sprint: bool,
+    /// How much faster than usual to fly: 1 is twice as fast, and -0.5 half.
+    pub flight_gain: f64,
 }
 
 /// A player's body: a box that solid voxels stop.
@@ -134,8 +136,8 @@ impl Body {
         let haste = if is_sprinting { SPRINT_FACTOR } else { 1.0 };
         if self.is_flying {
             let rise = f64::from(i8::from(controls.up) - i8::from(controls.down)) * 0.75;
-            self.velocity =
-                self.velocity.lerp((heading + DVec3::Y * rise) * FLY_SPEED * haste, 0.2);
+            let speed = (FLY_SPEED * haste * (1.0 + controls.flight_gain)).min(FALL_SPEED_MAX);
+            self.velocity = self.velocity.lerp((heading + DVec3::Y * rise) * speed, 0.2);
         } else {
             let rise = match self.is_standing && controls.up {
                 true => JUMP_SPEED,

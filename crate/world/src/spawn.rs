@@ -87,6 +87,13 @@ pub fn beside(world: &World, friend: DVec3, their_look: Look, crowd: &[DVec3]) -
     (Body::new(feet, floor_under(world, feet, DROP_MAX).is_none()), look)
 }
 
+/// The same look, lowered until it meets something within `reach`. It stays if nothing is there.
+pub fn within_reach(world: &World, body: &Body, look: Look, reach: f64) -> Look {
+    let lower = (0..64u8).map(|it| Look { pitch: look.pitch - 0.05 * f32::from(it), ..look });
+    let mut lower = lower.take_while(|it| it.pitch > -1.2);
+    lower.find(|it| ray::cast(world, body.eye(), it.direction(), reach).is_some()).unwrap_or(look)
+}
+
 /// [`lift_clear`], but not far: a friend may be under a million voxels of rock.
 fn room_above(world: &World, feet: DVec3) -> Option<DVec3> {
     let higher = (1..=DROP_MAX).map(|rise| feet.with_y(feet.y.floor() + f64::from(rise)));

@@ -136,6 +136,20 @@ impl World {
         if voxel == Voxel::GROUND { self.ground.get(at) } else { voxel }
     }
 
+    /// Whether any place would look different for an edit.
+    pub fn would_show(&self, edit: &Edit) -> bool {
+        let (mut differs, mut shown) = (false, Vec::new());
+        edit.visit(Stamp::NEVER, |at, part| {
+            if !differs {
+                self.read(at.bounds(), &mut shown);
+                differs = part.cells().any(|(index, cell)| {
+                    self.shown_as(at.voxel(index), cell.voxel) != shown[index]
+                });
+            }
+        });
+        differs
+    }
+
     /// The stamps and the origins of the writes that show in a region, each once or more.
     pub fn stamps_in(&self, at: RegionPos) -> impl Iterator<Item = Stamp> {
         let marks = self.quadrants_in(at).flat_map(|(_, quadrant)| quadrant.marks.palette());

@@ -8,6 +8,7 @@ use glam::{DVec2, DVec3, IVec3};
 use proptest::prelude::*;
 
 const STILL: Controls = Controls {
+    flight_gain: 0.0,
     look: Look { yaw: 0.0, pitch: 0.0 },
     walk: DVec2::ZERO,
     up: false,
@@ -57,6 +58,18 @@ fn a_flyer_hovers_and_lands_by_sinking() {
     assert!(hovering.is_flying && hovering.feet.y >= risen.feet.y && risen.feet.y > 5.0);
     let landed = run(&world, hovering, Controls { down: true, ..STILL }, 200);
     assert_eq!((landed.feet, landed.is_flying), (START, false));
+}
+
+#[test]
+fn a_flyer_goes_as_fast_as_they_choose_and_no_speed_passes_a_thin_floor() {
+    let world = room(&[]);
+    let rise = |flight_gain| {
+        let controls = Controls { up: true, flight_gain, ..STILL };
+        run(&world, Body::new(START, true), controls, 60).feet.y - START.y
+    };
+    assert!((rise(1.0) / rise(0.0) - 2.0).abs() < 1e-6 && rise(-0.5) < rise(0.0));
+    let dive = Controls { down: true, flight_gain: 600.0, ..STILL };
+    assert_eq!(run(&world, Body::new(START.with_y(90.3), true), dive, 600).feet, START);
 }
 
 #[test]

@@ -159,7 +159,9 @@ export async function frames(scope) {
     {
       "frame.drawnASecond": draws.length / seconds,
       "frame.editsASecond": edits / seconds,
-      "frame.isSoftware": Number((await game.status(page)).diagnostics.render.isSoftware),
+      "frame.isSoftware": Number(
+        (await game.status(page)).diagnostics.render.device === "software",
+      ),
     },
   );
 }

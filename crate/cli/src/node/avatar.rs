@@ -23,6 +23,7 @@ impl Avatar {
             feet: spawn::at_origin(peer.world()).feet.into(),
             look: Look::default(),
             is_arriving: true,
+            is_following: false,
             pointing: Pointing::default(),
         })
     }

@@ -12,9 +12,11 @@ const RING_BYTES: u32 = 1 << 20;
 const RING_WORDS: u32 = 4;
 const IN_RANGE: &str = "the index is within a shared Int32Array";
 
-/// A buffer to share with workers, or `undefined` on a page that is not cross-origin isolated.
+/// A buffer to share with workers, or `undefined` where the page cannot share memory.
 fn allocate(bytes: u32) -> JsValue {
-    match field(&js_sys::global(), "crossOriginIsolated").is_truthy() {
+    // WebKit can be isolated and yet have no such buffers.
+    let has = |name| field(&js_sys::global(), name).is_truthy();
+    match has("crossOriginIsolated") && has("SharedArrayBuffer") {
         true => SharedArrayBuffer::new(bytes).into(),
         false => JsValue::UNDEFINED,
     }

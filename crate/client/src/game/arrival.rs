@@ -1,6 +1,7 @@
-//! Putting a player who has just come beside someone who is there.
+//! Putting a player who has just come at the spawn point, or else beside someone who is there.
 
-use cairn_sync::{Now, Peer, PeerId, Presence};
+use cairn_room::{Participant, SPAWN};
+use cairn_sync::{Now, PeerId, Presence};
 use glam::DVec3;
 
 use super::walker::Walker;
@@ -16,6 +17,8 @@ pub(super) enum Arrival {
     Newcomer,
     /// Has gone to a friend while the world was still coming, so may be standing on nothing.
     Provisional(PeerId),
+    /// The same, at the spawn point.
+    Spawned,
     /// Has a place, and keeps it unless it is taken. A second tab also goes to the first.
     Returning {
         until_ms: u64,
@@ -41,9 +44,22 @@ impl Arrival {
     }
 
     /// `since_unix_ms` is when we came.
-    pub fn work(&mut self, walker: &mut Walker, peer: &Peer, since_unix_ms: u64, now: Now) {
+    pub fn work(&mut self, walker: &mut Walker, me: &Participant, since_unix_ms: u64, now: Now) {
         if walker.is_settled() || *self == Self::Settled {
             *self = Self::Settled;
+            return;
+        }
+        let peer = &me.peer;
+        if !matches!(self, Self::Returning { .. })
+            && let Ok(spawn) = me.place(SPAWN)
+        {
+            if *self != Self::Spawned || peer.is_complete() {
+                let look = (*self != Self::Spawned).then_some(spawn.look);
+                walker.appear_at(spawn.feet.into(), look, me.world());
+                walker.get_ready_to_build(me.world());
+            }
+            let done = Self::Returning { until_ms: now.ms + LOOK_AROUND_MS, is_new_tab: false };
+            *self = if peer.is_complete() { done } else { Self::Spawned };
             return;
         }
         let (is_complete, is_provisional) =
@@ -59,7 +75,7 @@ impl Arrival {
                     let is_our_other_tab = is_new_tab && them.player == peer.player();
                     came_first && !them.is_arriving && (is_in_our_place || is_our_other_tab)
                 }
-                Self::Settled => false,
+                Self::Spawned | Self::Settled => false,
             }
         };
         let host = peer.others().find(is_host).map(|(id, _)| id);

@@ -4,16 +4,22 @@ use std::collections::VecDeque;
 
 use cairn_formats::{Conversion, Converted};
 use cairn_room::commands::{Answer, Command, Executor, Reads};
-use cairn_room::{Participant, Viewing};
+use cairn_room::{NamedPlace, Participant, Viewing};
 use cairn_sync::Now;
-use cairn_world::Bounds;
+use cairn_world::{Bounds, WorldPos};
+use glam::IVec3;
 
 use super::Failure;
 use super::hand::{Hand, Wish};
 use super::sight::Sight;
 use super::transfers::{Outcome, Transfers};
 use super::walker::Walker;
+use crate::actions::Tool;
 use crate::messages::{Call, FileCall, Reply, ToolState};
+
+/// A selection that is lower than this is taken for a plot, and its claim gets room to build in.
+const LOW_CLAIM: i32 = 16;
+const CLAIM_ROOM: [IVec3; 2] = [IVec3::new(0, -8, 0), IVec3::new(0, 32, 0)];
 
 const DONE: Stage = Stage::Over(Reply::Answer(Answer::Done));
 
@@ -44,11 +50,22 @@ pub(super) struct Calls {
     hand: Hand,
     executor: Executor,
     transfers: Transfers,
+    /// Whether the call under way is a click that ends something.
+    is_ending: bool,
+    /// A barred undo or redo that the player has been told of. The next press passes over it.
+    barred: Option<Tool>,
 }
 
 fn waiting(command: Command) -> Stage {
     let reads = command.reads();
     Stage::Waiting(command, reads)
+}
+
+fn with_room(bounds: Bounds) -> (WorldPos, WorldPos) {
+    let roomy = Bounds::new(bounds.min().offset(CLAIM_ROOM[0]), bounds.max().offset(CLAIM_ROOM[1]));
+    let bounds =
+        if bounds.size().y < LOW_CLAIM { roomy.validate().unwrap_or(bounds) } else { bounds };
+    (bounds.min(), bounds.max())
 }
 
 impl Calls {
@@ -80,6 +97,7 @@ impl Calls {
             paste: self.hand.paste_bounds(sight, workshop),
             is_mirrored: workshop.mirror().is_some(),
             progress: self.executor.progress().or(self.transfers.progress()),
+            is_building: self.executor.progress().is_some(),
         }
     }
 
@@ -96,6 +114,13 @@ impl Calls {
             Ok(Stage::Status) => Turn::Status(id),
             Ok(Stage::Over(reply)) => {
                 self.hand.keep();
+                let reply = match (reply, self.executor.watch_effect(false)) {
+                    _ if self.is_ending => Reply::Ended,
+                    (Reply::Answer(Answer::Done | Answer::Flag(true)), Some(false)) => {
+                        Reply::Unchanged
+                    }
+                    (reply, _) => reply,
+                };
                 Turn::Over(id, Ok(reply))
             }
             Ok(stage) => {
@@ -104,6 +129,7 @@ impl Calls {
             }
             Err(cause) => {
                 self.hand.take_back();
+                self.executor.watch_effect(false);
                 Turn::Over(id, Err(cause.to_string()))
             }
         }
@@ -153,10 +179,17 @@ impl Calls {
         if let Call::Click(..) | Call::Tool(..) = call {
             walker.settle();
         }
+        if let Call::Tool(tool @ (Tool::Undo | Tool::Redo), ..) = call {
+            self.check_reversal(tool, me)?;
+        }
+        let is_tool = matches!(call, Call::Tool(tool, ..) if tool.builds());
+        let is_watched = is_tool || matches!(call, Call::RestoreSelection(_));
         let (shown, workshop) = (self.executor.shown(me), self.executor.workshop());
         let (sight, selection) = (Sight::new(walker, shown), self.hand.selection());
         let corners = selection.map(|it| (it.min(), it.max()));
-        let corners = corners.ok_or("mark two corners first, with Corner in the tools");
+        let corners = corners.ok_or(super::hand::NO_SELECTION);
+        self.is_ending =
+            matches!(call, Call::Click(click, _) if self.hand.is_ended_by(click, &sight));
         let wish = match call {
             Call::Run(command) => Wish::Run(command),
             Call::Glance(command) => return Ok(Stage::Waiting(command, Reads::Nothing)),
@@ -164,8 +197,11 @@ impl Calls {
             Call::Tool(tool, held, look) => {
                 self.hand.use_tool(tool, held, &sight.toward(look), workshop)?
             }
-            Call::ClaimSelection => {
-                Wish::Run(corners.map(|(from, to)| Command::Claim { from, to })?)
+            Call::ClaimSelection(needs_room) => {
+                let (from, to) = corners?;
+                let (from, to) =
+                    if needs_room { with_room(Bounds::new(from, to)) } else { (from, to) };
+                Wish::Run(Command::Claim { from, to })
             }
             Call::RestoreSelection(step) => {
                 Wish::Run(corners.map(|(from, to)| Command::Restore { from, to, step })?)
@@ -175,7 +211,14 @@ impl Calls {
                 walker.look_at(bounds, shown, me.world());
                 Wish::Nothing
             }
-            Call::Rename(name) => me.rename(&name, now).map(|()| Wish::Nothing)?,
+            Call::Rename(name, None) => me.rename(&name, now).map(|()| Wish::Nothing)?,
+            Call::Rename(name, Some(unix_ms)) => {
+                me.rename_as_of(&name, unix_ms, now).map(|()| Wish::Nothing)?
+            }
+            Call::PutPlace(place) => {
+                let place = NamedPlace { name: place.name, feet: place.position, look: place.look };
+                me.save_place(place, now).map(|()| Wish::Nothing)?
+            }
             Call::Status => return Ok(Stage::Status),
             Call::File(call) => {
                 return self
@@ -184,11 +227,23 @@ impl Calls {
                     .map(|()| Stage::Transferring);
             }
         };
+        self.executor.watch_effect(is_watched && matches!(wish, Wish::Run(_)));
         Ok(match wish {
+            Wish::Missed(reason) => Stage::Over(Reply::Missed(reason)),
             Wish::Run(command) => waiting(command),
             Wish::Pick(voxel) => Stage::Over(Reply::Answer(Answer::Voxel(voxel))),
             Wish::Nothing => DONE,
         })
+    }
+
+    fn check_reversal(&mut self, tool: Tool, me: &Participant) -> Result<(), String> {
+        let owner = self.executor.workshop().barring_reversal(tool == Tool::Undo, me);
+        let Some(owner) = owner.filter(|_| self.barred.take() != Some(tool)) else {
+            self.barred = None;
+            return Ok(());
+        };
+        self.barred = Some(tool);
+        Err(format!("that step is all within a claim of {owner}: press again to pass over it"))
     }
 
     /// With a place, a file's voxels go there. Without, a model is held up for the player to place.

@@ -7,8 +7,10 @@ use glam::{DVec3, IVec3};
 
 use super::Failure;
 use super::sight::Sight;
+use crate::actions::Tool;
 use crate::messages::Click;
-use crate::tools::Tool;
+
+pub(super) const NO_SELECTION: &str = "mark two corners first, with Corner in the tools";
 
 const BRUSH_RADIUS: u16 = 2;
 
@@ -16,6 +18,8 @@ const BRUSH_RADIUS: u16 = 2;
 pub(super) enum Wish {
     Run(Command),
     Pick(Voxel),
+    /// With the reason.
+    Missed(String),
     Nothing,
 }
 
@@ -80,6 +84,16 @@ impl Hand {
         Some(Bounds::new(min, min.offset(size - 1)))
     }
 
+    /// Whether a click would end a paste or a selection, and not do what it usually does.
+    pub fn is_ended_by(&self, click: Click, sight: &Sight) -> bool {
+        let is_open = matches!(self.grip.corners, Some((_, None)));
+        match click {
+            Click::Pick => false,
+            Click::Place(_) => self.grip.is_pasting,
+            Click::Break => self.grip.is_pasting || is_open && sight.is_orbiting(),
+        }
+    }
+
     pub fn click(
         &mut self,
         click: Click,
@@ -89,6 +103,7 @@ impl Hand {
         // A void has nothing to build against, so there a voxel may be placed in the open.
         let is_void = sight.world().ground().kind == GroundKind::Void;
         let set = |at, voxel| Wish::Run(Command::Set { at, voxel });
+        let missed = || Wish::Missed(sight.why_nothing());
         Ok(match click {
             Click::Place(held) if self.grip.is_pasting => {
                 self.use_tool(Tool::Paste, held, sight, workshop)?
@@ -96,16 +111,22 @@ impl Hand {
             Click::Break if self.grip.is_pasting => {
                 self.use_tool(Tool::Deselect, Voxel::AIR, sight, workshop)?
             }
-            Click::Break => sight.target().map_or(Wish::Nothing, |at| set(at, Voxel::AIR)),
+            Click::Break if self.is_ended_by(click, sight) => {
+                self.use_tool(Tool::Corner, Voxel::AIR, sight, workshop)?
+            }
+            Click::Break => sight.target().map_or_else(missed, |at| set(at, Voxel::AIR)),
             Click::Pick => {
-                sight.target().map_or(Wish::Nothing, |at| Wish::Pick(sight.world().get(at)))
+                sight.target().map_or_else(missed, |at| Wish::Pick(sight.world().get(at)))
             }
             Click::Place(voxel) => {
                 let hit = sight.near().or(is_void.then(|| sight.in_the_open(0.0)));
-                let beside = hit.map(|hit| hit.at.offset(hit.normal));
-                beside
-                    .filter(|&at| !sight.is_inside_us(at))
-                    .map_or(Wish::Nothing, |at| set(at, voxel))
+                match hit.map(|hit| hit.at.offset(hit.normal)) {
+                    None => missed(),
+                    Some(at) if sight.is_inside_us(at) => {
+                        Wish::Missed("you are in the way: step back".into())
+                    }
+                    Some(at) => set(at, voxel),
+                }
             }
         })
     }
@@ -187,7 +208,7 @@ impl Hand {
 
     fn corners(&self) -> Result<(WorldPos, WorldPos), &'static str> {
         let corners = self.grip.corners.and_then(|(first, second)| Some((first, second?)));
-        corners.ok_or("mark two corners first")
+        corners.ok_or(NO_SELECTION)
     }
 
     fn mark(&mut self, corner: WorldPos) -> Result<Wish, Failure> {

@@ -4,7 +4,7 @@
 //!
 //! | Part | Owns |
 //! | --- | --- |
-//! | `walker` | The player's body, their keys and the orbit camera |
+//! | `walker` | The player's body, their keys, the cameras, and whom they follow |
 //! | `arrival` | Whether a player who has just come is yet to be put beside a friend |
 //! | `calls` | The calls that wait, and the `hand`, executor and `transfers` that answer them |
 //! | `bulletin` | What the page was last told of chat, places and claims |
@@ -13,6 +13,7 @@
 mod arrival;
 mod bulletin;
 mod calls;
+mod chase;
 mod ghost;
 mod hand;
 mod orbiter;
@@ -102,6 +103,8 @@ impl Game {
             Input::Orbit(news) => self.walker.orbit(news, self.calls.executor().shown(&self.me)),
             Input::Lens(lens) => self.walker.set_lens(lens),
             Input::Visit(friend) => self.walker.visit(friend, &self.me.peer),
+            Input::Follow(friend) => self.walker.follow(friend, self.me.world()),
+            Input::ToggleBehind => self.walker.toggle_behind(),
             Input::Profile(profile) => {
                 self.me.set_player_name(&profile.name, profile.colour, now);
                 self.profile = profile;
@@ -152,10 +155,13 @@ impl Game {
 
     /// Tells the peers, the page and the renderer whatever has changed.
     pub fn publish(&mut self, now: Now) {
-        self.arrival.work(&mut self.walker, &self.me.peer, self.since_unix_ms, now);
-        let sight = Sight::new(&self.walker, self.calls.executor().shown(&self.me));
+        self.arrival.work(&mut self.walker, &self.me, self.since_unix_ms, now);
+        self.walker.track(&self.me.peer);
+        let shown = self.calls.executor().shown(&self.me);
+        let sight = Sight::new(&self.walker, shown);
         let (target, tools) = (sight.target(), self.calls.tools(&sight));
-        let place = self.walker.place();
+        let (place, view) =
+            (self.walker.place(), self.walker.view(shown, target, &tools, self.profile.colour));
         let presence = Presence {
             player: self.me.peer.player(),
             since_unix_ms: self.since_unix_ms,
@@ -164,6 +170,7 @@ impl Game {
             feet: place.feet.into(),
             look: place.look,
             is_arriving: self.arrival.is_newcomer(),
+            is_following: self.walker.following().is_some(),
             pointing: cairn_sync::Pointing { target, selection: tools.paste.or(tools.selection) },
         };
         self.me.peer.set_presence(presence, now);
@@ -178,7 +185,7 @@ impl Game {
         if !self.arrival.is_newcomer() && self.told_place.replace(place) != Some(place) {
             self.outputs.push(Output::Moved(place));
         }
-        if let Some(view) = self.walker.view(target, &tools) {
+        if let Some(view) = view {
             self.scenery.show_view(view, self.calls.executor().workshop());
             self.scenery.show_others(&self.me, self.crier.outlines());
         }
@@ -206,6 +213,7 @@ impl Game {
             target: sight.target(),
             tools: self.calls.tools(&sight),
             viewing: self.calls.executor().viewing(),
+            following: self.walker.following(),
             meshes_pending: self.scenery.pending(),
             health: health.clone(),
         })

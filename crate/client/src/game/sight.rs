@@ -5,13 +5,13 @@ use cairn_room::views::{Blame, Removal};
 use cairn_world::physics::Look;
 use cairn_world::ray::{self, Hit};
 use cairn_world::{World, WorldPos};
-use glam::IVec3;
+use glam::{DVec3, IVec3};
 
 use super::walker::Walker;
 use crate::messages::Reply;
 
 /// How far a player can reach, in voxels.
-const REACH: f64 = 12.0;
+pub const REACH: f64 = 12.0;
 /// Corners and pastes go further, so that a large one can be seen whole.
 const FAR_REACH: f64 = 96.0;
 /// Where there is nothing to point at, things go this far ahead.
@@ -41,7 +41,7 @@ impl<'a> Sight<'a> {
 
     /// Left and right are the view's, wherever in it the cursor is.
     pub fn facing(&self) -> Look {
-        if self.walker.orbit_distance().is_some() { self.walker.place().look } else { self.aim }
+        if self.is_orbiting() { self.walker.place().look } else { self.aim }
     }
 
     /// What a click would act on.
@@ -56,7 +56,7 @@ impl<'a> Sight<'a> {
     /// Where something goes that needs `margin` more room than a voxel, with nothing to point at.
     pub fn in_the_open(&self, margin: f64) -> Hit {
         let reach = self.walker.orbit_distance().unwrap_or(OPEN_REACH + margin);
-        let at = WorldPos::containing(self.walker.eye() + self.aim.direction() * reach);
+        let at = WorldPos::containing(self.origin() + self.aim.direction() * reach);
         Hit { at, normal: IVec3::ZERO }
     }
 
@@ -73,12 +73,28 @@ impl<'a> Sight<'a> {
     /// means the hole, and not what shows through it.
     pub fn blame(&self, me: &Participant) -> Reply {
         let mut passed = Vec::new();
-        ray::cast_to(self.walker.eye(), self.aim.direction(), FAR_REACH, |at| {
+        ray::cast_to(self.origin(), self.aim.direction(), FAR_REACH, |at| {
             passed.push(at);
             self.world.get(at).is_solid()
         });
         let target = self.far().map(|hit| Blame::at(hit.at, self.world, me));
         Reply::Pointed(Box::new((target, Removal::latest(&passed, self.world, me))))
+    }
+
+    /// Why [`Self::near`] has found nothing.
+    pub fn why_nothing(&self) -> String {
+        match self.far() {
+            Some(_) => format!("that is too far: you reach {REACH} voxels, so go closer"),
+            None => "there is nothing within reach there: point at a voxel".into(),
+        }
+    }
+
+    pub fn is_orbiting(&self) -> bool {
+        self.walker.orbit_distance().is_some()
+    }
+
+    fn origin(&self) -> DVec3 {
+        self.walker.aim_origin(self.world, self.aim)
     }
 
     fn far(&self) -> Option<Hit> {

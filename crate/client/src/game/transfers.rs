@@ -4,7 +4,7 @@ use cairn_formats::{Conversion, Converted};
 use cairn_room::commands::Answer;
 use cairn_room::{File, Opening, Participant, history};
 use cairn_sync::{Chunk, Export, Link, Now, Peer};
-use cairn_world::{Bounds, Model, WorldPos};
+use cairn_world::{Bounds, Grouped, Model, WorldPos};
 use litemap::LiteMap;
 
 use super::Failure;
@@ -37,6 +37,8 @@ pub(super) struct Transfers {
     exports: LiteMap<TransferId, Box<Export>>,
     running: Option<Running>,
     conversion: Option<Conversion>,
+    /// What the `.vox` file that is being made holds, in words.
+    contents: Option<String>,
 }
 
 fn take_records(opening: &mut Opening) -> Records {
@@ -125,6 +127,14 @@ impl Transfers {
                 "nothing has been built in {place}, and the ground is not exported"
             ));
         }
+        let voxels =
+            format!("{} voxel{}", Grouped(model.len()), if model.len() == 1 { "" } else { "s" });
+        self.contents = Some(match selection {
+            Some(_) => format!(
+                "Exported only what is built in the selection: {voxels}. Deselect to export all."
+            ),
+            None => format!("Exported all that is built: {voxels}."),
+        });
         self.convert(Conversion::WriteVox(model), None);
         Ok(())
     }
@@ -143,7 +153,8 @@ impl Transfers {
                         format!("{count} colours were reduced to the 255 that a .vox file holds.")
                     });
                     let partial = (!peer.is_complete()).then(|| PARTIAL.into());
-                    let notes = colours.into_iter().chain(partial).collect();
+                    let notes =
+                        self.contents.take().into_iter().chain(colours).chain(partial).collect();
                     Outcome::Reply(Reply::File { bytes: file.bytes.into(), notes })
                 }
             }),

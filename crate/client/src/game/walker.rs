@@ -8,10 +8,12 @@ use cairn_world::ray::{self, Hit};
 use cairn_world::{Bounds, World, WorldPos, spawn};
 use glam::{DVec2, DVec3};
 
+use super::chase;
 use super::orbiter::{Eye, Orbiter};
+use super::sight::REACH;
 use crate::messages::{Place, Start, ToolState};
 use crate::orbit::Orbit;
-use crate::scene::{Lens, View};
+use crate::scene::{Behind, Lens, View};
 
 const STEP_MS: f64 = STEP_SECONDS * 1000.0;
 /// After a longer stall, the rest of the time is let go.
@@ -26,6 +28,9 @@ pub(super) struct Walker {
     lens: Option<Lens>,
     /// `Some` while the orbit camera is on.
     orbiter: Option<Orbiter>,
+    is_behind: bool,
+    /// A friend, and once known the feet and the look that are behind them.
+    following: Option<(PeerId, Option<(DVec3, Look)>)>,
     /// While the past is shown: whether the player was flying before.
     hovering: Option<bool>,
     /// A jump that was pressed and let go between two steps.
@@ -38,10 +43,18 @@ pub(super) struct Walker {
     stepped_ms: f64,
 }
 
+/// So that a newcomer's first click does something.
+fn ready_to_build(world: &World, body: &Body, look: Look) -> Look {
+    spawn::within_reach(world, body, look, REACH - 2.0)
+}
+
 impl Walker {
     pub fn new(start: Start, world: &World, now: Now) -> Self {
         let (body, look) = match start {
-            Start::Newcomer => (spawn::at_origin(world), Look { yaw: 0.0, pitch: -0.1 }),
+            Start::Newcomer => {
+                let body = spawn::at_origin(world);
+                (body, ready_to_build(world, &body, Look { yaw: 0.0, pitch: -0.1 }))
+            }
             Start::Returning(place) | Start::Reloaded(place) => {
                 (Body::new(place.feet, place.is_flying), place.look)
             }
@@ -51,6 +64,8 @@ impl Walker {
             controls: Controls { look, ..Controls::default() },
             lens: None,
             orbiter: None,
+            is_behind: false,
+            following: None,
             hovering: None,
             is_jump_owed: false,
             is_moving: true,
@@ -89,8 +104,49 @@ impl Walker {
     pub fn cast(&self, world: &World, aim: Look, reach: f64) -> Option<Hit> {
         match self.orbiter {
             Some(orbiter) => orbiter.cast(world, self.camera(), aim),
-            None => ray::cast(world, self.eye(), aim.direction(), reach),
+            None => ray::cast(world, self.aim_origin(world, aim), aim.direction(), reach),
         }
+    }
+
+    /// Where the line through the crosshair starts.
+    pub fn aim_origin(&self, world: &World, aim: Look) -> DVec3 {
+        if self.is_seen_from_behind() {
+            chase::shoulder(world, self.eye(), aim)
+        } else {
+            self.eye()
+        }
+    }
+
+    pub fn toggle_behind(&mut self) {
+        self.is_behind ^= true;
+    }
+
+    pub fn following(&self) -> Option<PeerId> {
+        self.following.map(|(friend, _)| friend)
+    }
+
+    pub fn follow(&mut self, friend: Option<PeerId>, world: &World) {
+        if self.following.take().is_some() {
+            self.go_to(self.body.feet, None, world);
+        }
+        self.following = friend.map(|friend| (friend, None));
+    }
+
+    /// Notes where the friend whom we follow is now.
+    pub fn track(&mut self, peer: &Peer) {
+        let Some(friend) = self.following() else { return };
+        // Two who followed each other would back away for ever.
+        let Some((_, them)) = peer.others().find(|(id, it)| *id == friend && !it.is_following)
+        else {
+            return self.follow(None, peer.world());
+        };
+        let goal = chase::behind(peer.world(), them.feet.into(), them.look);
+        self.is_moving |= goal != (self.body.feet, self.controls.look);
+        (self.following, self.is_settled) = (Some((friend, Some(goal))), true);
+    }
+
+    fn is_seen_from_behind(&self) -> bool {
+        self.is_behind && self.orbiter.is_none() && self.following.is_none()
     }
 
     /// How far off the orbit camera's pivot is, if that is on.
@@ -99,11 +155,27 @@ impl Walker {
     }
 
     /// `None` until there is a renderer.
-    pub fn view(&self, target: Option<WorldPos>, tools: &ToolState) -> Option<View> {
-        let (Eye { at: eye, look, lens }, ToolState { selection, paste, .. }) =
-            (self.camera(), *tools);
+    pub fn view(
+        &self,
+        world: &World,
+        target: Option<WorldPos>,
+        tools: &ToolState,
+        colour: u32,
+    ) -> Option<View> {
+        let (Eye { look, lens, .. }, ToolState { selection, paste, .. }) = (self.camera(), *tools);
+        let eye = self.aim_origin(world, look);
+        let behind = self.is_seen_from_behind().then(|| Behind {
+            distance: chase::distance(world, eye, look),
+            to_feet: self.body.feet - eye,
+            colour,
+        });
         let pivot = self.orbiter.map(|orbiter| orbiter.rig().pivot);
-        Some(View { eye, look, pivot, target, selection, paste, lens: lens? })
+        Some(View { eye, look, pivot, behind, target, selection, paste, lens: lens? })
+    }
+
+    /// For a newcomer whom the world has only now reached, and who has not looked around.
+    pub fn get_ready_to_build(&mut self, world: &World) {
+        self.put(self.body, Some(ready_to_build(world, &self.body, self.controls.look)), world);
     }
 
     pub fn is_settled(&self) -> bool {
@@ -123,6 +195,10 @@ impl Walker {
     }
 
     pub fn set_controls(&mut self, controls: Controls, world: &World) {
+        // The page says when the player has had enough. Until then it only echoes our look.
+        if self.following.is_some() {
+            return;
+        }
         self.is_jump_owed |= controls.up && !self.controls.up;
         if controls.walk != DVec2::ZERO || controls.up || controls.down {
             (self.is_settled, self.is_moving) = (true, true);
@@ -168,6 +244,10 @@ impl Walker {
             let up = self.controls.up | std::mem::take(&mut self.is_jump_owed);
             let (before, Controls { walk, look, .. }) = (self.body.feet, self.controls);
             match (self.orbiter, world) {
+                (_, Some(world)) if let Some((_, Some(goal))) = self.following => {
+                    let (feet, turned) = chase::ease((before, look), goal);
+                    self.put(Body::new(feet, true), (turned != look).then_some(turned), world);
+                }
                 (Some(_), _) if walk != DVec2::ZERO => self.swing(|it| it.slide(walk, look)),
                 (None, Some(world)) => self.body.step(world, &Controls { up, ..self.controls }),
                 _ => {}
@@ -183,9 +263,14 @@ impl Walker {
 
     /// Puts the player at a place, or clear above it, flying if there is no floor.
     pub fn go_to(&mut self, feet: DVec3, look: Option<Look>, world: &World) {
+        (self.is_settled, self.following) = (true, None);
+        self.appear_at(feet, look, world);
+    }
+
+    /// The same, for a player who has not chosen it.
+    pub fn appear_at(&mut self, feet: DVec3, look: Option<Look>, world: &World) {
         let feet = lift_clear(world, feet);
         let has_floor = world.get(WorldPos::containing(feet - DVec3::Y * 0.01)).is_solid();
-        self.is_settled = true;
         self.put(Body::new(feet, !has_floor), look, world);
     }
 
@@ -197,7 +282,7 @@ impl Walker {
 
     /// Goes to another player by choice.
     pub fn visit(&mut self, friend: PeerId, peer: &Peer) {
-        self.is_settled = true;
+        (self.is_settled, self.following) = (true, None);
         self.go_beside(friend, true, peer);
     }
 
@@ -205,6 +290,7 @@ impl Walker {
         let crowd: Vec<DVec3> = peer.others().map(|(_, other)| other.feet.into()).collect();
         if let Some((_, them)) = peer.others().find(|&(id, _)| id == friend) {
             let (body, look) = spawn::beside(peer.world(), them.feet.into(), them.look, &crowd);
+            let look = ready_to_build(peer.world(), &body, look);
             self.put(body, should_turn.then_some(look), peer.world());
         }
     }

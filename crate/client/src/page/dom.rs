@@ -22,6 +22,22 @@ pub fn exists(selector: &str) -> bool {
     document().query_selector(selector).is_ok_and(|found| found.is_some())
 }
 
+pub fn for_each(selector: &str, visit: &dyn Fn(&Element)) {
+    let all = document().query_selector_all(selector).expect(WELL_FORMED);
+    (0..all.length()).filter_map(|index| all.get(index)).for_each(|it| visit(it.unchecked_ref()));
+}
+
+/// Ends a message with a full stop. The style sheet gives it its capital.
+pub fn sentence(text: &str) -> String {
+    let is_ended = text.is_empty() || text.ends_with(['.', '?', '!']);
+    format!("{text}{}", if is_ended { "" } else { "." })
+}
+
+/// Asks before something that cannot be taken back.
+pub fn confirm(question: &str) -> bool {
+    window().confirm_with_message(question).unwrap_or(false)
+}
+
 /// Sets a class of the body, by which the style sheets know what state the page is in.
 pub fn set_mode(class: &str, is_on: bool) {
     body().class_list().toggle_with_force(class, is_on).expect(WELL_FORMED);
@@ -68,7 +84,14 @@ pub fn on(target: &EventTarget, name: &'static str, listener: impl Fn(&Event) + 
     EventListener::new_with_options(target, name, options, listener).forget();
 }
 
-/// The same, for a listener that needs its `owner`.
+/// Hears an event anywhere, before any other listener does.
+pub fn on_first(name: &'static str, listener: impl Fn(&Event) + 'static) {
+    let listener: Box<dyn Fn(&Event)> = Box::new(listener);
+    let options = EventListenerOptions::run_in_capture_phase();
+    EventListener::new_with_options(&document(), name, options, listener).forget();
+}
+
+/// As [`on`], for a listener that needs its `owner`.
 pub fn listen<T: Clone + 'static>(
     owner: &T,
     target: &EventTarget,

@@ -1,11 +1,13 @@
 //! Small preferences in Web Storage. Where that is blocked they are simply not remembered.
 
-use cairn_sync::RoomId;
+use cairn_sync::{Link, RoomId};
 use gloo::utils::window;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use web_sys::Storage;
 
+use crate::actions::Keymap;
+use crate::browser::now;
 use crate::hotbar::Hotbar;
 use crate::messages::{Place, Start};
 use crate::profile::Profile;
@@ -40,9 +42,40 @@ pub fn start(room: RoomId) -> Start {
     reloaded.or_else(|| read(lasting(), &name).map(Start::Returning)).unwrap_or(Start::Newcomer)
 }
 
-/// Leaves word for the page that is about to open a world at its new link.
-pub fn note_move(to: RoomId) {
-    write(this_tab(), "moved", &to.to_string());
+/// Leaves word for the page that is about to open a world at its new link, and a sign in the old room.
+pub fn note_move(from: RoomId, to: &Link) {
+    write(this_tab(), "moved", &to.room().to_string());
+    write(lasting(), &format!("moved/{from}/{}", to.room()), &to.to_url(""));
+}
+
+/// Where this browser has moved a world to.
+pub fn moved_to(room: RoomId) -> Option<Link> {
+    let key = keys_under(&format!("{PREFIX}moved/{room}/")).pop()?;
+    Link::from_url(&read::<String>(lasting(), &key[PREFIX.len()..])?).ok()?
+}
+
+/// Notes a world's name at once, for the next visit if it does not get into the world before.
+pub fn note_name(room: RoomId, name: &str) {
+    write(lasting(), &format!("name/{room}"), &(name, now().unix_ms));
+}
+
+/// With the time at which it was given.
+pub fn noted_name(room: RoomId) -> Option<(String, u64)> {
+    read(lasting(), &format!("name/{room}"))
+}
+
+pub fn forget_name(room: RoomId) {
+    lasting().inspect(|storage| drop(storage.remove_item(&format!("{PREFIX}name/{room}"))));
+}
+
+/// So that going back, or a reload of another tab, does not bring the room back.
+pub fn note_deletion(room: RoomId) {
+    forget_room(room);
+    write(lasting(), &format!("deleted/{room}"), &true);
+}
+
+pub fn is_deleted(room: RoomId) -> bool {
+    read(lasting(), &format!("deleted/{room}")) == Some(true)
 }
 
 pub fn take_move(to: RoomId) -> bool {
@@ -64,7 +97,7 @@ pub fn keys_under(prefix: &str) -> Vec<String> {
     keys.filter(|key| key.starts_with(prefix)).collect()
 }
 
-/// Removes the place and the unsaved edits of a room that is deleted.
+/// Removes all that names a room.
 pub fn forget_room(room: RoomId) {
     for key in keys_under(PREFIX).iter().filter(|key| key.contains(&room.to_string())) {
         [this_tab(), lasting()].iter().flatten().for_each(|storage| drop(storage.remove_item(key)));
@@ -80,8 +113,16 @@ pub fn note_room_in_use(room: RoomId) -> bool {
     is_news
 }
 
-pub fn settings() -> Settings {
-    read(lasting(), "settings").unwrap_or_default()
+pub fn keymap() -> Option<Keymap> {
+    read(lasting(), "keys")
+}
+
+pub fn set_keymap(keymap: &Keymap) {
+    write(lasting(), "keys", keymap);
+}
+
+pub fn settings() -> Option<Settings> {
+    read(lasting(), "settings")
 }
 
 pub fn set_settings(settings: &Settings) {
@@ -96,8 +137,8 @@ pub fn set_profile(profile: &Profile) {
     write(lasting(), "profile", profile);
 }
 
-pub fn hotbar() -> Hotbar {
-    read(lasting(), "hotbar").unwrap_or_default()
+pub fn hotbar() -> Option<Hotbar> {
+    read(lasting(), "hotbar")
 }
 
 pub fn set_hotbar(hotbar: &Hotbar) {

@@ -10,18 +10,22 @@
 //! | `visitor` | Who our player is, where they stand, and their settings |
 //! | `library` | This browser's list of worlds |
 //! | `receipts` | Our edits that are not saved yet |
+//! | `keys` | Which key does what |
 //! | `controls` | Keys, mouse and fingers |
 //! | `panels` | All that is shown besides the view |
 //! | `api` | `window.cairn` |
 
 mod api;
+mod buttons;
 mod controls;
 mod dom;
+mod keys;
 mod library;
 mod memory;
 mod outlet;
 mod panels;
 mod pointer;
+mod problem;
 mod receipts;
 mod tabs;
 mod transfer;
@@ -34,6 +38,7 @@ use std::rc::Rc;
 
 use cairn_sync::{Link, PeerId, Transmit};
 use futures::StreamExt;
+use gloo::events::EventListener;
 use gloo::timers::callback::Interval;
 use gloo::utils::{document, window};
 use wasm_bindgen::prelude::*;
@@ -42,25 +47,21 @@ use web_sys::PageTransitionEvent;
 
 use self::api::Api;
 use self::controls::Controls;
-use self::library::{Upkeep, Visit};
+use self::keys::Keys;
+use self::library::{Persistence, Upkeep, Visit};
 use self::outlet::{Intent, Outlet};
-use self::panels::{MenuState, Panels};
+use self::panels::{MenuState, Panels, Request};
 use self::receipts::Receipts;
 use self::transports::Transports;
 use self::visitor::Visitor;
 use self::workers::{Launcher, RenderLink, Vitals, WorldLink};
+use crate::actions::Action;
 use crate::browser::{log_panics, now, random};
-use crate::messages::{Call, Input, Output, Report, Setup};
-use crate::worker::render::RenderNews;
+use crate::messages::{Input, Output, Report, Setup};
+use crate::render::RenderNews;
 
 /// Between checks that the workers are alive.
 const CHECK_MS: u32 = 1000;
-
-#[wasm_bindgen(raw_module = "./problem.js")]
-extern "C" {
-    #[wasm_bindgen(js_name = showProblem)]
-    fn show_problem(title: &str, advice: &str, has_way_out: bool);
-}
 
 struct Page {
     id: PeerId,
@@ -68,6 +69,7 @@ struct Page {
     visit: Rc<Visit>,
     visitor: Visitor,
     upkeep: Upkeep,
+    persistence: Persistence,
     receipts: Receipts,
     world: Rc<WorldLink>,
     renderer: Rc<RenderLink>,
@@ -77,6 +79,8 @@ struct Page {
     outlet: Outlet,
     /// Whether a large action is under way, which closing the page would cut short.
     is_building: Cell<bool>,
+    /// Whether the player has already been asked about that.
+    is_leaving: Cell<bool>,
 }
 
 /// Opens the room in the address, or else the last one used, or else a new one.
@@ -84,11 +88,16 @@ struct Page {
 #[wasm_bindgen(js_name = startPage)]
 pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsError> {
     log_panics();
-    let link = Link::from_url(&dom::url()).inspect_err(|error| {
-        show_problem("This link does not open", &error.to_string(), true);
-    });
-    dom::on(&window(), "hashchange", |_| dom::reload());
-    let visit = Rc::new(Visit::begin(link?).await);
+    // Until there is a page that may have something to lose.
+    let early = EventListener::new(&window(), "hashchange", |_| dom::reload());
+    let link = match link_in_address() {
+        Ok(link) => link,
+        Err(cause) => {
+            early.forget();
+            return Err(JsError::new(&cause));
+        }
+    };
+    let visit = Rc::new(Visit::begin(link).await);
     dom::replace_url(&visit.link().to_url(&dom::page_url()));
 
     let (id, room) = (PeerId(u64::from_le_bytes(random())), visit.link().room());
@@ -98,7 +107,8 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
     let (outlet, mut intents) = Outlet::new(world.clone());
     // In several tasks: all of this runs for the first time, and so is compiled as it goes.
     dom::next_task().await;
-    let panels = Panels::new(&outlet, visit.link());
+    let keys = Keys::recall();
+    let panels = Panels::new(&outlet, visit.link(), &keys);
     dom::next_task().await;
     let page = Rc::new(Page {
         id,
@@ -106,8 +116,10 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
         visitor: Visitor::recall(room, visit.player_seed()),
         upkeep: Upkeep::new(visit.link()),
         receipts: Receipts::recall(room, id),
-        controls: Controls::new(&outlet, panels.hotbar(), renderer.shared_look()),
+        controls: Controls::new(&outlet, &keys, panels.hotbar(), renderer.shared_look()),
         is_building: Cell::new(false),
+        is_leaving: Cell::new(false),
+        persistence: Persistence::default(),
         visit,
         world,
         renderer,
@@ -115,7 +127,11 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
         panels,
         outlet,
     });
+    keys.show();
     page.send_lens();
+    page.visitor.settings().is_orbiting.then(|| page.controls.start_orbiting());
+    drop(early);
+    dom::listen(&page, &window(), "hashchange", |page, _| page.handle_new_address());
     let conductor = page.clone();
     spawn_local(async move {
         while let Some(intent) = intents.next().await {
@@ -130,6 +146,18 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
             api::describe_status(report, &page.vitals(report), page.panels.hotbar().held())
         }
     }))
+}
+
+/// If it cannot be opened, the player is told.
+fn link_in_address() -> Result<Option<Link>, String> {
+    let link = Link::from_url(&dom::url()).map_err(|error| error.to_string());
+    match link.inspect_err(|cause| problem::show_bad_link(cause))? {
+        Some(link) if memory::is_deleted(link.room()) => {
+            problem::show_deleted(link.room());
+            Err("this world was deleted".into())
+        }
+        link => Ok(link),
+    }
 }
 
 impl Page {
@@ -153,8 +181,8 @@ impl Page {
         self.start_world();
         self.transports.start();
         self.watch_lifecycle();
-        if let Some(name) = self.visit.new_name() {
-            self.outlet.attempt(Call::Rename(name.into()));
+        if let Some((name, unix_ms)) = self.visit.new_name() {
+            self.upkeep.rename(&self.outlet, name, Some(unix_ms));
         }
     }
 
@@ -181,6 +209,11 @@ impl Page {
         let page = self.clone();
         self.renderer.start(move |news| match news {
             RenderNews::MeshesLost => page.world.send(&Input::Remesh),
+            // Not from within the failed worker's own listener.
+            RenderNews::Failed(_) => {
+                let page = page.clone();
+                spawn_local(async move { page.start_renderer() });
+            }
             _ => page.send_lens(),
         });
         workers::join(&self.world, &self.renderer);
@@ -203,12 +236,13 @@ impl Page {
             self.panels.show_stall(self.world.restarts() > 0);
         }
         self.visitor.remember_place();
+        self.persistence.handle_tick(&self.outlet);
     }
 
     fn send_lens(&self) {
         let settings = self.visitor.settings();
-        let lens = self.renderer.stats().map(|stats| settings.lens(stats.is_software));
-        self.controls.set_view(lens, settings.sensitivity_percent);
+        let lens = self.renderer.stats().map(|stats| settings.lens(stats.device));
+        self.controls.set_view(lens, settings);
         lens.inspect(|&lens| self.world.send(&Input::Lens(lens)));
     }
 
@@ -225,6 +259,7 @@ impl Page {
             }
             Output::Receipt(receipt) => {
                 self.receipts.hold(receipt);
+                self.persistence.handle_edit();
                 self.upkeep.note_use();
             }
             Output::Saved(count) => {
@@ -237,7 +272,7 @@ impl Page {
                 // A hidden tab's own timers nearly stop, and a worker's messages do not.
                 self.transports.tick();
                 let vitals = self.vitals(&report);
-                self.is_building.set(report.tools.progress.is_some());
+                self.is_building.set(report.tools.is_building);
                 self.panels.show_report(&report, &vitals, &self.visitor.profile());
                 self.upkeep.handle_report(&report, vitals.render);
             }
@@ -251,7 +286,7 @@ impl Page {
             Output::Turned(look) => self.controls.turn_to(look),
             Output::RingDrained => self.world.flush_ring(),
             Output::Fatal(cause) => {
-                show_problem("This world does not open", &cause, false);
+                problem::show("This world does not open", &cause);
                 self.shut_down(cause);
             }
         }
@@ -261,42 +296,88 @@ impl Page {
         let page = self.clone();
         match intent {
             Intent::Toast(text) => self.panels.toast(&text),
-            Intent::Open(panel) => self.panels.open(panel),
-            Intent::OpenMenu => {
-                let (settings, stats) = (self.visitor.settings(), self.renderer.stats());
-                let is_software = stats.is_some_and(|stats| stats.is_software);
-                let picture = Box::pin(self.upkeep.note_picture(stats));
-                let colour = self.visitor.profile().colour;
-                self.panels.open_menu(MenuState { settings, is_software, colour, picture });
+            Intent::Act(action) => self.act(action),
+            Intent::Chat(start) => self.panels.chat_briefly(start),
+            Intent::CloseSide => self.panels.close_side(),
+            Intent::Follow(friend) => {
+                self.panels.close_side();
+                self.controls.follow(friend);
             }
-            Intent::UseTool(tool) => self.controls.use_tool_by_button(tool),
+            Intent::Rename(name) => self.upkeep.rename(&self.outlet, name, None),
             Intent::Playing(is_playing) => {
                 self.panels.set_playing(is_playing);
                 is_playing.then(|| self.upkeep.note_use());
             }
             Intent::Profile(change) => {
-                self.world.send(&Input::Profile(self.visitor.change(change)))
+                panels::end_welcome();
+                self.world.send(&Input::Profile(self.visitor.change(change)));
             }
-            Intent::Settings(settings) => {
-                self.visitor.set_settings(settings);
+            Intent::Settings(change) => {
+                self.visitor.change_settings(change);
                 self.send_lens();
             }
             Intent::Share { is_view } => spawn_local(async move {
-                page.panels.show_link(&page.transports.link_to_share(is_view).await);
+                let show = |link, is_final| {
+                    page.panels.request(Request::ShowLink { link, is_view, is_final })
+                };
+                if page.transports.may_learn_address() {
+                    show(page.transports.link_so_far(is_view), false);
+                }
+                show(page.transports.link_to_share(is_view).await, true);
             }),
             Intent::MovedTo(link) => {
                 self.visitor.carry_place_to(link.room());
-                memory::note_move(link.room());
+                memory::note_move(self.visit.link().room(), &link);
                 dom::go_to(Some(&link));
             }
             Intent::CloseDeletedWorld => self.close_deleted_world(),
         }
     }
 
+    fn act(&self, action: Action) {
+        match action {
+            Action::Open(panel) => self.panels.open(panel, || {
+                let (settings, stats) = (self.visitor.settings(), self.renderer.stats());
+                let picture = Box::pin(self.upkeep.note_picture(stats));
+                let (device, colour) =
+                    (stats.unwrap_or_default().device, self.visitor.profile().colour);
+                MenuState { settings, device, colour, picture }
+            }),
+            Action::Slash => self.panels.chat_briefly("/"),
+            Action::Slot(slot) => self.panels.hotbar().change(|hotbar| hotbar.select(slot)),
+            Action::Fly => self.world.send(&Input::ToggleFlight),
+            Action::Behind => self.world.send(&Input::ToggleBehind),
+            Action::Orbit => self.controls.switch_camera(),
+            Action::Picture => self.panels.request(Request::Picture),
+            Action::Bare => self.panels.toggle_bare(),
+            Action::Tool(tool) => self.controls.use_tool_by_button(tool),
+            // The keyboard and the pad hold these themselves.
+            Action::Move(_) | Action::Press(_) => {}
+        }
+    }
+
+    /// Whether leaving now would lose something, even with the receipts put away.
+    fn would_lose(&self) -> bool {
+        !self.receipts.rescue() || self.is_building.get()
+    }
+
+    /// The address names another room. If the player stays, it must not go on doing so.
+    fn handle_new_address(&self) {
+        if self.would_lose()
+            && !dom::confirm(
+                "Leave this world? What you are building is not finished, or not saved.",
+            )
+        {
+            return dom::replace_url(&self.visit.link().to_url(&dom::page_url()));
+        }
+        self.is_leaving.set(true);
+        dom::reload();
+    }
+
     fn handle_deletion(&self) {
-        let advice = "It was removed from this browser in another tab";
-        show_problem("This world was deleted", advice, false);
+        problem::show_deleted(self.visit.link().room());
         self.close_deleted_world();
+        self.visit.handle_deletion();
     }
 
     /// Stops for good, and writes nothing more of the world anywhere.
@@ -317,11 +398,12 @@ impl Page {
         Interval::new(CHECK_MS, move || page.check_workers()).forget();
         memory::note_room_in_use(self.visit.link().room());
         dom::listen(self, &window(), "focus", |page, _| page.upkeep.note_use());
-        // Tabs share a player, and so a name and a colour.
+        // Tabs share a player, and so a name, a colour and settings.
         dom::listen(self, &window(), "storage", |page, _| {
             if let Some(profile) = page.visitor.follow_other_tabs() {
                 page.world.send(&Input::Profile(profile));
             }
+            page.send_lens();
         });
         // Phones kill hidden tabs without a `pagehide`.
         dom::listen(self, &document(), "visibilitychange", |page, _| {
@@ -329,7 +411,7 @@ impl Page {
             page.receipts.rescue();
         });
         dom::listen(self, &window(), "beforeunload", |page, event| {
-            if !page.receipts.rescue() || page.is_building.get() {
+            if (page.would_lose() || page.controls.may_close_by_slip()) && !page.is_leaving.get() {
                 event.prevent_default();
             }
         });

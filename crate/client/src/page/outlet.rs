@@ -3,30 +3,33 @@
 use std::rc::Rc;
 
 use cairn_room::commands::{Answer, Command};
-use cairn_sync::Link;
+use cairn_sync::{Link, PeerId};
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use wasm_bindgen_futures::spawn_local;
 
-use super::panels::Panel;
 use super::visitor::ProfileChange;
 use super::workers::WorldLink;
+use crate::actions::Action;
 use crate::messages::{Call, Input, Reply};
 use crate::settings::Settings;
-use crate::tools::Tool;
 
 /// What the player has asked for that is another part's business. The page acts on it before the
 /// next event.
 pub enum Intent {
     /// Show a short message for a moment.
     Toast(String),
-    Open(Panel),
-    OpenMenu,
-    /// A tool's button was pressed.
-    UseTool(Tool),
+    /// A key or a button was pressed.
+    Act(Action),
+    /// Open the chat for one line, which begins so.
+    Chat(&'static str),
+    CloseSide,
+    Follow(PeerId),
+    /// Give the open world this name.
+    Rename(String),
     /// The game has taken the mouse or felt a finger, or has given the mouse back.
     Playing(bool),
     Profile(ProfileChange),
-    Settings(Settings),
+    Settings(Box<dyn FnOnce(&mut Settings)>),
     /// Find the link to share, and show it.
     Share {
         is_view: bool,
@@ -66,12 +69,16 @@ impl Outlet {
         self.world.call(call)
     }
 
-    /// The same, with a toast if it is refused.
+    /// The same, with a toast if it is refused or changes nothing.
     pub fn ask(&self, call: Call) -> impl Future<Output = Option<Answer>> + use<> {
         let (reply, outlet) = (self.call(call), self.clone());
         async move {
             match reply.await.inspect_err(|cause| outlet.toast(cause)) {
                 Ok(Reply::Answer(answer)) => Some(answer),
+                Ok(Reply::Unchanged) => {
+                    outlet.toast("Nothing changed");
+                    None
+                }
                 _ => None,
             }
         }

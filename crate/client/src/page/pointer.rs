@@ -1,20 +1,32 @@
 //! How the player points. The style sheets go by this too, so it is kept in the document.
 
-use gloo::utils::{body, document};
+use gloo::utils::{body, document, window};
 use js_sys::{Function, Promise};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::Event;
 
 use super::dom;
+use crate::actions::When;
 use crate::browser::field;
 
 /// The document's event for a lock that the browser has not given.
-pub const REFUSED: &str = "pointerlockerror";
+pub const REFUSED: &str = "cairn-lock-refused";
 /// The body's class while the last pointer was a finger.
 pub const TOUCH: &str = "touch";
 /// The body's class while the orbit camera is on.
 pub const ORBITING: &str = "orbiting";
+/// The body's class with a view link.
+pub const VIEWER: &str = "viewer";
+
+/// Whether this is a phone or a tablet.
+pub fn is_coarse() -> bool {
+    matches("(pointer: coarse)")
+}
+
+pub fn matches(query: &str) -> bool {
+    window().match_media(query).ok().flatten().is_some_and(|it| it.matches())
+}
 
 pub fn is_touch() -> bool {
     body().class_list().contains(TOUCH)
@@ -22,6 +34,13 @@ pub fn is_touch() -> bool {
 
 pub fn is_orbiting() -> bool {
     body().class_list().contains(ORBITING)
+}
+
+/// The camera, the device and the role, as they are now.
+pub fn situation() -> When {
+    let camera = if is_orbiting() { When::ORBIT } else { When::EYES };
+    let device = if is_touch() { When::FINGERS } else { When::KEYS };
+    camera | device | if body().class_list().contains(VIEWER) { When::ALWAYS } else { When::EDITOR }
 }
 
 pub fn is_locked() -> bool {
@@ -35,9 +54,9 @@ pub fn unlock() {
     }
 }
 
-/// Takes the mouse, unless it is not needed. Browsers allow it only in answer to a click or a key.
+/// Takes the mouse, unless it is not needed. Browsers allow it only soon after a click or a key.
 pub fn lock() {
-    if is_touch() || is_orbiting() {
+    if is_touch() || is_orbiting() || is_locked() {
         return;
     }
     // Called by name, as it may be missing, and may return a promise that must not go unheard.

@@ -3,24 +3,21 @@
 //! If the world worker dies, its successor gets them. If the page closes, they go into
 //! `localStorage`, the only store that can be written in time, and the next visit gets them.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use cairn_sync::{PeerId, RoomId, is_unknown_receipt};
-use gloo::utils::window;
 use serde_bytes::ByteBuf;
 
 use super::memory::{self, PREFIX};
-use crate::browser::field;
 
 pub struct Receipts {
     unsaved: RefCell<VecDeque<ByteBuf>>,
     own_key: String,
     /// Keys of `localStorage` whose receipts we hold, to remove once all is saved.
     rescued_keys: RefCell<Vec<String>>,
-    has_built: Cell<bool>,
 }
 
 impl Receipts {
@@ -42,7 +39,6 @@ impl Receipts {
             unsaved: unsaved.into(),
             own_key: format!("{prefix}{:x}", id.0),
             rescued_keys: keys.into(),
-            has_built: Cell::new(false),
         }
     }
 
@@ -53,11 +49,6 @@ impl Receipts {
 
     pub fn hold(&self, receipt: ByteBuf) {
         self.unsaved.borrow_mut().push_back(receipt);
-        // Now there is something to lose, ask the browser not to evict it. Plain HTTP cannot ask.
-        let navigator = window().navigator();
-        if !self.has_built.replace(true) && field(&navigator, "storage").is_object() {
-            navigator.storage().persist().ok();
-        }
     }
 
     pub fn release(&self, count: usize) {

@@ -82,17 +82,30 @@ impl Transports {
 
     /// The link to give a friend, under the address that the most people can open.
     pub async fn link_to_share(&self, is_view: bool) -> String {
-        let (page, other_server) = (dom::page_url(), self.other_server());
-        // The server's other addresses come with its welcome. Another server's are not the app's.
-        let needs_welcome = other_server.is_none() && Reach::of(&page) < Reach::Internet;
-        while needs_welcome && self.is_connecting() {
+        while self.may_learn_address() {
             TimeoutFuture::new(WELCOME_POLL_MS).await;
         }
+        self.link_so_far(is_view)
+    }
+
+    /// Whether the server may yet name an address that more people can open.
+    pub fn may_learn_address(&self) -> bool {
+        self.needs_welcome() && self.is_connecting()
+    }
+
+    /// The server's other addresses come with its welcome. Another server's are not the app's.
+    fn needs_welcome(&self) -> bool {
+        self.other_server().is_none() && Reach::of(&dom::page_url()) < Reach::Internet
+    }
+
+    /// As [`Self::link_to_share`], without its wait.
+    pub fn link_so_far(&self, is_view: bool) -> String {
+        let (page, other_server) = (dom::page_url(), self.other_server());
         let welcome =
             self.network.borrow().as_ref().and_then(|network| network.mesh().welcome().cloned());
         let link = if is_view { self.link.to_view() } else { self.link.clone() };
         link.with_signal(other_server)
-            .to_url(&address::to_share(&page, welcome.as_ref().filter(|_| needs_welcome)))
+            .to_url(&address::to_share(&page, welcome.as_ref().filter(|_| self.needs_welcome())))
     }
 
     /// Whether the server has yet to answer, or to be asked.

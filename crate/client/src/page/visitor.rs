@@ -28,7 +28,13 @@ impl Visitor {
     pub fn recall(room: RoomId, player_seed: [u8; 32]) -> Self {
         let player = Player::new(player_seed).id();
         let profile = memory::profile().unwrap_or_else(|| Profile::of(player)).into();
-        Self { room, player, profile, settings: memory::settings().into(), place: Cell::new(None) }
+        Self {
+            room,
+            player,
+            profile,
+            settings: memory::settings().unwrap_or_default().into(),
+            place: Cell::new(None),
+        }
     }
 
     pub fn profile(&self) -> Profile {
@@ -36,6 +42,7 @@ impl Visitor {
     }
 
     pub fn change(&self, change: ProfileChange) -> Profile {
+        self.follow_other_tabs();
         let mut profile = self.profile.borrow_mut();
         match change {
             ProfileChange::Colour(colour) => profile.colour = colour,
@@ -48,8 +55,9 @@ impl Visitor {
         profile.clone()
     }
 
-    /// Takes the profile that another tab has stored, and gives it if it is news.
+    /// Takes what other tabs have stored, and gives the profile if that is news.
     pub fn follow_other_tabs(&self) -> Option<Profile> {
+        memory::settings().inspect(|&stored| self.settings.set(stored));
         memory::profile().filter(|stored| self.profile.replace(stored.clone()) != *stored)
     }
 
@@ -57,7 +65,10 @@ impl Visitor {
         self.settings.get()
     }
 
-    pub fn set_settings(&self, settings: Settings) {
+    /// Changes one, and leaves the rest as the last tab to touch them did.
+    pub fn change_settings(&self, change: impl FnOnce(&mut Settings)) {
+        let mut settings = memory::settings().unwrap_or(self.settings());
+        change(&mut settings);
         self.settings.set(settings);
         memory::set_settings(&settings);
     }

@@ -35,12 +35,12 @@ pub struct Film {
 impl Film {
     pub fn new(gl: &Gl, quality: Quality, size: Size) -> Result<Self, String> {
         let (mut picture, mut multisampled) = (Image::new(gl, size)?, None);
-        if quality.samples == 0 {
+        if quality.samples() == 0 {
             picture.target = picture.target.with_buffer(glow::DEPTH_ATTACHMENT, 0)?;
         } else {
             let target =
-                Target::new(gl, size)?.with_buffer(glow::COLOR_ATTACHMENT0, quality.samples)?;
-            multisampled = Some(target.with_buffer(glow::DEPTH_ATTACHMENT, quality.samples)?);
+                Target::new(gl, size)?.with_buffer(glow::COLOR_ATTACHMENT0, quality.samples())?;
+            multisampled = Some(target.with_buffer(glow::DEPTH_ATTACHMENT, quality.samples())?);
         }
         let halve = |size: &Size| (size.y / 2 >= SMALLEST_HEIGHT).then(|| (size + 1) / 2);
         let sizes = std::iter::successors(Some((size + 3) / 4), halve);
@@ -84,6 +84,7 @@ impl Bloom {
             film.picture.target.bind();
             multisampled.copy_out();
         }
+        film.multisampled.as_ref().unwrap_or(&film.picture.target).discard_buffers();
         if halos.is_some() {
             self.spread(gl, film);
         }

@@ -3,13 +3,13 @@
 use glam::{DVec2, DVec3, Vec4, Vec4Swizzles};
 use litemap::{Entry, LiteMap};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{OffscreenCanvas, OffscreenCanvasRenderingContext2d};
+use web_sys::OffscreenCanvasRenderingContext2d;
 
-use super::avatar;
 use super::camera::Camera;
 use super::gl::{Gl, Layer, Program, Sampler, Size, Texture};
 use super::quality::Quality;
 use super::stage::Figure;
+use super::{Canvas, avatar};
 
 // In CSS pixels.
 const HEIGHT: f64 = 22.0;
@@ -38,7 +38,7 @@ impl Labels {
         if std::mem::replace(&mut self.scale, scale) != scale {
             old.clear();
         }
-        for key in figures.iter().map(key) {
+        for key in figures.iter().map(key).filter(|(name, _)| !name.is_empty()) {
             if let Some(image) = old.remove(&key) {
                 self.images.insert(key, image);
             } else if let Entry::Vacant(entry) = self.images.entry(key) {
@@ -83,7 +83,8 @@ fn key(figure: &Figure) -> (String, u32) {
 
 /// A dark pill with a dot of the player's colour and their name, as RGBA from the top down.
 fn letter(name: &str, colour: u32, scale: f64) -> Result<(Size, Vec<u8>), JsValue> {
-    let canvas = OffscreenCanvas::new(1, 1)?;
+    let on_page = |_| gloo::utils::document().create_element("canvas").map(JsCast::unchecked_into);
+    let canvas = Canvas::new(1, 1).or_else(on_page)?;
     let options = crate::browser::object(&[("willReadFrequently", &true.into())]);
     let pen = canvas.get_context_with_context_options("2d", &options)?.ok_or("no 2D context")?;
     let pen: OffscreenCanvasRenderingContext2d = pen.unchecked_into();

@@ -1,4 +1,4 @@
-//! The render worker: WebGL2 on an `OffscreenCanvas`, drawing only when something has changed.
+//! WebGL2, in a worker or on the page, drawing only when something has changed.
 //!
 //! [`pacer`] decides when to draw, [`stage`] what a frame shows, and [`painter`] how.
 
@@ -7,6 +7,7 @@ mod bloom;
 mod camera;
 mod gl;
 mod glide;
+mod host;
 mod label;
 mod model;
 mod outline;
@@ -28,12 +29,26 @@ use glam::DVec2;
 use gloo::events::{EventListener, EventListenerOptions};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, OffscreenCanvas, Performance};
 
+pub use self::host::{Host, RenderNews, Size};
 use self::screen::Screen;
+use crate::browser::elapsed_ms;
 use crate::scene::Scene;
+use crate::settings::Device;
 
-/// What the renderer needs from the rest of the worker.
+/// Or a canvas of the page, which has all that is used here under the same names.
+type Canvas = web_sys::OffscreenCanvas;
+
+// The page and workers both have these.
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = requestAnimationFrame)]
+    fn request_frame(callback: &Closure<dyn Fn()>) -> Result<i32, JsValue>;
+    #[wasm_bindgen(js_name = cancelAnimationFrame)]
+    fn cancel_frame(request: i32);
+}
+
+/// What the renderer needs from the rest of its thread.
 pub struct Hooks {
     /// The freshest look direction, which takes the place of the last view's. `None` without
     /// shared memory.
@@ -58,8 +73,10 @@ pub struct RenderStats {
     pub quads_drawn: u32,
     /// Other players as of the last frame, in view or not.
     pub avatars: u32,
-    /// Whether the CPU stands in for a GPU. Known before the first frame.
-    pub is_software: bool,
+    /// What draws. Known before the first frame.
+    pub device: Device,
+    /// How far the quality has been lowered for late frames.
+    pub thrift: u8,
     /// Whether all that the renderer was told is on screen.
     pub is_idle: bool,
 }
@@ -71,8 +88,6 @@ pub struct Renderer(Rc<Shared>);
 struct Shared {
     screen: RefCell<Screen>,
     hooks: Hooks,
-    worker: DedicatedWorkerGlobalScope,
-    clock: Performance,
     on_frame: Closure<dyn Fn()>,
     /// The animation frame that has been asked for.
     request: Cell<Option<i32>>,
@@ -80,11 +95,9 @@ struct Shared {
 }
 
 impl Renderer {
-    /// Takes over a canvas, in a dedicated worker. Nothing is drawn before the first view.
-    pub fn new(canvas: OffscreenCanvas, hooks: Hooks) -> Result<Self, String> {
-        let screen = RefCell::new(Screen::new(canvas.clone())?);
-        let worker: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-        let clock = worker.performance().ok_or("this worker has no clock")?;
+    /// Takes over a canvas. Nothing is drawn before the first view.
+    pub fn new(canvas: Canvas, is_phone: bool, hooks: Hooks) -> Result<Self, String> {
+        let screen = RefCell::new(Screen::new(canvas.clone(), is_phone)?);
         Ok(Self(Rc::new_cyclic(|shared: &Weak<Shared>| {
             let callback = |method: fn(&Shared)| {
                 let shared = shared.clone();
@@ -102,8 +115,6 @@ impl Renderer {
             Shared {
                 screen,
                 hooks,
-                worker,
-                clock,
                 on_frame: Closure::new(callback(Shared::frame)),
                 request: Cell::new(None),
                 _listeners: [
@@ -122,30 +133,28 @@ impl Renderer {
 
     /// Takes one change to what is drawn.
     pub fn handle(&self, scene: Scene) {
-        report(self.0.screen.borrow_mut().handle(scene, self.0.clock.now()));
+        report(self.0.screen.borrow_mut().handle(scene, elapsed_ms()));
         self.0.wake();
     }
 
     /// What has been drawn so far.
     pub fn stats(&self) -> RenderStats {
         let look = (self.0.hooks.look)();
-        self.0.screen.borrow_mut().stats(look, self.0.clock.now())
+        self.0.screen.borrow_mut().stats(look, elapsed_ms())
     }
 }
 
 impl Shared {
     fn wake(&self) {
         if self.request.get().is_none() {
-            let request =
-                self.worker.request_animation_frame(self.on_frame.as_ref().unchecked_ref());
-            self.request.set(request.ok());
+            self.request.set(request_frame(&self.on_frame).ok());
         }
     }
 
     fn frame(&self) {
         self.request.set(None);
         let look = (self.hooks.look)();
-        if report(self.screen.borrow_mut().tick(look, || self.clock.now())) == Some(true) {
+        if report(self.screen.borrow_mut().tick(look, elapsed_ms)) == Some(true) {
             self.wake();
         }
     }
@@ -160,7 +169,7 @@ impl Shared {
 impl Drop for Shared {
     fn drop(&mut self) {
         if let Some(request) = self.request.get() {
-            _ = self.worker.cancel_animation_frame(request);
+            cancel_frame(request);
         }
     }
 }

@@ -8,6 +8,8 @@ const GPU_FRAMES_IN_FLIGHT_MAX: usize = 3;
 const MESH_QUIET_MS: f64 = 40.0;
 const MESH_WAIT_MS_MAX: f64 = 600.0;
 const REST_MS_MAX: f64 = 2000.0;
+/// Some drivers never say that a frame is finished, which would freeze the picture.
+const FENCE_MS_MAX: f64 = 3000.0;
 
 /// How what should be shown differs from what is, meshes aside.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +29,8 @@ pub struct Pacer {
     /// A software renderer rests for as long as its last frame took, unless the view changes.
     /// That leaves the CPU to the work of which the frames would only show a part.
     rest_until_ms: f64,
+    /// A fence that was given up. Until it passes after all, no other is waited for.
+    overdue: Option<Fence>,
 }
 
 impl Pacer {
@@ -35,7 +39,7 @@ impl Pacer {
     }
 
     pub fn handle_frame(&mut self, fence: Fence, start_ms: f64) {
-        self.in_flight.push((fence, start_ms));
+        self.in_flight.extend(self.overdue.is_none().then_some((fence, start_ms)));
         self.meshes_ms = None;
     }
 
@@ -43,6 +47,10 @@ impl Pacer {
     pub fn is_due(&mut self, change: Option<Change>, is_software: bool, now_ms: f64) -> bool {
         for (_, start_ms) in self.in_flight.extract_if(.., |(fence, _)| fence.is_passed()) {
             self.rest_until_ms = now_ms + (now_ms - start_ms).min(REST_MS_MAX);
+        }
+        self.overdue.take_if(|fence| fence.is_passed());
+        if self.in_flight.first().is_some_and(|(_, start_ms)| now_ms - start_ms > FENCE_MS_MAX) {
+            self.overdue = self.in_flight.drain(..).next().map(|(fence, _)| fence);
         }
         if !is_software {
             let is_stale = change.is_some() || self.meshes_ms.is_some();

@@ -68,8 +68,8 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub fn new(gl: Gl) -> Result<Self, String> {
-        let quality = Quality::detect(&gl);
+    pub fn new(gl: Gl, is_phone: bool) -> Result<Self, String> {
+        let quality = Quality::detect(&gl, is_phone);
         let indices = QuadIndices::new(&gl, Mesh::QUADS_MAX)?;
         Ok(Self {
             programs: Programs::new(&gl, quality)?,

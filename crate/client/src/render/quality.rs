@@ -1,8 +1,9 @@
-//! What the renderer spends, on a GPU and without one.
+//! What the renderer spends: by the device, and less while frames are late.
 
 use glam::DVec2;
 
 use super::gl::{Gl, Program, Size};
+use crate::settings::Device;
 
 /// Parts of the names of renderers that draw on the CPU.
 const SOFTWARE_NAMES: [&str; 5] =
@@ -10,9 +11,10 @@ const SOFTWARE_NAMES: [&str; 5] =
 
 #[derive(Clone, Copy)]
 pub struct Quality {
-    pub is_software: bool,
-    /// For antialiasing, or 0.
-    pub samples: i32,
+    pub device: Device,
+    /// See [`Governor::thrift`](crate::governor::Governor::thrift).
+    pub thrift: u8,
+    samples: i32,
     /// Pixels along the shadow map.
     pub shadow_side: i32,
     /// Even, so that the edges of shadows fall between pixels of the map.
@@ -22,27 +24,34 @@ pub struct Quality {
 }
 
 impl Quality {
-    pub fn detect(gl: &Gl) -> Self {
+    pub fn detect(gl: &Gl, is_phone: bool) -> Self {
         let name = gl.device_name().to_lowercase();
         let side_max = gl.limit(glow::MAX_TEXTURE_SIZE).min(gl.limit(glow::MAX_RENDERBUFFER_SIZE));
-        match SOFTWARE_NAMES.iter().any(|part| name.contains(part)) {
-            true => Self {
-                is_software: true,
-                samples: 0,
-                shadow_side: 1280,
-                shadow_pixels_per_voxel: 8,
-                pixels_max: 1280.0 * 800.0,
-                side_max,
-            },
-            false => Self {
-                is_software: false,
-                samples: gl.limit(glow::MAX_SAMPLES).min(4),
-                shadow_side: side_max.min(4096),
-                shadow_pixels_per_voxel: 12,
-                pixels_max: 3072.0 * 1920.0,
-                side_max,
-            },
+        let (device, samples, shadow_side, shadow_pixels_per_voxel, pixels_max) = match is_phone {
+            _ if SOFTWARE_NAMES.iter().any(|part| name.contains(part)) => {
+                (Device::Software, 0, 1280, 8, 1280.0 * 800.0)
+            }
+            true => (Device::Phone, 4, 2048, 8, 1600.0 * 800.0),
+            false => (Device::Desktop, 4, 4096, 12, 3072.0 * 1920.0),
+        };
+        Self {
+            device,
+            thrift: 0,
+            samples: gl.limit(glow::MAX_SAMPLES).min(samples),
+            shadow_side: side_max.min(shadow_side),
+            shadow_pixels_per_voxel,
+            pixels_max,
+            side_max,
         }
+    }
+
+    pub fn is_software(self) -> bool {
+        self.device == Device::Software
+    }
+
+    /// For antialiasing, or 0.
+    pub fn samples(self) -> i32 {
+        if self.thrift < 2 { self.samples } else { 0 }
     }
 
     /// The pixels to draw for a canvas that covers `wanted` of the screen's.
@@ -50,12 +59,13 @@ impl Quality {
         let wanted = wanted.max(DVec2::ONE);
         let shrink = (self.pixels_max / wanted.element_product()).sqrt();
         let shrink = shrink.min(f64::from(self.side_max) / wanted.max_element()).min(1.0);
+        let shrink = shrink * 0.75_f64.powi(self.thrift.into());
         (wanted * shrink).round().as_ivec2().max(Size::ONE)
     }
 
     /// Compiles a shader, after what all of them share.
     pub fn program(self, gl: &Gl, source: &str) -> Result<Program, String> {
-        let (fine, common) = (u8::from(!self.is_software), include_str!("shaders/common.glsl"));
+        let (fine, common) = (u8::from(!self.is_software()), include_str!("shaders/common.glsl"));
         Program::new(gl, &format!("#define FINE {fine}\n{common}\n{source}"))
     }
 }

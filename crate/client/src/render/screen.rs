@@ -3,21 +3,24 @@
 use cairn_world::physics::Look;
 use glam::DVec2;
 use wasm_bindgen::JsCast;
-use web_sys::{OffscreenCanvas, WebGl2RenderingContext};
+use web_sys::WebGl2RenderingContext;
 
-use super::RenderStats;
 use super::gl::Gl;
 use super::pacer::{Change, Pacer};
 use super::painter::Painter;
 use super::stage::{Shot, Stage};
-use crate::browser::{enter_phase, object};
+use super::{Canvas, RenderStats};
+use crate::browser::{enter_phase, field, object};
+use crate::governor::Governor;
 use crate::scene::Scene;
+use crate::settings::Device;
 
 /// The look is watched for this long after a view, since it changes between physics steps.
 const LOOK_WATCH_MS: f64 = 50.0;
 
 pub struct Screen {
-    canvas: OffscreenCanvas,
+    canvas: Canvas,
+    is_phone: bool,
     context: WebGl2RenderingContext,
     /// `None` while the context is lost.
     painter: Option<Painter>,
@@ -28,20 +31,25 @@ pub struct Screen {
     shown: Option<Shot>,
     last_view_ms: f64,
     pacer: Pacer,
+    governor: Governor,
+    /// When the last frame was drawn, if another has been wanted ever since.
+    wanted_since_ms: Option<f64>,
     stats: RenderStats,
 }
 
 impl Screen {
-    pub fn new(canvas: OffscreenCanvas) -> Result<Self, String> {
+    pub fn new(canvas: Canvas, is_phone: bool) -> Result<Self, String> {
         // The picture is made off screen, and only copied here.
         let options = object(&[
             ("alpha", &false.into()),
             ("antialias", &false.into()),
             ("depth", &false.into()),
+            // On the page, a picture of the view could otherwise be taken only while it is drawn.
+            ("preserveDrawingBuffer", &field(&canvas, "style").is_object().into()),
         ]);
         let context = canvas.get_context_with_context_options("webgl2", &options).ok().flatten();
         let mut screen = Self {
-            context: context.ok_or("this browser offers no WebGL2")?.unchecked_into(),
+            context: context.ok_or("it gave no context")?.unchecked_into(),
             painter: None,
             stage: Stage::default(),
             css_size: DVec2::new(canvas.width().into(), canvas.height().into()),
@@ -49,6 +57,9 @@ impl Screen {
             shown: None,
             last_view_ms: f64::NEG_INFINITY,
             pacer: Pacer::default(),
+            governor: Governor::default(),
+            wanted_since_ms: None,
+            is_phone,
             stats: RenderStats::default(),
             canvas,
         };
@@ -59,8 +70,8 @@ impl Screen {
     /// Makes all that lives on the GPU, at first and after a loss. It holds no meshes.
     pub fn set_up(&mut self) -> Result<(), String> {
         if !self.context.is_context_lost() {
-            let painter = Painter::new(Gl::new(self.context.clone()))?;
-            self.stats.is_software = painter.quality.is_software;
+            let painter = Painter::new(Gl::new(self.context.clone()), self.is_phone)?;
+            self.stats.device = painter.quality.device;
             self.painter = Some(painter);
         }
         Ok(())
@@ -96,7 +107,7 @@ impl Screen {
             }
             (Scene::Mesh(..) | Scene::Ghost(_), None) => {}
             (Scene::View(view), _) => {
-                self.stage.set_view(view, !self.stats.is_software, now_ms);
+                self.stage.set_view(view, self.stats.device != Device::Software, now_ms);
                 self.last_view_ms = now_ms;
             }
             (Scene::Avatars(avatars), _) => self.stage.set_avatars(avatars, now_ms),
@@ -116,7 +127,15 @@ impl Screen {
             Some(shown) if shown.view == shot.view => Some(Change::Others),
             _ => Some(Change::View),
         };
-        if self.pacer.is_due(change, painter.quality.is_software, now_ms) {
+        self.wanted_since_ms.take_if(|_| change.is_none());
+        if self.pacer.is_due(change, painter.quality.is_software(), now_ms) {
+            // Software is always late, and the pacer sees to that.
+            if let Some(since_ms) = self.wanted_since_ms.replace(now_ms)
+                && !painter.quality.is_software()
+            {
+                self.governor.handle_frame(now_ms - since_ms);
+            }
+            painter.quality.thrift = self.governor.thrift();
             enter_phase("submit");
             let size = painter.quality.canvas_size(self.css_size * self.pixel_ratio);
             // Resizing blanks the canvas, so it waits for the frame that fills it again.
@@ -132,6 +151,7 @@ impl Screen {
                 regions_drawn: drawn.regions,
                 quads_drawn: drawn.quads,
                 avatars: shot.figures.len() as u32,
+                thrift: self.governor.thrift(),
                 ..self.stats
             };
             self.shown = Some(shot);

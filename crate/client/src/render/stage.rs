@@ -6,7 +6,7 @@ use cairn_world::physics::{Look, STEP_SECONDS};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::glide::Glide;
-use crate::scene::{Avatar, Outline, View};
+use crate::scene::{Avatar, Behind, Outline, View};
 
 /// A little over one step, so that a step that is late does not make the camera halt.
 const EYE_GLIDE_MS: f64 = STEP_SECONDS * 1250.0;
@@ -38,6 +38,8 @@ pub struct Figure {
 pub struct Stage {
     camera: Option<(View, Glide<DVec3>)>,
     actors: Vec<Actor>,
+    /// Our own player, while seen from behind.
+    ours: Option<Actor>,
     pub outlines: Vec<Outline>,
 }
 
@@ -51,6 +53,14 @@ impl Stage {
             false => eye.jump(view.eye),
         }
         *last = view;
+        self.ours = view.behind.map(|Behind { to_feet, colour, .. }| {
+            let feet = view.eye + to_feet;
+            let avatar = Avatar { id: 0, name: String::new(), colour, feet, look: view.look };
+            match self.ours.take() {
+                Some(actor) => actor.follow(avatar, now_ms),
+                None => Actor::new(avatar),
+            }
+        });
     }
 
     pub fn set_avatars(&mut self, avatars: Vec<Avatar>, now_ms: f64) {
@@ -74,18 +84,27 @@ impl Stage {
     /// that orbits.
     pub fn shot(&mut self, look: Option<Look>, now_ms: f64) -> Option<Shot> {
         let (view, eye) = self.camera?;
-        let look = look.filter(|_| view.pivot.is_none());
-        Some(Shot {
-            view: View { eye: eye.at(now_ms), look: look.unwrap_or(view.look), ..view },
-            figures: self.actors.iter_mut().map(|actor| actor.figure(now_ms)).collect(),
-            outlines: self.outlines.clone(),
-        })
+        let look = look.filter(|_| view.pivot.is_none()).unwrap_or(view.look);
+        let mut eye = eye.at(now_ms);
+        let mut figures: Vec<_> =
+            self.actors.iter_mut().map(|actor| actor.figure(now_ms)).collect();
+        if let Some((behind, actor)) = view.behind.zip(self.ours.as_mut()) {
+            // It moves with the camera, and not a moment after as others do.
+            let Figure { avatar, swing } = actor.figure(now_ms);
+            figures.push(Figure {
+                avatar: Avatar { feet: eye + behind.to_feet, look, ..avatar },
+                swing,
+            });
+            eye -= look.direction() * behind.distance;
+        }
+        Some(Shot { view: View { eye, look, ..view }, figures, outlines: self.outlines.clone() })
     }
 
     /// Whether later shots will differ even without news.
     pub fn is_moving(&self, now_ms: f64) -> bool {
         self.camera.is_some_and(|(_, eye)| {
-            eye.is_moving(now_ms) || self.actors.iter().any(|actor| actor.is_moving(now_ms))
+            eye.is_moving(now_ms)
+                || self.actors.iter().chain(&self.ours).any(|actor| actor.is_moving(now_ms))
         })
     }
 }

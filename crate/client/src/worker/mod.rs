@@ -1,7 +1,7 @@
 //! The two workers. `web/worker.js` loads the module and calls [`start_worker`].
 
 mod converter;
-pub mod render;
+mod render;
 mod store;
 mod world;
 

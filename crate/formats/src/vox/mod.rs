@@ -57,7 +57,7 @@ pub enum Error {
     FileTooLarge(u64),
     /// The scene or model is over [`VOXELS_MAX`].
     #[error(
-        "{0} voxels are too many for one .vox file: the limit is {VOXELS_MAX} (256³), so do it in parts"
+        "{} voxels are too many for one .vox file: the limit is {} (256³), so do it in parts", cairn_world::Grouped(*.0), cairn_world::Grouped(VOXELS_MAX)
     )]
     TooManyVoxels(u64),
     /// The model would be cut into this many tiles, which are more than can be read back.

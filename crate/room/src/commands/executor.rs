@@ -66,6 +66,11 @@ impl Executor {
         &self.workshop
     }
 
+    /// See [`Workshop::watch_effect`].
+    pub fn watch_effect(&mut self, is_on: bool) -> Option<bool> {
+        self.workshop.watch_effect(is_on)
+    }
+
     /// Puts a file's model on the clipboard.
     pub fn set_clipboard(&mut self, model: Model) {
         self.workshop.set_clipboard(model);

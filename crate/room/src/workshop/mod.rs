@@ -20,6 +20,8 @@ pub struct Workshop {
     mirror: Option<(Axis, i32)>,
     task: Option<Task>,
     history: UndoStack,
+    /// While that is being watched: whether any write has shown.
+    has_shown: Option<bool>,
 }
 
 impl Workshop {
@@ -95,6 +97,17 @@ impl Workshop {
         self.begin_reversal(false, self.history.redo_count(), me)
     }
 
+    /// Who owns the claim that the next undo, or else redo, lies wholly within.
+    pub fn barring_reversal(&self, is_undo: bool, me: &Participant) -> Option<String> {
+        me.barring(self.history.next(is_undo)?.places())
+    }
+
+    /// Starts or stops watching whether writes change how the world looks, which takes a read of
+    /// it. Gives what was found so far.
+    pub fn watch_effect(&mut self, is_on: bool) -> Option<bool> {
+        std::mem::replace(&mut self.has_shown, is_on.then_some(false))
+    }
+
     /// Ends the action under way where it is.
     pub fn stop(&mut self) {
         self.task = None;
@@ -160,7 +173,9 @@ impl Workshop {
                 if let Work::Reversal { .. } = work {
                     // Refused, a step would block all earlier ones for as long as the claim stands.
                     let bars = me.bars();
-                    let edits = edits.into_iter().flat_map(|edit| bars.spare(edit)).collect();
+                    let edits: Vec<_> =
+                        edits.into_iter().flat_map(|edit| bars.spare(edit)).collect();
+                    self.note_effect(&edits, me.world());
                     me.write(stamp, edits, |_, _, _| {}, now)?;
                 } else {
                     self.write(me, stamp, edits, now)?;
@@ -183,10 +198,17 @@ impl Workshop {
         // A slice that is refused must leave no step behind.
         edits.iter().try_for_each(Edit::validate)?;
         me.check_claims(&edits)?;
+        self.note_effect(&edits, me.world());
         let note = |world: &World, part: Stamp, edit: &Edit| {
             self.history.record_part(world, stamp, part, std::slice::from_ref(edit));
         };
         me.write(stamp, edits, note, now)
+    }
+
+    fn note_effect(&mut self, edits: &[Edit], world: &World) {
+        if self.has_shown == Some(false) {
+            self.has_shown = Some(edits.iter().any(|edit| world.would_show(edit)));
+        }
     }
 
     fn begin_reversal(

@@ -8,7 +8,7 @@ use self::clock::Clock;
 use crate::identity::Identity;
 use crate::limits::DOCUMENT_UPDATE_BYTES_MAX;
 use crate::wire::operation::Header;
-use crate::{Map, Now, Operation, Seen, Stream, WorldFull};
+use crate::{Map, Now, Operation, Seen, Stream, WorldFull, clean_name, encode};
 
 /// Why something could not be written. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,6 +42,12 @@ pub struct Change {
     pub after: Option<(u64, u64)>,
 }
 
+impl Change {
+    pub(crate) fn naming(name: &str) -> Self {
+        Self { map: Map::About, key: 0, value: encode(&clean_name(name)), after: None }
+    }
+}
+
 pub(crate) struct Author {
     writer: WriterId,
     seqs: [u64; Stream::ALL.len()],
@@ -70,6 +76,11 @@ impl Author {
     pub fn stamp_over(&mut self, time: u64, now: Now) -> Stamp {
         let stamp = self.stamp(now);
         if stamp.time > time { stamp } else { Stamp::new(self.clock.take_after(time), self.writer) }
+    }
+
+    /// A stamp for something that was done earlier, and is only now written down.
+    pub fn stamp_as_of(&mut self, unix_ms: u64) -> Stamp {
+        Stamp::new(self.clock.take_after(unix_ms), self.writer)
     }
 
     /// An edit with the stamps that make it show. Where a clock that is ahead of ours has written,

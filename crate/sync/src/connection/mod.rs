@@ -43,6 +43,7 @@ pub(crate) enum News {
 /// The figures of an open connection.
 pub(crate) struct Traffic {
     pub via: Via,
+    pub heard_ms: u64,
     pub round_trip_ms: Option<u64>,
     pub bytes_sent: u64,
     pub bytes_received: u64,
@@ -162,7 +163,13 @@ impl Connections {
         let route = self.routes.get(&id).filter(|route| route.connection.is_open())?;
         let Route { via, bytes_sent, bytes_received, .. } = *route;
         let round_trip_ms = route.connection.sender.round_trip_ms;
-        Some(Traffic { via, round_trip_ms, bytes_sent, bytes_received })
+        Some(Traffic {
+            via,
+            heard_ms: route.connection.heard_ms(),
+            round_trip_ms,
+            bytes_sent,
+            bytes_received,
+        })
     }
 
     pub fn set_neighbours_of(&mut self, id: PeerId, theirs: &[PeerId]) {

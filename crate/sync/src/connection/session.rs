@@ -101,6 +101,10 @@ impl Connection {
         self.theirs.is_some()
     }
 
+    pub fn heard_ms(&self) -> u64 {
+        self.heard_ms
+    }
+
     pub fn is_silent(&self, now_ms: u64) -> bool {
         now_ms - self.heard_ms >= SILENCE_MS_MAX
     }

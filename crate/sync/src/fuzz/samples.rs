@@ -134,6 +134,7 @@ pub(super) fn frames() -> Vec<Vec<u8>> {
         feet: [0.5; 3],
         look: Look::default(),
         is_arriving: false,
+        is_following: false,
         pointing: Default::default(),
     };
     let mut bodies = vec![

@@ -95,6 +95,10 @@ impl Link {
 
     /// The link in a URL, or `None` if that is only the app's address.
     pub fn from_url(url: &str) -> Result<Option<Self>, LinkError> {
+        // A `?` or `#` with nothing after it is how some people end an address.
+        let url = Some(url.trim_end_matches(['?', '#']))
+            .filter(|it| !it.contains(['?', '#']))
+            .unwrap_or(url);
         let Some((_, key)) = url.split_once('#') else {
             let query = url.split_once('?').map(|(_, query)| query);
             let is_link = |query: &str| {

@@ -24,7 +24,7 @@ use crate::wire::operation::Body;
 use crate::{
     Batch, Budgets, Change, Document, Entropy, Key, Link, Log, Logged, Map, Now, PeerId, Player,
     PlayerId, Presence, Read, Section, Seen, Source, Status, Stream, Transmit, UnknownFormat, Via,
-    WriteError, clean_name, encode,
+    WriteError, encode,
 };
 
 /// Something that the caller should act on.
@@ -413,25 +413,25 @@ impl Peer {
     }
 
     /// Sets a key of the room document, over whatever it holds here.
-    pub fn set(
-        &mut self,
-        Change { map, key, value, after }: Change,
-        now: Now,
-    ) -> Result<(), WriteError> {
-        let known = self.document().get(map, key).map_or(0, |entry| entry.time);
+    pub fn set(&mut self, change: Change, now: Now) -> Result<(), WriteError> {
+        let known = self.document().get(change.map, change.key).map_or(0, |entry| entry.time);
         let stamp = self.author(now)?.stamp_over(known, now);
-        let update = update::write(stamp, map, key, value);
-        update::read(&update).ok_or(WriteError::TooLong)?;
-        let seen = Seen::of_entries(after.into_iter().collect());
-        self.publish((stamp, map.stream()), seen, &Body::Document(update), now)
+        self.set_at(stamp, change, now)
     }
 
     /// Names the world.
     pub fn rename(&mut self, name: &str, now: Now) -> Result<(), WriteError> {
-        self.set(
-            Change { map: Map::About, key: 0, value: encode(&clean_name(name)), after: None },
-            now,
-        )
+        self.set(Change::naming(name), now)
+    }
+
+    /// The same, for a name that was given earlier. It yields to any that has been given since.
+    pub fn rename_as_of(&mut self, name: &str, unix_ms: u64, now: Now) -> Result<(), WriteError> {
+        let stamp = self.author(now)?.stamp_as_of(unix_ms.min(now.unix_ms));
+        match self.document().get(Map::About, 0).map_or(0, |entry| entry.time) {
+            known if known > now.unix_ms => self.rename(name, now),
+            known if known >= stamp.time => Ok(()),
+            _ => self.set_at(stamp, Change::naming(name), now),
+        }
     }
 
     /// Takes back an operation from its [`Event::Authored`] receipt, after a crash. It is checked
@@ -446,6 +446,14 @@ impl Peer {
             Ok(false) => {}
             Err(notice) => self.notices.raise(notice, now),
         }
+    }
+
+    fn set_at(&mut self, stamp: Stamp, change: Change, now: Now) -> Result<(), WriteError> {
+        let Change { map, key, value, after } = change;
+        let update = update::write(stamp, map, key, value);
+        update::read(&update).ok_or(WriteError::TooLong)?;
+        let seen = Seen::of_entries(after.into_iter().collect());
+        self.publish((stamp, map.stream()), seen, &Body::Document(update), now)
     }
 
     fn author(&mut self, now: Now) -> Result<&mut Author, WriteError> {

@@ -25,6 +25,8 @@ pub struct Presence {
     pub look: Look,
     /// Whether they have yet to pick their place. Newcomers go beside those who have.
     pub is_arriving: bool,
+    /// Whether their view goes wherever another player's does.
+    pub is_following: bool,
     /// What they are working on.
     pub pointing: Pointing,
 }

@@ -22,13 +22,15 @@ fn every_kind_survives_its_url_and_the_punctuation_after_it() {
             assert_eq!(Link::from_url(&(link.to_url(PAGE) + after)), Ok(Some(link.clone())));
         }
     }
-    assert_eq!(Link::from_url(PAGE), Ok(None));
+    for end in ["", "?", "#", "?#"] {
+        assert_eq!(Link::from_url(&format!("{PAGE}{end}")), Ok(None));
+    }
 }
 
 #[test]
 fn every_cut_is_called_a_cut() {
     for url in links().map(|link| link.to_url(PAGE)) {
-        for end in PAGE.len() + 1..url.len() {
+        for end in PAGE.len() + 2..url.len() {
             assert_eq!(Link::from_url(&url[..end]), Err(LinkError::CutOff), "{}", &url[..end]);
         }
     }

@@ -249,6 +249,7 @@ impl<P: Driven> Stage<P> {
             feet: [at.x, at.y, at.z].map(f64::from),
             look: Look::default(),
             is_arriving: false,
+            is_following: false,
             pointing: cairn_sync::Pointing {
                 target: Some(at),
                 selection: Some(cairn_world::Bounds::point(at)),

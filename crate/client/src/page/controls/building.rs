@@ -9,25 +9,20 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlElement;
 
 use super::aim::Aim;
+use super::steering::Steering;
+use crate::actions::{Button, Tool, When};
 use crate::messages::{Call, Click, Reply};
 use crate::page::outlet::Outlet;
 use crate::page::panels::HotbarPanel;
 use crate::page::{dom, pointer};
-use crate::tools::Tool;
 
 /// Longer than a slow click, so that one click is one voxel.
 const REPEAT_AFTER_MS: u32 = 350;
 const REPEAT_EVERY_MS: u32 = 160;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Button {
-    Break,
-    Place,
-    Pick,
-}
-
 pub(super) struct Building {
     outlet: Outlet,
+    steering: Rc<Steering>,
     aim: Rc<Aim>,
     hotbar: Rc<HotbarPanel>,
     hint: HtmlElement,
@@ -39,16 +34,30 @@ pub(super) struct Building {
 }
 
 impl Building {
-    pub fn new(outlet: &Outlet, aim: &Rc<Aim>, hotbar: &Rc<HotbarPanel>) -> Rc<Self> {
+    pub fn new(
+        outlet: &Outlet,
+        steering: &Rc<Steering>,
+        aim: &Rc<Aim>,
+        hotbar: &Rc<HotbarPanel>,
+    ) -> Rc<Self> {
         let (outlet, aim, hotbar) = (outlet.clone(), aim.clone(), hotbar.clone());
         let (repeat, clicks_unanswered, armed) = Default::default();
-        let hint = dom::element("orbit-hint");
-        Rc::new(Self { outlet, aim, hotbar, hint, repeat, clicks_unanswered, armed })
+        let hint = dom::element("prompt");
+        Rc::new(Self {
+            outlet,
+            steering: steering.clone(),
+            aim,
+            hotbar,
+            hint,
+            repeat,
+            clicks_unanswered,
+            armed,
+        })
     }
 
     pub fn press(self: &Rc<Self>, button: Button) {
         self.click(button);
-        if button != Button::Pick {
+        if button != Button::Pick && pointer::situation().has(When::EDITOR) {
             self.repeat(button, REPEAT_AFTER_MS);
         }
     }
@@ -62,24 +71,49 @@ impl Building {
     }
 
     pub fn click(self: &Rc<Self>, button: Button) {
+        self.send_click(button, false);
+    }
+
+    fn send_click(self: &Rc<Self>, button: Button, is_repeat: bool) {
+        if self.steering.is_input_spent() {
+            return;
+        }
+        if !pointer::situation().has(When::EDITOR) {
+            return self.outlet.toast("This is a view link: ask for one that can build");
+        }
         let click = match button {
             Button::Break => Click::Break,
             Button::Pick => Click::Pick,
             Button::Place => Click::Place(self.hotbar.held()),
         };
         self.clicks_unanswered.update(|count| count + 1);
-        let (answer, this) =
-            (self.outlet.ask(Call::Click(click, self.aim.direction())), self.clone());
+        let (reply, this) =
+            (self.outlet.call(Call::Click(click, self.aim.direction())), self.clone());
         spawn_local(async move {
-            if let Some(Answer::Voxel(voxel)) = answer.await {
-                this.hotbar.change(|hotbar| hotbar.pick(voxel));
+            match reply.await {
+                Ok(Reply::Answer(Answer::Voxel(voxel))) => {
+                    this.hotbar.change(|hotbar| hotbar.pick(voxel))
+                }
+                // A held button sweeps past gaps, and needs no word of them.
+                Ok(Reply::Missed(reason)) if !is_repeat => this.outlet.toast(&reason),
+                Ok(Reply::Ended) => this.release(button),
+                Err(cause) => {
+                    this.release(button);
+                    this.outlet.toast(&cause);
+                }
+                Ok(_) => {}
             }
             this.clicks_unanswered.update(|count| count - 1);
         });
     }
 
     pub fn use_tool(&self, tool: Tool) {
+        if self.steering.is_input_spent() {
+            return;
+        }
         self.disarm();
+        // What was said of the last action would pass for news of this one.
+        self.outlet.toast("");
         let call = Call::Tool(tool, self.hotbar.held(), self.aim.direction());
         let (answer, outlet) = (self.outlet.ask(call), self.outlet.clone());
         spawn_local(async move {
@@ -103,7 +137,7 @@ impl Building {
             _ => return self.use_tool(tool),
         };
         self.armed.set(Some(tool));
-        dom::set_attribute(&self.hint, "data-prompt", &format!("{prompt} · Esc cancels"));
+        dom::set_text(&self.hint, &format!("{prompt} · Esc cancels"));
         if tool == Tool::Mirror {
             spawn_local(self.clone().end_mirror());
         }
@@ -111,7 +145,7 @@ impl Building {
 
     /// Gives the tool that was waiting for a click.
     pub fn disarm(&self) -> Option<Tool> {
-        self.hint.remove_attribute("data-prompt").ok();
+        dom::set_text(&self.hint, "");
         self.armed.take()
     }
 
@@ -128,7 +162,7 @@ impl Building {
         let timer = Timeout::new(after_ms, move || {
             // Repeats must not pile up while the player cannot see what they do.
             if this.clicks_unanswered.get() == 0 {
-                this.click(button);
+                this.send_click(button, true);
             }
             this.repeat(button, REPEAT_EVERY_MS);
         });

@@ -8,9 +8,10 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, PointerEvent};
 
 use super::aim::Aim;
-use super::building::{Building, Button};
+use super::building::Building;
 use super::mouse;
 use super::steering::Steering;
+use crate::actions::Button;
 use crate::messages::Input;
 use crate::orbit::Orbit;
 use crate::page::outlet::Outlet;

@@ -1,140 +1,139 @@
-//! Keys go by position, so every layout gets the same shape.
+//! Looks keys up in the table of controls, unless they belong to whatever has the focus.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
-use gloo::utils::{body, document};
+use gloo::utils::{body, document, window};
 use wasm_bindgen::JsCast;
 use web_sys::{EventTarget, HtmlInputElement, HtmlSelectElement, KeyboardEvent};
 
 use super::building::Building;
-use super::camera::Camera;
-use super::steering::{Key, Steering};
-use crate::hotbar::SLOTS;
-use crate::messages::Input;
+use super::steering::Steering;
+use crate::actions::{Action, Control, Panel, Shortcut, Tool, Way, When};
+use crate::page::keys::Keys;
 use crate::page::outlet::{Intent, Outlet};
-use crate::page::panels::{HotbarPanel, Panel};
 use crate::page::{dom, pointer};
-use crate::tools::{TOOLS, Tool};
 
-struct Keyboard {
+pub(super) struct Keyboard {
     outlet: Outlet,
+    keys: Rc<Keys>,
     steering: Rc<Steering>,
     building: Rc<Building>,
-    camera: Rc<Camera>,
-    hotbar: Rc<HotbarPanel>,
+    /// Whether Ctrl went down in the midst of play.
+    is_ctrl_held: Cell<bool>,
 }
 
-fn panel(code: &str) -> Option<Panel> {
-    Some(match code {
-        "Enter" | "NumpadEnter" => Panel::Chat { is_brief: true },
-        "Comma" => Panel::Places,
-        "Slash" => Panel::Claims,
-        "KeyH" => Panel::Help,
-        "Semicolon" => Panel::History,
-        "KeyT" => Panel::Tools,
-        "F2" => Panel::Bare,
-        "F3" => Panel::Diagnostics,
-        _ => return None,
-    })
+fn field_type(target: &EventTarget) -> Option<String> {
+    target.dyn_ref::<HtmlInputElement>().map(HtmlInputElement::type_)
 }
 
-/// Ctrl is no part of moving: with W it closes the tab.
-fn movement(code: &str) -> Option<Key> {
-    Some(match code {
-        "KeyW" | "ArrowUp" => Key::Ahead,
-        "KeyS" | "ArrowDown" => Key::Back,
-        "KeyA" | "ArrowLeft" => Key::Left,
-        "KeyD" | "ArrowRight" => Key::Right,
-        "Space" => Key::Up,
-        "ShiftLeft" | "ShiftRight" => Key::Down,
-        _ => return None,
-    })
-}
-
-/// Whether a key belongs to the control that has the focus. Only a field has a use for letters.
-fn takes(target: &EventTarget, event: &KeyboardEvent) -> bool {
-    match target.dyn_ref::<HtmlInputElement>().map(HtmlInputElement::type_).as_deref() {
-        Some("range" | "checkbox") => event.code().starts_with("Arrow"),
-        Some(_) => true,
-        None => target.has_type::<HtmlSelectElement>() && event.code() != "Semicolon",
-    }
-}
-
-pub(super) fn listen(
-    outlet: &Outlet,
-    steering: &Rc<Steering>,
-    building: &Rc<Building>,
-    camera: &Rc<Camera>,
-    hotbar: &Rc<HotbarPanel>,
-) {
-    let keyboard = Keyboard {
-        outlet: outlet.clone(),
-        steering: steering.clone(),
-        building: building.clone(),
-        camera: camera.clone(),
-        hotbar: hotbar.clone(),
-    };
-    dom::on(&document(), "keydown", move |event| keyboard.press(event.unchecked_ref()));
-    dom::listen(steering, &document(), "keyup", |steering, event| {
-        movement(&event.unchecked_ref::<KeyboardEvent>().code())
-            .inspect(|&key| steering.release(key));
-    });
+/// Whether a control that has the focus, and is not for typing in, has a use for a key.
+fn takes(target: &EventTarget, code: &str) -> bool {
+    let is_list = target.has_type::<HtmlSelectElement>();
+    // Shift may be for Tab.
+    ["Space", "Enter", "NumpadEnter", "Shift"].iter().any(|name| code.starts_with(name))
+        || code.starts_with("Arrow") && (is_list || field_type(target).is_some())
+        || code.starts_with("Key") && is_list
 }
 
 impl Keyboard {
+    pub fn new(
+        outlet: &Outlet,
+        keys: &Rc<Keys>,
+        steering: &Rc<Steering>,
+        building: &Rc<Building>,
+    ) -> Rc<Self> {
+        let keyboard = Rc::new(Self {
+            outlet: outlet.clone(),
+            keys: keys.clone(),
+            steering: steering.clone(),
+            building: building.clone(),
+            is_ctrl_held: Cell::new(false),
+        });
+        dom::listen(&keyboard, &document(), "keydown", |it, event| it.press(event.unchecked_ref()));
+        dom::listen(&keyboard, &document(), "keyup", |it, event| it.release(event.unchecked_ref()));
+        dom::listen(&keyboard, &window(), "focus", |it, _| it.is_ctrl_held.set(false));
+        keyboard
+    }
+
+    /// In Minecraft, Ctrl and W is how one runs.
+    pub fn may_close_by_slip(&self) -> bool {
+        self.is_ctrl_held.get()
+    }
+
+    fn release(&self, event: &KeyboardEvent) {
+        self.is_ctrl_held.update(|is_held| is_held && event.ctrl_key());
+        if let Some(Action::Move(way)) = self.keys.control(&event.code()).map(|it| it.action) {
+            self.steering.release(way);
+        }
+    }
+
     fn press(&self, event: &KeyboardEvent) {
-        let target = event.target().unwrap_or_else(|| document().into());
-        if takes(&target, event) || dom::exists("dialog[open]") || event.alt_key() {
+        // A dialog that has just closed keeps the focus until the next frame.
+        let target = event.target().filter(|_| !dom::exists("dialog:not([open]) :focus"));
+        let (target, code) = (target.unwrap_or_else(|| body().into()), event.code());
+        let is_typing = field_type(&target).is_some_and(|it| it == "text");
+        if is_typing || dom::exists("dialog[open]") || event.alt_key() {
             return;
         }
-        if event.ctrl_key() || event.meta_key() {
-            return self.press_shortcut(event);
-        }
-        let code = event.code();
-        // These also press a button that has the focus.
-        let is_press = matches!(code.as_str(), "Space" | "Enter" | "NumpadEnter");
-        if is_press && !pointer::is_locked() && target != body().into() {
-            return;
-        }
-        let digit = code
-            .strip_prefix("Digit")
-            .or(code.strip_prefix("Numpad"))
-            .and_then(|digit| digit.parse().ok());
-        match (movement(&code), digit, code.as_str()) {
-            // It would move the focus to a field, and the next keys would type there.
-            (.., "Tab") if pointer::is_locked() => {}
-            (Some(key), ..) => self.steering.press(key, event.time_stamp()),
-            _ if event.repeat() => return,
-            (_, Some(digit @ 1..=SLOTS), _) => self.hotbar.change(|it| it.select(digit - 1)),
-            (.., "KeyC" | "KeyE") => self.hotbar.open_picker(),
-            (.., "KeyF") => self.outlet.send(&Input::ToggleFlight),
-            (.., "KeyM") => self.outlet.emit(Intent::OpenMenu),
-            (.., "F4") => self.camera.switch(),
-            (.., "Escape") if self.building.disarm().is_some() => {}
-            _ if let Some(panel) = panel(&code) => self.outlet.emit(Intent::Open(panel)),
-            _ if let Some(&(tool, ..)) = TOOLS.iter().find(|&&(_, _, key, _)| key == code) => {
-                self.building.use_tool(tool)
+        let is_playing =
+            pointer::is_locked() || pointer::is_orbiting() && dom::exists("#stage:hover");
+        self.is_ctrl_held.set(event.ctrl_key() && (is_playing || self.steering.is_moving()));
+        let is_chord = event.ctrl_key() || event.meta_key();
+        let is_running = event.ctrl_key() && self.steering.is_moving();
+        let is_taken = !pointer::is_locked() && target != body().into() && takes(&target, &code);
+        // A keyboard works on a touch screen too.
+        let situation = pointer::situation() | When::KEYS;
+        let control = self.keys.control(&code).filter(|it| situation.has(it.needs));
+        let shortcut = Shortcut::find(&event.key(), &code).filter(|it| {
+            is_chord && situation.has(When::EDITOR) && (is_playing || !it.is_for_text_too)
+        });
+        match (shortcut, control) {
+            (Some(_), _) if event.repeat() => {}
+            (Some(Shortcut { tool: Tool::Undo, .. }), _) if event.shift_key() => {
+                self.building.use_tool(Tool::Redo)
             }
+            (Some(shortcut), _) => self.building.use_tool(shortcut.tool),
+            // It would move the focus to a field, and the next keys would type there.
+            _ if code == "Tab" && pointer::is_locked() => {}
+            _ if code == "Tab" => return self.steering.release(Way::Down),
+            _ if code == "Escape" => {
+                return if self.building.disarm().is_none() {
+                    self.outlet.emit(Intent::CloseSide)
+                };
+            }
+            // One who runs with Ctrl goes on moving, and gets no dialog of the browser's.
+            (_, Some(&Control { action: Action::Move(way), .. }))
+                if !is_taken && (!is_chord || is_playing && !event.meta_key()) =>
+            {
+                self.steering.press(way, event.time_stamp())
+            }
+            (_, Some(control)) if (!is_chord || is_running) && !is_taken => {
+                if !event.repeat() || control.repeats() {
+                    self.act(control, &code);
+                }
+            }
+            // One of ours that has no use just now. F5 would reload.
+            (_, None)
+                if !is_chord && code.starts_with('F') && self.keys.control(&code).is_some() => {}
             _ => return,
         }
         event.prevent_default();
     }
 
-    /// These go by letter, as they do in every other program.
-    fn press_shortcut(&self, event: &KeyboardEvent) {
-        // Elsewhere on the page, the clipboard is for text.
-        let is_in_view =
-            pointer::is_locked() || pointer::is_orbiting() && dom::exists("#stage:hover");
-        let tool = match event.key().to_lowercase().as_str() {
-            "z" if event.shift_key() => Tool::Redo,
-            "z" => Tool::Undo,
-            "y" => Tool::Redo,
-            "c" if is_in_view => Tool::Copy,
-            "x" if is_in_view => Tool::Cut,
-            "v" if is_in_view => Tool::Paste,
-            _ => return,
-        };
-        event.prevent_default();
-        self.building.use_tool(tool);
+    fn act(&self, control: &Control, code: &str) {
+        match control.action {
+            _ if control.needs_tools_open(code) && !dom::exists("body:not(.bare) #tools.open") => {
+                let key = self.keys.cap(Control::of(Action::Open(Panel::Tools)));
+                let key = if key.is_empty() { key } else { format!(" Press {key} to open it.") };
+                self.outlet.toast(&format!(
+                    "The key for {} works while Tools is open.{key}",
+                    control.label
+                ));
+            }
+            Action::Tool(tool) => self.building.use_tool(tool),
+            Action::Open(Panel::Chat) => self.outlet.emit(Intent::Chat("")),
+            action => self.outlet.emit(Intent::Act(action)),
+        }
     }
 }

@@ -8,8 +8,9 @@ use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::{MouseEvent, WheelEvent};
 
-use super::building::{Building, Button};
+use super::building::Building;
 use super::steering::Steering;
+use crate::actions::Button;
 use crate::messages::Input;
 use crate::orbit::Orbit;
 use crate::page::outlet::Outlet;
@@ -47,9 +48,17 @@ pub(super) fn listen(
     dom::on(&stage, "contextmenu", |event| event.prevent_default());
     dom::on(&stage, "wheel", move |event| wheel.scroll(event.unchecked_ref()));
     dom::listen(building, &stage, "mousedown", |building, event| {
-        if let Some(button) = button(event).filter(|_| pointer::is_locked()) {
-            event.prevent_default();
-            building.press(button);
+        match button(event) {
+            Some(button) if pointer::is_locked() => {
+                event.prevent_default();
+                building.press(button);
+            }
+            // A left click only takes the mouse, but a right click can only mean to build.
+            Some(Button::Place) if !pointer::is_orbiting() && !pointer::is_touch() => {
+                building.click(Button::Place);
+                pointer::lock();
+            }
+            _ => {}
         }
     });
     dom::listen(building, &document(), "mouseup", |building, event| {
@@ -67,7 +76,7 @@ pub(super) fn listen(
 impl Wheel {
     fn scroll(&self, event: &WheelEvent) {
         // A touchpad's pinch comes as a wheel with Ctrl, in much smaller steps.
-        if event.ctrl_key() && !pointer::is_orbiting() {
+        if event.ctrl_key() && !pointer::is_orbiting() && !pointer::is_locked() {
             return;
         }
         event.prevent_default();

@@ -4,35 +4,31 @@ use std::cell::Cell;
 use std::f32::consts::TAU;
 use std::rc::Rc;
 
+use cairn_sync::PeerId;
 use cairn_world::physics::{Controls, Look, PITCH_MAX};
 use glam::DVec2;
 
+use crate::actions::Way;
+use crate::browser::field;
 use crate::browser::shared::SharedLook;
 use crate::messages::Input;
 use crate::page::outlet::Outlet;
+use crate::page::{dom, pointer};
+use crate::settings::Settings;
 
 const DOUBLE_TAP_MS: f64 = 280.0;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Key {
-    Ahead,
-    Back,
-    Left,
-    Right,
-    Up,
-    Down,
-}
 
 pub(super) struct Steering {
     outlet: Outlet,
     /// The renderer's copy of `look`, where memory can be shared.
     shared_look: Option<SharedLook>,
     look: Cell<Look>,
-    /// Against the usual speed of turning.
-    sensitivity: Cell<f32>,
-    /// By [`Key`].
+    settings: Cell<Settings>,
+    is_following: Cell<bool>,
+    is_input_spent: Cell<bool>,
+    /// By [`Way`].
     held: [Cell<bool>; 6],
-    last_tap: Cell<Option<(Key, f64)>>,
+    last_tap: Cell<Option<(Way, f64)>>,
     is_sprinting: Cell<bool>,
     /// A finger's push, to the right and ahead.
     stick: Cell<DVec2>,
@@ -40,18 +36,46 @@ pub(super) struct Steering {
 
 impl Steering {
     pub fn new(outlet: &Outlet, shared_look: Option<SharedLook>) -> Rc<Self> {
-        let (look, held, last_tap, is_sprinting, stick) = Default::default();
-        let (outlet, sensitivity) = (outlet.clone(), Cell::new(1.0));
-        Rc::new(Self {
+        let (look, settings, is_following, is_input_spent, held, last_tap, is_sprinting, stick) =
+            Default::default();
+        let outlet = outlet.clone();
+        let steering = Rc::new(Self {
             outlet,
             shared_look,
             look,
-            sensitivity,
+            settings,
+            is_following,
+            is_input_spent,
             held,
             last_tap,
             is_sprinting,
             stick,
-        })
+        });
+        for name in ["keydown", "mousedown", "pointerdown", "wheel"] {
+            let this = steering.clone();
+            dom::on_first(name, move |event| {
+                // Only by its `mousedown` is a mouse's double click known, and held back.
+                if name != "pointerdown" || field(event, "pointerType") != "mouse" {
+                    this.stop_following();
+                }
+            });
+        }
+        steering
+    }
+
+    /// Until any input.
+    pub fn follow(&self, friend: PeerId) {
+        self.is_following.set(true);
+        self.outlet.send(&Input::Follow(Some(friend)));
+    }
+
+    /// Whether the latest key or press stopped the following, and so must not also build.
+    pub fn is_input_spent(&self) -> bool {
+        self.is_input_spent.get()
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.held.iter().any(Cell::get)
     }
 
     pub fn look(&self) -> Look {
@@ -64,18 +88,22 @@ impl Steering {
         self.send();
     }
 
-    pub fn set_sensitivity(&self, percent: u16) {
-        self.sensitivity.set(f32::from(percent) / 100.0);
+    pub fn set_settings(&self, settings: Settings) {
+        self.settings.set(settings);
     }
 
     /// Turns to the right and down, by radians at the usual sensitivity.
     pub fn turn_by(&self, radians: DVec2) {
-        let (Look { yaw, pitch }, turn) = (self.look(), radians.as_vec2() * self.sensitivity.get());
+        let Settings { sensitivity_percent, is_look_inverted, .. } = self.settings.get();
+        // The orbit camera is dragged, which has only one natural way.
+        let upright = if is_look_inverted && !pointer::is_orbiting() { -1.0 } else { 1.0 };
+        let turn = radians.with_y(radians.y * upright) * f64::from(sensitivity_percent) / 100.0;
+        let (Look { yaw, pitch }, turn) = (self.look(), turn.as_vec2());
         let pitch = (pitch - turn.y).clamp(-PITCH_MAX, PITCH_MAX);
         self.set_look(Look { yaw: (yaw - turn.x) % TAU, pitch });
     }
 
-    pub fn press(&self, key: Key, at_ms: f64) {
+    pub fn press(&self, key: Way, at_ms: f64) {
         if self.held[key as usize].replace(true) {
             return;
         }
@@ -83,14 +111,14 @@ impl Steering {
         let is_double = self.last_tap.take().is_some_and(is_again);
         self.last_tap.set((!is_double).then_some((key, at_ms)));
         match key {
-            Key::Up if is_double => self.outlet.send(&Input::ToggleFlight),
-            Key::Ahead => self.is_sprinting.set(is_double),
+            Way::Up if is_double => self.outlet.send(&Input::ToggleFlight),
+            Way::Ahead => self.is_sprinting.set(is_double),
             _ => {}
         }
         self.send();
     }
 
-    pub fn release(&self, key: Key) {
+    pub fn release(&self, key: Way) {
         if self.held[key as usize].take() {
             self.send();
         }
@@ -106,16 +134,24 @@ impl Steering {
         self.send();
     }
 
+    fn stop_following(&self) {
+        self.is_input_spent.set(self.is_following.get() && dom::exists(".following"));
+        if self.is_following.take() {
+            self.outlet.send(&Input::Follow(None));
+        }
+    }
+
     fn send(&self) {
         let is_held = |key| self.held[key as usize].get();
         let axis = |plus, minus| f64::from(i8::from(is_held(plus)) - i8::from(is_held(minus)));
-        let keys = DVec2::new(axis(Key::Right, Key::Left), axis(Key::Ahead, Key::Back));
+        let keys = DVec2::new(axis(Way::Right, Way::Left), axis(Way::Ahead, Way::Back));
         self.outlet.send(&Input::Controls(Controls {
             look: self.look(),
             walk: keys + self.stick.get(),
-            up: is_held(Key::Up),
-            down: is_held(Key::Down),
-            sprint: self.is_sprinting.get() && is_held(Key::Ahead),
+            up: is_held(Way::Up),
+            down: is_held(Way::Down),
+            sprint: self.is_sprinting.get() && is_held(Way::Ahead),
+            flight_gain: f64::from(self.settings.get().flight_percent) / 100.0 - 1.0,
         }));
     }
 }

@@ -4,25 +4,20 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use glam::DVec2;
-use gloo::utils::window;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, PointerEvent};
 
-use super::building::{Building, Button};
-use super::steering::{Key, Steering};
-use crate::messages::Input;
+use super::building::Building;
+use super::steering::Steering;
+use crate::actions::{Action, CONTROLS, Home};
 use crate::page::outlet::{Intent, Outlet};
-use crate::page::{dom, pointer};
+use crate::page::{buttons, dom, pointer};
 
 const RADIANS_PER_PIXEL: f64 = 0.005;
 /// A finger that lands in this much of the view's width walks.
 const WALKING_SHARE: f64 = 0.4;
 /// How far it must slide for full speed.
 const STICK_PIXELS: f64 = 44.0;
-
-const BUTTONS: [(&str, Button); 3] =
-    [("touch-break", Button::Break), ("touch-place", Button::Place), ("touch-pick", Button::Pick)];
-const KEYS: [(&str, Key); 2] = [("touch-up", Key::Up), ("touch-down", Key::Down)];
 
 /// Its id, and a place in pixels.
 type Finger = (i32, DVec2);
@@ -45,18 +40,17 @@ fn finger(event: &Event) -> Option<Finger> {
 }
 
 /// A button that acts while it is held. `act` gets the time of a press, and `None` for a release.
-fn on_hold(id: &str, act: impl Fn(Option<f64>) + 'static) {
-    let (button, act) = (dom::element(id), Rc::new(act));
-    dom::listen(&act, &button, "pointerdown", |act, event| act(Some(event.time_stamp())));
-    dom::on(&button, "contextmenu", |event| event.prevent_default());
+fn on_hold(button: &HtmlElement, act: impl Fn(Option<f64>) + 'static) {
+    let act = Rc::new(act);
+    dom::listen(&act, button, "pointerdown", |act, event| act(Some(event.time_stamp())));
+    dom::on(button, "contextmenu", |event| event.prevent_default());
     for name in ["pointerup", "pointercancel", "pointerleave"] {
-        dom::listen(&act, &button, name, |act, _| act(None));
+        dom::listen(&act, button, name, |act, _| act(None));
     }
 }
 
 pub(super) fn listen(outlet: &Outlet, steering: &Rc<Steering>, building: &Rc<Building>) {
-    let is_coarse = window().match_media("(pointer: coarse)").ok().flatten();
-    dom::set_mode(pointer::TOUCH, is_coarse.is_some_and(|query| query.matches()));
+    dom::set_mode(pointer::TOUCH, pointer::is_coarse());
     let fingers = Rc::new(Fingers {
         outlet: outlet.clone(),
         steering: steering.clone(),
@@ -78,16 +72,19 @@ pub(super) fn listen(outlet: &Outlet, steering: &Rc<Steering>, building: &Rc<Bui
     on("pointerup", Fingers::lift);
     on("pointercancel", Fingers::lift);
 
-    for (id, button) in BUTTONS {
-        let it = building.clone();
-        on_hold(id, move |press| press.map_or_else(|| it.release(button), |_| it.press(button)));
+    for control in CONTROLS.iter().filter(|it| it.home == Home::Pad) {
+        let (outlet, steering, building) = (outlet.clone(), steering.clone(), building.clone());
+        on_hold(&buttons::append(&dom::element("pad"), control, ""), move |press| {
+            match (control.action, press) {
+                (Action::Press(button), Some(_)) => building.press(button),
+                (Action::Press(button), None) => building.release(button),
+                (Action::Move(way), Some(ms)) => steering.press(way, ms),
+                (Action::Move(way), None) => steering.release(way),
+                (action, Some(_)) => outlet.emit(Intent::Act(action)),
+                (_, None) => {}
+            }
+        });
     }
-    for (id, key) in KEYS {
-        let it = steering.clone();
-        on_hold(id, move |press| press.map_or_else(|| it.release(key), |ms| it.press(key, ms)));
-    }
-    let outlet = outlet.clone();
-    on_hold("touch-fly", move |press| _ = press.inspect(|_| outlet.send(&Input::ToggleFlight)));
 }
 
 impl Fingers {

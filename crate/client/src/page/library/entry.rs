@@ -7,6 +7,7 @@ use wasm_bindgen::JsValue;
 
 use crate::browser::database::{Database, RECORDS, ROOMS, StoreError, Transaction};
 use crate::browser::{field, js_bytes, now, object, random};
+use crate::page::memory;
 
 #[derive(Clone)]
 pub struct Entry {
@@ -15,7 +16,7 @@ pub struct Entry {
     pub used_unix_ms: f64,
     /// The world's name when it was last open.
     pub name: Option<String>,
-    /// A name given while it was closed. It goes into the room document when it is next opened.
+    /// A name given while it was closed, as format version 1 kept it: with no time.
     pub new_name: Option<String>,
     /// The last view of it, as a `data:` URL.
     pub thumbnail: Option<String>,
@@ -56,6 +57,7 @@ impl Entry {
     pub(super) async fn read_all(transaction: &Transaction) -> Result<Vec<Self>, StoreError> {
         let entries = transaction.store(ROOMS)?.get_all(None, None)?.await?;
         let mut entries: Vec<Self> = entries.iter().filter_map(Self::from_js).collect();
+        entries.retain(|entry| !memory::is_deleted(entry.link.room()));
         tiny_sort::stable::sort_by(&mut entries, |a, b| b.used_unix_ms.total_cmp(&a.used_unix_ms));
         Ok(entries)
     }

@@ -1,6 +1,7 @@
 //! The rooms that this browser has been in, and its player's key.
 
 mod entry;
+mod persistence;
 mod upkeep;
 
 use std::cell::Cell;
@@ -12,7 +13,9 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 pub use self::entry::Entry;
-pub use self::upkeep::Upkeep;
+pub use self::persistence::Persistence;
+pub use self::upkeep::{Upkeep, copy_of_view};
+use super::memory;
 use crate::browser::database::{Database, ROOMS, SETTINGS, StoreError};
 use crate::browser::{js_bytes, now, random};
 
@@ -25,8 +28,8 @@ pub struct Visit {
     /// records would pass for the whole world.
     is_creator: Cell<bool>,
     player_seed: [u8; 32],
-    /// A name that the world was given while it was closed.
-    new_name: Option<String>,
+    /// A name that the world was given while it was closed, and when.
+    new_name: Option<(String, u64)>,
     /// Whether the store had the room's entry once the visit had begun.
     was_listed: bool,
     /// False while the store lacks the room's entry: it was full, or has been wiped.
@@ -65,13 +68,25 @@ impl Visit {
         self.was_wiped.get()
     }
 
-    pub fn new_name(&self) -> Option<&str> {
-        self.new_name.as_deref()
+    pub fn new_name(&self) -> Option<(String, u64)> {
+        memory::noted_name(self.link.room())
+            .or(self.new_name.clone())
+            .filter(|_| self.link.can_edit())
     }
 
-    /// Whether the room has gone from the list since the visit began.
+    /// Whether the room has been deleted since the page set out to open it.
     pub async fn has_been_deleted(&self) -> bool {
-        self.was_listed && matches!(Entry::is_listed(self.link.room()).await, Ok(false))
+        let room = self.link.room();
+        memory::is_deleted(room)
+            || self.was_listed && matches!(Entry::is_listed(room).await, Ok(false))
+    }
+
+    /// A visit that began just as its room was deleted has listed it again.
+    pub fn handle_deletion(&self) {
+        let room = self.link.room();
+        if memory::is_deleted(room) {
+            spawn_local(async move { drop(Entry::delete(room).await) });
+        }
     }
 
     pub fn handle_saved(self: &Rc<Self>) {
@@ -100,7 +115,8 @@ impl Visit {
             None => known.unwrap_or_else(|| Entry::new_room(GroundKind::Meadow)),
         };
         let link = link.unwrap_or_else(|| entry.link.clone());
-        let new_name = entry.new_name.take_if(|_| link.can_edit());
+        let new_name =
+            entry.new_name.take_if(|_| link.can_edit()).zip(Some(entry.used_unix_ms as u64));
         entry.used_unix_ms = now().unix_ms as f64;
         // A full store takes no writes, but what was read from it still holds.
         let is_recorded = entry.write(&transaction).is_ok() && transaction.commit().await.is_ok();

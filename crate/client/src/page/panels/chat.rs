@@ -73,9 +73,13 @@ impl ChatPanel {
         panel
     }
 
-    pub fn open(&self, is_brief: bool) {
+    /// `start` is typed for the player, unless they have left something there.
+    pub fn open(&self, is_brief: bool, start: &str) {
         self.is_brief.set(is_brief);
         self.was_playing.set(pointer::is_locked());
+        if self.field.value().trim_start_matches('/').is_empty() {
+            self.field.set_value(start);
+        }
         self.dialog.open();
         self.button.class_list().remove_1("unread").ok();
         self.scroll_to_end();
@@ -111,6 +115,13 @@ impl ChatPanel {
 
     fn send(&self) {
         let text = self.field.value();
+        // It is meant for some other game, and not for the others to read.
+        if text.starts_with('/') {
+            self.field.set_selection_range(0, 0).ok();
+            return self
+                .dialog
+                .tell("Cairn has no typed commands. To say this, start with a space");
+        }
         if !text.trim().is_empty() {
             self.dialog.submit(&self.field, |text| Command::Say { text });
             self.scroll_to_end();

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use cairn_room::ClaimId;
-use cairn_room::commands::Command;
+use cairn_room::commands::{Answer, Command};
 use cairn_room::views::{self, Claim, Player};
 use cairn_sync::{PlayerId, parse_id};
 use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{Event, HtmlElement, HtmlInputElement};
 
 use super::dialog::Dialog;
@@ -72,7 +73,7 @@ fn append_claim(list: &HtmlElement, claim: &Claim, players: &[Player]) {
 }
 
 fn append_trespass(list: &HtmlElement, claim: &Claim) {
-    let (card, label) = (dom::append(list, "div", "card", ""), whereabouts(claim));
+    let (card, label) = (dom::append(list, "div", "card offer", ""), whereabouts(claim));
     let text = dom::append(&card, "p", "", "");
     let groups = [(&claim.trespassers, ""), (&claim.unaware, ", before word of it reached them")];
     for (players, excuse) in groups.into_iter().filter(|(players, _)| !players.is_empty()) {
@@ -92,7 +93,8 @@ impl ClaimsPanel {
             trespasses: List::new("trespasses"),
         });
         dom::listen(&panel.dialog, &dom::element("claim-selection"), "click", |dialog, _| {
-            dialog.ask(Call::ClaimSelection, drop);
+            let needs_room = dom::by_id::<HtmlInputElement>("claim-room").checked();
+            dialog.ask(Call::ClaimSelection(needs_room), drop);
         });
         dom::listen(&panel, panel.claims.element(), "change", |it, event| _ = it.tick_guest(event));
         for list in [panel.claims.element(), panel.trespasses.element()] {
@@ -124,13 +126,18 @@ impl ClaimsPanel {
             self.dialog.close();
             self.dialog.ask(Call::LookAt(views::between(it.from, it.to)), drop);
         } else if let Some(claim) = claim("data-release") {
-            self.dialog.run(Command::ReleaseClaim { claim });
+            if dom::confirm("Release this claim? Anyone can then build there, or claim it.") {
+                self.dialog.run(Command::ReleaseClaim { claim });
+            }
         } else if let Some(claim) = claim("data-keep") {
             self.dialog.run(Command::AcceptTrespass { claim });
         } else if let Some(claim) = claim("data-restore") {
-            let outlet = self.outlet.clone();
-            self.dialog.ask(Call::Run(Command::RestoreClaim { claim }), move |is_done| {
-                is_done.then(|| outlet.toast("Restored. Undo brings their changes back."));
+            let (answer, outlet) =
+                (self.outlet.run(Command::RestoreClaim { claim }), self.outlet.clone());
+            spawn_local(async move {
+                if let Some(Answer::Reverted(outcome)) = answer.await {
+                    outlet.toast(&words::done(outcome, "restored"));
+                }
             });
         }
     }

@@ -26,7 +26,7 @@ impl CoveredPanel {
 
     pub fn show(&self, covered: Vec<Covered>) {
         self.0.show(covered, |list, Covered { by, voxels, from, time, .. }| {
-            let card = dom::append(list, "div", "card", "");
+            let card = dom::append(list, "div", "card offer", "");
             let text = dom::append(&card, "p", "", "While you were apart, ");
             append_player(&text, by);
             let count = words::counted(*voxels, "voxel");
@@ -52,8 +52,7 @@ fn press(cards: &List<Covered>, event: &Event, outlet: &Outlet) {
         let (answer, outlet) = (outlet.run(Command::BringBack { player }), outlet.clone());
         spawn_local(async move {
             if let Some(Answer::Reverted(outcome)) = answer.await {
-                let count = words::reverted(outcome, "brought back");
-                outlet.toast(&format!("{count} Undo takes that back."));
+                outlet.toast(&words::done(outcome, "brought back"));
             }
         });
     }

@@ -89,7 +89,7 @@ impl Sheet {
 
     fn peer(&mut self, peer: &PeerStatus, our_digest: u128) {
         self.heading(peer.id.0, &peer.name);
-        self.text("Transport", status_line::transport(peer.via));
+        self.text("Transport", status_line::transport(peer));
         let Some(digest) = peer.digest else { return };
         self.digest(digest, if digest == our_digest { ", same" } else { ", differs" });
         self.gauge("Round trip", peer.round_trip_ms.unwrap_or(0) as f64, "ms");
@@ -100,17 +100,13 @@ impl Sheet {
 
 impl DiagnosticsPanel {
     pub fn new() -> Self {
-        Self { element: dom::element("diagnostics"), series: RefCell::default() }
+        Self { element: dom::element("gauges"), series: RefCell::default() }
     }
 
-    pub fn toggle(&self) {
-        self.element.set_hidden(!self.element.hidden());
-        self.series.take();
-    }
-
-    pub fn show(&self, report: &Report, vitals: &Vitals) {
-        if self.element.hidden() {
-            return;
+    /// Its graphs start anew each time that it opens.
+    pub fn show(&self, report: &Report, vitals: &Vitals, is_open: bool) {
+        if !is_open {
+            return drop(self.series.take());
         }
         let (panel, scrolled) = (self.element.clone().into(), self.element.scroll_top());
         self.element.set_text_content(None);

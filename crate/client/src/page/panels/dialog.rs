@@ -20,7 +20,7 @@ impl Dialog {
     pub fn new(id: &str, outlet: &Outlet) -> Self {
         let (element, message) = (dom::by_id(id), dom::find(&format!("{id}-message")));
         let dialog = Self { outlet: outlet.clone(), element, message };
-        // Its form fills it, so only a press on the backdrop lands on the dialog itself.
+        // Its parts fill it, so only a press on the backdrop lands on the dialog itself.
         dom::listen(&dialog, &dialog.element, "mousedown", |it, event| {
             if event.target().as_ref() == Some(&it.element) {
                 it.close();
@@ -39,6 +39,8 @@ impl Dialog {
     pub fn open(&self) {
         self.say("");
         pointer::unlock();
+        // Or closing it would give the focus back to its button, and Space would open it again.
+        dom::blur();
         self.element.show_modal().ok();
     }
 
@@ -85,6 +87,6 @@ impl Dialog {
     }
 
     fn say(&self, text: &str) {
-        self.message.iter().for_each(|message| dom::set_text(message, text));
+        self.message.iter().for_each(|message| dom::set_text(message, &dom::sentence(text)));
     }
 }

@@ -1,9 +1,10 @@
 //! The panels that a visit can begin without. Their code is fetched after the first frame, or when
 //! one of them is asked for. See `crate/cli/build/split.rs`.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
+use cairn_room::Viewing;
 use cairn_sync::Link;
 use futures::future::LocalBoxFuture;
 use wasm_bindgen_futures::spawn_local;
@@ -12,20 +13,28 @@ use web_sys::File;
 
 use super::diagnostics::DiagnosticsPanel;
 use super::dialog::Dialog;
-use super::files::Files;
+use super::files::{self, Files};
 use super::history::HistoryPanel;
+use super::rebinding;
 use super::settings::SettingsPanel;
 use super::share::SharePanel;
+use super::side::Side;
 use super::worlds::WorldsPanel;
+use crate::actions::Panel;
+use crate::browser::now;
 use crate::messages::Report;
+use crate::page::keys::Keys;
 use crate::page::outlet::Outlet;
 use crate::page::workers::Vitals;
-use crate::settings::Settings;
+use crate::settings::{Device, Settings};
+
+/// From the first frame. By then a join has had the network to itself.
+const FETCH_AFTER_MS: u64 = 5000;
 
 /// What the menu shows.
 pub struct MenuState {
     pub settings: Settings,
-    pub is_software: bool,
+    pub device: Device,
     pub colour: u32,
     /// Stores the open world's picture. The list of worlds waits for that.
     pub picture: LocalBoxFuture<'static, ()>,
@@ -33,12 +42,20 @@ pub struct MenuState {
 
 /// What is asked of them.
 pub enum Request {
-    /// Only to be there.
+    /// To be there, with no word if that fails.
+    Prefetch,
+    /// To be there, for a panel that is open.
     Load,
     Menu(MenuState),
-    Share,
-    ShowLink(String),
-    Diagnostics,
+    Share {
+        is_after_move: bool,
+    },
+    ShowLink {
+        link: String,
+        is_view: bool,
+        is_final: bool,
+    },
+    Picture,
     Import(File),
 }
 
@@ -46,14 +63,15 @@ pub enum Request {
 /// download.
 trait Loaded {
     fn handle(&self, request: Request);
-    fn show_report(&self, report: &Report, vitals: &Vitals, is_history_open: bool);
+    fn show_report(&self, report: &Report, vitals: &Vitals, side: &Side);
 }
 
 struct All {
+    outlet: Outlet,
     share: Rc<SharePanel>,
     menu: Dialog,
     files: Rc<Files>,
-    settings: Rc<SettingsPanel>,
+    settings: SettingsPanel,
     worlds: Rc<WorldsPanel>,
     history: Rc<HistoryPanel>,
     diagnostics: DiagnosticsPanel,
@@ -62,33 +80,37 @@ struct All {
 impl Loaded for All {
     fn handle(&self, request: Request) {
         match request {
-            Request::Load => {}
-            Request::Menu(MenuState { settings, is_software, colour, picture }) => {
-                self.settings.show(settings, is_software, colour);
+            Request::Prefetch | Request::Load => {}
+            Request::Menu(MenuState { settings, device, colour, picture }) => {
+                self.settings.show(settings, device, colour);
                 self.worlds.show_after(picture);
                 self.menu.open();
             }
-            Request::Share => self.share.open(),
-            Request::ShowLink(link) => self.share.show_link(&link),
-            Request::Diagnostics => self.diagnostics.toggle(),
+            Request::Share { is_after_move } => self.share.open(is_after_move),
+            Request::ShowLink { link, is_view, is_final } => {
+                self.share.show_link(&link, is_view, is_final)
+            }
+            Request::Picture => files::save_picture(&self.outlet),
             Request::Import(file) => spawn_local(self.files.clone().import(file)),
         }
     }
 
-    fn show_report(&self, report: &Report, vitals: &Vitals, is_history_open: bool) {
+    fn show_report(&self, report: &Report, vitals: &Vitals, side: &Side) {
         self.share.show_lack(report.sync.history_missing);
-        self.diagnostics.show(report, vitals);
-        self.history.show(report, is_history_open);
+        self.diagnostics.show(report, vitals, side.is(Panel::Diagnostics));
+        self.history.show(report, side.is(Panel::History));
     }
 }
 
-type Maker = fn(&Outlet, &Link) -> Box<dyn Loaded>;
+type Maker = fn(&Outlet, &Link, &Rc<Keys>) -> Box<dyn Loaded>;
 
 #[wasm_split(later, fallible)]
 fn maker() -> Result<Maker, SplitLoaderError> {
-    Ok(|outlet, link| {
+    Ok(|outlet, link, keys| {
         let menu = Dialog::new("menu", outlet);
+        rebinding::fill(keys, &menu);
         Box::new(All {
+            outlet: outlet.clone(),
             share: SharePanel::new(outlet, link),
             files: Files::new(outlet, &menu),
             settings: SettingsPanel::new(outlet),
@@ -103,22 +125,32 @@ fn maker() -> Result<Maker, SplitLoaderError> {
 pub struct Extras {
     outlet: Outlet,
     link: Link,
+    keys: Rc<Keys>,
+    /// When they are next fetched unasked, so that they are here if the server goes.
+    due_ms: Cell<Option<u64>>,
     loaded: OnceCell<Box<dyn Loaded>>,
 }
 
 impl Extras {
-    pub fn new(outlet: &Outlet, link: &Link) -> Rc<Self> {
-        Rc::new(Self { outlet: outlet.clone(), link: link.clone(), loaded: OnceCell::new() })
+    pub fn new(outlet: &Outlet, link: &Link, keys: &Rc<Keys>) -> Rc<Self> {
+        Rc::new(Self {
+            outlet: outlet.clone(),
+            link: link.clone(),
+            keys: keys.clone(),
+            due_ms: None.into(),
+            loaded: OnceCell::new(),
+        })
     }
 
     pub fn handle(self: &Rc<Self>, request: Request) {
         let this = self.clone();
         spawn_local(async move {
             match maker().await {
-                Ok(make) => {
-                    this.loaded.get_or_init(|| make(&this.outlet, &this.link)).handle(request)
-                }
-                Err(_) if matches!(request, Request::Load) => {}
+                Ok(make) => this
+                    .loaded
+                    .get_or_init(|| make(&this.outlet, &this.link, &this.keys))
+                    .handle(request),
+                Err(_) if matches!(request, Request::Prefetch) => {}
                 Err(_) => {
                     this.outlet.toast("That part of Cairn did not load: check the connection.")
                 }
@@ -126,11 +158,17 @@ impl Extras {
         });
     }
 
-    pub fn is_loaded(&self) -> bool {
-        self.loaded.get().is_some()
-    }
-
-    pub fn show_report(&self, report: &Report, vitals: &Vitals, is_history_open: bool) {
-        self.loaded.get().inspect(|all| all.show_report(report, vitals, is_history_open));
+    pub fn show_report(self: &Rc<Self>, report: &Report, vitals: &Vitals, side: &Side) {
+        if let Some(all) = self.loaded.get() {
+            return all.show_report(report, vitals, side);
+        }
+        let has_drawn = vitals.render.is_some_and(|stats| stats.frames > 0);
+        let is_due = self.due_ms.get().is_some_and(|due_ms| due_ms <= now().ms);
+        if is_due || has_drawn && self.due_ms.get().is_none() {
+            self.due_ms.set(Some(now().ms + FETCH_AFTER_MS));
+        }
+        if is_due || report.viewing != Viewing::Now {
+            self.handle(Request::Prefetch);
+        }
     }
 }

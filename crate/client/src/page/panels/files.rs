@@ -3,16 +3,16 @@
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use gloo::utils::body;
-use js_sys::Array;
+use gloo::utils::{body, document, window};
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, File, HtmlInputElement, Url};
 
 use super::dialog::Dialog;
 use crate::messages::{Call, Reply};
-use crate::page::dom;
 use crate::page::outlet::Outlet;
 use crate::page::transfer::{self, Exported};
+use crate::page::{dom, library};
 
 /// A download has long begun by then.
 const URL_LIFE_MS: u32 = 60_000;
@@ -30,9 +30,13 @@ fn file_name(world: &str, extension: &str) -> String {
     format!("{}.{extension}", Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("world"))
 }
 
-fn download(name: &str, parts: &Array) -> Option<()> {
-    let blob = Blob::new_with_u8_array_sequence(parts).ok()?;
-    let url = Url::create_object_url_with_blob(&blob).ok()?;
+/// A file's name can be longer than a phone's screen is high.
+fn shortened(name: &str) -> String {
+    name.char_indices().nth(40).map_or(name.into(), |(end, _)| format!("{}…", &name[..end]))
+}
+
+fn download(name: &str, blob: &Blob) -> Option<()> {
+    let url = Url::create_object_url_with_blob(blob).ok()?;
     let anchor = dom::append(&body(), "a", "", "");
     dom::set_attribute(&anchor, "href", &url);
     dom::set_attribute(&anchor, "download", name);
@@ -51,10 +55,27 @@ pub async fn export(outlet: &Outlet, extension: &str) -> String {
             _ => None,
         };
         let name = file_name(&world.unwrap_or_default(), extension);
-        download(&name, &parts).ok_or("This browser could not make the file.")?;
+        let blob = Blob::new_with_u8_array_sequence(&parts).ok();
+        blob.and_then(|blob| download(&name, &blob))
+            .ok_or("This browser could not make the file.")?;
         Ok(notes.join(" "))
     };
     export.await.unwrap_or_else(|cause: String| cause)
+}
+
+/// Downloads the view, without the panels.
+pub fn save_picture(outlet: &Outlet) {
+    let (view, outlet) = (dom::element("view"), outlet.clone());
+    let scale = window().device_pixel_ratio().min(2.0);
+    let size = [view.client_width(), view.client_height()].map(|it| (f64::from(it) * scale) as u32);
+    let name = file_name(document().title().trim_end_matches(" · Cairn"), "png");
+    let save = Closure::once_into_js(move |blob: Option<Blob>| {
+        outlet.toast(&match blob.and_then(|blob| download(&name, &blob)) {
+            Some(()) => format!("Saved as “{name}”"),
+            None => "This browser could not make the picture".into(),
+        });
+    });
+    library::copy_of_view(size).inspect(|copy| drop(copy.to_blob(save.unchecked_ref())));
 }
 
 impl Files {
@@ -82,7 +103,9 @@ impl Files {
         match transfer::import_file(&self.outlet, &file).await {
             Ok(Some(link)) => dom::go_to(Some(&link)),
             Ok(None) => self.menu.close(),
-            Err(cause) => self.menu.tell(&format!("Could not open {}: {cause}.", file.name())),
+            Err(cause) => {
+                self.menu.tell(&format!("Could not open {}: {cause}.", shortened(&file.name())))
+            }
         }
     }
 }

@@ -8,9 +8,12 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement, KeyboardEvent};
 
 use super::dialog::Dialog;
+use crate::actions::{Action, Control, Panel};
 use crate::hotbar::{Hotbar, SLOTS};
+use crate::page::keys::Keys;
 use crate::page::outlet::Outlet;
-use crate::page::{dom, memory, pointer};
+use crate::page::{buttons, dom, memory, pointer};
+use gloo::utils::window;
 
 const KINDS: [(Kind, &str); 3] =
     [(Kind::Matte, "matte"), (Kind::Glass, "glass"), (Kind::Glowing, "glowing")];
@@ -35,10 +38,11 @@ pub struct HotbarPanel {
 }
 
 impl HotbarPanel {
-    pub fn new(outlet: &Outlet) -> Rc<Self> {
+    pub fn new(outlet: &Outlet, keys: &Rc<Keys>) -> Rc<Self> {
         let slots = std::array::from_fn(|index| {
             let slot = dom::append(&dom::element("slots"), "button", "slot", "");
-            dom::append(&slot, "span", "key", &(index + 1).to_string());
+            buttons::append_key(&slot, Control::of(Action::Slot(index)));
+            dom::set_attribute(&slot, "data-repeats", "");
             dom::append(&slot, "span", "cube", "");
             slot
         });
@@ -50,7 +54,7 @@ impl HotbarPanel {
             swatch
         });
         let panel = Rc::new(Self {
-            hotbar: Cell::new(memory::hotbar()),
+            hotbar: Cell::new(memory::hotbar().unwrap_or_default()),
             was_held_at_press: Cell::new(false),
             slots,
             swatches,
@@ -58,12 +62,16 @@ impl HotbarPanel {
             kinds: KINDS.map(|(_, name)| dom::by_id(&format!("kind-{name}"))),
             colour: dom::by_id("colour"),
         });
-        panel.listen();
+        panel.listen(keys.clone());
         panel.show();
         panel
     }
 
-    fn listen(self: &Rc<Self>) {
+    fn listen(self: &Rc<Self>, keys: Rc<Keys>) {
+        dom::listen(self, &window(), "storage", |it, _| {
+            it.hotbar.set(it.latest());
+            it.show();
+        });
         for (index, slot) in self.slots.iter().enumerate() {
             // At the press, since a second finger makes no click while the first one walks.
             dom::listen(self, slot, "pointerdown", move |it, _| {
@@ -89,9 +97,11 @@ impl HotbarPanel {
         dom::listen(self, &dom::element("picker-button"), "click", |it, _| it.open_picker());
 
         dom::on(self.picker.element(), "submit", |_| pointer::lock());
-        dom::listen(&self.picker, self.picker.element(), "keydown", |picker, event| {
+        dom::listen(&self.picker, self.picker.element(), "keydown", move |picker, event| {
             let key: &KeyboardEvent = event.unchecked_ref();
-            if matches!(key.code().as_str(), "KeyC" | "KeyE") && !key.repeat() {
+            if keys.control(&key.code()).is_some_and(|it| it.action == Action::Open(Panel::Picker))
+                && !key.repeat()
+            {
                 // Or the game would hear it too, and open the picker again.
                 event.stop_propagation();
                 picker.close();
@@ -105,7 +115,7 @@ impl HotbarPanel {
     }
 
     pub fn change(&self, change: impl FnOnce(&mut Hotbar)) {
-        let mut hotbar = self.hotbar.get();
+        let mut hotbar = self.latest();
         change(&mut hotbar);
         self.hotbar.set(hotbar);
         memory::set_hotbar(&hotbar);
@@ -114,6 +124,12 @@ impl HotbarPanel {
 
     pub fn open_picker(&self) {
         self.picker.open();
+    }
+
+    /// Tabs share the slots, and each holds its own.
+    fn latest(&self) -> Hotbar {
+        let ours = self.hotbar.get();
+        memory::hotbar().map_or(ours, |stored| ours.with_slots_of(stored))
     }
 
     fn recolour(&self, rgb: u32) {

@@ -1,10 +1,12 @@
 //! The fields for the world's name and the player's.
 
-use gloo::utils::document;
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, HtmlInputElement, KeyboardEvent};
+use std::rc::Rc;
 
-use crate::messages::{Call, Report};
+use gloo::utils::{document, window};
+use wasm_bindgen::JsCast;
+use web_sys::{EventTarget, HtmlElement, HtmlInputElement, KeyboardEvent};
+
+use crate::messages::Report;
 use crate::page::dom;
 use crate::page::outlet::{Intent, Outlet};
 use crate::page::visitor::ProfileChange;
@@ -17,24 +19,37 @@ pub struct NameFields {
     you: HtmlElement,
 }
 
-/// A field whose text goes to `enter` once it is entered or left.
-fn field(id: &str, outlet: &Outlet, enter: fn(&Outlet, String)) -> HtmlInputElement {
-    let (field, outlet): (HtmlInputElement, _) = (dom::by_id(id), outlet.clone());
+/// Has a field's text go to `enter` once it is entered or left, or the page is. Esc cancels.
+pub fn edit_in_place(field: &HtmlInputElement, enter: impl Fn(String) + 'static) {
     // The default value is what was last shown, so Esc can go back to it.
-    dom::listen(&field, &field, "change", move |field, _| {
-        if field.value() != field.default_value() {
-            enter(&outlet, field.value());
-        }
-    });
-    dom::listen(&field, &field, "keydown", |field, event| {
+    let finish = Rc::new((field.clone(), enter));
+    let events: [(&EventTarget, _); 3] =
+        [(field, "change"), (&window(), "beforeunload"), (&window(), "pagehide")];
+    for (target, name) in events {
+        dom::listen(&finish, target, name, |finish, _| {
+            let (field, enter) = &**finish;
+            if field.value() != field.default_value() {
+                field.set_default_value(&field.value());
+                enter(field.value());
+            }
+        });
+    }
+    dom::listen(field, field, "keydown", |field, event| {
         let key: &KeyboardEvent = event.unchecked_ref();
         match key.key().as_str() {
             "Escape" if !key.is_composing() => field.set_value(&field.default_value()),
             "Enter" if !key.is_composing() => {}
             _ => return,
         }
+        // Or Esc would close the dialog that the field is in.
+        event.prevent_default();
         field.blur().ok();
     });
+}
+
+fn field(id: &str, outlet: &Outlet, intent: fn(String) -> Intent) -> HtmlInputElement {
+    let (field, outlet) = (dom::by_id(id), outlet.clone());
+    edit_in_place(&field, move |name| outlet.emit(intent(name)));
     field
 }
 
@@ -47,11 +62,10 @@ fn show_unless_typing(field: &HtmlInputElement, text: &str) {
 
 impl NameFields {
     pub fn new(outlet: &Outlet, can_edit: bool) -> Self {
-        let world = field("world-name", outlet, |outlet, name| outlet.attempt(Call::Rename(name)));
+        let world = field("world-name", outlet, Intent::Rename);
         world.set_read_only(!can_edit);
-        let player = field("player-name", outlet, |outlet, name| {
-            outlet.emit(Intent::Profile(ProfileChange::Name(name)));
-        });
+        let player =
+            field("player-name", outlet, |name| Intent::Profile(ProfileChange::Name(name)));
         Self { world, player, tab_number: dom::element("tab-number"), you: dom::element("you") }
     }
 

@@ -2,24 +2,31 @@
 
 use std::cell::Cell;
 
+use cairn_net::ServerState;
 use cairn_sync::{PeerId, PeerStatus, Waiting};
-use web_sys::{HtmlElement, HtmlProgressElement};
+use web_sys::{Element, HtmlElement, HtmlProgressElement};
 
 use super::list::List;
+use super::rows::append_button;
+use super::words;
+use crate::actions::Action;
 use crate::browser::now;
 use crate::messages::{Input, Report};
-use crate::page::dom;
-use crate::page::outlet::Outlet;
+use crate::page::outlet::{Intent, Outlet};
 use crate::page::workers::Vitals;
+use crate::page::{buttons, dom};
 use crate::status_line::{self, Tone};
 
 const ALONE_MS_MIN: u64 = 2000;
 
 pub struct RoomPanel {
     phrases: List<(Tone, &'static str)>,
-    /// Each with their name, colour and transport.
-    players: List<(PeerId, String, u32, &'static str)>,
+    /// Each with their name, colour and transport, and whether they follow someone.
+    players: List<(PeerId, String, u32, &'static str, bool)>,
     warnings: List<String>,
+    count: Element,
+    place: HtmlElement,
+    why_waiting: HtmlElement,
     backup: HtmlElement,
     waiting: HtmlElement,
     joining: HtmlElement,
@@ -33,15 +40,28 @@ impl RoomPanel {
         dom::listen(outlet, players.element(), "click", |outlet, event| {
             if let Some(peer) = dom::clicked(event, "data-peer").and_then(|id| id.parse().ok()) {
                 outlet.send(&Input::Visit(PeerId(peer)));
+            } else if let Some(peer) =
+                dom::clicked(event, "data-follow").and_then(|id| id.parse().ok())
+            {
+                outlet.emit(Intent::Follow(PeerId(peer)));
             }
         });
         dom::listen(outlet, &dom::element("start-afresh"), "click", |outlet, _| {
-            outlet.send(&Input::StartAfresh);
+            let question = "Start afresh? Do so only if every copy of this world is gone. What is here \
+                then counts as the whole world, and any copy that turns up is merged with it.";
+            dom::confirm(question).then(|| outlet.send(&Input::StartAfresh));
         });
         Self {
             phrases: List::new("status"),
             players,
             warnings: List::new("warnings"),
+            count: dom::element("people-button")
+                .query_selector(".label")
+                .ok()
+                .flatten()
+                .expect("a button has one"),
+            place: dom::element("where"),
+            why_waiting: dom::element("waiting-why"),
             backup: dom::element("save-backup"),
             waiting: dom::element("waiting"),
             joining: dom::element("joining"),
@@ -54,6 +74,9 @@ impl RoomPanel {
         let (sync, mesh) = (&report.sync, vitals.mesh);
         self.show_phrases(status_line::phrases(report, mesh));
         self.show_players(&sync.peers);
+        dom::set_text(&self.count, &(sync.peers.len() + 1).to_string());
+        dom::set_text(&self.place, &words::place(report.place.feet.floor().as_ivec3().to_array()));
+        buttons::show_pressed(Action::Fly, report.place.is_flying);
         let mut warnings = status_line::warnings(report, mesh);
         warnings.extend(vitals.is_view_down.then(|| status_line::VIEW_DOWN.into()));
         self.show_warnings(warnings);
@@ -64,6 +87,15 @@ impl RoomPanel {
         let since_ms = self.alone_since_ms.take().or(Some(now().ms)).filter(|_| is_alone);
         self.alone_since_ms.set(since_ms);
         self.waiting.set_hidden(since_ms.is_none_or(|since_ms| now().ms - since_ms < ALONE_MS_MIN));
+        dom::set_text(
+            &self.why_waiting,
+            match mesh.server {
+                ServerState::Unreachable => {
+                    "The server does not answer, so this world cannot be fetched yet."
+                }
+                _ => "Everybody who has this world is away.",
+            },
+        );
         self.joining.set_hidden(sync.progress.is_none());
         if let Some(progress) = sync.progress {
             self.bar.set_max(progress.total.max(1).into());
@@ -90,12 +122,15 @@ impl RoomPanel {
     }
 
     fn show_players(&self, peers: &[PeerStatus]) {
-        let row =
-            |it: &PeerStatus| (it.id, it.name.clone(), it.colour, status_line::transport(it.via));
+        let row = |it: &PeerStatus| {
+            (it.id, it.name.clone(), it.colour, status_line::transport(it), it.is_following)
+        };
         let mut players: Vec<_> = peers.iter().map(row).collect();
         tiny_sort::stable::sort_by(&mut players, |(_, a, ..), (_, b, ..)| a.cmp(b));
-        self.players.show(players, |list, (id, name, colour, transport)| {
-            let row = dom::append(&dom::append(list, "li", "", ""), "button", "player", "");
+        self.players.show(players, |list, (id, name, colour, transport, is_following)| {
+            let item = dom::append(list, "li", "", "");
+            let row = dom::append(&item, "button", "player", "");
+            append_button(&item, "Follow", &id.0.to_string(), name).set_hidden(*is_following);
             dom::set_attribute(&row, "data-peer", &id.0.to_string());
             dom::set_attribute(&row, "title", "Go to them");
             dom::set_colour(&row, *colour);

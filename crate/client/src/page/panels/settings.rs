@@ -1,70 +1,75 @@
 //! The menu's settings, which take effect as they are moved.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
-use web_sys::{HtmlElement, HtmlInputElement};
+use web_sys::HtmlInputElement;
 
 use crate::page::dom;
 use crate::page::outlet::{Intent, Outlet};
 use crate::page::visitor::ProfileChange;
-use crate::settings::Settings;
+use crate::settings::{Device, Settings};
 
 /// A slider's id, its unit, and what it sets. Its range is in `index.html`.
 type Slider = (&'static str, &'static str, fn(&mut Settings, u16));
 
-const SLIDERS: [Slider; 3] = [
+type Handler = Box<dyn Fn(&HtmlInputElement) -> Option<Intent>>;
+
+const SLIDERS: [Slider; 4] = [
     ("sensitivity", "%", |settings, value| settings.sensitivity_percent = value),
     ("field-of-view", "°", |settings, value| settings.field_of_view_degrees = value),
     ("view-distance", "", |settings, value| settings.view_distance = Some(value)),
+    ("flight", "%", |settings, value| settings.flight_percent = value),
 ];
 
 pub struct SettingsPanel {
-    outlet: Outlet,
-    /// Each with what shows its value.
-    sliders: [(HtmlInputElement, HtmlElement); SLIDERS.len()],
+    inverted: HtmlInputElement,
     colour: HtmlInputElement,
-    settings: Cell<Settings>,
+}
+
+fn show_value((id, unit, _): Slider, value: u16) {
+    dom::by_id::<HtmlInputElement>(id).set_value_as_number(value.into());
+    dom::set_text(&dom::element(&format!("{id}-value")), &format!("{value}{unit}"));
 }
 
 impl SettingsPanel {
-    pub fn new(outlet: &Outlet) -> Rc<Self> {
-        let panel = Rc::new(Self {
-            outlet: outlet.clone(),
-            sliders: SLIDERS.map(|(id, ..)| (dom::by_id(id), dom::element(&format!("{id}-value")))),
-            colour: dom::by_id("player-colour"),
-            settings: Cell::default(),
-        });
-        for (index, (slider, _)) in panel.sliders.iter().enumerate() {
-            dom::listen(&panel, slider, "input", move |it, _| it.slide(index));
+    pub fn new(outlet: &Outlet) -> Self {
+        let on_input = |id, handle: Handler| {
+            let (field, outlet): (HtmlInputElement, _) = (dom::by_id(id), outlet.clone());
+            dom::listen(&field, &field, "input", move |it, _| {
+                _ = handle(it).map(|it| outlet.emit(it))
+            });
+            field
+        };
+        for slider @ (id, _, set) in SLIDERS {
+            on_input(
+                id,
+                Box::new(move |field| {
+                    let value = field.value_as_number() as u16;
+                    show_value(slider, value);
+                    Some(Intent::Settings(Box::new(move |settings| set(settings, value))))
+                }),
+            );
         }
-        dom::listen(&panel, &panel.colour, "input", |it, _| {
-            let change = dom::colour_in(&it.colour).map(ProfileChange::Colour);
-            change.into_iter().for_each(|change| it.outlet.emit(Intent::Profile(change)));
-        });
-        panel
+        let inverted = on_input(
+            "invert-look",
+            Box::new(|field| {
+                let is_on = field.checked();
+                Some(Intent::Settings(Box::new(move |settings| settings.is_look_inverted = is_on)))
+            }),
+        );
+        let recolour =
+            |field: &_| dom::colour_in(field).map(ProfileChange::Colour).map(Intent::Profile);
+        Self { inverted, colour: on_input("player-colour", Box::new(recolour)) }
     }
 
-    pub fn show(&self, settings: Settings, is_software: bool, colour: u32) {
-        self.settings.set(settings);
-        let lens = settings.lens(is_software);
-        let values = [settings.sensitivity_percent, lens.field_of_view_degrees, lens.distance];
-        values.into_iter().enumerate().for_each(|(index, value)| self.show_value(index, value));
+    pub fn show(&self, settings: Settings, device: Device, colour: u32) {
+        let lens = settings.lens(device);
+        let values = [
+            settings.sensitivity_percent,
+            lens.field_of_view_degrees,
+            lens.distance,
+            settings.flight_percent,
+        ];
+        SLIDERS.into_iter().zip(values).for_each(|(slider, value)| show_value(slider, value));
+        self.inverted.set_checked(settings.is_look_inverted);
         self.colour.set_value(&dom::hex(colour));
-    }
-
-    fn slide(&self, index: usize) {
-        let (mut settings, (.., set)) = (self.settings.get(), SLIDERS[index]);
-        let value = self.sliders[index].0.value_as_number() as u16;
-        set(&mut settings, value);
-        self.settings.set(settings);
-        self.show_value(index, value);
-        self.outlet.emit(Intent::Settings(settings));
-    }
-
-    fn show_value(&self, index: usize, value: u16) {
-        let ((slider, text), (_, unit, _)) = (&self.sliders[index], SLIDERS[index]);
-        slider.set_value_as_number(value.into());
-        dom::set_text(text, &format!("{value}{unit}"));
     }
 }

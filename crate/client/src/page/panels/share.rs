@@ -36,6 +36,7 @@ pub struct SharePanel {
     move_message: HtmlElement,
     /// It opens only once it has a link to show.
     is_opening: Cell<bool>,
+    is_after_move: Cell<bool>,
 }
 
 impl SharePanel {
@@ -54,8 +55,8 @@ impl SharePanel {
             move_lack: dom::element("move-lack"),
             move_message: dom::element("move-message"),
             is_opening: Cell::new(false),
+            is_after_move: Cell::new(false),
         });
-        panel.view_only.set_checked(!link.can_edit());
         panel.view_only.set_disabled(!link.can_edit());
         dom::listen(&panel, &panel.view_only, "change", |it, _| it.ask_for_link());
         dom::listen(&panel, &panel.link, "focus", |it, _| it.link.select());
@@ -66,10 +67,31 @@ impl SharePanel {
         panel
     }
 
-    pub fn show_link(&self, link: &str) {
+    /// `is_final` is false while the server may yet name a better address.
+    pub fn show_link(&self, link: &str, is_view: bool, is_final: bool) {
+        if is_view != self.view_only.checked() {
+            return;
+        }
+        let (title, allows) = match is_view {
+            true => (
+                "Let a friend look around",
+                "can see the world, its history and its chat, and cannot change anything",
+            ),
+            false => ("Build with a friend", "can build, remove and chat, and pass the link on"),
+        };
+        let title =
+            if self.is_after_move.get() { "Moved: send friends this new link" } else { title };
+        dom::set_text(&dom::element("share-title"), title);
+        let allows = format!(
+            "Whoever has this link {allows}. They can join while someone who has the world is here."
+        );
+        dom::set_text(&dom::element("share-allows"), &allows);
         self.link.set_value(link);
         dom::set_text(&self.copy, "Copy");
-        self.notes.iter().for_each(|(reach, note)| note.set_hidden(*reach != Reach::of(link)));
+        dom::element("reach-unknown").set_hidden(is_final);
+        self.notes
+            .iter()
+            .for_each(|(reach, note)| note.set_hidden(!is_final || *reach != Reach::of(link)));
         self.draw_code(link);
         if self.is_opening.take() {
             self.dialog.open();
@@ -85,7 +107,10 @@ impl SharePanel {
         dom::set_text(&self.move_lack, &lack.unwrap_or_default());
     }
 
-    pub fn open(&self) {
+    pub fn open(&self, is_after_move: bool) {
+        self.is_after_move.set(is_after_move);
+        // What was chosen for the last friend must not go to the next unnoticed.
+        self.view_only.set_checked(self.view_only.disabled());
         self.is_opening.set(true);
         self.ask_for_link();
     }

@@ -1,62 +1,70 @@
-//! The tools' buttons, and the line above the hotbar that says what they are working on.
+//! The line above the hotbar that says what the tools are working on, and the hint under them.
+
+use std::rc::Rc;
 
 use web_sys::{HtmlElement, HtmlProgressElement};
 
 use super::words::size;
-use crate::messages::ToolState;
-use crate::page::outlet::{Intent, Outlet};
+use crate::actions::{Action, CONTROLS, Control, Tool};
+use crate::messages::{Report, ToolState};
+use crate::page::keys::Keys;
 use crate::page::{dom, pointer};
-use crate::tools::TOOLS;
 
 pub struct ToolsPanel {
+    keys: Rc<Keys>,
     line: HtmlElement,
     text: HtmlElement,
     bar: HtmlProgressElement,
 }
 
-/// What is printed on a key of a US keyboard.
-fn cap(code: &str) -> &str {
-    match code {
-        "Backspace" => "⌫",
-        "BracketLeft" => "[",
-        "BracketRight" => "]",
-        "Delete" => "Del",
-        "Period" => ".",
-        _ => code.trim_start_matches("Key"),
-    }
-}
-
 impl ToolsPanel {
-    pub fn new(outlet: &Outlet) -> Self {
-        let (buttons, hint_line) = (dom::element("tool-buttons"), dom::element("tool-hint"));
-        for (tool, label, code, hint) in TOOLS {
-            let button = dom::append(&buttons, "button", "", label);
-            dom::set_attribute(&dom::append(&button, "kbd", "", cap(code)), "aria-hidden", "true");
-            dom::set_attribute(&button, "title", hint);
-            dom::listen(outlet, &button, "click", move |it, _| it.emit(Intent::UseTool(tool)));
-            for event in ["pointerenter", "focus"] {
-                dom::listen(&hint_line, &button, event, move |line, _| dom::set_text(line, hint));
-            }
+    pub fn new(keys: &Rc<Keys>) -> Self {
+        for name in ["pointerover", "focusin"] {
+            dom::listen(
+                &dom::element("tool-hint"),
+                &dom::element("tool-buttons"),
+                name,
+                |line, event| {
+                    let id = dom::clicked(event, "data-control");
+                    let control = CONTROLS.iter().find(|it| Some(it.id) == id.as_deref());
+                    control.inspect(|it| dom::set_text(line, it.hint));
+                },
+            );
         }
         let (line, text) = (dom::element("work"), dom::element("work-text"));
-        Self { line, text, bar: dom::by_id("work-progress") }
+        Self { keys: keys.clone(), line, text, bar: dom::by_id("work-progress") }
     }
 
-    pub fn show(&self, tools: &ToolState) {
-        let selection = tools.selection.map(|bounds| match tools.is_selection_open {
-            true => format!("{}: mark the second corner", size(bounds)),
-            false => format!("{} selected", size(bounds)),
-        });
-        let how = match pointer::is_touch() {
-            true => "Place puts it down, Break stops",
-            false => "right-click puts it down, left-click stops",
-        };
-        let paste = tools.paste.map(|bounds| format!("Pasting {}: {how}", size(bounds)));
-        let parts = [paste.or(selection), tools.is_mirrored.then(|| "Mirror on".into())];
+    pub fn show(&self, report: &Report) {
+        let tools = &report.tools;
+        let friend = report.sync.peers.iter().find(|it| Some(it.id) == report.following);
+        dom::set_mode("following", friend.is_some());
+        // For `web/slips.js`: the next click ends something.
+        let is_marking = tools.is_selection_open && pointer::is_orbiting();
+        dom::set_mode("one-click", friend.is_some() || tools.paste.is_some() || is_marking);
+        let stop = if pointer::is_touch() { "touch" } else { "key or click" };
+        let following =
+            friend.map(|it| format!("Following \u{2068}{}\u{2069}: any {stop} stops", it.name));
+        let parts =
+            [following.or_else(|| self.work(tools)), tools.is_mirrored.then(|| "Mirror on".into())];
         let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
         dom::set_text(&self.text, &text);
         self.bar.set_hidden(tools.progress.is_none());
         self.bar.set_value(tools.progress.unwrap_or_default().into());
         self.line.set_hidden(text.is_empty() && tools.progress.is_none());
+    }
+
+    fn work(&self, tools: &ToolState) -> Option<String> {
+        let key = || self.keys.cap(Control::of(Action::Tool(Tool::Corner)));
+        let (put, mark) = match (pointer::is_touch(), pointer::is_orbiting()) {
+            (true, _) => ("Place puts it down, Break stops", "Corner".into()),
+            (_, true) => ("right-click puts it down, left-click stops", "a click".into()),
+            _ => ("right-click puts it down, left-click stops", key()),
+        };
+        let selection = tools.selection.map(|bounds| match tools.is_selection_open {
+            true => format!("{}: mark the second corner with {mark}", size(bounds)),
+            false => format!("{} selected", size(bounds)),
+        });
+        tools.paste.map(|bounds| format!("Pasting {}: {put}", size(bounds))).or(selection)
     }
 }

@@ -2,14 +2,14 @@
 
 use cairn_room::Reverted;
 use cairn_room::views::Point;
-use cairn_world::Bounds;
+use cairn_world::{Bounds, Grouped};
 use js_sys::Date;
 
 use crate::browser::object;
 
 /// A number with its noun.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", Grouped(count), if count == 1 { "" } else { "s" })
 }
 
 pub fn size(bounds: Bounds) -> String {
@@ -38,8 +38,21 @@ pub fn lack(missing: u64) -> String {
     }
 }
 
+/// What a revert has done. It offers undo only if there is something to take back.
+pub fn done(outcome: Reverted, verb: &str) -> String {
+    match outcome.voxels {
+        0 => format!("Nothing changed.{}", left_out(outcome)),
+        _ => format!("{} Undo takes that back.", reverted(outcome, verb)),
+    }
+}
+
+fn left_out(Reverted { claimed, missing, .. }: Reverted) -> String {
+    let left =
+        (claimed > 0).then(|| format!(" Left to the owners of claims: {}.", Grouped(claimed)));
+    left.unwrap_or_default() + &lack(missing)
+}
+
 /// What a revert did, or would do.
-pub fn reverted(Reverted { voxels, claimed, missing, .. }: Reverted, verb: &str) -> String {
-    let left = (claimed > 0).then(|| format!(" Left to the owners of claims: {claimed}."));
-    format!("{} {verb}.{}{}", counted(voxels, "voxel"), left.unwrap_or_default(), lack(missing))
+pub fn reverted(outcome: Reverted, verb: &str) -> String {
+    format!("{} {verb}.{}", counted(outcome.voxels, "voxel"), left_out(outcome))
 }

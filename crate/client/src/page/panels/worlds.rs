@@ -1,4 +1,4 @@
-//! The menu's list of this browser's worlds: open, rename, delete, and new.
+//! The menu's list of this browser's worlds: open, rename, delete, make and join.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,11 +9,11 @@ use gloo::utils::window;
 use js_sys::Date;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Element, Event, HtmlElement, HtmlInputElement};
+use web_sys::{Event, HtmlElement, HtmlInputElement};
 
 use super::dialog::Dialog;
+use super::names::edit_in_place;
 use crate::browser::database::StoreError;
-use crate::messages::Call;
 use crate::page::library::Entry;
 use crate::page::outlet::{Intent, Outlet};
 use crate::page::{dom, memory, tabs};
@@ -35,34 +35,9 @@ pub struct WorldsPanel {
     entries: RefCell<Vec<Entry>>,
 }
 
-fn name_of(entry: &Entry) -> Option<&str> {
-    entry.new_name.as_deref().or(entry.name.as_deref()).filter(|name| !name.is_empty())
-}
-
-fn add_row(list: &Element, index: usize, entry: &Entry, is_open: bool) {
-    let row = dom::append(list, "li", "world", "");
-    dom::set_attribute(&row, "data-world", &index.to_string());
-    let picture = dom::append(&row, "img", "", "");
-    dom::set_attribute(&picture, "alt", "");
-    dom::set_attribute(&picture, "src", entry.thumbnail.as_deref().unwrap_or("icon.svg"));
-
-    let name: HtmlInputElement = dom::append(&row, "input", "", "").unchecked_into();
-    dom::set_attribute(&name, "aria-label", "Name");
-    name.set_placeholder(UNNAMED);
-    name.set_value(name_of(entry).unwrap_or_default());
-    name.set_read_only(!entry.link.can_edit());
-
-    let day =
-        Date::new(&entry.used_unix_ms.into()).to_locale_date_string("default", &JsValue::UNDEFINED);
-    let access = if entry.link.can_edit() { "" } else { ", view only" };
-    let when = if is_open { "Open now".into() } else { String::from(day) };
-    dom::append(&row, "small", "", &format!("{when}{access}"));
-    for (action, label) in [("open", "Open"), ("delete", "Delete")] {
-        let button = dom::append(&row, "button", action, label);
-        dom::set_attribute(&button, "type", "button");
-        dom::set_attribute(&button, "data-action", action);
-        button.set_hidden(is_open && action == "open");
-    }
+fn name_of(entry: &Entry) -> Option<String> {
+    let noted = memory::noted_name(entry.link.room()).map(|(name, _)| name);
+    noted.or(entry.new_name.clone()).or(entry.name.clone()).filter(|name| !name.is_empty())
 }
 
 impl WorldsPanel {
@@ -74,11 +49,17 @@ impl WorldsPanel {
             let entry = it.index_of(event).map(|index| it.entries.borrow()[index].clone());
             match (dom::clicked(event, "data-action").as_deref(), entry) {
                 (Some("open"), Some(entry)) => dom::go_to(Some(&entry.link)),
+                (Some("moved"), Some(entry)) => {
+                    dom::go_to(memory::moved_to(entry.link.room()).as_ref())
+                }
                 (Some("delete"), Some(entry)) => it.attempt(it.clone().delete(entry)),
                 _ => {}
             }
         });
-        dom::listen(&panel, &panel.list, "change", |it, event| _ = it.rename(event));
+        dom::listen(&panel, &dom::element("join-form"), "submit", |it, event| {
+            event.prevent_default();
+            it.join(&dom::by_id::<HtmlInputElement>("join-link").value());
+        });
         for (id, kind) in GROUNDS {
             dom::listen(&panel, &dom::element(id), "click", move |it, _| {
                 it.attempt(async move {
@@ -103,7 +84,7 @@ impl WorldsPanel {
         let entries = Entry::list().await?;
         self.list.set_text_content(None);
         for (index, entry) in entries.iter().enumerate() {
-            add_row(&self.list, index, entry, self.is_open(entry));
+            self.add_row(index, entry);
         }
         self.entries.replace(entries);
         Ok(())
@@ -126,25 +107,69 @@ impl WorldsPanel {
         });
     }
 
-    fn rename(&self, event: &Event) -> Option<()> {
-        let name = clean_name(&event.target()?.unchecked_into::<HtmlInputElement>().value());
-        let entry = &mut self.entries.borrow_mut()[self.index_of(event)?];
-        // The question before a deletion names the world.
-        entry.new_name = Some(name.clone());
-        match self.is_open(entry) && self.link.can_edit() {
-            true => self.outlet.attempt(Call::Rename(name)),
-            false => self.attempt(Entry::update(entry.link.room(), |it| it.new_name = Some(name))),
+    fn add_row(&self, index: usize, entry: &Entry) {
+        let (row, room) = (dom::append(&self.list, "li", "world", ""), entry.link.room());
+        dom::set_attribute(&row, "data-world", &index.to_string());
+        let picture = dom::append(&row, "img", "", "");
+        dom::set_attribute(&picture, "alt", "");
+        dom::set_attribute(&picture, "src", entry.thumbnail.as_deref().unwrap_or("icon.svg"));
+
+        let name: HtmlInputElement = dom::append(&row, "input", "name", "").unchecked_into();
+        dom::set_attribute(&name, "aria-label", "Name");
+        name.set_placeholder(UNNAMED);
+        name.set_default_value(&name_of(entry).unwrap_or_default());
+        name.set_read_only(!entry.link.can_edit());
+        let (is_open, can_edit, outlet) =
+            (self.is_open(entry), self.link.can_edit(), self.outlet.clone());
+        edit_in_place(&name, move |name| match is_open && can_edit {
+            true => outlet.emit(Intent::Rename(name)),
+            false => memory::note_name(room, &clean_name(&name)),
+        });
+
+        let day = Date::new(&entry.used_unix_ms.into())
+            .to_locale_date_string("default", &JsValue::UNDEFINED);
+        let when = if is_open { "Open now".into() } else { String::from(day) };
+        let is_viewed = !entry.link.can_edit() || is_open && !can_edit;
+        let has_moved = memory::moved_to(room).is_some();
+        let marks = [(is_viewed, ", view only"), (has_moved, ", moved to a new link")];
+        let marks: String =
+            marks.iter().filter(|(is_so, _)| *is_so).map(|(_, mark)| *mark).collect();
+        dom::append(&row, "small", "", &(when + &marks));
+        let buttons = dom::append(&row, "div", "buttons", "");
+        let actions = [
+            ("moved", "Go to the new one", has_moved),
+            ("open", "Open", !is_open),
+            ("open", "Open to build", is_open && is_viewed && entry.link.can_edit()),
+            ("delete", "Delete", true),
+        ];
+        for (action, label, _) in actions.into_iter().filter(|&(.., is_offered)| is_offered) {
+            dom::set_attribute(&dom::append(&buttons, "button", "", label), "data-action", action);
         }
-        Some(())
+    }
+
+    /// An app on a home screen has no address bar to paste a link into.
+    fn join(&self, text: &str) {
+        match Link::from_url(text.trim()) {
+            Ok(Some(link))
+                if link.signal().is_some() || text.trim().starts_with(&dom::page_url()) =>
+            {
+                dom::go_to(Some(&link))
+            }
+            Ok(Some(_)) if text.trim().starts_with("http") => {
+                drop(window().location().assign(text.trim()))
+            }
+            Ok(_) => self.menu.tell("That is not a room's link: copy all of it from Share"),
+            Err(cause) => self.menu.tell(&cause.to_string()),
+        }
     }
 
     async fn delete(self: Rc<Self>, entry: Entry) -> Result<(), StoreError> {
         let question = format!(
             "Delete \"{}\" from this browser?\n\nThis may be the only copy. Unless a friend has it \
              or you have exported it, it is gone for good.",
-            name_of(&entry).unwrap_or(UNNAMED)
+            name_of(&entry).as_deref().unwrap_or(UNNAMED)
         );
-        if !window().confirm_with_message(&question).unwrap_or(false) {
+        if !dom::confirm(&question) {
             return Ok(());
         }
         let room = entry.link.room();
@@ -152,10 +177,11 @@ impl WorldsPanel {
             self.outlet.emit(Intent::CloseDeletedWorld);
         }
         tabs::announce_deletion(room);
-        Entry::delete(room).await?;
+        memory::note_deletion(room);
+        Entry::delete(room).await.inspect_err(|_| memory::forget_room(room))?;
         // A tab that has started since the first word may still have found the world in the store.
         tabs::announce_deletion(room);
-        memory::forget_room(room);
+        memory::note_deletion(room);
         match self.is_open(&entry) {
             true => dom::go_to(None),
             false => self.show().await?,

@@ -1,4 +1,5 @@
-//! The page's end of the render worker, and the canvas that it draws on.
+//! The page's end of the renderer, and the canvas that it draws on. A worker draws if it can, and
+//! else the page itself.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -11,15 +12,22 @@ use super::thread::{Launcher, Thread};
 use crate::browser::shared::SharedLook;
 use crate::browser::{js_bytes, object};
 use crate::messages::{decode, encode};
-use crate::page::{dom, show_problem};
-use crate::render::RenderStats;
-use crate::worker::render::{RenderNews, Size};
+use crate::page::{dom, pointer, problem};
+use crate::render::{Host, RenderNews, RenderStats, Size};
+
+enum Drawer {
+    Worker(Thread),
+    Page(Host),
+}
 
 pub struct RenderLink {
     launcher: Launcher,
     /// For the direction of view, where memory can be shared.
     look: JsValue,
-    worker: RefCell<Option<Thread>>,
+    drawer: RefCell<Option<Drawer>>,
+    /// Whether a worker has found that it cannot draw.
+    is_on_page: Cell<bool>,
+    has_lost_context: Cell<bool>,
     /// Its last heartbeat.
     stats: Cell<Option<RenderStats>>,
     heartbeats: Cell<u32>,
@@ -39,9 +47,19 @@ fn is_webgl2_allowed() -> bool {
 
 impl RenderLink {
     pub fn new(launcher: Launcher) -> Rc<Self> {
-        let (worker, stats, heartbeats, restarts) = Default::default();
+        let (drawer, is_on_page, has_lost_context, stats, heartbeats, restarts) =
+            Default::default();
         let look = SharedLook::allocate();
-        let link = Rc::new(Self { launcher, look, worker, stats, heartbeats, restarts });
+        let link = Rc::new(Self {
+            launcher,
+            look,
+            drawer,
+            is_on_page,
+            has_lost_context,
+            stats,
+            heartbeats,
+            restarts,
+        });
         dom::listen(&link, &window(), "resize", |link, _| link.resize());
         link
     }
@@ -55,50 +73,83 @@ impl RenderLink {
         let can_draw = is_webgl2_allowed();
         dom::next_task().await;
         if !can_draw {
-            self.give_up("it is missing or turned off");
+            let advice = "Cairn draws with WebGL2, which is missing or turned off here. Turn on \
+                hardware acceleration in this browser's settings, or open this link in a current \
+                Chrome, Firefox or Safari. Your worlds are untouched.";
+            problem::show("This browser has no WebGL2", advice);
         }
         can_draw
     }
 
-    /// Starts a worker, in place of any other. `pass_on` gets the first heartbeat, and lost meshes.
+    /// Starts a renderer, in place of any other. `pass_on` gets the first heartbeat, lost meshes, and
+    /// the failure of a worker, after which a new start draws on the page.
     pub fn start(self: &Rc<Self>, pass_on: impl Fn(RenderNews) + 'static) {
-        // A canvas can be handed over only once, so each worker gets a new one.
+        self.stop();
+        // A canvas can be handed over only once, so each renderer gets a new one.
         let old = dom::element("view");
         let canvas: HtmlCanvasElement =
             old.clone_node().expect("a canvas can be cloned").unchecked_into();
         old.replace_with_with_node_1(&canvas).expect("the canvas has a parent");
-        let Ok(offscreen) = canvas.transfer_control_to_offscreen() else {
-            return self.give_up("it has no OffscreenCanvas");
-        };
         let link = self.clone();
-        let thread = self.launcher.spawn("render", move |bytes| match decode(bytes) {
+        let handle = move |news| match news {
             RenderNews::Heartbeat(stats) => {
                 link.heartbeats.update(|count| count + 1);
                 if link.stats.replace(Some(stats)).is_none() {
-                    pass_on(RenderNews::Heartbeat(stats));
+                    pass_on(news);
                 }
             }
-            RenderNews::MeshesLost => pass_on(RenderNews::MeshesLost),
-            RenderNews::ContextGone => link.worker.borrow().iter().for_each(Thread::give_up),
-            RenderNews::Failed(cause) => link.give_up(&cause),
-        });
-        let module = self.launcher.module();
-        let setup = object(&[("module", module), ("look", &self.look), ("canvas", &offscreen)]);
-        thread.hand_over(&setup, &offscreen);
-        self.worker.replace(Some(thread));
+            RenderNews::MeshesLost => pass_on(news),
+            RenderNews::ContextGone => link.has_lost_context.set(true),
+            RenderNews::Failed(_) => {
+                link.is_on_page.set(true);
+                pass_on(news);
+            }
+        };
+        let setup = |canvas: &JsValue| {
+            let (module, is_phone) = (self.launcher.module(), pointer::is_coarse().into());
+            object(&[
+                ("module", module),
+                ("look", &self.look),
+                ("canvas", canvas),
+                ("isPhone", &is_phone),
+            ])
+        };
+        let offscreen =
+            (!self.is_on_page.get()).then(|| canvas.transfer_control_to_offscreen().ok());
+        let drawer = match offscreen.flatten() {
+            Some(offscreen) => {
+                let thread = self.launcher.spawn("render", move |bytes| handle(decode(bytes)));
+                thread.hand_over(&setup(&offscreen), &offscreen);
+                Ok(Drawer::Worker(thread))
+            }
+            None => Host::start(&setup(&canvas), Rc::new(handle)).map(Drawer::Page),
+        };
+        // The world worker goes on, so the world is still saved and served.
+        self.drawer.replace(drawer.inspect_err(|cause| {
+            let advice = format!(
+                "This browser has WebGL2, but it failed ({cause}). Reload the page, or restart the \
+                 browser. Your worlds are untouched."
+            );
+            problem::show("Cairn could not draw", &advice);
+        }).ok());
         self.resize();
     }
 
     pub fn stop(&self) {
-        self.worker.take();
+        self.drawer.take();
+        self.has_lost_context.set(false);
     }
 
     pub fn is_started(&self) -> bool {
-        self.worker.borrow().is_some()
+        self.drawer.borrow().is_some()
     }
 
     pub fn hand_over(&self, port: &MessagePort) {
-        self.worker.borrow().iter().for_each(|thread| thread.hand_over(port, port));
+        match &*self.drawer.borrow() {
+            Some(Drawer::Worker(thread)) => thread.hand_over(port, port),
+            Some(Drawer::Page(host)) => host.connect(port),
+            None => {}
+        }
     }
 
     /// `None` until a renderer has spoken.
@@ -115,16 +166,20 @@ impl RenderLink {
     }
 
     pub fn is_lively(&self) -> bool {
-        self.worker.borrow().as_ref().is_some_and(Thread::is_lively)
+        self.drawer.borrow().as_ref().is_some_and(|drawer| match drawer {
+            Drawer::Worker(thread) => thread.is_lively(),
+            Drawer::Page(_) => true,
+        })
     }
 
     pub fn is_down(&self) -> bool {
         self.restarts() > 0 && self.is_started() && !self.is_lively()
     }
 
-    /// Call this once a second. Returns whether the worker has died.
+    /// Call this once a second. Returns whether the renderer has died.
     pub fn check(&self) -> bool {
-        let has_died = self.worker.borrow().as_ref().is_some_and(Thread::check);
+        let is_silent = matches!(&*self.drawer.borrow(), Some(Drawer::Worker(it)) if it.check());
+        let has_died = is_silent || self.has_lost_context.get();
         self.restarts.update(|count| count + u32::from(has_died));
         has_died
     }
@@ -136,17 +191,10 @@ impl RenderLink {
             css_height: canvas.client_height().into(),
             pixel_ratio: window().device_pixel_ratio(),
         };
-        self.worker.borrow().iter().for_each(|thread| thread.post(&js_bytes(&encode(&size))));
-    }
-
-    /// The world worker goes on, so the world is still saved and served.
-    fn give_up(&self, cause: &str) {
-        self.stop();
-        let advice = format!(
-            "Cairn draws with WebGL2, and this browser did not provide it ({cause}). Turn on \
-             hardware acceleration in its settings, or open this link in a current Chrome, \
-             Firefox or Safari. Your worlds are untouched."
-        );
-        show_problem("This browser has no WebGL2", &advice, false);
+        match &*self.drawer.borrow() {
+            Some(Drawer::Worker(thread)) => thread.post(&js_bytes(&encode(&size))),
+            Some(Drawer::Page(host)) => host.resize(&size),
+            None => {}
+        }
     }
 }

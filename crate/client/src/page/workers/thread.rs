@@ -82,11 +82,6 @@ impl Thread {
         self.has_spoken.get()
     }
 
-    /// Has the next check find it dead.
-    pub fn give_up(&self) {
-        self.checks_left.set(0);
-    }
-
     /// Whether it has spoken in the last few seconds.
     pub fn is_lively(&self) -> bool {
         (SILENT_CHECKS_MAX - 2..=SILENT_CHECKS_MAX).contains(&self.checks_left.get())

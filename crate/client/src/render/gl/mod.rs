@@ -10,11 +10,22 @@ mod target;
 use std::rc::Rc;
 
 use glow::HasContext;
+use wasm_bindgen::prelude::*;
 use web_sys::WebGl2RenderingContext;
 
 pub use self::geometry::{Attribute, Geometry, QuadIndices};
 pub use self::program::{Program, Sampler};
 pub use self::target::{Size, Target, Texture};
+
+const FIRST_VERTEX_CONVENTION: u32 = 0x8e4d;
+
+#[wasm_bindgen]
+extern "C" {
+    type ProvokingVertex;
+
+    #[wasm_bindgen(method, js_name = provokingVertexWEBGL)]
+    fn choose(this: &ProvokingVertex, convention: u32);
+}
 
 /// A context. It and its objects are useless once the browser has lost it.
 #[derive(Clone)]
@@ -35,6 +46,11 @@ pub enum Layer {
 
 impl Gl {
     pub fn new(context: WebGl2RenderingContext) -> Self {
+        // Our `flat` values are the same at all corners. With WebGL's own rule, that the last corner
+        // counts, Metal and Direct3D must rewrite every draw.
+        if let Ok(Some(extension)) = context.get_extension("WEBGL_provoking_vertex") {
+            extension.unchecked_into::<ProvokingVertex>().choose(FIRST_VERTEX_CONVENTION);
+        }
         let gl = glow::Context::from_webgl2_context(context);
         unsafe {
             gl.enable(glow::CULL_FACE);

@@ -56,7 +56,8 @@ fn set_parameter(gl: &Gl, name: u32, value: u32) {
 /// A framebuffer, and the buffers that only it uses.
 pub struct Target {
     framebuffer: Owned<glow::Framebuffer>,
-    buffers: Vec<Owned<glow::Renderbuffer>>,
+    /// Each with its attachment.
+    buffers: Vec<(u32, Owned<glow::Renderbuffer>)>,
     pub size: Size,
 }
 
@@ -89,7 +90,7 @@ impl Target {
             gl.0.bind_renderbuffer(role, handle);
             gl.0.renderbuffer_storage_multisample(role, samples, format, x, y);
             gl.0.framebuffer_renderbuffer(glow::FRAMEBUFFER, attachment, role, handle);
-            self.buffers.push(buffer);
+            self.buffers.push((attachment, buffer));
         }
         Ok(self)
     }
@@ -97,6 +98,18 @@ impl Target {
     /// Sends drawing here.
     pub fn bind(&self) {
         self.framebuffer.gl.draw_to(Some(self.framebuffer.handle), self.size);
+    }
+
+    /// Says that what is in its own buffers is not needed again. A phone's GPU then need not write
+    /// them to memory.
+    pub fn discard_buffers(&self) {
+        let gl = &self.framebuffer.gl.0;
+        let attachments: Vec<u32> =
+            self.buffers.iter().map(|&(attachment, _)| attachment).collect();
+        unsafe {
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.handle));
+            gl.invalidate_framebuffer(glow::READ_FRAMEBUFFER, &attachments);
+        }
     }
 
     /// Copies the colours into what is being drawn to, averaging each pixel's samples.

@@ -16,7 +16,7 @@ use crate::browser::now;
 use crate::messages::Call;
 use crate::page::dom;
 use crate::page::outlet::Outlet;
-use crate::page::panels::words::reverted;
+use crate::page::panels::words::{done, reverted};
 
 pub struct RevertForm {
     outlet: Outlet,
@@ -121,7 +121,7 @@ impl RevertForm {
         let answer = self.outlet.run(revert).await;
         self.timeline.go_to(None);
         if let Some(Answer::Reverted(outcome)) = answer {
-            self.outlet.toast(&format!("{} Undo takes that back.", reverted(outcome, "reverted")));
+            self.outlet.toast(&done(outcome, "reverted"));
         }
     }
 }

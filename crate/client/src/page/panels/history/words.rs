@@ -57,7 +57,7 @@ pub fn activity(activity: &Activity) -> String {
         (false, _) => "removed",
     };
     let middle = [0, 1, 2].map(|axis| (activity.from[axis] + activity.to[axis]) / 2);
-    format!("{verb} at {}", place(middle))
+    format!("{verb} at {}", place(middle).replace(' ', "\u{a0}"))
 }
 
 /// How much that was, and when.

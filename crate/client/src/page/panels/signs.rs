@@ -1,0 +1,43 @@
+//! Banners that come from what this browser remembers: a world that has moved, and a player who has
+//! no name of their own yet.
+
+use cairn_sync::RoomId;
+use gloo::utils::window;
+use web_sys::HtmlInputElement;
+
+use crate::page::outlet::{Intent, Outlet};
+use crate::page::visitor::ProfileChange;
+use crate::page::{dom, memory};
+
+pub fn put_up(outlet: &Outlet, room: RoomId) {
+    let show_move = move || dom::element("moved").set_hidden(memory::moved_to(room).is_none());
+    show_move();
+    dom::element("welcome").set_hidden(memory::profile().is_some());
+    dom::on(&window(), "storage", move |_| {
+        show_move();
+        memory::profile().inspect(|_| end_welcome());
+    });
+    dom::on(&dom::element("go-to-moved"), "click", move |_| {
+        dom::go_to(memory::moved_to(room).as_ref())
+    });
+
+    // An empty name keeps the one that they were given.
+    let answer = |outlet: &Outlet, name| outlet.emit(Intent::Profile(ProfileChange::Name(name)));
+    dom::listen(outlet, &dom::element("welcome"), "submit", move |it, event| {
+        event.prevent_default();
+        answer(it, dom::by_id::<HtmlInputElement>("welcome-name").value());
+    });
+    dom::listen(outlet, &dom::element("welcome-skip"), "click", move |it, _| {
+        answer(it, String::new())
+    });
+    // One who types a name and goes straight back to the game has answered too.
+    dom::listen(outlet, &dom::element("stage"), "pointerdown", move |it, _| {
+        let name = dom::by_id::<HtmlInputElement>("welcome-name").value();
+        (!name.is_empty() && !dom::element("welcome").hidden()).then(|| answer(it, name));
+    });
+}
+
+pub fn end_welcome() {
+    dom::exists("#welcome:focus-within").then(dom::blur);
+    dom::element("welcome").set_hidden(true);
+}
