@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { WINDOW } from "../support/browser.js";
+import { SMALL, WINDOW } from "../support/browser.js";
 import * as game from "../support/game.js";
-import { countMagenta, untilDrawn } from "../support/pixels.js";
+import { countMagenta, countPixels, untilDrawn } from "../support/pixels.js";
 import { setUp } from "../support/set-up.js";
 import { launchWebKit } from "../support/webkit.js";
 
@@ -136,6 +136,14 @@ test("every failed start ends in a true message", async (t) => {
     await untilText(await machine.visit(server.url), "#problem", message);
     await machine.close();
   }
+});
+
+test("the splash is dark text on the sky", async (t) => {
+  const { server, blind } = await setUp(t);
+  const page = await (await blind.machine({ javaScriptEnabled: false })).visit(server.url);
+  await untilText(page, "#splash", /^Cairn/);
+  const sky = await countPixels(page, (red, _, blue) => blue > 200 && blue > red, "splash");
+  assert.ok(sky > 0.8 * SMALL.width * SMALL.height, `${sky}`);
 });
 
 test("the app can be installed", async (t) => {

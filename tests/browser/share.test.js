@@ -96,7 +96,7 @@ test("with nobody there, a friend waits, may build, and merges later", async (t)
   await page.goto("about:blank");
 
   const friend = await browser.open(link, { viewport: DESKTOP });
-  await untilText(friend, "#status", /Waiting for the world/);
+  await untilText(friend, "#status", /^Waiting\n/);
   await game.set(friend, [1, 60, 0], RED);
   const waiting = await status(friend);
   assert.deepEqual([waiting.synced, waiting.waiting], [false, "world"]);

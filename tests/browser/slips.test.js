@@ -134,7 +134,7 @@ test("a double click does one thing, and never reaches the world", async (t) => 
   await button(page, "Delete: Hall").click();
   for (const name of [/Hall/, /Gate/]) {
     await untilText(page, "#places-deleted", name);
-    await button(page, "Bring it back").click();
+    await button(page, "Put it back").click();
   }
   assert.deepEqual(await call(page, "places"), places);
   await keyboard.press("Escape");
@@ -172,7 +172,7 @@ test("nor does one that takes the mouse, or closes or ends something", async (t)
   await game.until(voxels, (count) => count < FLOOR);
 });
 
-test("running with Ctrl reaches none of the browser's shortcuts, and Esc ends hiding", async (t) => {
+test("moving with Ctrl held reaches none of the browser's shortcuts, and Esc ends hiding", async (t) => {
   const { page, keyboard } = await start(t);
   await game.play(page);
   await page.evaluate(() => {
@@ -187,7 +187,7 @@ test("running with Ctrl reaches none of the browser's shortcuts, and Esc ends hi
   for (const key of ["Control", "KeyW"]) await keyboard.up(key);
   for (const key of ["F4", "F5", "F2"]) await keyboard.press(key);
   assert.deepEqual(await page.evaluate(() => window.passed), ["ControlLeft"]);
-  await untilText(page, "#toast", /Esc shows the controls/);
+  await untilText(page, "#toast", /^F2 shows the controls/);
   assert.ok(await page.isHidden("#hotbar"));
   await keyboard.press("Escape");
   await page.waitForSelector("#hotbar");
@@ -263,6 +263,10 @@ test("what changes nothing, or is refused, says so", async (t) => {
   await page.locator("#timeline").fill("1");
   await button(page, "Restore the selection").click();
   await untilText(page, "#toast", /^Nothing changed\.$/);
+  await game.choose(page, "Tools");
+  for (const name of ["Copy", "Paste"]) await button(page, name).click();
+  await untilText(page, "#work", /go back to now to put it down/);
+  await button(page, "Deselect").click();
   await button(page, "Back to now").click();
 
   await game.choose(page, "Menu");

@@ -30,7 +30,7 @@ pub fn phrases(report: &Report, mesh: MeshStatus) -> Vec<(Tone, &'static str)> {
         Some(Waiting::World) if mesh.connecting > 0 || mesh.server == ServerState::Connecting => {
             (Tone::Busy, "Joining")
         }
-        Some(Waiting::World) => (Tone::Busy, "Waiting for the world"),
+        Some(Waiting::World) => (Tone::Busy, "Waiting"),
         Some(Waiting::Editor) => (Tone::Busy, "Waiting for an editor"),
         None if sync.peers.iter().any(|it| it.is_quiet) => {
             (Tone::Busy, "A friend is not answering")

@@ -178,6 +178,12 @@ impl Participant {
         places::find(self.peer.document(), name)
     }
 
+    /// Where newcomers appear: at the place named [`SPAWN`](crate::SPAWN), in any letter case.
+    pub fn spawn(&self) -> Option<NamedPlace> {
+        let is_spawn = |place: &NamedPlace| place.name.eq_ignore_ascii_case(places::SPAWN);
+        self.place(places::SPAWN).ok().or_else(|| self.places().into_iter().find(is_spawn))
+    }
+
     /// Adds a place, or moves the one that has its name.
     pub fn save_place(&mut self, place: NamedPlace, now: Now) -> Result<(), EditError> {
         self.commit(vec![places::saving(self.peer.document(), place)?], now)

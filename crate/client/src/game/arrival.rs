@@ -1,6 +1,6 @@
 //! Putting a player who has just come at the spawn point, or else beside someone who is there.
 
-use cairn_room::{Participant, SPAWN};
+use cairn_room::Participant;
 use cairn_sync::{Now, PeerId, Presence};
 use glam::DVec3;
 
@@ -51,7 +51,7 @@ impl Arrival {
         }
         let peer = &me.peer;
         if !matches!(self, Self::Returning { .. })
-            && let Ok(spawn) = me.place(SPAWN)
+            && let Some(spawn) = me.spawn()
         {
             if *self != Self::Spawned || peer.is_complete() {
                 let look = (*self != Self::Spawned).then_some(spawn.look);

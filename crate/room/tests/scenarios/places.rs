@@ -48,3 +48,14 @@ fn full_lists_made_apart_merge_whole() {
     }
     assert_eq!(save(&mut room, 0, "More", 0.0), Ok(()));
 }
+
+#[test]
+fn the_spawn_point_is_found_in_any_letter_case_and_the_usual_one_comes_first() {
+    let mut room = Room::of_editors(1);
+    for (name, x, found) in
+        [("Spawning", 1.0, None), ("SPAWN", 2.0, Some(2.0)), ("Spawn", 3.0, Some(3.0))]
+    {
+        save(&mut room, 0, name, x).unwrap();
+        assert_eq!(room.me(0).spawn().map(|place| place.feet[0]), found);
+    }
+}

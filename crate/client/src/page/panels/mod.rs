@@ -57,7 +57,7 @@ use super::keys::Keys;
 use super::outlet::Outlet;
 use super::workers::Vitals;
 use super::{dom, memory, pointer};
-use crate::actions::Panel;
+use crate::actions::{Action, Control, Panel};
 use crate::messages::{Bulletin, Report};
 use crate::profile::Profile;
 
@@ -77,6 +77,7 @@ pub struct Panels {
     covered: CoveredPanel,
     tools: ToolsPanel,
     extras: Rc<Extras>,
+    keys: Rc<Keys>,
     side: Side,
     toast: Toast,
     /// Help is up unasked for a newcomer, until the player first takes the mouse.
@@ -126,6 +127,7 @@ impl Panels {
             covered: CoveredPanel::new(outlet),
             tools: ToolsPanel::new(keys),
             extras,
+            keys: keys.clone(),
             side,
             toast: Toast::new(),
             is_greeting: is_greeting.into(),
@@ -176,7 +178,10 @@ impl Panels {
     /// Hides all but the view, or shows it again.
     pub fn toggle_bare(&self) {
         let is_bare = body().class_list().toggle(BARE) == Ok(true);
-        self.toast(if is_bare { "Esc shows the controls again" } else { "" });
+        // While the game has the mouse, the browser keeps the first Esc for itself.
+        let key = Some(self.keys.cap(Control::of(Action::Bare))).filter(|key| !key.is_empty());
+        let way_back = format!("{} shows the controls again", key.as_deref().unwrap_or("Esc"));
+        self.toast(if is_bare { &way_back } else { "" });
     }
 
     pub fn request(&self, request: Request) {

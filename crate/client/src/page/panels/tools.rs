@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use cairn_room::Viewing;
 use web_sys::{HtmlElement, HtmlProgressElement};
 
 use super::words::size;
@@ -45,8 +46,10 @@ impl ToolsPanel {
         let stop = if pointer::is_touch() { "touch" } else { "key or click" };
         let following =
             friend.map(|it| format!("Following \u{2068}{}\u{2069}: any {stop} stops", it.name));
-        let parts =
-            [following.or_else(|| self.work(tools)), tools.is_mirrored.then(|| "Mirror on".into())];
+        let parts = [
+            following.or_else(|| self.work(tools, report.viewing)),
+            tools.is_mirrored.then(|| "Mirror on".into()),
+        ];
         let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
         dom::set_text(&self.text, &text);
         self.bar.set_hidden(tools.progress.is_none());
@@ -54,13 +57,14 @@ impl ToolsPanel {
         self.line.set_hidden(text.is_empty() && tools.progress.is_none());
     }
 
-    fn work(&self, tools: &ToolState) -> Option<String> {
+    fn work(&self, tools: &ToolState, viewing: Viewing) -> Option<String> {
         let key = || self.keys.cap(Control::of(Action::Tool(Tool::Corner)));
         let (put, mark) = match (pointer::is_touch(), pointer::is_orbiting()) {
             (true, _) => ("Place puts it down, Break stops", "Corner".into()),
             (_, true) => ("right-click puts it down, left-click stops", "a click".into()),
             _ => ("right-click puts it down, left-click stops", key()),
         };
+        let put = if viewing == Viewing::Now { put } else { "go back to now to put it down" };
         let selection = tools.selection.map(|bounds| match tools.is_selection_open {
             true => format!("{}: mark the second corner with {mark}", size(bounds)),
             false => format!("{} selected", size(bounds)),
