@@ -263,11 +263,18 @@ test("what changes nothing, or is refused, says so", async (t) => {
   await page.locator("#timeline").fill("1");
   await button(page, "Restore the selection").click();
   await untilText(page, "#toast", /^Nothing changed\.$/);
+  await untilText(page, "#timeline-step", /^Now/);
+
   await game.choose(page, "Tools");
   for (const name of ["Copy", "Paste"]) await button(page, name).click();
+  await untilText(page, "#work", /right-click puts it down/);
+  await game.choose(page, "History");
+  await page.locator("#timeline").fill("1");
   await untilText(page, "#work", /go back to now to put it down/);
-  await button(page, "Deselect").click();
   await button(page, "Back to now").click();
+  await untilText(page, "#work", /right-click puts it down/);
+  await game.choose(page, "Tools");
+  await button(page, "Deselect").click();
 
   await game.choose(page, "Menu");
   await button(page, "Export .vox").click();
