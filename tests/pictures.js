@@ -1,12 +1,15 @@
-// Takes the pictures in docs/players: three browsers in one room, seen from the first.
+// Takes the pictures in docs/players.
 //
-//   ./dev build && ./dev isolated node tests/pictures.js
+//   ./dev build && cargo build --examples && ./dev isolated node tests/pictures.js
 
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
 import { test } from "node:test";
 import { launch, NO_DRAWING } from "./support/browser.js";
 import * as game from "./support/game.js";
 import { untilDrawn } from "./support/pixels.js";
-import { serve } from "./support/server.js";
+import { serve, TARGET } from "./support/server.js";
 
 async function buildCottage() {
   const [stone, plaster, timber, tile] = [0x018d9199, 0x01f0e6d2, 0x015a3d26, 0x01c8553d];
@@ -36,13 +39,8 @@ async function buildCottage() {
     await cairn.set(...at, lamp);
 }
 
-test("the pictures", async (t) => {
-  const [server, ours, theirs] = await Promise.all([
-    serve(t),
-    launch(t),
-    launch(t, { args: NO_DRAWING }),
-  ]);
-  const machine = await ours.machine({ viewport: { width: 1280, height: 720 } });
+async function openAsGpu(browser, url, viewport) {
+  const machine = await browser.machine({ viewport });
   // The app turns its quality down for a software renderer. This shows what a GPU gets.
   await machine.context.route("**/worker.js*", async (route) => {
     const response = await route.fetch();
@@ -52,7 +50,19 @@ test("the pictures", async (t) => {
       };`;
     await route.fulfill({ response, body: asGpu + (await response.text()) });
   });
-  const page = await machine.open(server.url);
+  return machine.open(url);
+}
+
+const save = (page, name) =>
+  page.screenshot({ path: new URL(`../docs/players/${name}.png`, import.meta.url).pathname });
+
+test("three browsers in one room, seen from the first", async (t) => {
+  const [server, ours, theirs] = await Promise.all([
+    serve(t),
+    launch(t),
+    launch(t, { args: NO_DRAWING }),
+  ]);
+  const page = await openAsGpu(ours, server.url, { width: 1280, height: 720 });
   await page.evaluate(buildCottage);
   await game.rename(page, "Ada");
   await page.getByLabel("The world's name").fill("Lantern Hill");
@@ -68,14 +78,12 @@ test("the pictures", async (t) => {
   }
   await game.play(page);
   await game.goTo(page, [-1.5, 9.2, 7.5], { yaw: -0.27, pitch: 0.03 });
-  await game.untilStatus(page, ({ diagnostics }) => diagnostics.render.avatars === 2);
+  await game.untilStatus(page, ({ diagnostics }) => diagnostics.render?.avatars === 2);
   async function take(name) {
     await game.untilTogether(pages, "webrtc");
     await untilDrawn(page);
     await game.untilText(page, "#status", /In sync\s+Saved/);
-    await page.screenshot({
-      path: new URL(`../docs/players/${name}.png`, import.meta.url).pathname,
-    });
+    await save(page, name);
   }
   await take("screenshot");
 
@@ -112,4 +120,48 @@ test("the pictures", async (t) => {
   await page.keyboard.press("Enter");
   await game.untilText(page, "#chat-log", /claim/);
   await take("chat");
+});
+
+test("the example bots' work", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const page = await openAsGpu(browser, server.url, { width: 1000, height: 580 });
+  await game.choose(page, "Menu");
+  await Promise.all([page.waitForEvent("load"), page.click("#new-flat")]);
+  await game.untilUncovered(page);
+  await game.rename(page, "Ada");
+  await game.play(page);
+  const [link, [x, y, z]] = [await game.link(page), (await game.status(page)).player.position];
+  function start(example, ...words) {
+    const bot = spawn(join(TARGET, "debug/examples", example), [link, ...words]);
+    t.after(() => bot.kill());
+    return bot;
+  }
+  const untilSaid = (pattern, count = 1) =>
+    game.until(
+      () => page.evaluate(() => cairn.chat()),
+      (lines) => lines.filter(({ text }) => pattern.test(text)).length === count,
+    );
+
+  await once(start("maze", "6"), "exit");
+  start("genie");
+  await untilSaid(/Ask me/);
+  const wishes = [
+    ["a big rainbow", [x + 9, y, z - 16]],
+    ["a tower", [x - 12, y, z - 10]],
+    ["a pink tree", [x + 26, y, z + 2]],
+  ];
+  for (const [index, [wish, feet]] of wishes.entries()) {
+    await game.goTo(page, feet, { yaw: 0, pitch: 0 });
+    await untilDrawn(page);
+    await page.evaluate((text) => cairn.say(text), wish);
+    await untilSaid(/As you wish/, index + 1);
+  }
+  await game.goTo(page, [x + 8, y + 15, z + 8], { yaw: 0, pitch: -0.38 });
+  // The late frames have made the picture coarser by now, and a new page starts at its best.
+  await page.reload();
+  await game.untilUncovered(page);
+  await game.untilStatus(page, ({ diagnostics }) => diagnostics.render?.avatars === 1);
+  await game.play(page);
+  await untilDrawn(page);
+  await save(page, "bots");
 });

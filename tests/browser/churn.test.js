@@ -44,7 +44,7 @@ test(`${VISITS} joins and leaves leak no connections, memory or avatars`, async 
     await Promise.all(doors.map(visit));
     const { diagnostics } = await game.untilStatus(
       host,
-      (now) => now.peers.length === 0 && now.diagnostics.render.avatars === 0,
+      (now) => now.peers.length === 0 && now.diagnostics.render?.avatars === 0,
     );
     await game.until(async () => {
       await devtools.send("HeapProfiler.collectGarbage");

@@ -192,7 +192,7 @@ test("settings take effect at once, and last", async (t) => {
   await page.getByLabel("Sensitivity").fill("200");
   await page.keyboard.press("Escape");
   await until(wall, (count) => count > 0 && count < usual / 2);
-  await untilStatus(page, ({ diagnostics }) => diagnostics.render.regionsHeld > regionsHeld * 1.5);
+  await untilStatus(page, ({ diagnostics }) => diagnostics.render?.regionsHeld > regionsHeld * 1.5);
 
   await page.reload();
   await status(page);

@@ -29,7 +29,7 @@ for (const origin of ["url", "lanUrl"]) {
     assert.ok(apart > 1 && apart < 6, `the second tab appeared ${apart} away`);
     await untilText(second, "#status", /In sync\s+Local only\s+Saved/);
     await untilText(first, "#players", new RegExp(`${two.player.name}\\s*tab`));
-    await game.untilStatus(second, ({ diagnostics }) => diagnostics.render.avatars === 1);
+    await game.untilStatus(second, ({ diagnostics }) => diagnostics.render?.avatars === 1);
 
     await first.keyboard.press("KeyC");
     await first.locator("#colour").fill("#ff00ff");
@@ -51,7 +51,7 @@ for (const origin of ["url", "lanUrl"]) {
     await untilTogether([first, second], "tab");
 
     await first.close();
-    await game.untilStatus(second, (now) => now.diagnostics.render.avatars === 0);
+    await game.untilStatus(second, (now) => now.diagnostics.render?.avatars === 0);
     assert.deepEqual((await status(second)).peers, []);
   });
 }
