@@ -18,3 +18,8 @@ impl fmt::Display for Grouped {
         }
     }
 }
+
+/// A number with its noun.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", Grouped(count), if count == 1 { "" } else { "s" })
+}

@@ -49,7 +49,7 @@ pub use codec::decode_exactly;
 pub use edit::{ACTION_VOXELS_MAX, Edit, check_action_size};
 pub use error::Error;
 pub use ground::{Ground, GroundKind};
-pub use grouped::Grouped;
+pub use grouped::{Grouped, counted};
 pub use model::{Copying, Model, ModelBuilder, Transform};
 pub use overlap::Blocked;
 pub use page::Page;

@@ -196,6 +196,16 @@ impl Control {
         CONTROLS.iter().find(|it| it.action == action).expect("every action has a row")
     }
 
+    /// The row with an id.
+    pub fn with_id(id: &str) -> Option<&'static Self> {
+        CONTROLS.iter().find(|it| it.id == id)
+    }
+
+    /// Its hint, or its label if that says enough.
+    pub fn description(&self) -> &'static str {
+        if self.hint.is_empty() { self.label } else { self.hint }
+    }
+
     /// Whether its key acts again while it is held.
     pub fn repeats(&self) -> bool {
         matches!(self.action, Action::Tool(Tool::Raise | Tool::Lower))

@@ -4,7 +4,7 @@ use cairn_formats::{Conversion, Converted};
 use cairn_room::commands::Answer;
 use cairn_room::{File, Opening, Participant, history};
 use cairn_sync::{Chunk, Export, Link, Now, Peer};
-use cairn_world::{Bounds, Grouped, Model, WorldPos};
+use cairn_world::{Bounds, Model, WorldPos, counted};
 use litemap::LiteMap;
 
 use super::Failure;
@@ -127,8 +127,7 @@ impl Transfers {
                 "nothing has been built in {place}, and the ground is not exported"
             ));
         }
-        let voxels =
-            format!("{} voxel{}", Grouped(model.len()), if model.len() == 1 { "" } else { "s" });
+        let voxels = counted(model.len(), "voxel");
         self.contents = Some(match selection {
             Some(_) => format!(
                 "Exported only what is built in the selection: {voxels}. Deselect to export all."

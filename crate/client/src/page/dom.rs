@@ -38,6 +38,11 @@ pub fn confirm(question: &str) -> bool {
     window().confirm_with_message(question).unwrap_or(false)
 }
 
+/// See [`set_mode`].
+pub fn is_mode(class: &str) -> bool {
+    body().class_list().contains(class)
+}
+
 /// Sets a class of the body, by which the style sheets know what state the page is in.
 pub fn set_mode(class: &str, is_on: bool) {
     body().class_list().toggle_with_force(class, is_on).expect(WELL_FORMED);

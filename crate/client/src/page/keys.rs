@@ -9,9 +9,10 @@ use gloo::utils::window;
 use js_sys::{Function, Map, Promise};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::Element;
 
 use super::{dom, memory};
-use crate::actions::{self, CONTROLS, Control, Keymap};
+use crate::actions::{self, Control, Keymap};
 use crate::browser::field;
 
 pub struct Keys {
@@ -69,13 +70,15 @@ impl Keys {
 
     /// Writes each key wherever the page names it.
     pub fn show(&self) {
-        for control in CONTROLS {
-            let cap = self.cap(control);
-            dom::for_each(&format!("kbd[data-key={}]", control.id), &|it| dom::set_text(it, &cap));
-            let hint = if control.hint.is_empty() { control.label } else { control.hint };
+        let named = |it: &Element, attribute| Control::with_id(&it.get_attribute(attribute)?);
+        dom::for_each("kbd[data-key]", &|key| {
+            named(key, "data-key").inspect(|it| dom::set_text(key, &self.cap(it)));
+        });
+        dom::for_each("[data-control]", &|button| {
+            let Some(control) = named(button, "data-control") else { return };
+            let (hint, cap) = (control.description(), self.cap(control));
             let title = if cap.is_empty() { hint.into() } else { format!("{hint} ({cap})") };
-            let buttons = format!("[data-control={}]", control.id);
-            dom::for_each(&buttons, &|it| dom::set_attribute(it, "title", &title));
-        }
+            dom::set_attribute(button, "title", &title);
+        });
     }
 }

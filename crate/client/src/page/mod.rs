@@ -210,7 +210,7 @@ impl Page {
         self.renderer.start(move |news| match news {
             RenderNews::MeshesLost => page.world.send(&Input::Remesh),
             // Not from within the failed worker's own listener.
-            RenderNews::Failed(_) => {
+            RenderNews::Failed => {
                 let page = page.clone();
                 spawn_local(async move { page.start_renderer() });
             }

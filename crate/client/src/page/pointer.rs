@@ -1,6 +1,6 @@
 //! How the player points. The style sheets go by this too, so it is kept in the document.
 
-use gloo::utils::{body, document, window};
+use gloo::utils::{document, window};
 use js_sys::{Function, Promise};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -29,18 +29,18 @@ pub fn matches(query: &str) -> bool {
 }
 
 pub fn is_touch() -> bool {
-    body().class_list().contains(TOUCH)
+    dom::is_mode(TOUCH)
 }
 
 pub fn is_orbiting() -> bool {
-    body().class_list().contains(ORBITING)
+    dom::is_mode(ORBITING)
 }
 
 /// The camera, the device and the role, as they are now.
 pub fn situation() -> When {
     let camera = if is_orbiting() { When::ORBIT } else { When::EYES };
     let device = if is_touch() { When::FINGERS } else { When::KEYS };
-    camera | device | if body().class_list().contains(VIEWER) { When::ALWAYS } else { When::EDITOR }
+    camera | device | if dom::is_mode(VIEWER) { When::ALWAYS } else { When::EDITOR }
 }
 
 pub fn is_locked() -> bool {

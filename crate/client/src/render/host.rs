@@ -33,8 +33,8 @@ pub enum RenderNews {
     MeshesLost,
     /// The context was lost and has not come back: only a new canvas can draw.
     ContextGone,
-    /// This thread cannot draw, for this reason.
-    Failed(String),
+    /// A worker cannot draw. The page tries next, and tells the player if that fails too.
+    Failed,
 }
 
 /// Dropping it ends the drawing.

@@ -12,9 +12,8 @@ use crate::messages::decode;
 use crate::render::{Host, RenderNews};
 
 pub(super) fn start(setup: &JsValue) {
-    let host = match Host::start(setup, Rc::new(|news| tell_page(&news))) {
-        Ok(host) => host,
-        Err(cause) => return tell_page(&RenderNews::Failed(cause)),
+    let Ok(host) = Host::start(setup, Rc::new(|news| tell_page(&news))) else {
+        return tell_page(&RenderNews::Failed);
     };
     EventListener::new(&scope(), "message", move |event| {
         match data_of(event).dyn_into::<MessagePort>() {

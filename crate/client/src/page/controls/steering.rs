@@ -135,7 +135,7 @@ impl Steering {
     }
 
     fn stop_following(&self) {
-        self.is_input_spent.set(self.is_following.get() && dom::exists(".following"));
+        self.is_input_spent.set(self.is_following.get() && dom::is_mode("following"));
         if self.is_following.take() {
             self.outlet.send(&Input::Follow(None));
         }

@@ -30,7 +30,7 @@ pub fn fill() {
         hint.append_with_str_1(&gesture.does.to_ascii_lowercase()).ok();
     }
     for control in CONTROLS {
-        let does = if control.hint.is_empty() { control.label } else { control.hint };
+        let does = control.description();
         match control.action {
             Action::Slot(0) => {
                 _ = key_row("Hold a slot", &std::array::from_fn::<_, 9, _>(Action::Slot))

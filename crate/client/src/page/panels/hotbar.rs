@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use cairn_world::{Kind, Voxel};
+use gloo::utils::window;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement, KeyboardEvent};
 
@@ -13,7 +14,6 @@ use crate::hotbar::{Hotbar, SLOTS};
 use crate::page::keys::Keys;
 use crate::page::outlet::Outlet;
 use crate::page::{buttons, dom, memory, pointer};
-use gloo::utils::window;
 
 const KINDS: [(Kind, &str); 3] =
     [(Kind::Matte, "matte"), (Kind::Glass, "glass"), (Kind::Glowing, "glowing")];

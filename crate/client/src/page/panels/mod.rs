@@ -140,7 +140,7 @@ impl Panels {
 
     /// A side panel that is open closes. `menu` is asked only for the menu.
     pub fn open(&self, panel: Panel, menu: impl FnOnce() -> MenuState) {
-        let was_bare = body().class_list().contains(BARE);
+        let was_bare = dom::is_mode(BARE);
         dom::set_mode(BARE, false);
         match panel {
             Panel::Chat => self.chat.open(false, ""),
@@ -169,7 +169,7 @@ impl Panels {
 
     /// While all is hidden, it shows it again instead.
     pub fn close_side(&self) {
-        match body().class_list().contains(BARE) {
+        match dom::is_mode(BARE) {
             true => self.toggle_bare(),
             false => self.side.show(None),
         }

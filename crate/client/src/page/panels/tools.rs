@@ -6,7 +6,7 @@ use cairn_room::Viewing;
 use web_sys::{HtmlElement, HtmlProgressElement};
 
 use super::words::size;
-use crate::actions::{Action, CONTROLS, Control, Tool};
+use crate::actions::{Action, Control, Tool};
 use crate::messages::{Report, ToolState};
 use crate::page::keys::Keys;
 use crate::page::{dom, pointer};
@@ -27,7 +27,7 @@ impl ToolsPanel {
                 name,
                 |line, event| {
                     let id = dom::clicked(event, "data-control");
-                    let control = CONTROLS.iter().find(|it| Some(it.id) == id.as_deref());
+                    let control = id.and_then(|id| Control::with_id(&id));
                     control.inspect(|it| dom::set_text(line, it.hint));
                 },
             );

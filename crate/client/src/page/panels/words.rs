@@ -2,15 +2,11 @@
 
 use cairn_room::Reverted;
 use cairn_room::views::Point;
+pub use cairn_world::counted;
 use cairn_world::{Bounds, Grouped};
 use js_sys::Date;
 
 use crate::browser::object;
-
-/// A number with its noun.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", Grouped(count), if count == 1 { "" } else { "s" })
-}
 
 pub fn size(bounds: Bounds) -> String {
     let size = bounds.size();

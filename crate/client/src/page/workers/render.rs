@@ -100,7 +100,7 @@ impl RenderLink {
             }
             RenderNews::MeshesLost => pass_on(news),
             RenderNews::ContextGone => link.has_lost_context.set(true),
-            RenderNews::Failed(_) => {
+            RenderNews::Failed => {
                 link.is_on_page.set(true);
                 pass_on(news);
             }
