@@ -126,7 +126,7 @@ test("the example bots' work", async (t) => {
   const [server, browser] = await Promise.all([serve(t), launch(t)]);
   const page = await openAsGpu(browser, server.url, { width: 1000, height: 580 });
   await game.choose(page, "Menu");
-  await Promise.all([page.waitForEvent("load"), page.click("#new-flat")]);
+  await game.leaveBy(page, () => page.click("#new-flat"));
   await game.untilUncovered(page);
   await game.rename(page, "Ada");
   await game.play(page);
@@ -138,7 +138,7 @@ test("the example bots' work", async (t) => {
   }
   const untilSaid = (pattern, count = 1) =>
     game.until(
-      () => page.evaluate(() => cairn.chat()),
+      () => game.call(page, "chat"),
       (lines) => lines.filter(({ text }) => pattern.test(text)).length === count,
     );
 
@@ -153,7 +153,7 @@ test("the example bots' work", async (t) => {
   for (const [index, [wish, feet]] of wishes.entries()) {
     await game.goTo(page, feet, { yaw: 0, pitch: 0 });
     await untilDrawn(page);
-    await page.evaluate((text) => cairn.say(text), wish);
+    await game.call(page, "say", wish);
     await untilSaid(/As you wish/, index + 1);
   }
   await game.goTo(page, [x + 8, y + 15, z + 8], { yaw: 0, pitch: -0.38 });

@@ -53,7 +53,7 @@ test("a world exported from one browser opens whole in another, as a new room", 
     other.waitForEvent("filechooser"),
     button(other, "Open a file").click(),
   ]);
-  await Promise.all([other.waitForEvent("load"), chooser.setFiles({ ...file, name: "WALL.BIN" })]);
+  await game.leaveBy(other, () => chooser.setFiles({ ...file, name: "WALL.BIN" }));
   const friend = await blind.open(await game.link(other));
   const [imported] = await game.untilTogether([other, friend]);
   assert.deepEqual([imported.digest, imported.name], [digest, "../Tall: Wall"]);

@@ -32,7 +32,7 @@ async function openFromList(browser, server, storage) {
   assert.deepEqual(values, ["150", "85", "64"]);
   await screenshot(page, "fixture-list");
   const open = game.button(listed, "Open");
-  await Promise.all([page.waitForEvent("load"), open.click()]);
+  await game.leaveBy(page, () => open.click());
   await game.untilStatus(page, (now) => now.saved && now.historyMissing === 0);
   return page;
 }

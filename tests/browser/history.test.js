@@ -112,7 +112,7 @@ test("scripts use the history, and a world moves to a new link with it", async (
 
   await page.locator("#share-button").click();
   await page.getByText("Move to a new link").click();
-  await Promise.all([page.waitForEvent("load"), button(page, "Move this world").click()]);
+  await game.leaveBy(page, () => button(page, "Move this world").click());
   await untilText(page, "#share-title", /^Moved/);
   assert.notEqual(await game.link(page), oldLink);
   await game.untilStatus(other, ({ peers }) => peers.length === 0);

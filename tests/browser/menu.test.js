@@ -24,7 +24,7 @@ async function openMenu(page, worlds) {
   );
 }
 
-const clickAndLoad = (page, target) => Promise.all([page.waitForEvent("load"), target.click()]);
+const clickAndLoad = (page, target) => game.leaveBy(page, () => target.click());
 
 test("worlds are made, listed with pictures, renamed and opened again", async (t) => {
   const { browser, page } = await start(t);

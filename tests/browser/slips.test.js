@@ -140,7 +140,7 @@ test("a double click does one thing, and never reaches the world", async (t) => 
   await keyboard.press("Escape");
 
   await game.choose(page, "Menu");
-  await Promise.all([page.waitForEvent("load"), button(page, "New void").dblclick()]);
+  await game.leaveBy(page, () => button(page, "New void").dblclick());
   await game.choose(page, "Menu");
   await page.locator(".world").first().waitFor();
   assert.equal(await page.locator(".world").count(), 2);
@@ -235,7 +235,7 @@ test("a model from the menu is placed by a right-click, and a world opens unaske
 
   const [old, questions] = [page.url(), []];
   page.on("dialog", (question) => questions.push(question.type()) && question.accept());
-  await Promise.all([page.waitForEvent("load"), open("cairn")]);
+  await game.leaveBy(page, () => open("cairn"));
   assert.deepEqual([questions, page.url() === old, await voxels()], [[], false, 2 * FLOOR]);
 });
 

@@ -10,7 +10,7 @@ import { countPixels, screenshot, untilDrawn } from "../support/pixels.js";
 import { listen } from "../support/server.js";
 import { setUp } from "../support/set-up.js";
 
-const { button, distance, status, untilStatus, untilText } = game;
+const { button, distance, leaveBy, status, untilStatus, untilText } = game;
 
 async function start(t) {
   const { server, browser, blind } = await setUp(t);
@@ -25,8 +25,6 @@ async function openMenu(page) {
   await game.choose(page, "Menu");
   await page.locator(".world").first().waitFor();
 }
-
-const leaveBy = (page, act) => Promise.all([page.waitForEvent("load"), act()]);
 
 test("a newcomer is asked their name, and their first right-click places a block", async (t) => {
   const { page, browser } = await start(t);

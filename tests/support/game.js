@@ -57,6 +57,9 @@ export async function choose(page, name) {
   await wanted.click();
 }
 
+/** Does something that opens another page in this tab, and waits for that. */
+export const leaveBy = (page, act) => Promise.all([page.waitForEvent("load"), act()]);
+
 /** Gives the player a name, in the list of players. */
 export async function rename(page, name) {
   await untilUncovered(page);
