@@ -15,6 +15,7 @@ use crate::outbox::{Outbox, Outgoing};
 use crate::rate::Bucket;
 use crate::rooms::Seat;
 use crate::state::{State, lock};
+use crate::welcome::Welcome;
 
 /// The answer to `"KeepAlive"`: a page cannot see pings, so it could not tell a dead socket.
 const ALIVE: &str = "\"Alive\"";
@@ -45,11 +46,16 @@ impl End {
 }
 
 /// `welcome` is given for a socket that asked for Cairn's extensions.
-pub(crate) async fn serve(socket: WebSocket, state: &State, room: String, welcome: Option<String>) {
+pub(crate) async fn serve(
+    socket: WebSocket,
+    state: &State,
+    room: String,
+    welcome: Option<Welcome>,
+) {
     let (mut sink, mut stream) = socket.split();
     let (outbox, outgoing) = state.outboxes.open(welcome.is_some());
-    if let Some(welcome) = welcome {
-        outbox.send_notice(welcome.into());
+    if let Some(welcome) = &welcome {
+        outbox.send_notice(welcome.to_text(state).into());
     }
     let end = match state.rooms.join(room, outbox.clone()) {
         None => End::RoomFull,
@@ -59,6 +65,7 @@ pub(crate) async fn serve(socket: WebSocket, state: &State, room: String, welcom
             tokio::select! {
                 end = read(&mut stream, state, &seat, &outbox) => end,
                 end = write(&mut sink, state, outgoing) => end,
+                end = renew(welcome, state, &outbox) => end,
                 () = outbox.overflowed() => End::Slow,
                 () = state.stopping.cancelled() => End::Stopping,
             }
@@ -79,6 +86,17 @@ pub(crate) async fn serve(socket: WebSocket, state: &State, room: String, welcom
         while let Some(Ok(_)) = stream.next().await {}
     };
     let _ = timeout(state.config.limits.close_timeout, closing).await;
+}
+
+/// Sends new TURN credentials before the last ones run out. It never ends the socket.
+async fn renew(welcome: Option<Welcome>, state: &State, outbox: &Outbox) -> End {
+    while let Some(welcome) = &welcome
+        && let Some(interval) = welcome.renewal_interval
+    {
+        sleep(interval).await;
+        outbox.send_notice(welcome.to_text(state).into());
+    }
+    std::future::pending().await
 }
 
 /// A client over a rate is read more slowly, so TCP pushes back and nothing is lost.

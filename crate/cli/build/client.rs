@@ -31,7 +31,8 @@ pub fn build(workspace: &Path, out: &Path) -> Result<Vec<PathBuf>> {
         bind(name, &compiled.join(format!("cairn_{name}.wasm")), &bound)?;
         files.extend([format!("{name}.js"), format!("{name}_bg.wasm")].map(|it| bound.join(it)));
     }
-    files.extend(split::FILES.map(|name| out.join("client").join(name)));
+    let client = out.join("client");
+    files.extend(split::parts(&client).chain([client.join(split::LOADER)]));
     Ok(files)
 }
 
@@ -99,8 +100,7 @@ fn bind(name: &str, module: &Path, bound: &Path) -> Result<()> {
         .map_err(|error| format!("wasm-bindgen failed: {error:#}"))?;
     // A profiler needs the names, which regrouping drops.
     if !env::var("CARGO_PROFILE_WASM_STRIP").is_ok_and(|strip| strip == "none") {
-        let later = is_split.then(|| bound.join(split::FILES[0]));
-        for wasm in later.into_iter().chain([bound.join(format!("{name}_bg.wasm"))]) {
+        for wasm in split::parts(bound).chain([bound.join(format!("{name}_bg.wasm"))]) {
             fs::write(&wasm, regroup(&fs::read(&wasm)?)?)?;
         }
     }

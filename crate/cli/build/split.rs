@@ -1,7 +1,7 @@
 //! Takes what is rarely used out of the app's module, so that the first frame need not wait for it.
 //!
-//! That is all the code which only functions marked `#[wasm_split(later)]` lead to. It shares the
-//! module's memory, so it is called like any other, but for an `await`.
+//! That is all the code which only functions marked `#[wasm_split(later)]` lead to, and likewise
+//! for `nostr`. It shares the module's memory, so it is called like any other, but for an `await`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,26 +10,38 @@ use wasm_split_cli_support::{Options, transform};
 
 use crate::Result;
 
-/// What is split off, and the script that loads it.
-pub const FILES: [&str; 2] = ["later.wasm", "later.js"];
+/// The script that loads what is split off.
+pub const LOADER: &str = "later.js";
+/// A word of the name that the splitter gives each part, and ours. A chunk is what both others use.
+const PARTS: [(&str, &str); 3] =
+    [("later", "later.wasm"), ("nostr", "nostr.wasm"), ("chunk", "shared.wasm")];
 
 /// Streaming needs the right type, which not every static host sends.
 const STREAMING: &str = "WebAssembly.instantiateStreaming(src, imports)";
 const BUFFERING: &str = "WebAssembly.instantiate(await (await src).arrayBuffer(), imports)";
 
-/// Writes [`FILES`] into `out`, and gives the path of what is left of the module.
+/// Writes the parts and their [`LOADER`] into `out`, and gives the path of what is left of the module.
 pub fn split(module: &Path, out: &Path) -> Result<PathBuf> {
     let (wasm, rest) = (fs::read(module)?, out.join("rest.wasm"));
     let mut options = Options::new(&wasm);
     (options.output_dir, options.main_out_path) = (out, &rest);
     (options.link_name, options.main_module) = ("./later.js", "./client.js");
     let parts = transform(options).map_err(|error| format!("splitting failed: {error:#}"))?;
-    let [part] = &parts.split_modules[..] else { return Err("there must be one split".into()) };
 
-    let [later, loader] = FILES.map(|name| out.join(name));
-    fs::rename(part, later)?;
-    let script = fs::read_to_string(&loader)?;
-    let name = part.file_name().and_then(|name| name.to_str()).ok_or("a name is not UTF-8")?;
-    fs::write(loader, script.replace(name, FILES[0]).replace(STREAMING, BUFFERING))?;
+    let mut script = fs::read_to_string(out.join(LOADER))?;
+    for part in &parts.split_modules {
+        let theirs =
+            part.file_name().and_then(|name| name.to_str()).ok_or("a name is not UTF-8")?;
+        let known = PARTS.iter().find(|(word, _)| theirs.contains(word));
+        let (_, ours) = known.ok_or(format!("the split {theirs} has no name here"))?;
+        fs::rename(part, out.join(ours))?;
+        script = script.replace(theirs, ours);
+    }
+    fs::write(out.join(LOADER), script.replace(STREAMING, BUFFERING))?;
     Ok(rest)
+}
+
+/// The parts that [`split`] has written into `out`.
+pub fn parts(out: &Path) -> impl Iterator<Item = PathBuf> {
+    PARTS.into_iter().map(|(_, name)| out.join(name)).filter(|part| part.exists())
 }

@@ -33,6 +33,9 @@ pub enum Error {
     /// Others are in the room, but neither WebRTC nor the relay reaches them.
     #[error("others are in the room, but WebRTC cannot reach them and the server has no relay")]
     NoRoute,
+    /// Others were met through Nostr, but WebRTC does not reach them. It says what would help.
+    #[error("{0}")]
+    NoDirectRoute(&'static str),
     /// Only viewers are in the room, and they cannot vouch for the world.
     #[error(
         "only viewers are in the room: someone with an edit link must be there to pass the world on"

@@ -95,12 +95,13 @@ pub fn warnings(report: &Report, mesh: MeshStatus) -> Vec<String> {
         );
     }
     if mesh.unreachable > 0 && !report.sync.peers.iter().any(|peer| peer.via == Via::Indirect) {
-        warnings.push(
+        let advice = mesh.route_advice.unwrap_or(
             "Someone is in the room but cannot be reached: a firewall blocks WebRTC, and the \
-             server has no relay. Ask whoever runs it to turn the relay on, or to add TURN."
-                .into(),
+             server has no relay. Ask whoever runs it to turn the relay on, or to add TURN.",
         );
+        warnings.push(advice.into());
     }
+    warnings.extend(mesh.nostr_trouble.map(String::from));
     warnings
 }
 

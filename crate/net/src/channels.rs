@@ -30,7 +30,7 @@ pub(crate) enum News {
 impl News {
     pub fn tell(self, mesh: &mut Mesh, call: Call, now_ms: u64) {
         match self {
-            Self::Signal(signal) => mesh.handle_call_signal(call, signal),
+            Self::Signal(signal) => mesh.handle_call_signal(call, signal, now_ms),
             Self::Open => mesh.handle_call_open(call, now_ms),
             Self::Frame(frame) => mesh.handle_call_frame(call, frame.into(), now_ms),
             Self::Closed => mesh.handle_call_closed(call, now_ms),

@@ -9,7 +9,7 @@ const ANSWER_MS_MAX: u64 = 10_000;
 const RETRY_MS_MIN: u64 = 400;
 const RETRY_MS_MAX: u64 = 5000;
 
-/// Whether the signaling server can be reached.
+/// Whether the signaling server, or else any Nostr relay, can be reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ServerState {

@@ -1,6 +1,6 @@
 //! Two meshes, a model of the server, and calls that connect or not, in virtual time.
 
-use cairn_net::{Action, Call, Event, Mesh, ServerState, Signal};
+use cairn_net::{Action, Call, Event, IceServer, Mesh, Places, ServerState, Signal, SocketId};
 use cairn_sync::{Link, PeerId, Transmit, Via};
 use cairn_world::Ground;
 use serde_json::{Value, json};
@@ -18,6 +18,8 @@ struct Pair {
     sockets_tried: u128,
     calls: [Option<Call>; 2],
     dials: usize,
+    /// The STUN and TURN servers of the last call.
+    ice_servers: Vec<IceServer>,
     frames: usize,
 }
 
@@ -25,7 +27,9 @@ impl Pair {
     fn new() -> Self {
         let link = Link::new([7; 16], Ground::VOID);
         Self {
-            meshes: IDS.map(|id| Mesh::new(id, &link, "ws://server/signal/", [id.0 as u8; 32])),
+            meshes: IDS.map(|id| {
+                Mesh::new(id, &link, Places::parse("", "http://server/"), [id.0 as u8; 32])
+            }),
             now_ms: 0,
             has_server: true,
             has_relay: true,
@@ -34,6 +38,7 @@ impl Pair {
             sockets_tried: 0,
             calls: [None; 2],
             dials: 0,
+            ice_servers: Vec::new(),
             frames: 0,
         }
     }
@@ -57,17 +62,21 @@ impl Pair {
 
     fn tell(&mut self, who: usize, message: Value) {
         if self.addresses[who].is_some() && self.has_server {
-            self.meshes[who].handle_server_text(&message.to_string(), self.now_ms);
+            self.meshes[who].handle_socket_text(
+                SocketId::Server,
+                &message.to_string(),
+                self.now_ms,
+            );
         }
     }
 
     fn act(&mut self, us: usize, them: usize, action: Action) {
         let (now_ms, our_address) = (self.now_ms, self.addresses[us]);
         match action {
-            Action::OpenServer(_) => {
+            Action::Open(..) => {
                 self.sockets_tried += 1;
                 if !self.has_server {
-                    return self.meshes[us].handle_server_closed(None, now_ms);
+                    return self.meshes[us].handle_socket_closed(SocketId::Server, None, now_ms);
                 }
                 let address = uuid::Uuid::from_u128(self.sockets_tried);
                 self.addresses[us] = Some(address);
@@ -75,8 +84,8 @@ impl Pair {
                 self.tell(us, json!({ "IdAssigned": address }));
                 self.tell(them, json!({ "NewPeer": address }));
             }
-            Action::CloseServer => self.addresses[us] = None,
-            Action::SendText(text) => {
+            Action::Close(_) => self.addresses[us] = None,
+            Action::SendText(_, text) => {
                 match &serde_json::from_str::<Value>(&text).unwrap()["Signal"] {
                     Value::Null => self.tell(us, json!("Alive")),
                     signal => self.tell(
@@ -87,17 +96,18 @@ impl Pair {
             }
             Action::SendBinary(bytes) => {
                 let relayed = [our_address.unwrap().as_bytes(), &bytes[16..]].concat();
-                self.meshes[them].handle_server_binary(&relayed, now_ms);
+                self.meshes[them].handle_socket_binary(SocketId::Server, &relayed, now_ms);
             }
-            Action::Dial { call, is_caller, .. } => {
+            Action::Dial { call, is_caller, ice_servers } => {
                 assert_eq!(self.calls[us].replace(call), None, "the last call was not hung up");
                 if is_caller {
                     self.dials += 1;
-                    self.meshes[us].handle_call_signal(call, Signal::Offer("offer".into()));
+                    self.ice_servers = ice_servers;
+                    self.meshes[us].handle_call_signal(call, Signal::Offer("offer".into()), now_ms);
                 }
             }
             Action::Signal(call, Signal::Offer(_)) => {
-                self.meshes[us].handle_call_signal(call, Signal::Answer("answer".into()));
+                self.meshes[us].handle_call_signal(call, Signal::Answer("answer".into()), now_ms);
             }
             Action::Signal(..) if self.has_udp => {
                 (0..2).for_each(|who| {
@@ -175,6 +185,19 @@ fn a_call_outlives_a_server_that_goes_silent_and_retries_back_off() {
     pair.has_server = true;
     assert_eq!((pair.run(6000), pair.dials), (WEBRTC, 1));
     assert_eq!(pair.meshes[0].status(pair.now_ms).server, ServerState::Online);
+}
+
+#[test]
+fn renewed_turn_credentials_leave_a_call_alone_and_are_used_for_the_next() {
+    let mut pair = Pair::new();
+    pair.run(1000);
+    let turn = json!({ "urls": ["turn:a"], "username": "later", "credential": "new" });
+    pair.tell(0, json!({ "Welcome": { "ice_servers": [turn] } }));
+    assert_eq!((pair.run(1000), pair.dials, pair.ice_servers.len()), (WEBRTC, 1, 0));
+
+    pair.meshes[0].handle_call_closed(pair.calls[0].unwrap(), pair.now_ms);
+    assert_eq!((pair.run(1000), pair.dials), (WEBRTC, 2));
+    assert_eq!(json!(pair.ice_servers), json!([turn]));
 }
 
 #[test]

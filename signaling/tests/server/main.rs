@@ -20,4 +20,5 @@ mod slow_receiver;
 mod stock_client;
 mod stun;
 mod tls;
+mod turn_renewal;
 mod welcome;

@@ -90,7 +90,9 @@ impl From<cairn::Error> for Failure {
         let kind = if let Refused { kind, .. } = error { Some(kind) } else { None };
         let code = match error {
             Link(_) => Code::Usage,
-            Unreachable { .. } | RoomFull | NoRoute | OtherVersion(_) => Code::Unreachable,
+            Unreachable { .. } | RoomFull | NoRoute | NoDirectRoute(_) | OtherVersion(_) => {
+                Code::Unreachable
+            }
             EmptyRoom | NeedsEditor | Stalled => Code::NoWorld,
             Refused { kind: Refusal::BadFile, .. } => Code::Other,
             Refused { .. } => Code::Refused,

@@ -31,9 +31,8 @@ pub struct Args {
     /// The keeper's folder, new or empty
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
-    /// The signaling server, if the app is on a static host
-    #[arg(long, value_name = "URL", value_parser = urls::signal_url)]
-    signal: Option<String>,
+    #[command(flatten)]
+    places: urls::PlaceArgs,
     /// The world's name
     #[arg(long)]
     name: Option<String>,
@@ -61,9 +60,9 @@ enum Land {
 }
 
 pub async fn run(args: Args) -> Result<()> {
+    let places = Some(args.places.to_places()?.to_string()).filter(|text| !text.is_empty());
     let (link, reading) = new_link(&args)?;
-    let address =
-        Address { link: link.with_signal(args.signal.clone()), page: args.server.clone() };
+    let address = Address { link: link.with_signal(places), page: args.server.clone() };
     if !args.offline {
         check_server(&address, args.patience).await?;
     }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use cairn::app;
+use cairn_net::Places;
 
 use super::failure::{Code, Result};
 use super::{terminal, urls};
@@ -11,6 +12,7 @@ use crate::files::{self, Readers};
 
 const HELP: &str = "\
 Examples:
+  cairn site --out public --nostr wss://a.example --nostr wss://b.example --stun stun:c.example
   cairn site --out public/cairn --signal wss://example.org/signal/";
 
 const PAGE: &str = "index.html";
@@ -22,12 +24,12 @@ pub struct Args {
     /// The folder to write, which may be served under any path
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The signaling server that the page uses
-    #[arg(long, value_name = "URL", value_parser = urls::signal_url)]
-    signal: Option<String>,
+    #[command(flatten)]
+    places: urls::PlaceArgs,
 }
 
-pub fn run(Args { out, signal }: &Args) -> Result<()> {
+pub fn run(Args { out, places }: &Args) -> Result<()> {
+    let places = places.to_places()?;
     let no_app = "this build holds no app: run `./dev dist`, or install with neither --debug nor --no-default-features";
     let (pages, others): (Vec<_>, Vec<_>) = app::FILES.iter().partition(|file| file.name == PAGE);
     let page: &app::File = pages.first().ok_or_else(|| Code::Other.because(no_app))?;
@@ -39,11 +41,26 @@ pub fn run(Args { out, signal }: &Args) -> Result<()> {
         files::write_atomically(&out.join(file.name), file.plain, Readers::Usual)?;
     }
     // The page comes last, since it is what switches visitors to this version.
-    let tag = format!("{SIGNAL_TAG}{}", signal.as_deref().unwrap_or_default());
+    let tag = format!("{SIGNAL_TAG}{places}");
     let page = String::from_utf8_lossy(page.plain).replace(SIGNAL_TAG, &tag);
     files::write_atomically(&out.join(PAGE), page.as_bytes(), Readers::Usual)?;
-    if signal.is_none() {
-        terminal::note("note: name a signaling server in index.html, or give --signal");
-    }
+    notes(&places).for_each(terminal::note);
     terminal::print(format!("Wrote {} files to {out:?}", app::FILES.len()))
+}
+
+/// What may keep players apart.
+fn notes(Places { server, relays, stun }: &Places) -> impl Iterator<Item = &'static str> {
+    let is_unencrypted = relays.iter().any(|url| url.starts_with("ws://"));
+    let notes = [
+        (
+            server.is_none() && relays.is_empty(),
+            "note: name a signaling server in index.html, or give --signal or --nostr",
+        ),
+        (
+            server.is_none() && !relays.is_empty() && stun.is_empty(),
+            "note: without --stun, players connect only within one network",
+        ),
+        (is_unencrypted, "note: a page on https:// cannot use a ws:// relay, only wss://"),
+    ];
+    notes.into_iter().filter_map(|(applies, note)| applies.then_some(note))
 }

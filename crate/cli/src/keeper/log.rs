@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use cairn::node::{self, NodeStatus};
 use cairn_net::ServerState;
-use cairn_sync::{Notice, Status, Waiting};
+use cairn_sync::{Notice, Status, Via, Waiting};
 use serde_json::{Value, json};
 
 use super::printer::Printer;
@@ -19,6 +19,7 @@ pub struct Log {
     lines_lost: u64,
     is_json: bool,
     server: Option<ServerState>,
+    route_advice: Option<&'static str>,
     players: usize,
     waiting: Option<Waiting>,
     notices: Vec<Notice>,
@@ -34,6 +35,7 @@ impl Log {
             lines_lost: 0,
             is_json,
             server: None,
+            route_advice: None,
             players: 0,
             waiting: None,
             notices: Vec::new(),
@@ -72,6 +74,12 @@ impl Log {
                 ServerState::Unreachable => format!("no server ({cause}); trying again"),
             };
             self.tell("server", json!({ "state": mesh.server }), &text);
+        }
+        let is_cut_off =
+            mesh.unreachable > 0 && sync.peers.iter().all(|it| it.via != Via::Indirect);
+        let advice = mesh.route_advice.filter(|_| is_cut_off);
+        if std::mem::replace(&mut self.route_advice, advice) != advice {
+            advice.inspect(|advice| self.notice(advice));
         }
         if std::mem::replace(&mut self.players, sync.peers.len()) != self.players {
             let count = self.players;

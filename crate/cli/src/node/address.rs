@@ -1,5 +1,6 @@
 //! A whole link: the room's key, and where its app is.
 
+use cairn_net::Places;
 use cairn_sync::Link;
 
 use crate::Error;
@@ -33,12 +34,14 @@ impl Address {
         }
     }
 
-    /// The signaling server that the link names, or else the one beside its page.
+    /// Where the link says to meet, or else the server beside its page.
+    pub fn places(&self) -> Places {
+        Places::parse(self.link.signal().unwrap_or_default(), &self.page)
+    }
+
+    /// The signaling server and the Nostr relays, for a message.
     pub fn signal_url(&self) -> String {
-        match self.link.signal().filter(|url| !url.is_empty()) {
-            Some(url) => format!("{}/", url.trim_end_matches('/')),
-            None => cairn_net::signal_url_of(&self.page),
-        }
+        Places { stun: Vec::new(), ..self.places() }.to_string()
     }
 
     /// The link as text.

@@ -104,8 +104,8 @@ impl Node {
         }
         let is_relay_only =
             is_relay_only || std::env::var_os("CAIRN_RELAY_ONLY").is_some_and(|it| it == "1");
-        let server = address.signal_url();
-        let mesh = Mesh::new(peer.id(), &address.link, &server, random()).relay_only(is_relay_only);
+        let (server, places) = (address.signal_url(), address.places());
+        let mesh = Mesh::new(peer.id(), &address.link, places, random()).relay_only(is_relay_only);
         let avatar = name.map(|name| Avatar::new(&peer, &name, colour));
         let attention = if avatar.is_some() { Attention::Building } else { Attention::Nothing };
         let me = Participant::new(peer, attention);

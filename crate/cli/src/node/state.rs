@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use cairn_net::{Event, Mesh, MeshStatus, Network};
+use cairn_net::{Event, MeshStatus, Network};
 use cairn_room::Participant;
 
 use super::feeds::Feeds;
@@ -44,7 +44,7 @@ impl State {
 
     /// Returns whether work is left.
     pub(super) fn turn(&mut self, network: &mut Network) -> bool {
-        network.update(Mesh::handle_tick);
+        network.tick();
         while let Some(event) = network.poll_event() {
             match event {
                 Event::Route(id, Some(via)) => self.me.peer.handle_connected(id, via, now()),
@@ -75,7 +75,7 @@ impl State {
         {
             self.me.peer.handle_saved();
         }
-        (self.mesh, self.server_error) = (network.status(), network.server_error().map(Into::into));
+        (self.mesh, self.server_error) = (network.status(), network.server_error());
         is_busy
     }
 

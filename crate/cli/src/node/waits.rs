@@ -129,7 +129,9 @@ impl<'a> Waits<'a> {
                 server: self.node.server.clone(),
                 cause: server_error.unwrap_or_else(|| "it does not answer".into()),
             },
-            _ if mesh.connecting + mesh.unreachable > 0 => Error::NoRoute,
+            _ if mesh.connecting + mesh.unreachable > 0 => {
+                mesh.route_advice.map_or(Error::NoRoute, Error::NoDirectRoute)
+            }
             _ => Error::EmptyRoom,
         }
     }

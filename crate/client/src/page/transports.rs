@@ -3,10 +3,12 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use cairn_net::{Event, Mesh, MeshStatus, Network, ServerState, signal_url_of};
+use cairn_net::{Event, Mesh, MeshStatus, Network, Places, ServerState};
 use cairn_sync::{Link, PeerId, Transmit};
 use gloo::utils::document;
 use gloo_timers::future::TimeoutFuture;
+use wasm_bindgen_futures::spawn_local;
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
 use super::dom;
 use super::tabs::{News, Tabs};
@@ -18,6 +20,13 @@ use crate::messages::Input;
 /// Past this lag, frames are dropped and come again, so a flood cannot use up the page's memory.
 const RING_LAG_BYTES_MAX: u64 = 16 * 1024 * 1024;
 const WELCOME_POLL_MS: u32 = 20;
+const REFETCH_MS: u32 = 5000;
+
+/// Keeps all code for Nostr in a file of its own. See `crate/cli/build/split.rs`.
+#[wasm_split(nostr, fallible)]
+fn nostr_starter() -> Result<fn(&mut Mesh, u64), SplitLoaderError> {
+    Ok(Mesh::start_nostr)
+}
 
 pub struct Transports {
     id: PeerId,
@@ -40,8 +49,11 @@ impl Transports {
     }
 
     pub fn start(self: &Rc<Self>) {
-        let signal_url = self.other_server().unwrap_or_else(|| signal_url_of(&dom::page_url()));
-        let (mesh, this) = (Mesh::new(self.id, &self.link, &signal_url, random()), self.clone());
+        let places = Places::parse(&self.other_places().unwrap_or_default(), &dom::page_url());
+        let (mesh, this) = (Mesh::new(self.id, &self.link, places, random()), self.clone());
+        if mesh.awaits_nostr() {
+            spawn_local(self.clone().start_nostr());
+        }
         self.network.replace(Some(Network::new(mesh, move |event| match event {
             Event::Route(peer, via) => this.world.send(&Input::Route(peer, via)),
             Event::Frame(peer, frame) => this.receive(peer, frame),
@@ -51,18 +63,29 @@ impl Transports {
         self.tabs.start(move |news| this.handle_tab(news));
     }
 
+    async fn start_nostr(self: Rc<Self>) {
+        loop {
+            match nostr_starter().await {
+                Ok(start) => return self.with_mesh(start),
+                Err(_) => self.with_mesh(|mesh, _| mesh.handle_nostr_missing()),
+            }
+            TimeoutFuture::new(REFETCH_MS).await;
+        }
+    }
+
     pub fn send(&self, transmit: Transmit) {
         self.with_mesh(|mesh, _| mesh.send(transmit));
     }
 
     pub fn tick(&self) {
         self.tabs.tick().into_iter().for_each(|news| self.handle_tab(news));
-        self.with_mesh(Mesh::handle_tick);
+        self.network.borrow().iter().for_each(Network::tick);
     }
 
     /// Tells the others at once, where a time-out would leave a ghost standing.
     pub fn leave(&self) {
         self.tabs.leave();
+        self.with_mesh(Mesh::say_goodbye);
         self.network.take();
     }
 
@@ -75,9 +98,8 @@ impl Transports {
     }
 
     pub fn status(&self) -> MeshStatus {
-        let server = ServerState::Unreachable;
-        let gone = MeshStatus { server, connecting: 0, unreachable: 0, other_version: None };
-        self.network.borrow().as_ref().map_or(gone, |it| it.mesh().status(Network::now_ms()))
+        let status = |network: &Network| network.mesh().status(Network::now_ms());
+        self.network.borrow().as_ref().map_or(MeshStatus::CLOSED, status)
     }
 
     /// The link to give a friend, under the address that the most people can open.
@@ -95,16 +117,16 @@ impl Transports {
 
     /// The server's other addresses come with its welcome. Another server's are not the app's.
     fn needs_welcome(&self) -> bool {
-        self.other_server().is_none() && Reach::of(&dom::page_url()) < Reach::Internet
+        self.other_places().is_none() && Reach::of(&dom::page_url()) < Reach::Internet
     }
 
     /// As [`Self::link_to_share`], without its wait.
     pub fn link_so_far(&self, is_view: bool) -> String {
-        let (page, other_server) = (dom::page_url(), self.other_server());
+        let (page, other_places) = (dom::page_url(), self.other_places());
         let welcome =
             self.network.borrow().as_ref().and_then(|network| network.mesh().welcome().cloned());
         let link = if is_view { self.link.to_view() } else { self.link.clone() };
-        link.with_signal(other_server)
+        link.with_signal(other_places)
             .to_url(&address::to_share(&page, welcome.as_ref().filter(|_| self.needs_welcome())))
     }
 
@@ -114,13 +136,11 @@ impl Transports {
         is_unstarted || self.status().server == ServerState::Connecting
     }
 
-    /// The signaling server that the link or a static host names, if either does.
-    fn other_server(&self) -> Option<String> {
+    /// The text of the [`Places`] that the link or a static host names, if either does.
+    fn other_places(&self) -> Option<String> {
         let tag =
             || document().query_selector("meta[name=cairn-signal]").ok()??.get_attribute("content");
-        let url =
-            self.link.signal().map(String::from).or_else(tag).filter(|url| !url.is_empty())?;
-        Some(format!("{}/", url.trim_end_matches('/')))
+        self.link.signal().map(String::from).or_else(tag).filter(|text| !text.is_empty())
     }
 
     fn handle_tab(&self, news: News) {

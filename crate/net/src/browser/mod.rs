@@ -6,12 +6,13 @@ mod webrtc;
 use std::cell::{Ref, RefCell};
 use std::rc::{Rc, Weak};
 
+use cairn_sync::Now;
 use litemap::LiteMap;
 use wasm_bindgen::prelude::*;
 
 use self::socket::Socket;
 use self::webrtc::Line;
-use crate::{Action, Call, Event, Mesh};
+use crate::{Action, Call, Event, Mesh, SocketId};
 
 #[wasm_bindgen]
 extern "C" {
@@ -24,7 +25,7 @@ pub struct Network(Rc<Inner>);
 
 struct Inner {
     mesh: RefCell<Mesh>,
-    socket: RefCell<Option<Socket>>,
+    sockets: RefCell<LiteMap<SocketId, Socket>>,
     lines: RefCell<LiteMap<Call, Line>>,
     on_event: Box<dyn Fn(Event)>,
 }
@@ -38,12 +39,20 @@ impl Network {
     pub fn new(mesh: Mesh, on_event: impl Fn(Event) + 'static) -> Self {
         let network = Self(Rc::new(Inner {
             mesh: RefCell::new(mesh),
-            socket: RefCell::default(),
+            sockets: RefCell::default(),
             lines: RefCell::default(),
             on_event: Box::new(on_event),
         }));
-        network.update(Mesh::handle_tick);
+        network.tick();
         network
+    }
+
+    /// Has the mesh act on the time that has passed. Call it a few times a second.
+    pub fn tick(&self) {
+        self.update(|mesh, ms| {
+            mesh.handle_clock(Now { ms, unix_ms: js_sys::Date::now() as u64 });
+            mesh.handle_tick(ms);
+        });
     }
 
     /// Gives the mesh an input and the time, and carries out what follows.
@@ -67,17 +76,23 @@ impl Network {
     }
 
     fn act(&self, action: Action) {
-        let Inner { mesh, socket, lines, on_event } = &*self.0;
+        let Inner { mesh, sockets, lines, on_event } = &*self.0;
         let handle = Handle(Rc::downgrade(&self.0));
         match action {
-            Action::OpenServer(url) => match Socket::open(&url, handle) {
-                Ok(opened) => drop(socket.replace(Some(opened))),
-                Err(_) => mesh.borrow_mut().handle_server_closed(None, Self::now_ms()),
+            Action::Open(id, url) => match Socket::open(id, &url, handle) {
+                Ok(opened) => drop(sockets.borrow_mut().insert(id, opened)),
+                Err(_) => mesh.borrow_mut().handle_socket_closed(id, None, Self::now_ms()),
             },
-            Action::CloseServer => drop(socket.take()),
-            Action::SendText(text) => socket.borrow().iter().for_each(|open| open.send_text(&text)),
+            Action::Close(id) => drop(sockets.borrow_mut().remove(&id)),
+            Action::SendText(id, text) => {
+                if let Some(socket) = sockets.borrow().get(&id) {
+                    socket.send_text(&text);
+                }
+            }
             Action::SendBinary(bytes) => {
-                socket.borrow().iter().for_each(|open| open.send_binary(&bytes))
+                if let Some(socket) = sockets.borrow().get(&SocketId::Server) {
+                    socket.send_binary(&bytes);
+                }
             }
             Action::Dial { call, is_caller, ice_servers } => {
                 match Line::dial(call, is_caller, &ice_servers, handle) {

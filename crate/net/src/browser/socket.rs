@@ -1,4 +1,4 @@
-//! The WebSocket to the signaling server.
+//! A WebSocket to the signaling server or a Nostr relay.
 
 use gloo::events::EventListener;
 use js_sys::Uint8Array;
@@ -6,6 +6,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{BinaryType, CloseEvent, MessageEvent, WebSocket};
 
 use super::Handle;
+use crate::SocketId;
 
 /// Relayed frames are dropped past this much unsent, and come again. The browser would queue
 /// them without end.
@@ -13,24 +14,27 @@ const UNSENT_BYTES_MAX: u32 = 4 * 1024 * 1024;
 
 pub(super) struct Socket {
     socket: WebSocket,
-    _listeners: [EventListener; 2],
+    _listeners: [EventListener; 3],
 }
 
 impl Socket {
-    pub fn open(url: &str, handle: Handle) -> Result<Self, JsValue> {
+    pub fn open(id: SocketId, url: &str, handle: Handle) -> Result<Self, JsValue> {
         let socket = WebSocket::new(url)?;
         socket.set_binary_type(BinaryType::Arraybuffer);
-        let on_close = handle.clone();
+        let (on_open, on_close) = (handle.clone(), handle.clone());
         let listeners = [
+            EventListener::new(&socket, "open", move |_| {
+                on_open.update(|mesh, _| mesh.handle_socket_open(id));
+            }),
             EventListener::new(&socket, "close", move |event| {
                 let code = event.unchecked_ref::<CloseEvent>().code();
-                on_close.update(|mesh, now_ms| mesh.handle_server_closed(Some(code), now_ms));
+                on_close.update(|mesh, now_ms| mesh.handle_socket_closed(id, Some(code), now_ms));
             }),
             EventListener::new(&socket, "message", move |event| {
                 let data = event.unchecked_ref::<MessageEvent>().data();
                 handle.update(|mesh, now_ms| match data.as_string() {
-                    Some(text) => mesh.handle_server_text(&text, now_ms),
-                    None => mesh.handle_server_binary(&Uint8Array::new(&data).to_vec(), now_ms),
+                    Some(text) => mesh.handle_socket_text(id, &text, now_ms),
+                    None => mesh.handle_socket_binary(id, &Uint8Array::new(&data).to_vec(), now_ms),
                 });
             }),
         ];

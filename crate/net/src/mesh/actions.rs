@@ -25,17 +25,26 @@ pub enum Signal {
     Candidate(String),
 }
 
+/// One of a mesh's WebSockets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SocketId {
+    /// To the signaling server.
+    Server,
+    /// To the Nostr relay at this index of [`Places::relays`](crate::Places::relays).
+    Nostr(usize),
+}
+
 /// What the owner of a mesh must do.
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Action {
     /// Open a WebSocket to this URL.
-    OpenServer(String),
+    Open(SocketId, String),
     /// Close it, and report nothing more of it.
-    CloseServer,
+    Close(SocketId),
     /// Send text on it.
-    SendText(String),
-    /// Send bytes on it.
+    SendText(SocketId, String),
+    /// Send bytes to the signaling server.
     SendBinary(Vec<u8>),
     /// Start a WebRTC handshake.
     Dial {

@@ -2,34 +2,46 @@
 
 mod actions;
 mod remote;
-mod signaling;
 
 use std::collections::VecDeque;
 
 use cairn_sync::limits::NEIGHBOURS_MAX;
-use cairn_sync::{Link, PeerId, Transmit, Via};
+use cairn_sync::{Link, Now, PeerId, Transmit, Via};
 use litemap::LiteMap;
-use uuid::Uuid;
 
-pub use self::actions::{Action, Call, Event, Signal};
+pub use self::actions::{Action, Call, Event, Signal, SocketId};
 use self::remote::Remote;
-use self::signaling::{Address, News, Signaling};
-use crate::{ServerState, Welcome};
+use crate::meeting::{Meeting, Note};
+use crate::{Places, ServerState, Welcome};
 
 /// How the network is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MeshStatus {
-    /// The signaling server.
+    /// The best of the signaling server and the Nostr relays.
     pub server: ServerState,
     /// Peers that were just met, and have no route yet.
     pub connecting: usize,
-    /// Peers that the server knows of, and that no transport reaches.
+    /// Peers that were met, and that no transport reaches.
     pub unreachable: usize,
     /// The protocol version of someone in the room who does not speak ours.
     pub other_version: Option<u8>,
+    /// Why no Nostr relay is of use and what would help, while there is nowhere else to meet.
+    pub nostr_trouble: Option<&'static str>,
+    /// What would help if a peer that was met only through Nostr stays without a route.
+    pub route_advice: Option<&'static str>,
 }
 
 impl MeshStatus {
+    /// That of a network which has been shut down.
+    pub const CLOSED: Self = Self {
+        server: ServerState::Unreachable,
+        connecting: 0,
+        unreachable: 0,
+        other_version: None,
+        nostr_trouble: None,
+        route_advice: None,
+    };
+
     /// Whether all who are in the room, as far as can be known, are connected.
     pub fn is_settled(self) -> bool {
         matches!(self.server, ServerState::Online | ServerState::Unreachable)
@@ -43,7 +55,7 @@ impl MeshStatus {
 /// second, and after each drain [`poll_action`](Self::poll_action).
 pub struct Mesh {
     id: PeerId,
-    signaling: Signaling,
+    meeting: Meeting,
     remotes: LiteMap<PeerId, Remote>,
     calls_made: u64,
     is_relay_only: bool,
@@ -51,12 +63,11 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// A mesh for the room of `link`, on the server at `signal_url`, which ends in a slash.
-    /// `seed` must be random.
-    pub fn new(id: PeerId, link: &Link, signal_url: &str, seed: [u8; 32]) -> Self {
+    /// A mesh for the room of `link`, whose peers meet at `places`. `seed` must be random.
+    pub fn new(id: PeerId, link: &Link, places: Places, seed: [u8; 32]) -> Self {
         Self {
             id,
-            signaling: Signaling::new(id, link, signal_url, seed),
+            meeting: Meeting::new(id, link, places, seed),
             remotes: LiteMap::new(),
             calls_made: 0,
             is_relay_only: false,
@@ -69,45 +80,75 @@ impl Mesh {
         Self { is_relay_only, ..self }
     }
 
+    /// Whether its places have Nostr relays that wait for [`start_nostr`](Self::start_nostr).
+    pub fn awaits_nostr(&self) -> bool {
+        self.meeting.awaits_nostr()
+    }
+
+    /// Starts using the Nostr relays. Nothing else leads to their code, so a page can fetch it late.
+    pub fn start_nostr(&mut self, now_ms: u64) {
+        if let Some(nostr) = self.meeting.start_nostr() {
+            for (&peer, remote) in &self.remotes {
+                nostr.handle_route(peer, remote.route.is_some(), now_ms);
+            }
+        }
+    }
+
+    /// That code could not be fetched, for now.
+    pub fn handle_nostr_missing(&mut self) {
+        self.meeting.handle_nostr_missing();
+    }
+
+    /// Tells it the wall clock, which Nostr's events bear. Call it before each tick.
+    pub fn handle_clock(&mut self, now: Now) {
+        self.meeting.sources_mut().for_each(|source| source.handle_clock(now));
+    }
+
     /// Acts on the time that has passed.
     pub fn handle_tick(&mut self, now_ms: u64) {
-        if self.signaling.tend(&mut self.actions, now_ms) {
-            self.handle_server_closed(None, now_ms);
+        self.meeting.sources_mut().for_each(|it| it.handle_tick(&mut self.actions, now_ms));
+        self.review(now_ms);
+    }
+
+    /// A socket has opened.
+    pub fn handle_socket_open(&mut self, socket: SocketId) {
+        if let Some(source) = self.meeting.owner_of(socket) {
+            source.handle_open(socket, &mut self.actions);
+        }
+    }
+
+    /// Text has come on a socket.
+    pub fn handle_socket_text(&mut self, socket: SocketId, text: &str, now_ms: u64) {
+        let Some(source) = self.meeting.owner_of(socket) else { return };
+        for (from, note) in source.handle_text(socket, text, &mut self.actions, now_ms) {
+            self.receive_note(from, note, now_ms);
         }
         self.review(now_ms);
     }
 
-    /// Text has come from the server.
-    pub fn handle_server_text(&mut self, text: &str, now_ms: u64) {
-        if let Some((from, news)) = self.signaling.handle_text(text, &mut self.actions, now_ms) {
-            self.handle_news(from, news, now_ms);
-        }
-        self.review(now_ms);
-    }
-
-    /// A relayed frame has come from the server.
-    pub fn handle_server_binary(&mut self, bytes: &[u8], now_ms: u64) {
-        let Some((address, frame)) = bytes.split_first_chunk() else { return };
-        let Some(peer) = self.peer_at(Address(Uuid::from_bytes(*address))) else { return };
-        if let Some(remote) = self.remotes.get_mut(&peer).filter(|remote| remote.route.is_none()) {
+    /// Bytes have come on a socket. From the signaling server, they are a relayed frame.
+    pub fn handle_socket_binary(&mut self, socket: SocketId, bytes: &[u8], now_ms: u64) {
+        let server = self.meeting.server().filter(|_| socket == SocketId::Server);
+        let Some((peer, frame)) = server.and_then(|server| server.relayed(bytes)) else { return };
+        let Some(remote) = self.remotes.get_mut(&peer) else { return };
+        if remote.route.is_none() {
             remote.handle_relayed();
             self.review(now_ms);
         }
         self.actions.push_back(Action::Tell(Event::Frame(peer, frame.to_vec())));
     }
 
-    /// The socket has closed, or could not be opened. `code` is the server's reason, if it gave one.
-    pub fn handle_server_closed(&mut self, code: Option<u16>, now_ms: u64) {
-        self.actions.push_back(Action::CloseServer);
-        self.signaling.handle_closed(code, now_ms);
-        self.forget_addresses(|_| true);
+    /// A socket has closed, or could not be opened. `code` is the other end's reason, if it gave one.
+    pub fn handle_socket_closed(&mut self, socket: SocketId, code: Option<u16>, now_ms: u64) {
+        if let Some(source) = self.meeting.owner_of(socket) {
+            source.handle_closed(socket, code, &mut self.actions, now_ms);
+        }
         self.review(now_ms);
     }
 
-    /// Tells everyone on the server that we are leaving.
-    pub fn say_goodbye(&mut self) {
-        let addresses = self.remotes.values().filter_map(|remote| remote.address);
-        self.actions.extend(addresses.filter_map(|address| self.signaling.goodbye(address)));
+    /// Tells everyone that we are leaving.
+    pub fn say_goodbye(&mut self, now_ms: u64) {
+        self.meeting.sources_mut().for_each(|it| it.say_goodbye(&mut self.actions, now_ms));
     }
 
     /// A peer has turned out to be a tab of this browser, or has stopped being heard as one.
@@ -119,9 +160,9 @@ impl Mesh {
     }
 
     /// Our side of a handshake has a signal for the other.
-    pub fn handle_call_signal(&mut self, call: Call, signal: Signal) {
-        if let Some(address) = self.on_call(call).and_then(|remote| remote.address) {
-            self.actions.extend(self.signaling.signal(address, call.number, signal));
+    pub fn handle_call_signal(&mut self, call: Call, signal: Signal, now_ms: u64) {
+        if self.on_call(call).is_some() {
+            self.send_note(call.peer, Note::Signal { call: call.number, signal }, now_ms);
         }
     }
 
@@ -155,12 +196,10 @@ impl Mesh {
         {
             self.actions.push_back(Action::Send { call, is_reliable, frame: frame.clone() });
         }
-        self.actions.extend(match (remote.route, remote.open_call(), remote.address) {
+        self.actions.extend(match (remote.route, remote.open_call(), self.meeting.server()) {
             (Some(Via::Tab), ..) => Some(Action::Tell(Event::ForTab(to, frame))),
             (Some(Via::WebRtc), Some(call), _) => Some(Action::Send { call, is_reliable, frame }),
-            (Some(Via::Relay), _, Some(address)) => {
-                Some(Action::SendBinary([address.0.as_bytes(), &frame[..]].concat()))
-            }
+            (Some(Via::Relay), _, Some(server)) => server.relay(to, &frame),
             _ => None,
         });
     }
@@ -177,18 +216,26 @@ impl Mesh {
 
     /// What the server last said that it offers.
     pub fn welcome(&self) -> Option<&Welcome> {
-        self.signaling.welcome()
+        self.meeting.server()?.welcome()
+    }
+
+    /// The words with which a Nostr relay refuses us, if it does. They are a stranger's text.
+    pub fn refusal(&self, socket: SocketId) -> Option<&str> {
+        self.meeting.refusal(socket)
     }
 
     /// How the network is doing.
     pub fn status(&self, now_ms: u64) -> MeshStatus {
-        let waiting = || self.remotes.values().filter(|remote| remote.route.is_none());
-        let unreachable = waiting().filter(|remote| remote.is_overdue(now_ms)).count();
+        let waiting = || self.remotes.iter().filter(|(_, remote)| remote.route.is_none());
+        let unreachable = waiting().filter(|(_, remote)| remote.is_overdue(now_ms)).count();
         MeshStatus {
-            server: self.signaling.state(),
+            server: self.meeting.state(),
             connecting: waiting().count() - unreachable,
             unreachable,
-            other_version: self.signaling.other_version(),
+            other_version: self.meeting.other_version(),
+            nostr_trouble: self.meeting.trouble(),
+            route_advice: waiting()
+                .find_map(|(&peer, _)| self.meeting.way_to(peer, now_ms)?.advice),
         }
     }
 
@@ -203,79 +250,80 @@ impl Mesh {
         self.remotes.get_mut(&call.peer).filter(|remote| remote.call() == Some(call))
     }
 
-    fn peer_at(&self, address: Address) -> Option<PeerId> {
-        let found = self.remotes.iter().find(|(_, remote)| remote.address == Some(address));
-        found.map(|(&peer, _)| peer)
-    }
-
-    fn forget_addresses(&mut self, is_gone: impl Fn(Address) -> bool) {
-        for (_, remote) in &mut self.remotes {
-            remote.address.take_if(|address| is_gone(*address));
+    /// Every note for a peer leaves here, through the best source that knows it.
+    fn send_note(&mut self, to: PeerId, note: Note, now_ms: u64) {
+        if let Some(source) = self.meeting.source_for(to, now_ms) {
+            source.send(to, note, &mut self.actions, now_ms);
         }
     }
 
-    fn handle_news(&mut self, from: Address, news: News, now_ms: u64) {
-        let known = self.peer_at(from);
-        // One address is one peer, however many it claims to be.
-        if !matches!(news, News::Signal(..)) {
-            self.forget_addresses(|address| address == from);
-        }
-        match (news, known) {
-            (News::Came(peer), _) => {
-                if let Some(remote) = self.remote(peer, now_ms) {
-                    remote.address = Some(from);
-                }
-            }
-            (News::Signal(number, signal), Some(peer)) => {
-                self.receive_signal(peer, number, signal, now_ms)
-            }
-            (News::Goodbye, Some(peer)) => {
-                let call = self.remotes.get_mut(&peer).and_then(|remote| remote.end_call(now_ms));
+    /// Every note arrives here, whichever source carried it.
+    fn receive_note(&mut self, from: PeerId, note: Note, now_ms: u64) {
+        match note {
+            Note::Hello { .. } => drop(self.remote(from, now_ms)),
+            Note::Signal { call, signal } => self.receive_signal(from, call, signal, now_ms),
+            Note::Goodbye => {
+                let call = self.remotes.get_mut(&from).and_then(|remote| remote.end_call(now_ms));
                 self.actions.extend(call.map(Action::HangUp));
             }
-            _ => {}
         }
     }
 
     fn receive_signal(&mut self, peer: PeerId, number: u64, signal: Signal, now_ms: u64) {
-        let Some(remote) = self.remotes.get_mut(&peer) else { return };
         // A candidate may overtake its offer, so any signal starts a call.
-        if peer < self.id && number > remote.last_call && !remote.is_tab && !self.is_relay_only {
-            self.actions.extend(remote.end_call(now_ms).map(Action::HangUp));
-            let (call, ice_servers) =
-                (remote.begin_call(number, now_ms), self.signaling.ice_servers());
-            self.actions.push_back(Action::Dial { call, is_caller: false, ice_servers });
+        if peer < self.id && self.remotes.get(&peer).is_some_and(|it| number > it.last_call) {
+            self.begin_call(peer, Some(number), now_ms);
         }
-        let call = remote.call().filter(|call| call.number == number);
-        self.actions.extend(call.map(|call| Action::Signal(call, signal)));
+        let call = Call { peer, number };
+        if self.on_call(call).is_some() {
+            self.actions.push_back(Action::Signal(call, signal));
+        }
+    }
+
+    /// Every call begins here, or is declined: ours, or with `their_number`, theirs.
+    fn begin_call(&mut self, peer: PeerId, their_number: Option<u64>, now_ms: u64) {
+        let Some(remote) = self.remotes.get_mut(&peer) else { return };
+        if remote.is_tab || self.is_relay_only {
+            return;
+        }
+        self.actions.extend(remote.end_call(now_ms).map(Action::HangUp));
+        let is_caller = their_number.is_none();
+        self.calls_made += u64::from(is_caller);
+        let call = remote.begin_call(their_number.unwrap_or(self.calls_made), now_ms);
+        if let Some(source) = self.meeting.source_for(peer, now_ms).filter(|_| is_caller) {
+            source.handle_dial(peer, now_ms);
+        }
+        let ice_servers = self.meeting.ice_servers();
+        self.actions.push_back(Action::Dial { call, is_caller, ice_servers });
     }
 
     /// Starts and ends calls, picks routes, and forgets those who have gone.
     fn review(&mut self, now_ms: u64) {
-        let has_relay = self.welcome().is_some_and(|welcome| welcome.relay);
-        let mut calls = Vec::new();
+        let mut to_call = Vec::new();
         for (&peer, remote) in &mut self.remotes {
-            if remote.should_hang_up(now_ms) {
+            if remote.should_hang_up(self.meeting.way_to(peer, now_ms), now_ms) {
                 self.actions.extend(remote.end_call(now_ms).map(Action::HangUp));
             }
             if self.is_relay_only {
                 remote.handle_relayed();
-            } else if self.id < peer && remote.should_call(now_ms) {
-                self.calls_made += 1;
-                calls.push(remote.begin_call(self.calls_made, now_ms));
             }
+            let has_relay = self.meeting.server().is_some_and(|server| server.relays_to(peer));
             let route = remote.best_route(has_relay, now_ms);
             if std::mem::replace(&mut remote.route, route) != route {
                 self.actions.push_back(Action::Tell(Event::Route(peer, route)));
+                for source in self.meeting.sources_mut() {
+                    source.handle_route(peer, route.is_some(), now_ms);
+                }
+            }
+            let is_ours_to_make = self.id < peer && remote.should_call(now_ms);
+            if is_ours_to_make && self.meeting.way_to(peer, now_ms).is_some_and(|way| way.may_call)
+            {
+                to_call.push(peer);
             }
         }
-        for call in calls {
-            self.actions.push_back(Action::Dial {
-                call,
-                is_caller: true,
-                ice_servers: self.signaling.ice_servers(),
-            });
-        }
-        self.remotes.retain(|_, remote| remote.route.is_some() || remote.address.is_some());
+        to_call.into_iter().for_each(|peer| self.begin_call(peer, None, now_ms));
+        self.remotes.retain(|&peer, remote| {
+            remote.route.is_some() || self.meeting.way_to(peer, now_ms).is_some()
+        });
     }
 }

@@ -4,14 +4,14 @@ use cairn_sync::limits::SILENCE_MS_MAX;
 use cairn_sync::{PeerId, Via};
 
 use super::Call;
-use super::signaling::Address;
+use crate::meeting::Way;
 
 /// WebRTC gets this long to connect before the relay steps in.
 const RELAY_AFTER_MS: u64 = 2000;
 /// A live call carries several frames a second. After this long without one, the relay takes over.
 const QUIET_MS_MAX: u64 = 2500;
-/// A failed handshake can hang for ever, so it is given up after this.
-const HANDSHAKE_MS_MAX: u64 = 10_000;
+/// A peer is reported as unreachable after this long without a route.
+const UNREACHED_MS_MAX: u64 = 10_000;
 const REDIAL_MS_MIN: u64 = 500;
 const REDIAL_MS_MAX: u64 = 8000;
 
@@ -25,8 +25,6 @@ enum Line {
 pub(super) struct Remote {
     peer: PeerId,
     pub is_tab: bool,
-    /// What the server calls it, while both of us are on it.
-    pub address: Option<Address>,
     pub route: Option<Via>,
     /// When it was met, or last had a route.
     reached_ms: u64,
@@ -42,7 +40,6 @@ impl Remote {
         Self {
             peer,
             is_tab: false,
-            address: None,
             route: None,
             reached_ms: now_ms,
             relay_from_ms: now_ms + RELAY_AFTER_MS,
@@ -59,16 +56,16 @@ impl Remote {
 
     pub fn should_call(&self, now_ms: u64) -> bool {
         let is_rested = matches!(self.line, Line::Idle { until_ms } if now_ms >= until_ms);
-        is_rested && !self.is_tab && self.address.is_some()
+        is_rested && !self.is_tab
     }
 
-    /// An open call outlives the server; a handshake cannot.
-    pub fn should_hang_up(&self, now_ms: u64) -> bool {
+    /// An open call outlives the way by which the peer was met; a handshake cannot.
+    pub fn should_hang_up(&self, way: Option<Way>, now_ms: u64) -> bool {
         match self.line {
             Line::Idle { .. } => false,
             Line::Open { heard_ms } => self.is_tab || now_ms - heard_ms >= SILENCE_MS_MAX,
             Line::Ringing { since_ms } => {
-                self.is_tab || self.address.is_none() || now_ms - since_ms >= HANDSHAKE_MS_MAX
+                self.is_tab || way.is_none_or(|way| now_ms - since_ms >= way.handshake_ms_max)
             }
         }
     }
@@ -105,7 +102,7 @@ impl Remote {
         let route = match self.line {
             _ if self.is_tab => Via::Tab,
             Line::Open { heard_ms } if now_ms - heard_ms < QUIET_MS_MAX => Via::WebRtc,
-            _ if has_relay && self.address.is_some() && now_ms >= self.relay_from_ms => Via::Relay,
+            _ if has_relay && now_ms >= self.relay_from_ms => Via::Relay,
             Line::Open { .. } => Via::WebRtc,
             _ => return None,
         };
@@ -113,8 +110,7 @@ impl Remote {
         Some(route)
     }
 
-    /// Whether a whole handshake's time has passed without a route.
     pub fn is_overdue(&self, now_ms: u64) -> bool {
-        now_ms - self.reached_ms >= HANDSHAKE_MS_MAX
+        now_ms - self.reached_ms >= UNREACHED_MS_MAX
     }
 }

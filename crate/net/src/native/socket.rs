@@ -1,6 +1,10 @@
-//! The WebSocket to the signaling server.
+//! A WebSocket to the signaling server or a Nostr relay.
+
+use std::task::{Context, Poll};
+use std::time::Duration;
 
 use futures::{SinkExt, StreamExt};
+use socket2::{SockRef, TcpKeepalive};
 use tokio::sync::mpsc::{self, Receiver, Sender};
 use tokio::task::JoinHandle;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
@@ -12,8 +16,12 @@ const QUEUED_MAX: usize = 1024;
 const KEPT_FOR_TEXT: usize = 256;
 /// Far more than a frame or a sealed offer.
 const MESSAGE_BYTES_MAX: usize = 256 * 1024;
+/// Nothing is said to a relay for hours, and a router would forget the connection. These probes are
+/// the kernel's, and the relay's program never sees them.
+const PROBE_AFTER: Duration = Duration::from_secs(45);
 
 pub(super) enum Heard {
+    Open,
     Text(Utf8Bytes),
     Binary(Bytes),
     Closed { code: Option<u16>, cause: String },
@@ -52,8 +60,9 @@ impl Socket {
         Self { outgoing, incoming, task }
     }
 
-    pub async fn receive(&mut self) -> Heard {
-        self.incoming.recv().await.unwrap_or_else(|| Heard::closed("the connection failed"))
+    pub fn poll_receive(&mut self, context: &mut Context) -> Poll<Heard> {
+        let failed = || Heard::closed("the connection failed");
+        self.incoming.poll_recv(context).map(|heard| heard.unwrap_or_else(failed))
     }
 
     /// A failure needs no handling: the socket has closed, or is about to be given up on.
@@ -66,7 +75,7 @@ impl Socket {
     /// Ends once the server has read all that was sent.
     pub async fn close(mut self) {
         self.send(Message::Close(None));
-        while !matches!(self.receive().await, Heard::Closed { .. }) {}
+        while !matches!(self.incoming.recv().await, None | Some(Heard::Closed { .. })) {}
     }
 }
 
@@ -90,6 +99,9 @@ async fn carry(
         .max_message_size(Some(MESSAGE_BYTES_MAX))
         .max_frame_size(Some(MESSAGE_BYTES_MAX));
     let (socket, _) = tokio_tungstenite::connect_async_with_config(url, Some(config), true).await?;
+    let probes = TcpKeepalive::new().with_time(PROBE_AFTER);
+    SockRef::from(socket.get_ref().get_ref()).set_tcp_keepalive(&probes).ok();
+    heard.send(Heard::Open).await.ok();
     let (mut sink, mut stream) = socket.split();
     let write = async {
         // After a failure, reading still finds the reason that the server gave.
