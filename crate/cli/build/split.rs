@@ -12,7 +12,8 @@ use crate::Result;
 
 /// The script that loads what is split off.
 pub const LOADER: &str = "later.js";
-/// A word of the name that the splitter gives each part, and ours. A chunk is what both others use.
+/// A word of the name that the splitter gives each part, and ours. It makes a chunk only if the
+/// other two have code in common.
 const PARTS: [(&str, &str); 3] =
     [("later", "later.wasm"), ("nostr", "nostr.wasm"), ("chunk", "shared.wasm")];
 

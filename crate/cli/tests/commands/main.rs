@@ -7,6 +7,7 @@ mod fixtures;
 mod folder;
 mod history;
 mod keeper;
+mod places;
 mod rooms;
 mod support;
 mod toolchain;

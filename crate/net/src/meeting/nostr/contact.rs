@@ -18,6 +18,7 @@ const NOTES_MAX: usize = 128;
 
 pub(super) struct Contact {
     pub address: Address,
+    met_ms: u64,
     heard_ms: u64,
     /// Since when it has owed us a note.
     awaited_ms: Option<u64>,
@@ -32,6 +33,7 @@ impl Contact {
     pub fn new(address: Address, now_ms: u64) -> Self {
         Self {
             address,
+            met_ms: now_ms,
             heard_ms: now_ms,
             awaited_ms: Some(now_ms),
             calls: 0,
@@ -42,7 +44,10 @@ impl Contact {
     }
 
     pub fn handle_notes(&mut self, now_ms: u64) {
-        (self.heard_ms, self.awaited_ms) = (now_ms, None);
+        // If its first call fails, a caller that is still there makes a second.
+        let is_first_call = self.calls == 0 && now_ms < self.met_ms + RECALL_MS[0];
+        self.awaited_ms = is_first_call.then_some(now_ms + RECALL_MS[0]);
+        self.heard_ms = now_ms;
     }
 
     /// It or we have announced, perhaps from another network, which is worth one more call.

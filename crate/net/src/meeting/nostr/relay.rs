@@ -216,7 +216,9 @@ impl Relay {
     /// Our clock has been set, so a refusal for the time is worth another try at once.
     pub fn handle_clock_set(&mut self) {
         if self.refusal.take_if(|refusal| refusal.reason == Reason::Clock).is_some() {
-            self.holding_back = Backoff::default();
+            // What waits is signed with the old time.
+            (self.holding_back, self.queue) = Default::default();
+            self.announce();
         }
     }
 

@@ -1,0 +1,10 @@
+//! Meshes that meet through models of Nostr relays, in virtual time.
+
+mod relay;
+mod room;
+
+mod bad_relays;
+mod both_sources;
+mod quiet;
+mod refusals;
+mod unreachable;
