@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
-import { DESKTOP, launch, NO_DRAWING } from "../support/browser.js";
+import { launch, NO_DRAWING, WINDOW } from "../support/browser.js";
 import { command, keep, run, scratch } from "../support/commands.js";
 import * as game from "../support/game.js";
 import { INTERNET_HOST, internet } from "../support/network.js";
@@ -72,10 +72,11 @@ async function explainWhyNot(t, { browsers, relay, stun }, walled) {
   const site = await publish(t, ["--nostr", relay.url, "--stun", stun]);
   const creator = await browsers[0].open(site.url);
   const link = await game.link(creator);
-  const machine = await browsers[1].machine({ viewport: DESKTOP });
+  const machine = await browsers[1].machine({ viewport: WINDOW });
   await machine.context.addInitScript(setClockWrong);
   const friend = await machine.open(link);
   await untilText(friend, "#warnings", /clock looks wrong.*Set the date and time/);
+  await game.untilUncovered(friend);
   await screenshot(friend, "nostr-clock");
   await friend.evaluate(() => {
     window.clockErrorMs = 0;
@@ -83,8 +84,11 @@ async function explainWhyNot(t, { browsers, relay, stun }, walled) {
 
   const advice = /no direct route.*Try another network.*cairn serve/;
   const bot = ["--net", "--target", walled.pid, BINARY, "export", link, "--patience", "9"];
-  const out = join(await scratch(t), "world.cairn");
+  const folder = await scratch(t);
+  const keeper = await keep(t, link, "--data", join(folder, "keeper"));
+  const out = join(folder, "world.cairn");
   await assert.rejects(run("nsenter", [...bot, "--out", out]), { stderr: advice });
+  await keeper.untilLogged(({ text }) => advice.test(text));
   for (const page of [creator, friend]) await untilText(page, "#warnings", advice);
   assert.doesNotMatch(await friend.innerText("#warnings"), /clock/);
   await screenshot(friend, "nostr-no-route");
@@ -100,7 +104,8 @@ test("with a static site and a Nostr relay", { concurrency: true }, async (t) =>
     startStun(t),
     startRelay(t, 7001),
     startRelay(t, 7002),
-    ...[...hosts, walled].map((host) => launch(t, { host, args: NO_DRAWING })),
+    ...hosts.map((host) => launch(t, { host, args: NO_DRAWING })),
+    launch(t, { host: walled }),
   ]);
 
   const explained = t.test("a wrong clock and a missing route are explained", (t) =>

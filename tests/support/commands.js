@@ -43,5 +43,9 @@ export async function keep(t, ...words) {
   };
   t.after(kill);
   await untilLogged(({ state }) => state === "online");
-  return { kill, untilSaved: (digest) => untilLogged((line) => line.digest === digest) };
+  return {
+    kill,
+    untilLogged,
+    untilSaved: (digest) => untilLogged((line) => line.digest === digest),
+  };
 }

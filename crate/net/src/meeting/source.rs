@@ -59,7 +59,7 @@ pub(crate) trait Source: Send {
 
     fn handle_open(&mut self, _socket: SocketId, _actions: &mut Actions) {}
 
-    fn handle_clock(&mut self, _now: Now) {}
+    fn handle_clock(&mut self, _now: Now, _actions: &mut Actions) {}
 
     /// A peer, wherever it was met, has gained or lost its route.
     fn handle_route(&mut self, _peer: PeerId, _has_route: bool, _now_ms: u64) {}

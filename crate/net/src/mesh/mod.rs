@@ -101,7 +101,7 @@ impl Mesh {
 
     /// Tells it the wall clock, which Nostr's events bear. Call it before each tick.
     pub fn handle_clock(&mut self, now: Now) {
-        self.meeting.sources_mut().for_each(|source| source.handle_clock(now));
+        self.meeting.sources_mut().for_each(|source| source.handle_clock(now, &mut self.actions));
     }
 
     /// Acts on the time that has passed.

@@ -282,12 +282,12 @@ impl Source for Nostr {
         }
     }
 
-    fn handle_clock(&mut self, now: Now) {
+    fn handle_clock(&mut self, now: Now, actions: &mut Actions) {
         let offset_ms = now.unix_ms.wrapping_sub(now.ms);
         let jump_ms = offset_ms.wrapping_sub(self.clock_offset_ms).cast_signed().unsigned_abs();
         self.clock_offset_ms = offset_ms;
         if jump_ms >= CLOCK_JUMP_MS_MIN {
-            self.relays.iter_mut().for_each(Relay::handle_clock_set);
+            self.relays.iter_mut().for_each(|relay| relay.handle_clock_set(actions, now.ms));
         }
     }
 

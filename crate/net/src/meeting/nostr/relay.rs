@@ -214,11 +214,11 @@ impl Relay {
     }
 
     /// Our clock has been set, so a refusal for the time is worth another try at once.
-    pub fn handle_clock_set(&mut self) {
+    pub fn handle_clock_set(&mut self, actions: &mut Actions, now_ms: u64) {
         if self.refusal.take_if(|refusal| refusal.reason == Reason::Clock).is_some() {
-            // What waits is signed with the old time.
-            (self.holding_back, self.queue) = Default::default();
-            self.announce();
+            // Events with the old time may still wait here, and their refusals on the socket.
+            self.handle_closed(actions, now_ms);
+            (self.reopening, self.holding_back, self.queue) = Default::default();
         }
     }
 
