@@ -11,7 +11,7 @@ pub(super) const NO_ANSWER: &str = "No Nostr relay answers, so nobody new can jo
 
 pub(super) const NO_ROUTE: &str = "Someone is in the room, but there is no direct route to them: \
     a firewall or a strict NAT is in the way. Try another network, or have a friend or a keeper \
-    join whom you both reach. A server of your own (cairn serve) works everywhere.";
+    join whom you both reach. A server of your own (cairn serve) needs no such route.";
 
 pub(super) const NO_ROUTE_WITHOUT_STUN: &str = "Someone is in the room, but there is no direct \
     route to them: no STUN server is named, so players connect only within one network. Ask \

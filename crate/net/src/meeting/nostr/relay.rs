@@ -136,11 +136,11 @@ impl Relay {
             self.announce();
         }
         match (self.phase, &self.announcement) {
-            (Phase::Closed, _) => {
-                if !self.is_held && self.reopening.is_over(closed_ms_max, now_ms) {
-                    self.phase = Phase::Opening { since_ms: now_ms };
-                    actions.push_back(Action::Open(self.socket, self.url.clone()));
-                }
+            (Phase::Closed, _)
+                if !self.is_held && self.reopening.is_over(closed_ms_max, now_ms) =>
+            {
+                self.phase = Phase::Opening { since_ms: now_ms };
+                actions.push_back(Action::Open(self.socket, self.url.clone()));
             }
             // A socket can look open long after the network has gone.
             (Phase::Opening { since_ms }, _) | (_, &Announcement::Sent { at_ms: since_ms, .. })
