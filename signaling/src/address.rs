@@ -2,12 +2,15 @@
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
-use axum::http::header::{FORWARDED, HOST};
+use axum::http::header::HOST;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue};
 use ipnet::IpNet;
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
+/// How the headers begin that proxies and tunnels add.
+const FORWARDING_PREFIXES: [&str; 5] =
+    ["forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip"];
 
 pub(crate) fn is_trusted(address: IpAddr, proxies: &[IpNet]) -> bool {
     proxies.iter().any(|network| network.contains(&address))
@@ -36,13 +39,21 @@ fn parse_hop(hop: &[u8]) -> Option<IpAddr> {
 /// Whether the request is from a page opened on this machine at a loopback address. `Host` is not
 /// enough: a stranger can write any, and some tunnels rewrite it to `localhost`.
 pub(crate) fn is_local(peer: IpAddr, headers: &HeaderMap) -> bool {
-    let host = headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    let host = host.map(|host| host.host().to_ascii_lowercase()).unwrap_or_default();
+    let host = host_asked_for(headers);
     let is_loopback_host = host == "localhost"
         || host.ends_with(".localhost")
         || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
-    let is_forwarded = headers.contains_key(FORWARDED_FOR) || headers.contains_key(FORWARDED);
-    is_loopback_host && peer.is_loopback() && !is_forwarded
+    is_loopback_host && peer.is_loopback() && !is_forwarded(headers)
+}
+
+pub(crate) fn is_forwarded(headers: &HeaderMap) -> bool {
+    headers.keys().any(|name| FORWARDING_PREFIXES.iter().any(|it| name.as_str().starts_with(it)))
+}
+
+/// In lower case and without its port, or empty.
+pub(crate) fn host_asked_for(headers: &HeaderMap) -> String {
+    let host = headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    host.map(|host| host.host().to_ascii_lowercase()).unwrap_or_default()
 }
 
 /// An address as a URL writes it.

@@ -8,7 +8,7 @@ use ipnet::IpNet;
 use serde::Serialize;
 
 use crate::address::is_host_and_port;
-use crate::{Limits, StunUrl, Tls, Turn};
+use crate::{Acme, Limits, StunUrl, Tls, Turn};
 
 /// How a [`Server`](crate::Server) behaves. Start from [`Config::new`], and set its fields.
 #[derive(Clone)]
@@ -26,10 +26,16 @@ pub struct Config {
     pub turn: Option<Turn>,
     /// Serve HTTPS, and not HTTP.
     pub tls: Option<Tls>,
+    /// Serve HTTPS with a certificate that is got and renewed. It takes the place of `tls`.
+    pub acme: Option<Acme>,
     /// Carry frames for peers that WebRTC cannot connect.
     pub relay: bool,
     /// Whose `X-Forwarded-For` header is believed.
     pub trusted_proxies: Vec<IpNet>,
+    /// Answer `/metrics`.
+    pub metrics: bool,
+    /// Who may read that, besides this machine.
+    pub metrics_from: Vec<IpNet>,
     /// What clients may use.
     pub limits: Limits,
 }
@@ -44,8 +50,11 @@ impl Config {
             stun: Vec::new(),
             turn: None,
             tls: None,
+            acme: None,
             relay: true,
             trusted_proxies: Vec::new(),
+            metrics: true,
+            metrics_from: Vec::new(),
             limits: Limits::default(),
         }
     }

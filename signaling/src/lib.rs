@@ -1,4 +1,4 @@
-//! Introduces the peers of a room to each other, and stores nothing.
+//! Introduces the peers of a room to each other, and stores nothing of them.
 //!
 //! A WebSocket at `/signal/ROOM` speaks the [matchbox protocol](matchbox_protocol). One opened
 //! with `?cairn=1` is also told how to reach other peers (the `Welcome` message), and may use the
@@ -18,7 +18,9 @@
 //! # }
 //! ```
 
+mod acme;
 mod address;
+mod audience;
 mod config;
 mod error;
 mod gate;
@@ -39,6 +41,7 @@ mod stun;
 mod tls;
 mod welcome;
 
+pub use acme::{Acme, DirectoryUrl, Domain};
 pub use config::{Config, PublicUrl};
 pub use error::Error;
 pub use ice::{StunUrl, Turn, TurnUrl};
@@ -50,5 +53,5 @@ pub use tls::Tls;
 #[doc(hidden)]
 pub use self::{
     options::Options,
-    process::{run, stop_signal},
+    process::{Stop, run, run_with, stop_signal},
 };

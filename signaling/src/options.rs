@@ -1,14 +1,18 @@
 //! The flags and environment variables that `cairn serve` and `cairn-signaling` share.
 
+use std::env;
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
-use clap::builder::BoolishValueParser;
+use clap::builder::{ArgPredicate, BoolishValueParser};
 use clap::value_parser;
 use ipnet::IpNet;
 use tracing::level_filters::LevelFilter;
 
-use crate::{Config, Error, Limits, PublicUrl, Rate, StunUrl, Tls, Turn, TurnUrl};
+use crate::acme::LETS_ENCRYPT;
+use crate::{
+    Acme, Config, DirectoryUrl, Domain, Error, Limits, PublicUrl, Rate, StunUrl, Tls, Turn, TurnUrl,
+};
 
 /// The server's command line.
 #[derive(Debug, clap::Args)]
@@ -16,6 +20,7 @@ pub struct Options {
     /// The address and port to listen on; port 0 picks a free one
     #[arg(long, env = "CAIRN_LISTEN", value_name = "ADDR", default_value = "0.0.0.0:3536")]
     #[arg(value_parser = parse_address)]
+    #[arg(default_value_if("acme", ArgPredicate::IsPresent, "0.0.0.0:443"))]
     listen: SocketAddr,
 
     /// Where friends find the app, when that is through a proxy or a tunnel
@@ -47,6 +52,29 @@ pub struct Options {
     #[arg(long, env = "CAIRN_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
 
+    /// Serve HTTPS on port 443, and get and renew a certificate for this domain. This accepts the
+    /// authority's terms
+    #[arg(long, env = "CAIRN_ACME", value_name = "DOMAIN")]
+    #[arg(conflicts_with_all = ["tls_cert", "tls_key"])]
+    acme: Option<Domain>,
+
+    /// Where the certificate is kept [default: ~/.local/state/cairn/acme]
+    #[arg(long, env = "CAIRN_ACME_DATA", value_name = "DIR", requires = "acme")]
+    acme_data: Option<PathBuf>,
+
+    /// The certificate authority
+    #[arg(long, env = "CAIRN_ACME_DIRECTORY", value_name = "URL", requires = "acme")]
+    #[arg(default_value = LETS_ENCRYPT)]
+    acme_directory: DirectoryUrl,
+
+    /// Trust this PEM certificate for the authority's own HTTPS, in place of the system's
+    #[arg(long, env = "CAIRN_ACME_ROOT", value_name = "FILE", requires = "acme")]
+    acme_root: Option<PathBuf>,
+
+    /// An address at which the authority can write to you
+    #[arg(long, env = "CAIRN_ACME_EMAIL", value_name = "ADDRESS", requires = "acme")]
+    acme_email: Option<String>,
+
     /// Do not carry traffic for peers that WebRTC cannot connect
     #[arg(long, env = "CAIRN_NO_RELAY", value_parser = BoolishValueParser::new())]
     no_relay: bool,
@@ -55,6 +83,15 @@ pub struct Options {
     #[arg(long, env = "CAIRN_TRUSTED_PROXY", value_name = "NET", value_delimiter = ',')]
     #[arg(value_parser = parse_network)]
     trusted_proxy: Vec<IpNet>,
+
+    /// Let this address or network read /metrics, besides this machine (repeatable)
+    #[arg(long, env = "CAIRN_METRICS_FROM", value_name = "NET", value_delimiter = ',')]
+    #[arg(value_parser = parse_network)]
+    metrics_from: Vec<IpNet>,
+
+    /// Let nobody read /metrics, for a tunnel whose visitors look like this machine
+    #[arg(long, env = "CAIRN_NO_METRICS", value_parser = BoolishValueParser::new())]
+    no_metrics: bool,
 
     /// What to log on standard error: off, error, warn, info or debug
     #[arg(long, env = "CAIRN_LOG", value_name = "LEVEL", default_value = "warn")]
@@ -89,6 +126,15 @@ impl Options {
     pub(crate) fn into_config(self) -> Result<Config, Error> {
         let tls_files = self.tls_cert.zip(self.tls_key);
         let relay_bytes = self.relay_kib_max * 1024;
+        let acme = self.acme.map(|domain| {
+            Ok(Acme {
+                domain,
+                folder: self.acme_data.map_or_else(default_acme_folder, Ok)?,
+                directory: self.acme_directory,
+                directory_root: self.acme_root,
+                email: self.acme_email,
+            })
+        });
         Ok(Config {
             listen: self.listen,
             stun_listen: self.stun_listen,
@@ -96,6 +142,9 @@ impl Options {
             stun: self.stun,
             turn: self.turn_secret_file.map(|file| Turn::load(self.turn, &file)).transpose()?,
             tls: tls_files.map(|(chain, key)| Tls::load(&chain, &key)).transpose()?,
+            acme: acme.transpose()?,
+            metrics: !self.no_metrics,
+            metrics_from: self.metrics_from,
             relay: !self.no_relay,
             trusted_proxies: self.trusted_proxy,
             limits: Limits {
@@ -108,6 +157,15 @@ impl Options {
             },
         })
     }
+}
+
+fn default_acme_folder() -> Result<PathBuf, Error> {
+    let chosen = env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    let state = chosen.or_else(|| Some(env::home_dir()?.join(".local/state")));
+    state.map(|state| state.join("cairn/acme")).ok_or_else(|| Error::AcmeFolder {
+        path: "~/.local/state/cairn/acme".into(),
+        source: std::io::Error::other("this user has no home folder"),
+    })
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {

@@ -12,7 +12,7 @@ use axum::routing::get;
 
 use crate::gate::Full;
 use crate::state::State;
-use crate::{address, metrics, socket, welcome};
+use crate::{address, audience, metrics, socket, welcome};
 
 /// Every socket holds this much for life. The default, 128 KiB, would be most of its memory.
 const READ_BUFFER_BYTES: usize = 4096;
@@ -25,9 +25,20 @@ pub(crate) fn router(state: Arc<State>) -> Router {
         .with_state(state)
 }
 
-async fn report(extract::State(state): extract::State<Arc<State>>) -> impl IntoResponse {
+async fn report(
+    extract::State(state): extract::State<Arc<State>>,
+    ConnectInfo(peer): ConnectInfo<IpAddr>,
+    headers: HeaderMap,
+) -> Response {
+    if !state.config.metrics {
+        return StatusCode::NOT_FOUND.into_response();
+    } else if !audience::may_read_metrics(&state.config, peer, &headers) {
+        let reason =
+            "only the server's own machine may read this, at localhost: see --metrics-from\n";
+        return (StatusCode::FORBIDDEN, reason).into_response();
+    }
     let headers = [(CONTENT_TYPE, "text/plain; version=0.0.4"), (CACHE_CONTROL, "no-store")];
-    (headers, metrics::render(&state))
+    (headers, metrics::render(&state)).into_response()
 }
 
 async fn signal(

@@ -1,5 +1,6 @@
 //! Binding, accepting and shutting down.
 
+use std::convert::Infallible;
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::pin::pin;
@@ -16,8 +17,9 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream, UdpSocket};
 use tokio::time::{sleep, timeout};
 
+use crate::acme::{CHALLENGE_PROTOCOL, Certifier};
 use crate::state::State;
-use crate::{Config, Error, PublicUrl, address, routes, stun};
+use crate::{Config, Error, PublicUrl, Tls, address, routes, stun};
 
 /// How many free TCP ports to try, to find one whose UDP twin is free too.
 const FREE_PORT_TRIES_MAX: u32 = 8;
@@ -29,13 +31,33 @@ const REQUEST_HEAD_BYTES_MIN: u32 = 8192;
 /// A server that is listening. Clients wait until [`serve`](Self::serve) runs.
 pub struct Server {
     listener: TcpListener,
+    /// Plain HTTP, for peers in this process.
+    loopback: Option<TcpListener>,
     stun: Option<UdpSocket>,
+    certifier: Option<Certifier>,
     state: Arc<State>,
+}
+
+/// What those who come to one listener get.
+#[derive(Clone)]
+struct Door {
+    tls: Option<Tls>,
+    /// `None` while only a certificate authority is expected, which needs no more than a handshake.
+    router: Option<Router>,
 }
 
 impl Server {
     /// Binds the TCP address and, if it can, the same UDP address for STUN.
-    pub async fn bind(config: Config) -> Result<Self, Error> {
+    ///
+    /// With [`Config::acme`], it ends once there is a certificate, and its domain is the public
+    /// address unless another is given.
+    pub async fn bind(mut config: Config) -> Result<Self, Error> {
+        let mut certifier = config.acme.clone().map(Certifier::open).transpose()?;
+        if let Some((acme, certifier)) = config.acme.as_ref().zip(certifier.as_ref()) {
+            let url = format!("https://{}/", acme.domain.as_str());
+            config.public_url.get_or_insert(url.parse().expect("a domain is a host"));
+            config.tls = Some(certifier.tls());
+        }
         let refused = |flag, address| move |source| Error::Listen { address, flag, source };
         let mut tries = 0;
         let (listener, address, stun) = loop {
@@ -54,12 +76,35 @@ impl Server {
             }
         };
         let stun_port = stun.as_ref().and_then(|stun| stun.local_addr().ok()).map(|at| at.port());
-        Ok(Self { listener, stun, state: Arc::new(State::new(config, address, stun_port)) })
+        let state = Arc::new(State::new(config, address, stun_port));
+        if let Some(certifier) = &mut certifier {
+            let door = Door { tls: state.config.tls.clone(), router: None };
+            tokio::select! {
+                obtained = certifier.obtain() => obtained?,
+                never = accept(&listener, door, &state) => match never {},
+            }
+        }
+        Ok(Self { listener, loopback: None, stun, certifier, state })
+    }
+
+    /// Opens a second port, on loopback and without TLS, and gives its signaling address. A peer
+    /// in this process then needs neither the public name nor trust in the certificate.
+    #[doc(hidden)]
+    pub async fn open_loopback(&mut self) -> io::Result<String> {
+        let (listener, address) = listen(([127, 0, 0, 1], 0).into()).await?;
+        self.loopback = Some(listener);
+        Ok(format!("ws://{address}/signal/"))
     }
 
     /// The TCP address, with the port that was really bound.
     pub fn address(&self) -> SocketAddr {
         self.state.address
+    }
+
+    /// Whether its certificate is for the public address alone, so that no other will do.
+    #[doc(hidden)]
+    pub fn has_one_name(&self) -> bool {
+        self.certifier.is_some()
     }
 
     /// The address to open on this machine.
@@ -84,16 +129,25 @@ impl Server {
     ///
     /// `app` answers every path but `/signal/ROOM`, `/healthz` and `/metrics`.
     pub async fn serve(self, app: Router, stop: impl Future<Output = ()>) {
-        let Self { listener, stun, state } = self;
+        let Self { listener, loopback, stun, certifier, state } = self;
         let router = routes::router(state.clone()).fallback_service(app);
         if let Some(socket) = stun {
             let answering = stun::answer(socket, state.clone());
             state.tasks.spawn(state.stopping.clone().run_until_cancelled_owned(answering));
         }
+        if let Some(certifier) = certifier {
+            state.tasks.spawn(state.stopping.clone().run_until_cancelled_owned(certifier.renew()));
+        }
+        if let Some(listener) = loopback {
+            let (door, shared) = (Door { tls: None, router: Some(router.clone()) }, state.clone());
+            let accepting = async move { accept(&listener, door, &shared).await };
+            state.tasks.spawn(state.stopping.clone().run_until_cancelled_owned(accepting));
+        }
         tracing::info!(address = %state.address, "listening");
+        let door = Door { tls: state.config.tls.clone(), router: Some(router) };
         tokio::select! {
-            () = accept(listener, router, &state) => {}
-            () = stop => {}
+            never = accept(&listener, door, &state) => match never {},
+            () = stop => drop(listener),
         }
         tracing::info!(sockets = state.sockets.count(), "stopping");
         state.stopping.cancel();
@@ -108,7 +162,7 @@ async fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
     Ok((listener, bound))
 }
 
-async fn accept(listener: TcpListener, router: Router, state: &Arc<State>) {
+async fn accept(listener: &TcpListener, door: Door, state: &Arc<State>) -> Infallible {
     loop {
         let (stream, peer) = match listener.accept().await {
             Ok((stream, peer)) => (stream, peer.ip().to_canonical()),
@@ -124,7 +178,7 @@ async fn accept(listener: TcpListener, router: Router, state: &Arc<State>) {
             state.counters.refused_connections.add(1);
             continue;
         };
-        let serving = serve_connection(stream, peer, router.clone(), state.clone());
+        let serving = serve_connection(stream, peer, door.clone(), state.clone());
         state.tasks.spawn(async move {
             serving.await;
             drop(pass);
@@ -132,25 +186,29 @@ async fn accept(listener: TcpListener, router: Router, state: &Arc<State>) {
     }
 }
 
-async fn serve_connection(stream: TcpStream, peer: IpAddr, router: Router, state: Arc<State>) {
+async fn serve_connection(stream: TcpStream, peer: IpAddr, door: Door, state: Arc<State>) {
     // Relayed edits are small, and must not wait for a full packet.
     let _ = stream.set_nodelay(true);
-    let Some(tls) = &state.config.tls else {
-        return serve_http(stream, peer, router, &state).await;
+    let Some(tls) = door.tls else {
+        return serve_http(stream, peer, door.router, &state).await;
     };
     let handshake = timeout(state.config.limits.request_timeout, tls.acceptor.accept(stream));
     match state.stopping.run_until_cancelled(handshake).await {
-        Some(Ok(Ok(stream))) => serve_http(stream, peer, router, &state).await,
+        Some(Ok(Ok(stream))) => {
+            let is_challenge = stream.get_ref().1.alpn_protocol() == Some(CHALLENGE_PROTOCOL);
+            serve_http(stream, peer, door.router.filter(|_| !is_challenge), &state).await;
+        }
         _ => tracing::debug!("no TLS handshake"),
     }
 }
 
 /// Ends when the connection closes or becomes a WebSocket. `axum::serve` would do, if it had a
 /// timeout for clients that never finish a request.
-async fn serve_http<S>(stream: S, peer: IpAddr, router: Router, state: &State)
+async fn serve_http<S>(stream: S, peer: IpAddr, router: Option<Router>, state: &State)
 where
     S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
 {
+    let Some(router) = router else { return };
     let limits = &state.config.limits;
     let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request| {

@@ -4,11 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tokio_rustls::TlsAcceptor;
+use tokio_rustls::rustls::crypto::CryptoProvider;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use tokio_rustls::rustls::{self, ServerConfig};
+use tokio_rustls::rustls::server::{ResolvesServerCert, WantsServerCert};
+use tokio_rustls::rustls::{self, ConfigBuilder, ServerConfig};
 
 use crate::Error;
+
+const HTTP: &[u8] = b"http/1.1";
 
 /// A certificate chain with the key that fits it.
 #[derive(Clone)]
@@ -41,21 +45,35 @@ impl Tls {
         let key = PrivateKeyDer::from_pem_slice(&key)
             .map_err(|_| bad_key("it holds no private key".into()))?;
 
-        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds anywhere")]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let mut config = ServerConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()
-            .expect("ring supports the default TLS versions")
-            .with_no_client_auth()
-            .with_single_cert(chain, key)
-            .map_err(|error| match error {
-                rustls::Error::InvalidCertificate(_) => bad_chain(error.to_string()),
-                rustls::Error::InconsistentKeys(_) => {
-                    bad_key("it is the key of another certificate".into())
-                }
-                _ => bad_key(error.to_string()),
-            })?;
-        config.alpn_protocols = vec![b"http/1.1".to_vec()];
-        Ok(Self { acceptor: Arc::new(config).into() })
+        let config = builder().with_single_cert(chain, key).map_err(|error| match error {
+            rustls::Error::InvalidCertificate(_) => bad_chain(error.to_string()),
+            rustls::Error::InconsistentKeys(_) => {
+                bad_key("it is the key of another certificate".into())
+            }
+            _ => bad_key(error.to_string()),
+        })?;
+        Ok(Self::speaking(config, &[HTTP]))
     }
+
+    /// With a certificate that may change, and one more protocol for which it is asked.
+    pub(crate) fn resolving(resolver: Arc<dyn ResolvesServerCert>, protocol: &[u8]) -> Self {
+        Self::speaking(builder().with_cert_resolver(resolver), &[HTTP, protocol])
+    }
+
+    fn speaking(mut config: ServerConfig, protocols: &[&[u8]]) -> Self {
+        config.alpn_protocols = protocols.iter().map(|name| name.to_vec()).collect();
+        Self { acceptor: Arc::new(config).into() }
+    }
+}
+
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds anywhere")]
+pub(crate) fn provider() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
+fn builder() -> ConfigBuilder<ServerConfig, WantsServerCert> {
+    ServerConfig::builder_with_provider(provider())
+        .with_safe_default_protocol_versions()
+        .expect("ring supports the default TLS versions")
+        .with_no_client_auth()
 }

@@ -32,9 +32,23 @@ async fn a_value_of_the_wrong_form() {
         ("--turn", "example.org", "like turn:example.org:3478"),
         ("--public-url", "example.org", "like https://example.org/"),
         ("--trusted-proxy", "nginx", "like 127.0.0.1"),
+        ("--metrics-from", "all", "like 127.0.0.1"),
+        ("--acme-directory", "http://127.0.0.1/", "like https://"),
         ("--room-size-max", "1", "2..=128"),
     ] {
         expect_refusal(&[flag, value], &[flag, value, advice]).await;
+    }
+}
+
+#[tokio::test]
+async fn a_domain_that_is_none() {
+    for (value, advice) in [
+        ("https://cairn.test/", "like example.org"),
+        ("*.cairn.test", "like example.org"),
+        ("127.0.0.1", "give a domain name"),
+    ] {
+        let flags = ["--acme", value, "--acme-directory=https://127.0.0.1:1/"];
+        expect_refusal(&flags, &[value, advice]).await;
     }
 }
 
@@ -62,5 +76,7 @@ async fn tls_files_that_are_missing_swapped_or_mismatched() {
         let flags = ["--tls-cert", chain.to_str().unwrap(), "--tls-key", key.to_str().unwrap()];
         expect_refusal(&flags, &phrases).await;
     }
+    let both = ["--acme=cairn.test", "--acme-directory=https://127.0.0.1:1/", "--tls-cert=a"];
+    expect_refusal(&both, &["--acme", "cannot be used with", "--tls-cert"]).await;
     expect_refusal(&["--tls-cert", ours.chain_file.to_str().unwrap()], &["--tls-key"]).await;
 }

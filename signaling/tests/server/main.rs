@@ -4,6 +4,7 @@
 
 mod support;
 
+mod acme;
 mod bad_messages;
 mod bad_settings;
 mod connection_limits;

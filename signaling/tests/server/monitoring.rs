@@ -1,6 +1,8 @@
 //! `/healthz` and `/metrics`.
 
-use crate::support::{TestServer, get};
+use tokio::net::TcpStream;
+
+use crate::support::{Process, TestServer, command, get, request, require_private_network};
 
 #[tokio::test]
 async fn healthz_says_ok_and_other_paths_do_not() {
@@ -32,4 +34,45 @@ async fn metrics_count_what_happened_and_name_no_room() {
         assert!(report.contains(lines), "no {lines:?} in {report}");
     }
     assert!(!report.contains("hidden"));
+}
+
+async fn status(stream: TcpStream, headers: &str) -> u16 {
+    let head = format!("GET /metrics HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n");
+    let response = request(stream, &head).await;
+    let status = response.split(' ').nth(1).unwrap().parse().unwrap();
+    assert_eq!(response.contains("cairn_sockets"), status == 200, "{response}");
+    status
+}
+
+#[tokio::test]
+async fn metrics_answer_no_request_that_was_forwarded_unless_told_to() {
+    let visitor = "Host: localhost\r\nX-Forwarded-For: 192.0.2.1";
+    let named = ["--trusted-proxy=127.0.0.1", "--metrics-from=192.0.2.0/24"];
+    for (flags, headers, expected) in [
+        (&[][..], "Host: 127.0.0.1:3536", 200),
+        (&[], visitor, 403),
+        (&[], "Host: localhost\r\nForwarded: for=192.0.2.1", 403),
+        (&[], "Host: localhost\r\nX-Real-IP: 192.0.2.1", 403),
+        (&[], "Host: example.org", 403),
+        (&named[..1], "Host: localhost\r\nX-Forwarded-For: 127.0.0.1", 403),
+        (&named[1..], visitor, 403),
+        (&named, visitor, 200),
+        (&named, "Host: localhost", 200),
+        (&["--no-metrics"], "Host: localhost", 404),
+    ] {
+        let server = Process::start(command().args(flags)).await;
+        let stream = TcpStream::connect(server.address).await.unwrap();
+        assert_eq!(status(stream, headers).await, expected, "{flags:?} {headers}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs the private network of ./dev test"]
+async fn metrics_answer_this_machine_at_its_own_address() {
+    require_private_network();
+    let server = Process::start(command().arg("--listen=10.77.0.1:0")).await;
+    for (headers, expected) in [("Host: 10.77.0.1", 200), ("Host: example.org", 403)] {
+        let stream = TcpStream::connect(server.address).await.unwrap();
+        assert_eq!(status(stream, headers).await, expected, "{headers}");
+    }
 }

@@ -2,14 +2,16 @@
 
 mod certificate;
 mod client;
+mod pebble;
 mod process;
 mod server;
 
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-pub use certificate::Certificate;
+pub use certificate::{Certificate, connector};
 pub use client::{Client, Stream, get, request};
+pub use pebble::Pebble;
 pub use process::{Process, command};
 pub use server::{TestServer, metric};
 

@@ -37,6 +37,12 @@ impl Process {
         Client::join(TcpStream::connect(self.address).await.unwrap(), room, &[]).await.unwrap()
     }
 
+    /// What follows it in the log may be lost.
+    pub async fn log_line(&mut self) -> String {
+        let mut lines = BufReader::new(self.child.stderr.as_mut().unwrap()).lines();
+        soon(lines.next_line()).await.unwrap().unwrap()
+    }
+
     /// Sends a signal such as `TERM`, and waits for the process to end.
     pub async fn stop(self, signal: &str) -> Output {
         let kill = format!("kill -s {signal} {}", self.child.id().unwrap());
