@@ -158,8 +158,11 @@ export interface Cairn {
     bytes: Uint8Array | ArrayBuffer,
     at?: Point,
   ): Promise<string | undefined>;
-  /** The world with its history, or as a model what is built in the selection or else anywhere. */
-  exportFile(kind: "cairn" | "vox"): Promise<Uint8Array>;
+  /**
+   * `"cairn"` is a backup, with the chat, names and history. `"share"` is a `.cairn` file with the
+   * build alone. `"vox"` is a model of what is built in the selection, or else anywhere.
+   */
+  exportFile(kind: "cairn" | "share" | "vox"): Promise<Uint8Array>;
   /** The link that Share shows. A view link can look but not build. */
   link(options?: { view?: boolean }): Promise<string>;
   status(): Promise<Status>;

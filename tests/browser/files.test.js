@@ -38,13 +38,13 @@ function drop(page, { name, buffer }) {
   );
 }
 
-test("a world exported from one browser opens whole in another, as a new room", async (t) => {
+test("a world exported from one browser opens in another, whole or as the build alone", async (t) => {
   const { page, open, blind } = await start(t);
   await game.fill(page, [0, 60, 0], [9, 61, 0], GLASS);
   await game.set(page, [0, -5, 0], AIR);
   await game.enter(page, "The world's name", "../Tall: Wall");
   const { digest } = await game.untilStatus(page, ({ name }) => name);
-  const file = await download(page, "Export .cairn");
+  const file = await download(page, "Export a backup");
   assert.equal(file.name, "___Tall_ Wall.cairn");
 
   const other = await open();
@@ -60,6 +60,23 @@ test("a world exported from one browser opens whole in another, as a new room", 
   assert.equal(await get(friend, [30, 7, 30]), await get(page, [30, 7, 30]));
   await game.untilStatus(friend, ({ historyMissing }) => historyMissing === 0);
   assert.deepEqual((await status(page)).peers, []);
+
+  await page.keyboard.press("Escape");
+  await page.evaluate(() => cairn.say("Between us"));
+  const copy = await download(page, "Export a copy to share");
+  assert.equal(copy.name, "___Tall_ Wall.share.cairn");
+  const backup = await page.evaluate(async () => [...(await cairn.exportFile("cairn"))]);
+  for (const text of ["Between us", "Tall: Wall"]) {
+    assert.ok(Buffer.from(backup).includes(text) && !copy.buffer.includes(text), text);
+  }
+  const viewer = await blind.open(await page.evaluate(() => cairn.link({ view: true })));
+  await game.untilTogether([page, viewer]);
+  const ofViewer = await viewer.evaluate(async () => [...(await cairn.exportFile("share"))]);
+  assert.deepEqual(Buffer.from(ofViewer), copy.buffer);
+  await game.leaveBy(other, () => drop(other, copy));
+  await game.untilVoxel(other, [9, 61, 0], GLASS);
+  assert.equal(await get(other, [0, -5, 0]), AIR);
+  assert.deepEqual(await other.evaluate(() => cairn.chat()), []);
 });
 
 test("the file formats are fetched when first used, and a failure to is told", async (t) => {
@@ -104,7 +121,7 @@ test("a bad file gets a message that names the cause, and changes nothing", asyn
   const model = await download(page, "Export .vox");
   await untilText(page, "#menu-message", /300 colours were reduced/);
   await page.keyboard.press("Escape");
-  const world = await download(page, "Export .cairn");
+  const world = await download(page, "Export a backup");
   await page.keyboard.press("Escape");
 
   const cases = [

@@ -193,6 +193,8 @@ pub struct ExportPart {
     pub is_first: bool,
     /// Whether it is to become a new room.
     pub is_for_move: bool,
+    /// Whether it is to have the build alone.
+    pub is_to_share: bool,
 }
 
 /// The result of a [`Call`].

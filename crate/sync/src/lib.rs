@@ -78,6 +78,7 @@ pub use connection::Transmit;
 pub use files::FileError;
 pub use files::export::{Chunk, Export, Shortfall};
 pub use files::import::Import;
+pub use files::share::SharedCopy;
 pub use files::unpack::Archive;
 pub use identity::entropy::Entropy;
 pub use identity::ids::{id_text, parse_id};

@@ -3,7 +3,7 @@
 use cairn_formats::{Conversion, Converted};
 use cairn_room::commands::Answer;
 use cairn_room::{File, Opening, Participant, history};
-use cairn_sync::{Chunk, Export, Link, Now, Peer};
+use cairn_sync::{Chunk, Export, Link, Now, Peer, SharedCopy};
 use cairn_world::{Bounds, Model, WorldPos, counted};
 use litemap::LiteMap;
 
@@ -22,9 +22,15 @@ pub(super) enum Outcome {
     Model(Model, Option<WorldPos>),
 }
 
+/// A `.cairn` file that is being written.
+enum Writing {
+    Backup(Export),
+    Copy(SharedCopy),
+}
+
 enum Running {
     Import(Opening, FilePart),
-    Export(Box<Export>, TransferId, Vec<u8>),
+    Export(Box<Writing>, TransferId, Vec<u8>),
     /// With the place of a model that is being read.
     Converting(Option<WorldPos>),
     Converted(Result<Converted, String>, Option<WorldPos>),
@@ -34,7 +40,7 @@ enum Running {
 pub(super) struct Transfers {
     /// Those that wait for the page to ask for their next part.
     imports: LiteMap<TransferId, Opening>,
-    exports: LiteMap<TransferId, Box<Export>>,
+    exports: LiteMap<TransferId, Box<Writing>>,
     running: Option<Running>,
     conversion: Option<Conversion>,
     /// What the `.vox` file that is being made holds, in words.
@@ -113,7 +119,10 @@ impl Transfers {
             history::check(peer, now)?;
         }
         let export = match part.is_first {
-            true => Box::new(Export::new(peer)),
+            true => Box::new(match part.is_to_share {
+                true => Writing::Copy(SharedCopy::new(peer.world(), peer.is_complete())),
+                false => Writing::Backup(Export::new(peer)),
+            }),
             false => self.exports.remove(&part.id).ok_or(RESTARTED)?,
         };
         self.running = Some(Running::Export(export, part.id, Vec::new()));
@@ -192,12 +201,16 @@ impl Transfers {
 
     fn write(
         &mut self,
-        mut export: Box<Export>,
+        mut export: Box<Writing>,
         id: TransferId,
         mut bytes: Vec<u8>,
         peer: &mut Peer,
     ) -> Option<Reply> {
-        match export.next_chunk(peer) {
+        let chunk = match &mut *export {
+            Writing::Backup(backup) => backup.next_chunk(peer),
+            Writing::Copy(copy) => copy.next_chunk(peer.world()),
+        };
+        match chunk {
             Chunk::Done(shortfall) => {
                 let notes = shortfall.iter().map(|it| format!("Note: {it}.")).collect();
                 return Some(Reply::File { bytes: bytes.into(), notes });

@@ -133,13 +133,15 @@ fn export_call(part: ExportPart) -> Call {
     Call::File(FileCall::ExportWorld(part))
 }
 
-/// Makes a `.vox` file, or else a `.cairn` file. The first call is sent at once.
+/// Makes a file of a kind that `exportFile` takes. The first call is sent at once.
 pub fn export(
     outlet: &Outlet,
-    is_vox: bool,
+    kind: &str,
 ) -> impl Future<Output = Result<Exported, String>> + use<> {
     let (id, outlet) = (random(), outlet.clone());
-    let next = move |is_first| export_call(ExportPart { id, is_first, is_for_move: false });
+    let (is_vox, is_to_share) = (kind == "vox", kind == "share");
+    let next =
+        move |is_first| export_call(ExportPart { id, is_first, is_for_move: false, is_to_share });
     let first = outlet.call(if is_vox { Call::File(FileCall::ExportVox) } else { next(true) });
     async move {
         let (parts, mut reply) = (Array::new(), first.await?);
@@ -158,7 +160,9 @@ pub fn copy_to_new_room(
     outlet: &Outlet,
 ) -> impl Future<Output = Result<(Link, Vec<String>), String>> + use<> {
     let (id, outlet) = (random(), outlet.clone());
-    let next = move |is_first| export_call(ExportPart { id, is_first, is_for_move: true });
+    let next = move |is_first| {
+        export_call(ExportPart { id, is_first, is_for_move: true, is_to_share: false })
+    };
     let first = outlet.call(next(true));
     async move {
         let (mut importing, mut reply) = (Importing::new(&outlet, None, 0), first.await?);

@@ -7,6 +7,7 @@
 mod blocks;
 pub(crate) mod export;
 pub(crate) mod import;
+pub(crate) mod share;
 pub(crate) mod unpack;
 mod version_1;
 
@@ -31,6 +32,8 @@ enum Item {
     Writer(Vouch),
     Operation(Operation),
     End,
+    /// In a copy to share, all that is between the ground and the end: an operation's body alone.
+    Built(#[serde(with = "serde_bytes")] Vec<u8>),
 }
 
 /// Why a file could not be read.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use cairn_world::{World, WriterId};
 
+use super::share::Rebuilder;
 use super::{FileError, Item};
 use crate::identity::certificate::Vouch;
 use crate::identity::keys::SecretKey;
@@ -52,6 +53,7 @@ pub(super) struct Unpacking {
     room: Option<(Link, SecretKey)>,
     archive: Option<Archive>,
     vouches: BTreeMap<WriterId, Vouch>,
+    rebuilder: Rebuilder,
     records: Batch,
     has_ended: bool,
 }
@@ -59,7 +61,8 @@ pub(super) struct Unpacking {
 impl Unpacking {
     pub fn new(secret: Option<[u8; 16]>, now: Now) -> Self {
         let (room, archive, vouches, records) = Default::default();
-        Self { secret, time_max: now.time_max(), room, archive, vouches, records, has_ended: false }
+        let (time_max, rebuilder) = (now.time_max(), Rebuilder::new(secret, now));
+        Self { secret, time_max, room, archive, vouches, rebuilder, records, has_ended: false }
     }
 
     pub fn link(&self) -> Option<&Link> {
@@ -111,6 +114,11 @@ impl Unpacking {
                 archive.operations += 1;
                 (Section::History, Record::Operation(operation))
             }
+            (Item::Built(body), Some(archive)) => {
+                let link = self.room.as_ref().map(|(link, _)| link);
+                self.rebuilder.take(body, &mut archive.contents.world, link, &mut self.records)?;
+                return check_size(&mut archive.contents.world);
+            }
             (Item::End, _) => {
                 self.has_ended = true;
                 return Ok(());
@@ -135,9 +143,13 @@ fn check_piece(
     (piece.time_max() <= time_max).then_some(()).ok_or(TOO_LATE)?;
     let Some(contents) = into else { return Ok(()) };
     contents.merge(&piece);
+    check_size(&mut contents.world)
+}
+
+fn check_size(world: &mut World) -> Result<(), FileError> {
     // Above all that receivers take, with what their own player may add to it.
     let is_too_large = |bytes| bytes > 3 * WORLD_BYTES_MAX;
-    match is_too_large(contents.world.size_at_most()) && is_too_large(contents.world.size().all) {
+    match is_too_large(world.size_at_most()) && is_too_large(world.size().all) {
         true => Err(FileError::WorldTooLarge),
         false => Ok(()),
     }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use cairn::node;
 use cairn_formats::vox;
 use cairn_room::File;
-use cairn_sync::{Export, Key, Link, Map, Peer, Read};
-use cairn_world::{Ground, Model, WorldPos};
+use cairn_sync::{Export, Key, Link, Map, Peer, Read, SharedCopy};
+use cairn_world::{Ground, Model, World, WorldPos};
 use serde_json::json;
 
 use self::download::Download;
@@ -21,7 +21,8 @@ use crate::keeper::Folder;
 use crate::reading::{self, Reading};
 
 const HELP: &str = "\
-A .cairn file has the whole world with its history, and nothing of the link.
+A .cairn file is a backup: the world with its chat, names and all that was ever deleted.
+With --share it is a copy to hand on, which has the build alone. Neither has the link.
 A .vox file has the voxels that players built.
 
 A backup that lacks something never replaces a file: it is written beside it, as NAME.partial.cairn.
@@ -29,6 +30,7 @@ A backup that lacks something never replaces a file: it is written beside it, as
 Examples:
   cairn export 'LINK' --out island.cairn     from whoever is in the room
   cairn export island --out island.cairn     from a keeper's folder, running or not
+  cairn export island --share --out for-friends.cairn
   cairn export island.cairn --out island.vox";
 
 #[derive(clap::Args)]
@@ -42,6 +44,9 @@ pub struct Args {
     /// The file to write: its name ends in .cairn or .vox
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Write a copy to share: the present voxels, with no chat, names, places, claims or history
+    #[arg(long)]
+    share: bool,
     /// Replace FILE even if a part of the history is not to be had
     #[arg(long)]
     partial_history: bool,
@@ -55,6 +60,7 @@ pub struct Args {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
     Cairn,
+    Share,
     Vox,
 }
 
@@ -70,10 +76,15 @@ struct Figures {
 pub async fn run(args: Args) -> Result<()> {
     let out = &args.out;
     let format = match out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("cairn") if args.share => Format::Share,
         Some("cairn") => Format::Cairn,
         Some("vox") => Format::Vox,
         _ => return Err(Code::Usage.because("the name must end in .cairn or .vox").about(out)),
     };
+    if format == Format::Share && args.from.as_ref().is_some_and(|from| is_same_file(from, out)) {
+        let advice = "the copy would replace the file that it is made from: give another name";
+        return Err(Code::Usage.because(advice).about(out));
+    }
     // Before anything is downloaded, in case this is no place for a file.
     let mut file = Partial::beside(out, Readers::Usual)?;
     let text = args.from.as_ref().map(|from| from.to_string_lossy().into_owned());
@@ -120,11 +131,20 @@ pub async fn run(args: Args) -> Result<()> {
     }))
 }
 
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+}
+
 fn of_file(path: &Path, format: Format, out: &mut Partial) -> Result<Figures> {
     if format == Format::Vox {
         return of_model(&reading::read(path)?.into_model(), out);
     }
-    match Reading::open(path, None)?.finish(|part, _| out.write(part))? {
+    let pass_on = |part: &[u8], _| if format == Format::Cairn { out.write(part) } else { Ok(()) };
+    match Reading::open(path, None)?.finish(pass_on)? {
+        File::World(archive) if format == Format::Share => {
+            let mut world = archive.into_world();
+            of_build(world.built(), &world, out)
+        }
         File::World(archive) => {
             Ok(Figures { voxels: archive.into_world().built(), ..Figures::default() })
         }
@@ -134,6 +154,9 @@ fn of_file(path: &Path, format: Format, out: &mut Partial) -> Result<Figures> {
             let mut peer = node::passing_peer(&Link::new([0; 16], Ground::VOID));
             peer.declare_complete();
             peer.edit(cairn_tools::place(&model, WorldPos::default())?, node::now())?;
+            if format == Format::Share {
+                return of_build(model.len(), peer.world(), out);
+            }
             Export::write_all(&mut peer, |_| Ok(Vec::new()), |block| out.write(&block))?;
             Ok(Figures { voxels: model.len(), ..Figures::default() })
         }
@@ -143,7 +166,7 @@ fn of_file(path: &Path, format: Format, out: &mut Partial) -> Result<Figures> {
 fn of_folder(path: &Path, format: Format, out: &mut Partial) -> Result<Figures> {
     let mut saved = Folder::read(path)?;
     let is_empty = saved.peer.world().extent().is_none();
-    if !saved.peer.is_complete() && (format == Format::Vox || is_empty) {
+    if !saved.peer.is_complete() && (format != Format::Cairn || is_empty) {
         return Err(Folder::incomplete(path));
     }
     let doubt = Folder::doubt(path).inspect(|doubt| terminal::note(format!("note: {doubt}")));
@@ -158,6 +181,11 @@ fn of_model(model: &Model, out: &mut Partial) -> Result<Figures> {
     Ok(Figures { voxels: model.len(), colours_reduced_from, ..Figures::default() })
 }
 
+fn of_build(voxels: u64, world: &World, out: &mut Partial) -> Result<Figures> {
+    SharedCopy::write_all(world, |block| out.write(&block))?;
+    Ok(Figures { voxels, ..Figures::default() })
+}
+
 fn of_peer(
     peer: &mut Peer,
     read: impl FnMut(Read) -> Result<Vec<(Key, Vec<u8>)>>,
@@ -167,11 +195,14 @@ fn of_peer(
     let voxels = peer.status(node::now()).voxels;
     let is_used = |map| peer.document().entries(map).next().is_some();
     let has_anything = peer.world().extent().is_some()
-        || [Map::Chat, Map::Places, Map::Claims].into_iter().any(is_used);
+        || (format == Format::Cairn
+            && [Map::Chat, Map::Places, Map::Claims].into_iter().any(is_used));
     if voxels == 0 && (format == Format::Vox || !has_anything) {
         return Err(Code::NoWorld.because("nothing is built in this world, so no file was written"));
     } else if format == Format::Vox {
         return of_model(&Model::built(peer.world(), None), out);
+    } else if format == Format::Share {
+        return of_build(voxels, peer.world(), out);
     }
     let shortfall = Export::write_all(peer, read, |block| out.write(&block))?;
     shortfall.inspect(|shortfall| terminal::note(format!("note: {shortfall}")));

@@ -37,10 +37,10 @@ pub fn import(outlet: &Outlet, given: &Array) -> Outcome {
 }
 
 pub fn export(outlet: &Outlet, kind: String) -> Result<Outcome, String> {
-    if kind != "cairn" && kind != "vox" {
-        return Err(Given::Text(kind).is_not("a kind of file", r#""cairn" or "vox""#));
+    if kind != "cairn" && kind != "share" && kind != "vox" {
+        return Err(Given::Text(kind).is_not("a kind of file", r#""cairn", "share" or "vox""#));
     }
-    let export = transfer::export(outlet, kind == "vox").map_ok(|file| {
+    let export = transfer::export(outlet, &kind).map_ok(|file| {
         warn(&file.notes);
         file.joined().into()
     });

@@ -47,9 +47,9 @@ fn download(name: &str, blob: &Blob) -> Option<()> {
 }
 
 /// Downloads a file, and gives what there is to say of it.
-pub async fn export(outlet: &Outlet, extension: &str) -> String {
+pub async fn export(outlet: &Outlet, kind: &str, extension: &str) -> String {
     let export = async {
-        let Exported { parts, notes } = transfer::export(outlet, extension == "vox").await?;
+        let Exported { parts, notes } = transfer::export(outlet, kind).await?;
         let world = match outlet.call(Call::Status).await? {
             Reply::Report(report) => report.sync.name,
             _ => None,
@@ -82,10 +82,16 @@ impl Files {
     pub fn new(outlet: &Outlet, menu: &Dialog) -> Rc<Self> {
         let chooser = dom::by_id("import-file");
         let files = Rc::new(Self { outlet: outlet.clone(), menu: menu.clone(), chooser });
-        for (id, extension) in [("export-world", "cairn"), ("export-vox", "vox")] {
+        for (id, kind, extension) in [
+            ("export-world", "cairn", "cairn"),
+            ("export-share", "share", "share.cairn"),
+            ("export-vox", "vox", "vox"),
+        ] {
             dom::listen(&files, &dom::element(id), "click", move |it, _| {
                 let it = it.clone();
-                spawn_local(async move { it.menu.tell(&export(&it.outlet, extension).await) });
+                spawn_local(
+                    async move { it.menu.tell(&export(&it.outlet, kind, extension).await) },
+                );
             });
         }
         dom::listen(&files, &dom::element("import"), "click", |it, _| it.chooser.click());

@@ -100,7 +100,9 @@ impl Panels {
         // A backup must need no server.
         dom::listen(outlet, &dom::element("save-backup"), "click", |it, _| {
             let outlet = it.clone();
-            spawn_local(async move { outlet.toast(&files::export(&outlet, "cairn").await) });
+            spawn_local(
+                async move { outlet.toast(&files::export(&outlet, "cairn", "cairn").await) },
+            );
         });
         let extras = Extras::new(outlet, link, keys);
         dom::on(&document(), "dragover", |event| event.prevent_default());
