@@ -1,5 +1,6 @@
 //! The `cairn` command.
 
+mod arguments;
 mod commands;
 mod files;
 mod keeper;
@@ -17,6 +18,7 @@ use crate::commands::{export, import, info, keep, new, process, serve, site, ter
 const HELP: &str = "\
 Examples:
   cairn serve                                               play, at the address that it prints
+  cairn serve --keep island                                 the same, with a room that stays open
   cairn new --server http://localhost:3536/ --data island   make a room
   cairn keep --data island                                  keep it open
   cairn import house.vox --link-file island/link            build in it
@@ -51,7 +53,7 @@ struct Arguments {
 enum Command {
     /// Serve the app, and introduce its players to each other
     #[command(after_help = serve::HELP)]
-    Serve(Box<cairn_signaling::Options>),
+    Serve(Box<serve::Args>),
     /// Create a room in a keeper's folder, and print its edit link
     New(new::Args),
     /// Keep a room on disk, and open while everybody is away
@@ -76,13 +78,13 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let command = match Arguments::try_parse() {
+    let command = match Arguments::try_parse_from(arguments::hiding_links()) {
         Ok(arguments) => arguments.command,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => return failure::report_usage(&error),
     };
     let (is_json, outcome) = match command {
-        Command::Serve(options) => return serve::run(*options),
+        Command::Serve(args) => return serve::run(*args),
         Command::New(args) => (args.json, process::run(new::run(args))),
         Command::Keep(args) => return keep::run(args),
         Command::Bot(args) => (false, process::run(script::run(args))),

@@ -70,6 +70,7 @@ impl Bot {
         let peer = node::new_peer(&address.link, key.unwrap_or_else(node::random));
         let given = PlayerName::of(peer.player());
         let settings = Settings {
+            server: None,
             name: Some(if clean_name(&name).is_empty() { given.name } else { name }),
             colour: colour.unwrap_or(given.colour),
             storage: Storage::None,

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use cairn_sync::Keeping;
 
-use super::failure::{Code, Result};
+use super::failure::{Code, Failure, Result};
 use super::link::{self, LinkSource};
 use super::{process, terminal};
 use crate::keeper::{self, Folder};
@@ -38,9 +38,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> ExitCode {
     let is_json = args.json;
-    let Err(failure) = process::run(keep(args)) else { return ExitCode::SUCCESS };
+    process::run(keep(args)).map_or_else(|it| report(it, is_json), |()| ExitCode::SUCCESS)
+}
+
+/// A keeper that has failed must end, so that it can be restarted, even if nobody reads why.
+pub fn report(failure: Failure, is_json: bool) -> ExitCode {
     let code = ExitCode::from(failure.code as u8);
-    // A keeper that has failed must end, so that it can be restarted, even if nobody reads why.
     terminal::unless_stuck(move || _ = failure.report(is_json));
     code
 }
@@ -61,5 +64,5 @@ async fn keep(args: Args) -> Result<()> {
             return Err(Code::Usage.because(cause));
         }
     };
-    keeper::run(folder, history, args.json).await
+    keeper::run(folder, history, args.json, None, cairn_signaling::stop_signal()?).await
 }

@@ -13,7 +13,7 @@ const LINK_FILE_BYTES_MAX: u64 = 8192;
 
 #[derive(clap::Args)]
 pub struct LinkSource {
-    /// Read the link from a file, which keeps it out of the process list. So does CAIRN_LINK
+    /// Read the link from a file, which keeps it out of the shell's history. So does CAIRN_LINK
     #[arg(long, value_name = "FILE")]
     link_file: Option<PathBuf>,
 }

@@ -1,6 +1,6 @@
 //! `cairn new`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use cairn::node::{self, Address, Node, Settings};
@@ -32,16 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
     #[command(flatten)]
-    places: urls::PlaceArgs,
-    /// The world's name
-    #[arg(long)]
-    name: Option<String>,
-    /// The land
-    #[arg(long, value_enum, default_value_t = Land::Meadow, conflicts_with = "from")]
-    ground: Land,
-    /// Start from a .cairn file, with its land and history
-    #[arg(long, value_name = "FILE")]
-    from: Option<PathBuf>,
+    plan: Plan,
     /// Do not check that the server answers
     #[arg(long)]
     offline: bool,
@@ -52,36 +43,68 @@ pub struct Args {
     pub json: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+/// What a new room is like.
+#[derive(clap::Args, Default)]
+pub struct Plan {
+    #[command(flatten)]
+    places: urls::PlaceArgs,
+    /// The world's name
+    #[arg(long)]
+    name: Option<String>,
+    /// The land
+    #[arg(long, value_enum, default_value_t = Land::Meadow, conflicts_with = "from")]
+    ground: Land,
+    /// Start from a .cairn file, with its land and history
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Land {
+    #[default]
     Meadow,
     Flat,
     Void,
 }
 
 pub async fn run(args: Args) -> Result<()> {
-    let places = Some(args.places.to_places()?.to_string()).filter(|text| !text.is_empty());
-    let (link, reading) = new_link(&args)?;
-    let address = Address { link: link.with_signal(places), page: args.server.clone() };
-    if !args.offline {
-        check_server(&address, args.patience).await?;
+    let check = (!args.offline).then_some(args.patience);
+    let address = make_room(&args.data, args.server, &args.plan, check).await?;
+    terminal::print(links_text(&address, args.json))?;
+    if !args.json {
+        let data = args.data;
+        terminal::note(format!("The room opens when you run: cairn keep --data {data:?}"));
     }
-    Folder::create(&args.data, &address, |store| fill(store, &address.link, reading, &args))?;
-
-    let link = address.to_url();
-    if args.json {
-        let view_link = address.link.to_view().to_url(&address.page);
-        return terminal::print(json!({ "link": link, "viewLink": view_link }));
-    }
-    terminal::print(link)?;
-    terminal::note(format!("The room opens when you run: cairn keep --data {:?}", args.data));
     Ok(())
 }
 
+/// Makes a room in a folder, with a link to the app at `page`. With `check`, the server must answer.
+pub async fn make_room(
+    folder: &Path,
+    page: String,
+    plan: &Plan,
+    check: Option<Patience>,
+) -> Result<Address> {
+    let places = Some(plan.places.to_places()?.to_string()).filter(|text| !text.is_empty());
+    let (link, reading) = new_link(plan)?;
+    let address = Address { link: link.with_signal(places), page };
+    if let Some(patience) = check {
+        check_server(&address, patience).await?;
+    }
+    Folder::create(folder, &address, |store| fill(store, &address.link, reading, plan))?;
+    Ok(address)
+}
+
+/// What gives a room's links to its host.
+pub fn links_text(address: &Address, is_json: bool) -> String {
+    let (link, view_link) = (address.to_url(), address.link.to_view().to_url(&address.page));
+    if is_json { json!({ "link": link, "viewLink": view_link }).to_string() } else { link }
+}
+
 /// With the file that the room is made from, as far as it has been read.
-fn new_link(args: &Args) -> Result<(Link, Option<Reading>)> {
-    let Some(path) = &args.from else {
-        return Ok((Link::new(node::random(), ground(args.ground)), None));
+fn new_link(plan: &Plan) -> Result<(Link, Option<Reading>)> {
+    let Some(path) = &plan.from else {
+        return Ok((Link::new(node::random(), ground(plan.ground)), None));
     };
     let mut reading = Reading::open(path, Some(node::random()))?;
     if let Some(link) = reading.link()? {
@@ -92,15 +115,15 @@ fn new_link(args: &Args) -> Result<(Link, Option<Reading>)> {
     Err(Code::Other.because(advice).about(path))
 }
 
-fn fill(store: &Store, link: &Link, reading: Option<Reading>, args: &Args) -> Result<()> {
+fn fill(store: &Store, link: &Link, reading: Option<Reading>, plan: &Plan) -> Result<()> {
     let mut peer = keeper::peer_keeping(link, Keeping::Stored);
     if let Some(reading) = reading {
         reading.finish(|_, records| store.write(&records))?;
         // A new name must be stamped after the old one.
-        args.name.as_ref().map(|_| store.records()?.load(&mut peer)).transpose()?;
+        plan.name.as_ref().map(|_| store.records()?.load(&mut peer)).transpose()?;
     }
     peer.declare_complete();
-    if let Some(name) = &args.name {
+    if let Some(name) = &plan.name {
         peer.rename(name, node::now()).map_err(|error| Code::Usage.because(error))?;
     }
     store.write(&peer.poll_batch(node::now()).unwrap_or_default())

@@ -6,7 +6,7 @@ use cairn_signaling::StunUrl;
 use super::failure::{self, Code};
 
 /// Where players meet, if not at the server that hands out the app.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct PlaceArgs {
     /// A signaling server, for an app on a static host
     #[arg(long, value_name = "URL", value_parser = signal_url)]

@@ -126,6 +126,12 @@ impl Folder {
         Ok(Self { path: path.to_owned(), address, damage, store, store_id, spare, _lock: lock })
     }
 
+    /// The room stays the same, and its link now begins with `page`.
+    pub fn move_to(&mut self, page: String) -> Result<()> {
+        self.address.page = page;
+        write_link(&self.path, &self.address)
+    }
+
     /// What has been saved in a folder, whose keeper may be running. Of a damaged store it gives
     /// what is left, with a note to the user.
     pub fn read(path: &Path) -> Result<Saved> {

@@ -20,16 +20,22 @@ pub use self::saved::peer_keeping;
 pub use self::store::Store;
 use crate::commands::failure::Result;
 
-/// Keeps the room until a signal comes, or the folder cannot be written. Going on without a disk
+/// Keeps the room until `stop` ends, or the folder cannot be written. Going on without a disk
 /// would let players leave in the belief that their work is kept.
-pub async fn run(mut folder: Folder, history: Keeping, is_json: bool) -> Result<()> {
-    let mut stop = pin!(cairn_signaling::stop_signal()?);
+pub async fn run(
+    mut folder: Folder,
+    history: Keeping,
+    is_json: bool,
+    server: Option<String>,
+    stop: impl Future<Output = ()>,
+) -> Result<()> {
+    let mut stop = pin!(stop);
     let mut peer = folder.load(history)?;
     let mut log = Log::start(is_json, peer.can_edit(), peer.status(node::now()));
     if let Some(damage) = &folder.damage {
         log.notice(&damage.describe(&mut peer));
     }
-    let settings = Settings { storage: Storage::Caller, ..Settings::default() };
+    let settings = Settings { storage: Storage::Caller, server, ..Settings::default() };
     let node = Node::start(&folder.address, peer, settings);
 
     let outcome = loop {

@@ -12,7 +12,7 @@ mod waits;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::time::{Duration, Instant, SystemTime};
 
-use cairn_net::{Mesh, MeshStatus};
+use cairn_net::{Mesh, MeshStatus, Places};
 use cairn_room::commands::{Answer, Command, Executor, Reads};
 use cairn_room::{Attention, EditError, Participant};
 use cairn_sync::limits::HISTORY_BYTES_MAX;
@@ -91,7 +91,7 @@ impl Shared {
 impl Node {
     /// Takes a peer online.
     pub fn start(address: &Address, mut peer: Peer, settings: Settings) -> Self {
-        let Settings { name, colour, storage, is_relay_only, patience } = settings;
+        let Settings { name, colour, storage, is_relay_only, patience, server } = settings;
         if matches!(storage, Storage::None | Storage::Passing) {
             peer.declare_storeless();
         }
@@ -104,7 +104,8 @@ impl Node {
         }
         let is_relay_only =
             is_relay_only || std::env::var_os("CAIRN_RELAY_ONLY").is_some_and(|it| it == "1");
-        let (server, places) = (address.signal_url(), address.places());
+        let places = server.as_ref().map_or_else(|| address.places(), |url| Places::parse(url, ""));
+        let server = server.unwrap_or_else(|| address.signal_url());
         let mesh = Mesh::new(peer.id(), &address.link, places, random()).relay_only(is_relay_only);
         let avatar = name.map(|name| Avatar::new(&peer, &name, colour));
         let attention = if avatar.is_some() { Attention::Building } else { Attention::Nothing };

@@ -30,6 +30,8 @@ pub struct Settings {
     pub is_relay_only: bool,
     /// How long a writer waits for neighbours that take nothing.
     pub patience: Duration,
+    /// The signaling server to call, if not the one that the link leads to.
+    pub server: Option<String>,
 }
 
 impl Default for Settings {
@@ -40,6 +42,7 @@ impl Default for Settings {
             storage: Storage::None,
             is_relay_only: false,
             patience: PATIENCE,
+            server: None,
         }
     }
 }

@@ -6,9 +6,14 @@ mod files;
 mod fixtures;
 mod folder;
 mod history;
+mod hosting;
 mod keeper;
+#[path = "../../../../signaling/tests/server/support/pebble.rs"]
+mod pebble;
 mod places;
+mod process_list;
 mod rooms;
+mod sharing;
 mod support;
 mod toolchain;
 mod usage;

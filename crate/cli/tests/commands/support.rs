@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cairn::node::{self, Address, Node, Settings};
 use cairn_formats::vox;
@@ -102,6 +102,15 @@ fn assert_no_key(text: &str) {
     assert!(!text.contains("#AQ"), "{text}");
 }
 
+#[track_caller]
+pub fn until(mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < PATIENCE, "waited in vain");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
 /// A process, which is killed when this is dropped.
 pub struct Running {
     child: Child,
@@ -119,9 +128,19 @@ impl Running {
 
     #[track_caller]
     pub fn line(&self) -> String {
-        let line = self.lines.recv_timeout(PATIENCE).expect("it prints another line");
+        let line = self.secret_line();
         assert_no_key(&line);
         line
+    }
+
+    /// A line that may hold a link.
+    #[track_caller]
+    pub fn secret_line(&self) -> String {
+        self.lines.recv_timeout(PATIENCE).expect("it prints another line")
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.id()
     }
 
     #[track_caller]
