@@ -37,7 +37,7 @@ impl Model {
             plane.compact();
             plane.palette().iter().any(|voxel| voxel.is_solid())
         });
-        quadrants.sort_unstable_by_key(|(at, _)| (at.region(), at.index()));
+        tiny_sort::stable::sort_by_key(&mut quadrants, |(at, _)| (at.region(), at.index()));
 
         let (mut source, mut len) = (None::<Bounds>, 0);
         let mut count = |part: Bounds| {

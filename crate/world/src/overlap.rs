@@ -22,7 +22,7 @@ impl Edit {
             Self::Writes(writes) => writes.by_quadrant().map(|(at, _)| at.region()).collect(),
             Self::RestoreWrites(all) => all.by_quadrant().map(|(at, _)| at.region()).collect(),
         };
-        regions.sort_unstable();
+        tiny_sort::stable::sort(&mut regions);
         regions.dedup();
         regions
     }
