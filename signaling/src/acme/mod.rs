@@ -97,10 +97,14 @@ impl Certifier {
             .map_err(|cause| order::Failure::Authority(cause).into_error(settings))?;
         // Stored first, so that a restart finds what clients have seen. A full disk is still no
         // reason to serve an old one.
-        let stored = folder.set_certificate(&pem);
+        if let Err(error) = folder.set_certificate(&pem) {
+            tracing::error!(
+                "the new certificate is served, and will be lost at a restart: {error}"
+            );
+        }
         tracing::info!(life = ?certificate.life(), "got a certificate");
         self.present(certificate);
-        stored
+        Ok(())
     }
 
     fn present(&mut self, certificate: Certificate) {

@@ -7,7 +7,7 @@
 //! history for ever, and a revert in it would leave holes. So whoever opens the file signs its
 //! edits as one action of a player who exists for this alone.
 
-use cairn_world::{Edit, RegionPos, Stamp, Voxel, World, WorldPos, Writes, decode_exactly};
+use cairn_world::{Edit, RegionPos, Stamp, Voxel, World, WorldPos, decode_exactly};
 
 use super::blocks::Writer;
 use super::{FileError, Item, UNDECODABLE};
@@ -48,8 +48,10 @@ impl SharedCopy {
         };
         match regions.pop() {
             Some(region) => {
-                for writes in Writes::split(built_in(world, region)) {
-                    self.blocks.add(&Item::Built(encode(&Body::Voxels(Edit::Writes(writes)))));
+                for edit in
+                    Edit::writes(built_in(world, region)).expect("what is written is in range")
+                {
+                    self.blocks.add(&Item::Built(encode(&Body::Voxels(edit))));
                 }
                 if !self.blocks.is_full() {
                     return Chunk::Pending;
