@@ -7,6 +7,8 @@ mod client;
 mod embed;
 #[path = "build/guide.rs"]
 mod guide;
+#[path = "build/likeness.rs"]
+mod likeness;
 #[path = "build/regroup.rs"]
 mod regroup;
 #[path = "build/split.rs"]

@@ -1,21 +1,22 @@
-//! Reorders a WASM module's functions, so that it compresses well.
+//! Merges and reorders a WASM module's functions, so that it compresses well.
 //!
-//! Rust copies a generic function for each type, and the copies differ in a few bytes. Gzip looks
-//! back only 32 KiB for a match, so they must be neighbours. wasm-bindgen sorts them by size.
+//! Rust copies a generic function for each type, and the copies differ in a few bytes or none. Gzip
+//! looks back only 32 KiB for a match, so those that are alike must be neighbours.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
 
 use wasm_encoder::reencode::{Error, Reencode, utils};
-use wasm_encoder::{CodeSection, FunctionSection, Module};
+use wasm_encoder::{CodeSection, Encode, FunctionSection, Module};
 use wasmparser::{
-    CodeSectionReader, CustomSectionReader, FunctionSectionReader, KnownCustom, Name, Parser,
-    Payload, TypeRef,
+    CodeSectionReader, CustomSectionReader, FunctionBody, FunctionSectionReader, KnownCustom,
+    Parser, Payload, TypeRef,
 };
 
 use crate::Result;
+use crate::likeness::chain;
 
-/// Sorts the functions by name, and drops the names.
+/// Drops the functions' names too.
 pub fn regroup(wasm: &[u8]) -> Result<Vec<u8>> {
     let mut module = Module::new();
     Order::of(wasm)?.parse_core_module(&mut module, Parser::new(0), wasm)?;
@@ -29,11 +30,13 @@ struct Order {
     imported: u32,
     /// The new place of each function that has a body.
     places: Vec<u32>,
+    /// For each new place, the function that goes there.
+    kept: Vec<usize>,
 }
 
 impl Order {
     fn of(wasm: &[u8]) -> Result<Self> {
-        let (mut imported, mut bodies, mut names) = (0, Vec::new(), HashMap::new());
+        let (mut imported, mut signatures, mut bodies) = (0, Vec::new(), Vec::new());
         for payload in Parser::new(0).parse_all(wasm) {
             match payload? {
                 Payload::ImportSection(imports) => {
@@ -41,42 +44,63 @@ impl Order {
                         imported += u32::from(matches!(import?.ty, TypeRef::Func(_)));
                     }
                 }
-                Payload::CodeSectionEntry(body) => bodies.push(body.as_bytes()),
-                Payload::CustomSection(section) => names.extend(function_names(&section)?),
+                Payload::FunctionSection(section) => {
+                    signatures = section.into_iter().collect::<std::result::Result<_, _>>()?
+                }
+                Payload::CodeSectionEntry(body) => bodies.push(body),
                 _ => {}
             }
         }
-        let mut sorted: Vec<(u32, &[u8])> = (0..).zip(bodies).collect();
-        sorted.sort_by_cached_key(|&(old, body)| {
-            (names.get(&(imported + old)).map(|name| without_hash(name)), body.len(), body)
-        });
-        let mut places = vec![0; sorted.len()];
-        for (new, (old, _)) in (0..).zip(sorted) {
-            places[old as usize] = new;
+        let (places, kept) = (0..bodies.len()).map(|old| (old as u32, old)).unzip();
+        let mut order = Self { imported, places, kept };
+        // Merging two functions can make their callers equal too.
+        while order.merge_equals(&signatures, &bodies)? {}
+        let coded = order.coded(&bodies)?;
+        let chain = chain(&coded);
+        let mut moves = vec![0; chain.len()];
+        (0..).zip(&chain).for_each(|(new, &place)| moves[place] = new);
+        order.rearrange(&moves, &chain);
+        Ok(order)
+    }
+
+    /// The bodies that are kept, as they would be written now.
+    fn coded(&mut self, bodies: &[FunctionBody<'_>]) -> Result<Vec<Vec<u8>>> {
+        let mut all = Vec::new();
+        for old in self.kept.clone() {
+            let mut function = self.new_function_with_parsed_locals(&bodies[old])?;
+            let (mut reader, mut bytes) = (bodies[old].get_operators_reader()?, Vec::new());
+            while !reader.eof() {
+                function.instruction(&self.parse_instruction(&mut reader)?);
+            }
+            function.encode(&mut bytes);
+            all.push(bytes);
         }
-        Ok(Self { imported, places })
+        Ok(all)
     }
 
-    fn sort<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<T> {
-        let mut placed: Vec<_> = self.places.iter().copied().zip(items).collect();
-        placed.sort_by_key(|&(place, _)| place);
-        placed.into_iter().map(|(_, item)| item).collect()
-    }
-}
-
-fn function_names<'a>(section: &CustomSectionReader<'a>) -> Result<Vec<(u32, &'a str)>> {
-    let KnownCustom::Name(lists) = section.as_known() else { return Ok(Vec::new()) };
-    for list in lists {
-        if let Name::Function(names) = list? {
-            return names.into_iter().map(|named| Ok(named.map(|n| (n.index, n.name))?)).collect();
+    /// Returns whether there were any.
+    fn merge_equals(&mut self, signatures: &[u32], bodies: &[FunctionBody<'_>]) -> Result<bool> {
+        let (mut known, mut firsts, mut moves) = (HashMap::new(), Vec::new(), Vec::new());
+        for (place, body) in self.coded(bodies)?.into_iter().enumerate() {
+            moves.push(*known.entry((signatures[self.kept[place]], body)).or_insert_with(|| {
+                firsts.push(place);
+                firsts.len() as u32 - 1
+            }));
         }
+        self.rearrange(&moves, &firsts);
+        Ok(firsts.len() < moves.len())
     }
-    Ok(Vec::new())
-}
 
-/// The hash is all that tells the copies' names apart, and their lengths make a better order.
-fn without_hash(name: &str) -> &str {
-    name.rsplit_once("::h").map_or(name, |(path, _)| path)
+    /// `moves` says where each place goes, and `sources` where each new one comes from.
+    fn rearrange(&mut self, moves: &[u32], sources: &[usize]) {
+        self.places.iter_mut().for_each(|place| *place = moves[*place as usize]);
+        self.kept = sources.iter().map(|&place| self.kept[place]).collect();
+    }
+
+    fn pick<T: Clone>(&self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let items: Vec<T> = items.into_iter().collect();
+        self.kept.iter().map(|&old| items[old].clone()).collect()
+    }
 }
 
 impl Reencode for Order {
@@ -92,7 +116,7 @@ impl Reencode for Order {
         functions: &mut FunctionSection,
         section: FunctionSectionReader<'_>,
     ) -> std::result::Result<(), Error> {
-        for signature in self.sort(section) {
+        for signature in self.pick(section) {
             functions.function(signature?);
         }
         Ok(())
@@ -103,7 +127,7 @@ impl Reencode for Order {
         code: &mut CodeSection,
         section: CodeSectionReader<'_>,
     ) -> std::result::Result<(), Error> {
-        self.sort(section).into_iter().try_for_each(|body| self.parse_function_body(code, body?))
+        self.pick(section).into_iter().try_for_each(|body| self.parse_function_body(code, body?))
     }
 
     fn parse_custom_section(
