@@ -97,10 +97,10 @@ export interface Cairn {
     options?: { since?: Date | number; after?: number; restores?: boolean },
   ): Promise<number>;
   /**
-   * Brings back what a player built over, sparing others' later work and claims that are closed
-   * to us, and counts the voxels that look different. It takes back only what they did `since` a
-   * time by their clock or `after` a step, and with `restores` their undos and reverts too.
-   * While its preview is shown, it takes back no more than that.
+   * Brings back what a player built over, sparing others' later work and, unless we are an
+   * admin, claims that are closed to us. Counts the voxels that look different. It takes back only
+   * what they did `since` a time by their clock or `after` a step, and with `restores` their undos
+   * and reverts too. While its preview is shown, it takes back no more than that.
    */
   revert(
     player: string,
@@ -139,12 +139,49 @@ export interface Cairn {
   addGuest(claim: string, player: string): Promise<void>;
   /** Ends that. What the guest has built stays. */
   removeGuest(claim: string, player: string): Promise<void>;
-  /** Ends a claim that is ours, has been abandoned, or came from another link. */
+  /** Ends a claim of ours, or one whose owner is gone. The room's owner and admins can end any. */
   releaseClaim(claim: string): Promise<void>;
   /** Takes back what uninvited players wrote there, as one step of undo. Counts the voxels. */
   restoreClaim(claim: string): Promise<number>;
   /** Keeps what they wrote, and stops listing them. */
   acceptTrespass(claim: string): Promise<void>;
+  /** The link that Share shows, or with `view` the one for viewers. A viewer gets theirs. */
+  link(options?: { view?: boolean }): Promise<string>;
+  /** All who belong to the room or are in it now, by role and then by name. */
+  members(): Promise<Member[]>;
+  /** Makes a further link, for builders unless a `role` is given. It takes an admin. */
+  invite(options?: { role?: Role; name?: string; once?: boolean }): Promise<string>;
+  /** Every link that has been made, oldest first, with who has joined by it. */
+  invitations(): Promise<Invitation[]>;
+  /** Gives the link of an open invitation again, on the device that made it. */
+  invitationLink(id: string): Promise<string>;
+  /** Lets nobody else in by a link. Members who came by it stay, and mere viewers do not. */
+  closeInvitation(id: string): Promise<void>;
+  /**
+   * Changes a player's role, or lets one who was removed back in. An owner who makes another the
+   * owner becomes an admin.
+   */
+  setRole(player: string, role: Role): Promise<void>;
+  /** Takes a player out, and closes the links by which they could come back. Their work stays. */
+  removeMember(player: string): Promise<void>;
+  /** Those who have been taken out, by name. */
+  removedMembers(): Promise<Removed[]>;
+  /**
+   * Takes back all that a player has done: to voxels, places, claims and the world's name. Counts
+   * the voxels. It takes an admin.
+   */
+  cleanUp(player: string): Promise<number>;
+  /**
+   * What viewers may do: `read` the chat and the board, `chat`, and connect `direct`, which shows
+   * IP addresses. The owner can change each.
+   */
+  viewerRules(options?: { read?: boolean; chat?: boolean; direct?: boolean }): Promise<ViewerRules>;
+  /** A link that makes one more device our player. It works once. */
+  deviceLink(): Promise<string>;
+  /** The same, but it works any number of times. It is what a recovery file holds. */
+  recoveryLink(): Promise<string>;
+  /** Signs out our player's other devices, and closes their device and recovery links. */
+  signOutDevices(): Promise<void>;
   // End of what is written.
   /** Adds a copy of the world and its history to this browser, as a new room, and gives its link. */
   copyToNewLink(): Promise<string>;
@@ -163,8 +200,10 @@ export interface Cairn {
    * build alone. `"vox"` is a model of what is built in the selection, or else anywhere.
    */
   exportFile(kind: "cairn" | "share" | "vox"): Promise<Uint8Array>;
-  /** The link that Share shows. A view link can look but not build. */
-  link(options?: { view?: boolean }): Promise<string>;
+  /** What the notice board says. */
+  board(): Promise<string>;
+  /** Makes it say this, in at most 8,000 characters. What others type elsewhere in it is kept. */
+  setBoard(text: string): Promise<void>;
   status(): Promise<Status>;
   /** Calls back when voxels change, by anyone. Gives a function that stops it. */
   on(event: "change", callback: (change: Change) => void): Promise<() => void>;
@@ -179,6 +218,43 @@ export interface Player {
   name: string;
   /** `0xRRGGBB`. */
   colour: number;
+}
+
+export type Role = "owner" | "admin" | "builder" | "keeper" | "viewer";
+
+export interface Member extends Player {
+  role: Role;
+  online: boolean;
+  mine: boolean;
+  /** How many devices are signed in as them. */
+  devices: number;
+}
+
+export interface Removed {
+  player: Player;
+  /** How many operations of theirs came after that, from members who had not heard of it. */
+  late: number;
+}
+
+export interface Invitation {
+  id: string;
+  /** Empty for the links of Share, and for device links. */
+  name: string;
+  /** Null if it makes a newcomer a device of its maker. */
+  role: Role | null;
+  /** It is for one use. Two who used it apart are both in `joined`. */
+  once: boolean;
+  open: boolean;
+  by: Player;
+  joined: Player[];
+  /** This device has made it and it is open, so `invitationLink` can give it. */
+  held: boolean;
+}
+
+export interface ViewerRules {
+  read: boolean;
+  chat: boolean;
+  direct: boolean;
 }
 
 export interface ChatLine {
@@ -201,7 +277,7 @@ export interface Claim {
   to: Point;
   owner: Player;
   mine: boolean;
-  /** It is ours, has been abandoned, or came from another link. */
+  /** It is ours, we are an admin, or its owner is gone. */
   releasable: boolean;
   guests: Player[];
   /** Who has built there although they knew of the claim. Only the owner is told. */
@@ -279,7 +355,7 @@ export interface Change {
 }
 
 export interface Status {
-  /** Equal on peers that hold the same world. */
+  /** Equal on peers that hold the same world, and may read the same chat. */
   digest: string;
   /** Voxels that players have built, air and ground aside. */
   voxels: number;
@@ -297,8 +373,11 @@ export interface Status {
   progress: { done: number; total: number } | null;
   /** Past operations that have yet to follow a snapshot. */
   historyMissing: number;
-  /** False with a view link. */
+  /** False for a viewer, and for one who has been put out. */
   canEdit: boolean;
+  /** Null for one who is not let in, and then `excluded` says why. */
+  role: Role | null;
+  excluded: "removed" | "signedOut" | "closed" | "used" | "unknown" | null;
   server: "connecting" | "online" | "full" | "unreachable";
   peers: Peer[];
   /** The warnings on the page. */
@@ -328,6 +407,7 @@ export interface Peer {
   /** Their id, which their other tabs share. */
   player: string;
   name: string;
+  role: Role;
   /** Whether it says that it is a bot. Its name then ends in "(bot)". */
   bot: boolean;
   via: "tab" | "webrtc" | "relay" | "indirect";

@@ -2,7 +2,7 @@
 // Sets up the pages that the browser parts measure.
 
 import assert from "node:assert/strict";
-import { untilStatus } from "../support/game.js";
+import { linkHere, untilStatus } from "../support/game.js";
 import { untilDrawn } from "../support/pixels.js";
 import { workload } from "./measure.js";
 
@@ -53,7 +53,7 @@ export async function join(page, host) {
       },
     );
   }, wanted.digest);
-  await page.goto(host.url());
+  await page.goto(await linkHere(host));
   const ms = Number(await page.evaluate(() => self.held));
   const { voxels, peers } = await page.evaluate(() => cairn.status());
   assert.equal(voxels, wanted.voxels);

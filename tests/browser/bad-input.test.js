@@ -21,7 +21,8 @@ test("a damaged or cut-off link says so, and opens no room", async (t) => {
   const { machine, page } = await start(t);
   await game.set(page, [0, 60, 0], RED);
   await game.untilSaved(page);
-  const link = page.url();
+  const link = await game.linkHere(page);
+  const bookmark = page.url();
   await page.close();
 
   const swapped = `${link.slice(0, -20)}${link.at(-20) === "A" ? "B" : "A"}${link.slice(-19)}`;
@@ -43,10 +44,9 @@ test("a damaged or cut-off link says so, and opens no room", async (t) => {
   }
   await screenshot(tab, "bad-link");
   await tab.getByRole("link", { name: "Go to your own world" }).click();
-  await tab.waitForURL(link);
+  await tab.waitForURL(bookmark);
   assert.equal(await game.get(tab, [0, 60, 0]), RED);
 
-  // Pasted over an open world, only the fragment changes, which loads nothing by itself.
   await tab.goto(swapped);
   await tab.getByText("This link does not open").waitFor();
 });

@@ -81,6 +81,7 @@ test("friends chat and share places, which outlast a reload, and a viewer only r
   await friend.close();
   await game.untilSaved(page);
   await page.reload();
+  await call(page, "viewerRules", { read: true });
   const view = await game.link(page, { view: true });
   const viewer = await browser.open(view);
   await game.untilTogether([page, viewer]);

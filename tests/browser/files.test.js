@@ -70,7 +70,7 @@ test("a world exported from one browser opens in another, whole or as the build 
     assert.ok(Buffer.from(backup).includes(text) && !copy.buffer.includes(text), text);
   }
   const viewer = await blind.open(await page.evaluate(() => cairn.link({ view: true })));
-  await game.untilTogether([page, viewer]);
+  await game.untilStatus(viewer, ({ synced }) => synced);
   const ofViewer = await viewer.evaluate(async () => [...(await cairn.exportFile("share"))]);
   assert.deepEqual(Buffer.from(ofViewer), copy.buffer);
   await game.leaveBy(other, () => drop(other, copy));

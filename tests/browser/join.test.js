@@ -78,13 +78,13 @@ for (const origin of ["localhost", "plain HTTP"]) {
     assert.ok(built > 1_000_000);
     assert.equal((await game.status(creator)).voxels, built);
 
-    const friend = await machines[1].open(creator.url());
+    const friend = await machines[1].open(await game.linkHere(creator));
     await game.untilTogether([creator, friend], "webrtc");
     await creator.evaluate(keepEditing, game.RED);
     await friend.evaluate(keepEditing, game.GLASS - 200);
 
     await machines[2].context.addInitScript(watchJoin);
-    const joiner = await machines[2].open(creator.url());
+    const joiner = await machines[2].open(await game.linkHere(creator));
     await game.untilStatus(joiner, ({ complete, peers }) => complete && peers.length === 2);
     const pages = [creator, friend, joiner];
     for (const editor of [creator, friend]) {

@@ -120,7 +120,7 @@ test("what two people built apart merges when they meet", async (t) => {
   const [home, away] = await Promise.all([blind.machine(), blind.machine()]);
   const creator = await home.open(server.lanUrl);
   await game.fill(creator, [9, 60, 0], [9, 60, 1], RED);
-  const link = creator.url();
+  const link = await game.linkHere(creator);
   const friend = await away.open(link);
   await untilTogether([creator, friend], "webrtc");
   await Promise.all([creator, friend].map(untilSaved));

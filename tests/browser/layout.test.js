@@ -12,7 +12,7 @@ import { setUp } from "../support/set-up.js";
 const PHONES = ["320x568", "390x664", "568x320", "750x342", "802x293"];
 const DESKTOPS = ["640x480", "800x500", "1280x720"];
 const SIDES = ["Tools", "History", "Help", "More", "Players", "Diagnostics"];
-const DIALOGS = ["Chat", "Places", "Claims", "Colours", "Menu", "Share"];
+const DIALOGS = ["Chat", "Places", "Claims", "Colours", "Menu", "Share", "Members", "Board"];
 const LONG = "Bartholomew Featherstonehaugh the Third";
 const TWO_LINES = "Come and see the tower by the lake when you can";
 
@@ -43,7 +43,7 @@ async function crowd(t, options) {
 async function showBanner(page, isPast) {
   await page.evaluate(async (isPast) => {
     const key = `cairn/1/moved/${JSON.parse(localStorage["cairn/1/room in use"])}/new`;
-    localStorage[key] = isPast ? "" : JSON.stringify(location.href);
+    localStorage[key] = isPast ? "" : JSON.stringify(await cairn.link());
     dispatchEvent(new Event("storage"));
     await (isPast ? cairn.showPast(1) : cairn.showPast());
   }, isPast);
@@ -63,7 +63,12 @@ async function faultsAt(page, size) {
     if (panel !== "none") await game.choose(page, panel);
     const isDialog = DIALOGS.includes(panel);
     if (panel !== "none") await page.waitForSelector(isDialog ? "dialog[open]" : ".side.open");
-    const ready = { Menu: ".world", History: "#recent-list li", Diagnostics: ".gauge" }[panel];
+    const ready = {
+      Menu: ".world",
+      Members: "#members-list li",
+      History: "#recent-list li",
+      Diagnostics: ".gauge",
+    }[panel];
     if (ready) await page.locator(ready).first().waitFor();
     await screenshot(page, `layout-${size}-${panel}`);
     await page.evaluate(() =>
@@ -105,7 +110,7 @@ test("a dialog keeps above an on-screen keyboard, and no field is small enough t
     visualViewport.dispatchEvent(new Event("resize"));
   });
   assert.deepEqual(await layoutFaults(page), []);
-  const sizes = await page.$$eval("input, select", (all) =>
+  const sizes = await page.$$eval("input, select, textarea", (all) =>
     all.map((it) => getComputedStyle(it).fontSize),
   );
   assert.deepEqual(new Set(sizes), new Set(["16px"]));

@@ -55,7 +55,8 @@ async function meetAndFallSilent(t, { browsers, relay, stun }, meanwhile) {
   const bytes = JSON.stringify(relay.heard).length;
   t.diagnostic(`${settled} messages, ${bytes} bytes, then none in ${Date.now() - settledAt} ms`);
 
-  assert.ok(settled <= 30, `${settled} messages`);
+  // Two from each peer, and ten to twelve for each pair.
+  assert.ok(settled <= 48, `${settled} messages`);
   for (const [, { kind, content }] of relay.heard.filter(([verb]) => verb !== "REQ")) {
     assert.ok(kind >= 20_000 && kind < 30_000);
     assert.doesNotMatch(Buffer.from(content, "base64").toString(), /candidate|ice-ufrag|10\.88\./);

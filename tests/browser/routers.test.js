@@ -27,7 +27,11 @@ async function meet(t, hosts, flags = [], script = () => {}) {
     await machine.context.addInitScript(trackConnections);
     await machine.context.addInitScript(timeJoin);
     await machine.context.addInitScript(script);
-    pages.push(await machine.open(pages[0]?.url() ?? `http://${INTERNET_HOST}:${server.port}/`));
+    pages.push(
+      await machine.open(
+        (pages[0] && (await game.linkHere(pages[0]))) ?? `http://${INTERNET_HOST}:${server.port}/`,
+      ),
+    );
   }
   return { server, pages };
 }

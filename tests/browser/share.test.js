@@ -68,8 +68,8 @@ test("Copy works on plain HTTP, and the note leads to the hosting guide", async 
 
   await page.keyboard.press("Escape");
   await page.evaluate(() => document.body.append(document.createElement("textarea")));
-  await page.locator("textarea").press("Control+V");
-  assert.equal(await page.inputValue("textarea"), link);
+  await page.locator("body > textarea").press("Control+V");
+  assert.equal(await page.inputValue("body > textarea"), link);
 });
 
 test("a view link follows the world and cannot change it", async (t) => {
@@ -82,7 +82,7 @@ test("a view link follows the world and cannot change it", async (t) => {
   );
   const viewer = await browser.open(viewLink);
   await game.set(page, [1, 60, 0], RED);
-  await untilTogether([page, viewer], "webrtc");
+  await untilTogether([page, viewer], "relay");
 
   await assert.rejects(game.set(viewer, [0, 60, 0], 0), /view link.*ask for an edit link/);
   assert.equal((await status(viewer)).voxels, 2);

@@ -122,9 +122,10 @@ test("wiped storage gives a lasting warning, and the open world is put back", as
   assert.match(`${warnings}`, /storage was cleared/);
   await assertExports(page, await (await (await launch(t)).machine()).open(server.url));
   await game.untilStatus(viewer, (now) => now.saved && /cleared/.test(now.warnings));
+  const link = await game.linkHere(page);
   await game.until(
     () => listedLinks(page),
-    (links) => `${links}` === page.url().replace(server.url, ""),
+    (links) => `${links}` === link.replace(server.url, ""),
   );
   await Promise.all([page.close(), viewer.close()]);
 
@@ -137,7 +138,7 @@ test("a corrupt record is set aside, the rest loads, and a friend heals it", asy
   const [server, browser] = await Promise.all([serve(t), launch(t)]);
   const [home, away] = await Promise.all([browser.machine(), browser.machine()]);
   const page = await home.open(server.lanUrl);
-  const friend = await away.open(page.url());
+  const friend = await away.open(await game.link(page));
   await set(page, [0, 60, 0], RED);
   await buildNoise(page, 61);
   await set(page, [1, 60, 0], BLUE);

@@ -81,11 +81,12 @@ test("tabs share a name, and the address opens the world that was last built in"
   assert.equal(await second.getByLabel("Your name").inputValue(), "Mason");
 
   const elsewhere = await browser.open(server.url);
-  await (await machine.open(elsewhere.url())).close();
+  await (await machine.open(await game.linkHere(elsewhere))).close();
   await game.set(first, [0, 60, 0], game.RED);
+  const link = await game.link(first);
   await until(
     () => listedLinks(first),
-    ([last]) => first.url().endsWith(last),
+    ([last]) => link.endsWith(last),
   );
   assert.equal((await machine.open(server.url)).url(), first.url());
 });

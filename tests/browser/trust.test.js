@@ -31,7 +31,7 @@ test("the server's traffic and log hold no secret and nothing of the world", asy
     const page = await (await browser.machine({ viewport: DESKTOP })).context.newPage();
     if (!hasWebRtc) await page.addInitScript(() => delete window.RTCPeerConnection);
     record(page, traffic);
-    await page.goto(pages[0]?.url() ?? server.lanUrl);
+    await page.goto(pages[0] ? await game.link(pages[0]) : server.lanUrl);
     await game.status(page);
     pages.push(page);
   }
@@ -48,7 +48,7 @@ test("the server's traffic and log hold no secret and nothing of the world", asy
 
   const seen = Buffer.concat([...traffic, Buffer.from(server.log())]);
   assert.ok(seen.length > 10_000 && seen.includes("Signal") && server.log().length > 0);
-  const keys = [pages[0].url(), await game.link(pages[0], { view: true })].map(
+  const keys = [await game.link(pages[0]), await game.link(pages[0], { view: true })].map(
     (url) => url.split("#")[1],
   );
   const secrets = keys.map((key) => Buffer.from(key, "base64url").subarray(2, 18));

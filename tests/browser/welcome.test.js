@@ -153,8 +153,9 @@ test("a moved world leads to its new link, and a deleted one stays deleted", asy
 
   await other.bringToFront();
   await leaveBy(other, () => other.click("#go-to-moved"));
+  await status(other);
   assert.equal(other.url(), page.url());
-  const moved = page.url();
+  const [moved, link] = [page.url(), await game.linkHere(page)];
   await page.bringToFront();
   page.once("dialog", (question) => question.accept());
   await leaveBy(page, () =>
@@ -169,6 +170,8 @@ test("a moved world leads to its new link, and a deleted one stays deleted", asy
   assert.deepEqual([page.url(), await page.isHidden("#moved")], [old, true]);
 
   await other.bringToFront();
+  assert.ok(await button(other, "Join it again").isHidden(), "its key went with it");
+  await other.goto(link);
   await leaveBy(other, () => button(other, "Join it again").click());
   await untilText(other, "#waiting", /Everybody who has this world is away/);
   assert.equal(other.url(), moved);

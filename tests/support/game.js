@@ -32,6 +32,9 @@ export async function until(read, isDone = Boolean) {
 
 export const status = (page) => page.evaluate(() => cairn.status());
 export const link = (page, options) => page.evaluate((given) => cairn.link(given), options);
+/** The link under the page's own address, where Share may know of a better one. */
+export const linkHere = async (page) =>
+  (await link(page)).replace(/^[^?]*/, page.url().split("?")[0]);
 export const get = (page, at) => page.evaluate((given) => cairn.get(...given), at);
 export const set = (page, at, voxel) => page.evaluate((all) => cairn.set(...all), [...at, voxel]);
 export const fill = (page, ...args) => page.evaluate((given) => cairn.fill(...given), args);

@@ -1,7 +1,7 @@
 //! What can go wrong for a peer outside the browser.
 
 use cairn_room::{EditError, FileError};
-use cairn_sync::{FORMAT_VERSION, WriteError};
+use cairn_sync::{FORMAT_VERSION, MemberError, Role, WriteError};
 use serde::Serialize;
 
 /// Why a [`Bot`](crate::Bot) could not do something. Each message names the cause.
@@ -33,7 +33,7 @@ pub enum Error {
     /// Others are in the room, but neither WebRTC nor the relay reaches them.
     #[error("others are in the room, but WebRTC cannot reach them and the server has no relay")]
     NoRoute,
-    /// Others were met through Nostr, but WebRTC does not reach them. It says what would help.
+    /// Others were met, no server relays to them, and no call reaches them. It says what would help.
     #[error("{0}")]
     NoDirectRoute(&'static str),
     /// Only viewers are in the room, and they cannot vouch for the world.
@@ -77,8 +77,12 @@ pub enum Error {
 pub enum Refusal {
     /// A claim is in the way, or is another player's to change.
     Claim,
-    /// The link is a view link.
+    /// The link is a view link, or the bot has been made a viewer.
     ViewLink,
+    /// It takes another role, such as an admin's.
+    Role,
+    /// The bot has been removed from the room, or its link lets nobody in any more.
+    Excluded,
     /// It reaches out of the world, or is too large, or one too many, or the world is full.
     Limit,
     /// The file is not a whole `.vox` or `.cairn` file that this Cairn can read.
@@ -96,7 +100,12 @@ impl Error {
         let cause = cause.into();
         let kind = match cause {
             HistoryArriving(_) => return Self::Stalled,
-            Write(WriteError::ViewOnly) => Refusal::ViewLink,
+            Write(WriteError::ViewOnly | WriteError::Role(Role::Viewer)) => Refusal::ViewLink,
+            Write(WriteError::Excluded(_)) | Member(MemberError::Excluded(_)) => Refusal::Excluded,
+            Write(WriteError::Role(_))
+            | Member(MemberError::Needs(_) | MemberError::TheOwner | MemberError::NotOurs) => {
+                Refusal::Role
+            }
             Claimed(_) | Overlaps(_) | OverlapsOurs | NotOurs(_) => Refusal::Claim,
             ClaimTooLarge(_)
             | TooManyClaims(..)
@@ -104,6 +113,8 @@ impl Error {
             | TooManyPlaces
             | PlaceOutside
             | MessageTooLong(_)
+            | BoardTooLong(_)
+            | Member(MemberError::TooMany)
             | Write(WriteError::Full(_) | WriteError::TooLong)
             | Write(WriteError::Invalid(OutOfRange { .. } | TooLarge(_))) => Refusal::Limit,
             NoSuchClaim
@@ -113,6 +124,8 @@ impl Error {
             | NoSuchStep(..)
             | NothingByThem
             | NotCovered
+            | NotHeld
+            | Member(_)
             | Write(WriteError::Invalid(UnknownKind(_) | Malformed(_))) => Refusal::Invalid,
         };
         Self::Refused { kind, message: cause.to_string() }

@@ -36,13 +36,14 @@ pub mod node;
 mod sandbox;
 
 pub use cairn_room::views::{
-    Activity, Blame, Builder, Change, ChatLine, Claim, Covered, Deed, History, Place, Player,
-    Point, Removal,
+    Activity, Blame, Builder, Change, ChatLine, Claim, Covered, Deed, History, Invitation, Member,
+    Place, Player, Point, Removal,
 };
+pub use cairn_sync::Role;
 pub use cairn_world::physics::Look;
 pub use cairn_world::{Axis, Kind, Voxel};
 
-pub use self::bot::{Bot, Options, Peer, RevertOptions, Status, Via};
+pub use self::bot::{Admin, Bot, InviteOptions, Options, Peer, RevertOptions, Status, Via};
 pub use self::error::{Error, Refusal};
 pub use self::node::Events;
 pub use self::sandbox::Sandbox;

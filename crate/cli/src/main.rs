@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod files;
 mod keeper;
+mod key;
 mod reading;
 mod script;
 

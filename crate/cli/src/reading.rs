@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use cairn::node;
 use cairn_room::{File, Opening};
-use cairn_sync::{Batch, Link};
+use cairn_sync::{Batch, Founding, Link};
 
 use crate::commands::failure::Result;
 use crate::files;
@@ -27,14 +27,14 @@ pub fn read(path: &Path) -> Result<File> {
 }
 
 impl Reading {
-    /// With a `secret`, a world gets a new room.
-    pub fn open(path: &Path, secret: Option<[u8; 16]>) -> Result<Self> {
+    /// With a `founding`, a world gets a new room.
+    pub fn open(path: &Path, founding: Option<Founding>) -> Result<Self> {
         let (file, start) = files::about(path, || {
             let file = fs::File::open(path)?;
             let start = read_part(&file)?;
             Ok((file, start))
         })?;
-        let opening = Opening::new(&start, secret, node::now());
+        let opening = Opening::new(&start, founding, node::now());
         Ok(Self { path: path.to_owned(), file, start: Some(start), opening })
     }
 

@@ -1,7 +1,7 @@
 //! A room for tests.
 
 use cairn_signaling::{Config, Server};
-use cairn_sync::Link;
+use cairn_sync::{Link, Player, Wanted};
 use cairn_world::Ground;
 use futures::channel::oneshot;
 
@@ -10,7 +10,7 @@ use crate::node::{self, Address, Node, Settings, Storage};
 
 /// An empty world with no ground, on a server that only this machine can reach. Test bots in it.
 ///
-/// An unseen peer holds the world until the sandbox is dropped, and stands in for a keeper.
+/// An unseen peer, its owner, holds the world until the sandbox is dropped, as a keeper would.
 ///
 /// ```
 /// use cairn::{Bot, Kind, Sandbox, Voxel};
@@ -29,6 +29,7 @@ use crate::node::{self, Address, Node, Settings, Storage};
 /// ```
 pub struct Sandbox {
     link: String,
+    owner_link: String,
     _host: Node,
     _stop: oneshot::Sender<()>,
 }
@@ -38,22 +39,30 @@ impl Sandbox {
     pub async fn start() -> Result<Self, Error> {
         let server = Server::bind(Config::new(([127, 0, 0, 1], 0).into())).await;
         let server = server.map_err(|error| std::io::Error::other(error.to_string()))?;
-        let link = Link::new(node::random(), Ground::VOID);
+        let founder = Player::new(node::random());
+        let link = Link::found(&founder, node::random(), Ground::VOID);
         let address = Address { link, page: server.local_url() };
         let (stop, stopped) = oneshot::channel();
         tokio::spawn(server.serve(axum::Router::new(), async { _ = stopped.await }));
 
-        let mut peer = node::passing_peer(&address.link);
+        let mut peer = node::new_peer(&address.link, &founder);
         peer.declare_complete();
+        let owner_link =
+            peer.link(Wanted::Recovery, node::now()).map_err(Error::refused)?.to_url(&address.page);
         let settings =
             Settings { storage: Storage::Memory, is_relay_only: true, ..Settings::default() };
         let host = Node::start(&address, peer, settings);
-        Ok(Self { link: address.to_url(), _host: host, _stop: stop })
+        Ok(Self { link: address.to_url(), owner_link, _host: host, _stop: stop })
     }
 
     /// The room's edit link.
     pub fn link(&self) -> &str {
         &self.link
+    }
+
+    /// A link by which a bot joins as the room's owner.
+    pub fn owner_link(&self) -> &str {
+        &self.owner_link
     }
 }
 

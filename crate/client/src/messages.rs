@@ -1,11 +1,11 @@
 //! What the main thread and the world worker say to each other, as postcard.
 
-use cairn_room::Viewing;
 use cairn_room::commands::{Answer, Command};
-use cairn_room::views::{self, Blame, ChatLine, Claim, Covered, Player, Removal};
-use cairn_sync::{PeerId, Status, Via};
+use cairn_room::views::{self, Blame, ChatLine, Claim, Covered, Player, Removal, Removed};
+use cairn_room::{Draft, Post, Viewing};
+use cairn_sync::{Admission, PeerId, Status, Via};
 use cairn_world::physics::{Controls, Look};
-use cairn_world::{Bounds, Voxel, WorldPos};
+use cairn_world::{Bounds, Voxel, WorldPos, WriterId};
 use glam::DVec3;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -128,6 +128,12 @@ pub enum Call {
     LookAt(Bounds),
     /// Names the world: now, or as of an earlier time.
     Rename(String, Option<u64>),
+    /// Puts up the sign that the world has moved, or takes it down.
+    SetMoved(bool),
+    /// Asks for the notice board's posts, less those that this run of the worker has given before.
+    Posts(Option<(WriterId, usize)>),
+    /// Changes the notice board.
+    Post(Draft),
     /// A part of a file's way in or out.
     File(FileCall),
     /// Reports how things stand.
@@ -210,6 +216,8 @@ pub enum Reply {
     Ended,
     /// For [`Call::BlameTarget`]: the voxel, if one is pointed at, and a hole in front of it.
     Pointed(Box<(Option<Blame>, Option<Removal>)>),
+    /// For [`Call::Posts`], with the run that gives them.
+    Posts(WriterId, Vec<Post>),
     /// For an export that has more to come.
     FilePart(ByteBuf),
     /// For an import that has more to come.
@@ -246,6 +254,8 @@ pub enum Output {
         /// The sealed bytes.
         frame: ByteBuf,
     },
+    /// Which ways to a peer may be tried.
+    Judged(PeerId, Admission),
     /// An edit of ours that is not yet saved. The page holds on to it until [`Self::Saved`].
     Receipt(ByteBuf),
     /// This many of the oldest receipts are now saved.
@@ -287,6 +297,10 @@ pub struct Bulletin {
     pub claims: Vec<Claim>,
     /// Everyone else who is here or has written something, by name.
     pub players: Vec<Player>,
+    /// For an admin: removed players of whom more has come since.
+    pub late: Vec<Removed>,
+    /// Who has moved the world to a new link.
+    pub mover: Option<Player>,
 }
 
 /// How the world worker is doing.
@@ -296,6 +310,10 @@ pub struct Report {
     pub sync: Status,
     /// Our name as others see it.
     pub label: String,
+    /// The name and colour that we go by, if those are another device's.
+    pub adopted: Option<Profile>,
+    /// What our role allows.
+    pub rights: Rights,
     /// Where we are.
     pub place: Place,
     /// The voxel under the crosshair.
@@ -310,6 +328,17 @@ pub struct Report {
     pub meshes_pending: usize,
     /// What only the worker knows.
     pub health: Health,
+}
+
+/// What our role allows.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Rights {
+    /// Building.
+    pub can_edit: bool,
+    /// Writing in the chat.
+    pub can_chat: bool,
+    /// Reading it, and the notice board.
+    pub can_read_chat: bool,
 }
 
 /// What the tools are working on.

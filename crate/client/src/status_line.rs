@@ -1,7 +1,7 @@
 //! The words of the status line and the warnings under it.
 
 use cairn_net::{MeshStatus, ServerState};
-use cairn_sync::{Notice, PeerStatus, Via, Waiting};
+use cairn_sync::{Exclusion, Notice, PeerStatus, Role, Via, Waiting};
 
 use crate::messages::Report;
 
@@ -27,6 +27,7 @@ pub enum Tone {
 pub fn phrases(report: &Report, mesh: MeshStatus) -> Vec<(Tone, &'static str)> {
     let sync = &report.sync;
     let world = match sync.waiting {
+        _ if sync.role.is_err() => (Tone::Bad, "Not let in"),
         Some(Waiting::World) if mesh.connecting > 0 || mesh.server == ServerState::Connecting => {
             (Tone::Busy, "Joining")
         }
@@ -66,6 +67,7 @@ pub fn warnings(report: &Report, mesh: MeshStatus) -> Vec<String> {
         mesh.other_version.map(Notice::OtherVersion).filter(|other| !notices.contains(other)),
     );
     let mut warnings: Vec<String> = notices.iter().map(Notice::to_string).collect();
+    warnings.extend(report.sync.role.err().map(exclusion));
 
     if let Some(cause) = &report.health.store_error {
         warnings.push(format!(
@@ -101,17 +103,33 @@ pub fn warnings(report: &Report, mesh: MeshStatus) -> Vec<String> {
         );
         warnings.push(advice.into());
     }
+    let is_builder = report.sync.role.is_ok_and(|role| role > Role::Viewer);
+    if mesh.shielded > 0 && report.sync.connections == 0 && !is_builder {
+        warnings.push(cairn_net::SHIELDED.into());
+    }
     warnings.extend(mesh.nostr_trouble.map(String::from));
     warnings
 }
 
-/// How a player is reached, for their row in the list.
+fn exclusion(why: Exclusion) -> String {
+    let mut words = format!("{why}.");
+    words[..1].make_ascii_uppercase();
+    match why {
+        Exclusion::Removed | Exclusion::SignedOut => {
+            words + " What you see is the world as it was then."
+        }
+        _ => words,
+    }
+}
+
+/// What marks a player's row in the list: that they only look, or else how they are reached.
 pub fn transport(peer: &PeerStatus) -> &'static str {
     match peer.via {
         _ if peer.is_quiet => "not answering",
+        _ if peer.role == Role::Viewer => "viewer",
         Via::Tab => "tab",
         Via::WebRtc => "WebRTC",
         Via::Relay => "relay",
-        Via::Indirect => "through a friend",
+        Via::Indirect | Via::Meeting => "through a friend",
     }
 }

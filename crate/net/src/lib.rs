@@ -19,7 +19,7 @@ mod wire;
 
 #[cfg(target_arch = "wasm32")]
 pub use browser::Network;
-pub use mesh::{Action, Call, Event, Mesh, MeshStatus, Signal, SocketId};
+pub use mesh::{Action, Call, Event, Mesh, MeshStatus, SHIELDED, Signal, SocketId};
 #[cfg(not(target_arch = "wasm32"))]
 pub use native::Network;
 pub use places::Places;

@@ -1,7 +1,11 @@
 //! Two meshes, a model of the server, and calls that connect or not, in virtual time.
 
+#[path = "support/app.rs"]
+mod app;
+
+use app::{App, at, player};
 use cairn_net::{Action, Call, Event, IceServer, Mesh, Places, ServerState, Signal, SocketId};
-use cairn_sync::{Link, PeerId, Transmit, Via};
+use cairn_sync::{Link, Order, PeerId, Rules, Transmit, Via, Wanted};
 use cairn_world::Ground;
 use serde_json::{Value, json};
 
@@ -10,6 +14,7 @@ const TICK_MS: u64 = 100;
 
 struct Pair {
     meshes: [Mesh; 2],
+    apps: [App; 2],
     now_ms: u64,
     has_server: bool,
     has_relay: bool,
@@ -25,8 +30,16 @@ struct Pair {
 
 impl Pair {
     fn new() -> Self {
-        let link = Link::new([7; 16], Ground::VOID);
+        Self::by(Wanted::Shared { is_view: false })
+    }
+
+    /// The first is the owner, and the second comes by this link.
+    fn by(wanted: Wanted) -> Self {
+        let link = Link::found(&player(IDS[0]), [7; 16], Ground::VOID);
+        let mut owner = App::new(IDS[0], &link);
+        let guest = App::new(IDS[1], &owner.0.link(wanted, at(0)).unwrap());
         Self {
+            apps: [owner, guest],
             meshes: IDS.map(|id| {
                 Mesh::new(id, &link, Places::parse("", "http://server/"), [id.0 as u8; 32])
             }),
@@ -49,7 +62,11 @@ impl Pair {
             self.now_ms += TICK_MS;
             for (us, mesh) in self.meshes.iter_mut().enumerate() {
                 mesh.handle_tick(self.now_ms);
-                mesh.send(Transmit { to: IDS[1 - us], is_reliable: false, frame: vec![1] });
+                mesh.send(
+                    Transmit { to: IDS[1 - us], is_reliable: false, frame: vec![1] },
+                    self.now_ms,
+                );
+                self.apps[us].turn(mesh, self.now_ms);
             }
             while let Some((us, action)) =
                 (0..2).find_map(|us| Some((us, self.meshes[us].poll_action()?)))
@@ -120,14 +137,18 @@ impl Pair {
                 }
             }
             Action::HangUp(call) => assert_eq!(self.calls[us].take(), Some(call)),
-            Action::Tell(Event::Frame(..)) => self.frames += 1,
-            Action::Signal(..) | Action::Send { .. } | Action::Tell(_) => {}
+            Action::Tell(event) => {
+                self.frames += usize::from(matches!(event, Event::Frame(..)));
+                self.apps[us].handle(event, &mut self.meshes[us], now_ms);
+            }
+            Action::Signal(..) | Action::Send { .. } => {}
             other => panic!("{other:?} is not modelled"),
         }
     }
 }
 
 const WEBRTC: [Option<Via>; 2] = [Some(Via::WebRtc); 2];
+const MEETING: [Option<Via>; 2] = [Some(Via::Meeting); 2];
 const RELAY: [Option<Via>; 2] = [Some(Via::Relay); 2];
 
 #[test]
@@ -140,7 +161,7 @@ fn one_call_is_made_and_kept() {
 #[test]
 fn the_relay_steps_in_and_webrtc_is_tried_until_it_works() {
     let mut pair = Pair { has_udp: false, ..Pair::new() };
-    assert_eq!(pair.run(1000), [None; 2]);
+    assert_eq!(pair.run(1000), MEETING);
     assert_eq!(pair.run(2000), RELAY);
     assert_eq!(pair.run(120_000), RELAY);
     assert!(pair.frames > 2000 && (5..12).contains(&pair.dials), "{} dials", pair.dials);
@@ -217,4 +238,45 @@ fn nothing_is_kept_of_a_peer_that_has_left() {
     assert_eq!((pair.run(30_000)[0], pair.calls[0], pair.dials), (None, None, 1));
     let status = pair.meshes[0].status(pair.now_ms);
     assert_eq!((status.connecting, status.unreachable), (0, 0));
+}
+
+#[test]
+fn a_viewer_goes_by_the_relay_and_is_called_only_while_the_owner_allows_it() {
+    let mut pair = Pair::by(Wanted::Shared { is_view: true });
+    assert_eq!((pair.run(TICK_MS), pair.run(60_000), pair.dials), (RELAY, RELAY, 0));
+    for (direct, routes) in [(true, WEBRTC), (false, RELAY)] {
+        let rules = Order::Rules(Rules { direct, ..Rules::default() });
+        pair.apps[0].0.govern(rules, at(pair.now_ms)).unwrap();
+        assert_eq!((pair.run(5000), pair.dials), (routes, 1));
+    }
+    assert_eq!(pair.calls, [None; 2]);
+}
+
+#[test]
+fn without_a_relay_a_viewer_is_told_why_nobody_connects() {
+    let mut pair = Pair { has_relay: false, ..Pair::by(Wanted::Shared { is_view: true }) };
+    assert_eq!((pair.run(60_000), pair.dials), (MEETING, 0));
+    let status = pair.meshes[1].status(pair.now_ms);
+    assert_eq!((status.shielded, status.connecting, status.unreachable), (1, 0, 0));
+}
+
+#[test]
+fn one_who_is_removed_is_not_called_and_not_waited_for() {
+    let mut pair = Pair { has_relay: false, ..Pair::new() };
+    assert_eq!(pair.run(1000), WEBRTC);
+    pair.apps[0].0.govern(Order::Assign(player(IDS[1]).id(), None), at(pair.now_ms)).unwrap();
+    pair.run(1000);
+    (0..2).for_each(|us| pair.meshes[us].handle_call_closed(pair.calls[us].unwrap(), pair.now_ms));
+    assert_eq!((pair.run(60_000), pair.dials), (MEETING, 1));
+    assert!(pair.meshes[0].status(pair.now_ms).is_settled());
+}
+
+#[test]
+fn a_call_that_only_one_side_knows_to_be_over_is_made_again() {
+    for us in 0..2 {
+        let mut pair = Pair { has_relay: false, ..Pair::new() };
+        pair.run(1000);
+        pair.meshes[us].handle_call_closed(pair.calls[us].unwrap(), pair.now_ms);
+        assert_eq!((pair.run(1000), pair.dials), (WEBRTC, 2));
+    }
 }

@@ -171,7 +171,7 @@ fn main() -> Result {
     let link = Link::new(*b"a fixture's room", Ground { kind: GroundKind::Meadow, seed: 2026 });
 
     let named = link.clone().with_signal(Some("wss://signal.example/signal/".into()));
-    let links = [link.clone(), link.to_view(), named.clone(), named.to_view()];
+    let links = [link.clone(), link.to_view().unwrap(), named.clone(), named.to_view().unwrap()];
     write("links.txt", links.map(|link| link.to_url(PAGE) + "\n").concat().as_bytes())?;
 
     // The note `Hello` of peer 1, from the server's address 1 to its address 2.

@@ -2,11 +2,15 @@
 //!
 //! Lines are in the order of their times. Each also names the line that it followed, and where a
 //! wrong clock would put it before that line or in the future, it goes just after that line.
+//!
+//! Only a line's operation proves who said it. A newcomer shows what a snapshot has brought until the
+//! history has come, and everyone else waits for the operation.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use cairn_sync::limits::{CHAT_CHARS_MAX, CLOCK_LEAD_MS_MAX};
-use cairn_sync::{Change, Document, Map, Now, Operation, PlayerId, clean_line};
+use cairn_sync::limits::{CHAT_CHARS_MAX, CLOCK_LEAD_MS_MAX, UNIX_MS_MIN};
+use cairn_sync::{Change, Log, Map, Now, Operation, Peer, PlayerId, clean_line};
+use cairn_world::WriterId;
 use serde::{Deserialize, Serialize};
 
 use crate::EditError;
@@ -45,9 +49,17 @@ type Place = (u64, u64);
 struct Known {
     line: ChatLine,
     time: u64,
-    /// The line that it followed. Only its operation tells.
+    /// Who signed it, and the line that it followed. Only its operation tells.
+    writer: Option<WriterId>,
     after: Option<u64>,
     place: Option<Place>,
+}
+
+impl Known {
+    fn proven(&self, log: &Log) -> ChatLine {
+        let signer = self.writer.and_then(|writer| log.player_of(writer));
+        ChatLine { player: signer.unwrap_or(self.line.player), ..self.line.clone() }
+    }
 }
 
 #[derive(Default)]
@@ -60,7 +72,10 @@ pub(crate) struct Chat {
     /// Something has come that may move lines that have been placed.
     is_stale: bool,
     document_digest: u128,
-    news: VecDeque<ChatLine>,
+    /// New lines that a snapshot has told of. Each is news once its operation comes.
+    announced: Vec<u64>,
+    has_unproven: bool,
+    news: VecDeque<u64>,
 }
 
 impl Chat {
@@ -71,32 +86,40 @@ impl Chat {
     pub fn handle_operation(&mut self, operation: &Operation, is_news: bool) {
         if let Some((Map::Chat, entry)) = operation.entry() {
             let after = operation.seen().and_then(|seen| seen.entries().first());
-            self.add(entry, after.map(|&(key, _)| key), is_news);
+            let proof = (operation.stamp().writer, after.map(|&(key, _)| key));
+            self.add(entry, Some(proof), is_news || self.announced.contains(&entry.key));
         }
     }
 
     /// Takes the lines that a snapshot has brought.
-    pub fn follow(&mut self, document: &Document, is_news: bool) {
-        let digest = document.digest_of(Map::Chat);
+    pub fn follow(&mut self, peer: &Peer, is_news: bool) {
+        let (document, digest) = (peer.document(), peer.document().digest_of(Map::Chat));
         if std::mem::replace(&mut self.document_digest, digest) != digest {
-            document.entries(Map::Chat).for_each(|entry| self.add(entry, None, is_news));
+            let unknown =
+                document.entries(Map::Chat).filter(|it| !self.lines.contains_key(&it.key));
+            let (announced, taken): (Vec<_>, _) =
+                unknown.partition(|it| is_news && it.time >= UNIX_MS_MIN);
+            self.announced = announced.iter().map(|entry| entry.key).collect();
+            taken.into_iter().for_each(|entry| self.add(entry, None, false));
+        }
+        let is_whole = peer.is_complete() && !peer.is_history_due() && peer.missing() == 0;
+        if is_whole && std::mem::take(&mut self.has_unproven) {
+            // Format version 1 counted its times from 1, and folded its chat.
+            let may_be_folded = |known: &Known| known.time < UNIX_MS_MIN && peer.folded() > 0;
+            self.lines.retain(|_, known| known.writer.is_some() || may_be_folded(known));
+            self.is_stale = true;
         }
     }
 
-    pub fn poll_news(&mut self) -> Option<ChatLine> {
-        self.news.pop_front()
+    pub fn poll_news(&mut self, log: &Log) -> Option<ChatLine> {
+        Some(self.lines.get(&self.news.pop_front()?)?.proven(log))
     }
 
     /// Oldest first.
-    pub fn latest(&mut self, count: usize, now: Now) -> Vec<ChatLine> {
+    pub fn latest(&mut self, count: usize, log: &Log, now: Now) -> Vec<ChatLine> {
         self.place_all(now);
-        let mut latest: Vec<_> = self
-            .order
-            .iter()
-            .rev()
-            .take(count)
-            .map(|(_, id)| self.lines[id].line.clone())
-            .collect();
+        let mut latest: Vec<_> =
+            self.order.iter().rev().take(count).map(|(_, id)| self.lines[id].proven(log)).collect();
         latest.reverse();
         latest
     }
@@ -113,21 +136,28 @@ impl Chat {
         Ok(Change { after, ..ChatLine { text, ..line }.setting() })
     }
 
-    fn add(&mut self, entry: cairn_sync::Entry, after: Option<u64>, is_news: bool) {
-        if let Some(known) = self.lines.get_mut(&entry.key).filter(|it| it.time >= entry.time) {
-            if known.time == entry.time && known.after.is_none() && after.is_some() {
-                known.after = after;
-                self.is_stale |= known.place.is_some();
-            }
+    fn add(
+        &mut self,
+        entry: cairn_sync::Entry,
+        proof: Option<(WriterId, Option<u64>)>,
+        is_news: bool,
+    ) {
+        let (writer, after) = proof.unzip();
+        let after = after.flatten();
+        self.has_unproven |= proof.is_none();
+        // The snapshot's text may not be what was signed, so the operation replaces it.
+        if self.lines.get(&entry.key).is_some_and(|it| it.writer.is_some() && it.time >= entry.time)
+        {
             return;
         }
         let Some(line) = ChatLine::read(entry) else { return };
-        if is_news {
-            self.news.push_back(line.clone());
+        if is_news && self.lines.get(&entry.key).is_none_or(|it| it.time < entry.time) {
+            self.news.push_back(entry.key);
             self.news.drain(..self.news.len().saturating_sub(CHAT_NEWS_MAX));
         }
-        let replaced =
-            self.lines.insert(entry.key, Known { line, time: entry.time, after, place: None });
+        let replaced = self
+            .lines
+            .insert(entry.key, Known { line, time: entry.time, writer, after, place: None });
         self.is_stale |= replaced.is_some() || self.awaited.contains(&entry.key);
         self.unplaced.push(entry.key);
     }

@@ -1,11 +1,11 @@
 //! Why something that our player asked for was refused.
 
-use cairn_sync::WriteError;
 use cairn_sync::limits::CHAT_CHARS_MAX;
+use cairn_sync::{MemberError, WriteError};
 use cairn_world::{ACTION_VOXELS_MAX, Grouped};
 
 use crate::history::HistoryArriving;
-use crate::limits::{CLAIM_GUESTS_MAX, PLACES_MAX};
+use crate::limits::{BOARD_CHARS_MAX, CLAIM_GUESTS_MAX, PLACES_MAX};
 
 /// Why an edit was refused. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -49,6 +49,15 @@ pub enum EditError {
     /// The message has this many characters.
     #[error("the message has {0} characters, and the limit is {CHAT_CHARS_MAX}")]
     MessageTooLong(usize),
+    /// The notice board would have this many characters.
+    #[error("the board would have {0} characters, and the limit is {BOARD_CHARS_MAX}")]
+    BoardTooLong(usize),
+    /// The invitation is closed, or is another device's.
+    #[error("a link can be had again only while it is open, and only on the device that made it")]
+    NotHeld,
+    /// It is about the members, and is not ours to do.
+    #[error(transparent)]
+    Member(#[from] MemberError),
     /// Nothing has been copied.
     #[error("the clipboard is empty: copy something first")]
     NoClipboard,

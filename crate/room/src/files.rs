@@ -1,6 +1,6 @@
 //! A file that a player opens: a `.cairn` world or another program's model, told by its content.
 
-use cairn_sync::{Archive, Batch, Import, Link, Now};
+use cairn_sync::{Archive, Batch, Founding, Import, Link, Now};
 use cairn_world::Model;
 
 /// Why a file could not be read.
@@ -71,12 +71,12 @@ pub enum Opening {
 }
 
 impl Opening {
-    /// For a file with this `start`, which must still be pushed. With a `secret`, which must be
-    /// random, a world gets a new room.
-    pub fn new(start: &[u8], secret: Option<[u8; 16]>, now: Now) -> Self {
+    /// For a file with this `start`, which must still be pushed. With a `founding`, a world gets a new
+    /// room.
+    pub fn new(start: &[u8], founding: Option<Founding>, now: Now) -> Self {
         match cairn_formats::is_model(start) {
             true => Self::Model(Vec::new()),
-            false => Self::World(Box::new(Import::new(secret, now))),
+            false => Self::World(Box::new(Import::new(founding, now))),
         }
     }
 

@@ -1,4 +1,5 @@
-//! What players do in a room, free of I/O: [`commands`], undo, names, chat, places, claims and history.
+//! What players do in a room, free of I/O: [`commands`], undo, names, chat, places, claims, the
+//! notice board and history.
 //!
 //! `cairn-sync` makes replicas equal, and gives no meaning to what is in them. The rules are here.
 //! They bind the author alone: a peer that refused others' edits by them would end up with another
@@ -20,6 +21,7 @@
 //! ```
 
 mod accepted;
+mod board;
 mod chat;
 mod claims;
 pub mod commands;
@@ -28,6 +30,7 @@ mod entries;
 mod files;
 pub mod history;
 pub mod limits;
+mod moves;
 mod names;
 mod participant;
 mod places;
@@ -37,6 +40,7 @@ pub mod views;
 mod watch;
 mod workshop;
 
+pub use board::{Board, Draft, Earlier, Post, Splice};
 pub use chat::ChatLine;
 pub use claims::trespass::Trespass;
 pub use claims::{Claim, ClaimId};

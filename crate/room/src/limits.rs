@@ -16,3 +16,9 @@ pub(crate) const SIGN_AGAIN_MS: u64 = DAY_MS;
 pub const CLAIM_ABANDONED_MS: u64 = 30 * DAY_MS;
 /// New lines of chat that wait to be polled. The oldest give way, and stay in the chat.
 pub(crate) const CHAT_NEWS_MAX: usize = 4096;
+/// The notice board, in characters: a few pages.
+pub const BOARD_CHARS_MAX: usize = 8000;
+/// Changes that one page of the board takes. A hostile one can cost a step for each of the others.
+pub(crate) const PAGE_POSTS_MAX: usize = 16_384;
+/// UTF-16 units that it takes, whether or not they are deleted again.
+pub(crate) const PAGE_UNITS_MAX: u64 = 1 << 20;

@@ -1,6 +1,8 @@
 //! One player in one room: a [`Peer`], and the rules that the player keeps to.
 
-use cairn_sync::{Change, Now, Peer, PeerId, PlayerId, Presence, Status};
+use cairn_sync::{
+    Change, Now, OperationId, Order, Peer, PeerId, PlayerId, Presence, Role, Status, Stream,
+};
 use cairn_world::{ACTION_VOXELS_MAX, Bounds, Edit, Error, Stamp, Voxel, World, WorldPos};
 
 use crate::chat::Chat;
@@ -10,8 +12,8 @@ use crate::history::CoveredWork;
 use crate::names::Signing;
 use crate::roster::Roster;
 use crate::{
-    ChatLine, Claim, ClaimId, EditError, NamedPlace, PlayerName, Watch, claims, places,
-    sorted_by_name,
+    ChatLine, Claim, ClaimId, Draft, EditError, NamedPlace, PlayerName, Post, Watch, claims, moves,
+    places, sorted_by_name,
 };
 
 /// How much of the log a participant reads. What it reads, it keeps an index of in memory.
@@ -33,19 +35,21 @@ pub struct Participant {
     attention: Attention,
     roster: Roster,
     chat: Chat,
+    /// The board's operations, as they have come.
+    posts: Vec<OperationId>,
     watch: Watch,
 }
 
 impl Participant {
     /// The peer's state should be loaded first, so that the chat in it is not taken for news.
     pub fn new(mut peer: Peer, attention: Attention) -> Self {
-        let mut chat = Chat::default();
+        let (roster, chat, posts, watch) = Default::default();
+        (attention >= Attention::Chat).then(|| peer.follow_log());
+        let mut me = Self { peer, attention, roster, chat, posts, watch };
         if attention >= Attention::Chat {
-            peer.follow_log();
-            chat.follow(peer.document(), false);
+            me.read_log();
+            me.chat.follow(&me.peer, false);
         }
-        let mut me =
-            Self { peer, attention, roster: Roster::default(), chat, watch: Watch::default() };
         me.refresh();
         me
     }
@@ -98,15 +102,86 @@ impl Participant {
         status
     }
 
-    /// Says what our player is called. Call it as often as that may have changed. It enters the
-    /// document only once they write something, so a visitor leaves no trace.
-    pub fn set_player_name(&mut self, name: &str, colour: u32, now: Now) {
-        let has_signed = Signing::get(self.peer.document(), self.peer.player().0).is_some();
-        if self.roster.set_ours(PlayerName::cleaned(name, colour)) && has_signed {
+    /// Says what the player is called, and gives what they go by. Call it as often as that may have
+    /// changed. A name that was only given to them enters the document once they write something,
+    /// so a visitor leaves no trace.
+    pub fn set_player_name(&mut self, name: &str, colour: u32, now: Now) -> PlayerName {
+        let (player, device) = (self.peer.player(), self.peer.device());
+        let is_given = name == PlayerName::of(device).name;
+        let is_listed =
+            !is_given && self.peer.roll().role_of(player).is_some() && self.peer.is_complete();
+        let has_signed = Signing::get(self.peer.document(), player.0).is_some();
+        let is_new = self.roster.set_ours(PlayerName::cleaned(name, colour));
+        if if has_signed { is_new } else { is_listed } {
             // A viewer's name just stays as it was signed.
             self.commit(Vec::new(), now).ok();
         }
         self.refresh();
+        PlayerName { name: name.into(), colour }
+    }
+
+    /// The same, for the name that this device has in all rooms. On a second device it yields to
+    /// the name that its player has here.
+    pub fn set_usual_name(&mut self, name: &str, colour: u32, now: Now) -> PlayerName {
+        let player = self.peer.player();
+        let signed = Signing::get(self.peer.document(), player.0);
+        match signed.filter(|_| player != self.peer.device()) {
+            Some(Signing { name, .. }) => self.set_player_name(&name.name, name.colour, now),
+            None => self.set_player_name(name, colour, now),
+        }
+    }
+
+    /// Gives a player a role, or with `None` removes them.
+    pub fn assign(
+        &mut self,
+        player: PlayerId,
+        role: Option<Role>,
+        now: Now,
+    ) -> Result<(), EditError> {
+        let name = self.roster.introducing(player, &self.peer, now);
+        self.peer.govern(Order::Assign(player, role), now)?;
+        self.commit(name.into_iter().collect(), now)
+    }
+
+    /// Who has moved the world to a new link, if anyone has.
+    pub fn mover(&self) -> Option<PlayerId> {
+        moves::mover(&self.peer)
+    }
+
+    /// Puts up a sign that we have, or takes every sign down.
+    pub fn set_moved(&mut self, has_moved: bool, now: Now) -> Result<(), EditError> {
+        let changes =
+            if has_moved { vec![moves::signing(&self.peer)] } else { moves::clearing(&self.peer) };
+        self.commit(changes, now)
+    }
+
+    /// How many changes to the notice board are known here.
+    pub fn post_count(&self) -> usize {
+        self.posts.len()
+    }
+
+    /// All of them but the first so many, for a [`Board`](crate::Board).
+    pub fn posts(&mut self, skip: usize) -> Vec<Post> {
+        self.refresh();
+        self.posts
+            .iter()
+            .skip(skip)
+            .filter_map(|&id| self.peer.log().get(id))
+            .map(Post::of)
+            .collect()
+    }
+
+    /// The notice board as it is now. A page, which types in it, keeps its own up to date instead.
+    pub fn board(&mut self) -> crate::Board {
+        let mut board = crate::Board::new(self.peer.run_id());
+        self.posts(0).into_iter().for_each(|post| board.add(post));
+        while board.work() {}
+        board
+    }
+
+    /// Publishes a change that a [`Board`](crate::Board) of our writer has made.
+    pub fn post(&mut self, draft: Draft, now: Now) -> Result<(), EditError> {
+        Ok(self.peer.post(draft.bytes, draft.page_time, now)?)
     }
 
     /// How a player appears, whether or not they are here. No other player appears alike.
@@ -147,13 +222,17 @@ impl Participant {
         let (id, player) = (self.peer.random(), self.peer.player());
         let line = ChatLine { id, player, unix_ms: now.unix_ms, text: text.into() };
         let change = self.chat.saying(line, now)?;
-        self.commit(vec![change], now)
+        match self.peer.can_edit() {
+            true => self.commit(vec![change], now),
+            // A viewer who may chat cannot sign their name.
+            false => Ok(self.peer.set(change, now)?),
+        }
     }
 
     /// The last `count` lines of the chat, oldest first. A reply comes after what it answers.
     pub fn chat(&mut self, count: usize, now: Now) -> Vec<ChatLine> {
         self.refresh();
-        self.chat.latest(count, now)
+        self.chat.latest(count, self.peer.log(), now)
     }
 
     /// How many lines are known here.
@@ -165,7 +244,7 @@ impl Participant {
     /// first visit, are not new.
     pub fn poll_chat(&mut self) -> Option<ChatLine> {
         self.refresh();
-        self.chat.poll_news()
+        self.chat.poll_news(self.peer.log())
     }
 
     /// The named places, by name.
@@ -196,8 +275,7 @@ impl Participant {
 
     /// Everyone's claims, ours first, in an order that changes to them do not upset.
     pub fn claims(&self) -> Vec<Claim> {
-        let (mut claims, us) =
-            (Claim::all(self.peer.document()).collect::<Vec<_>>(), self.peer.player());
+        let (mut claims, us) = (claims::all(&self.peer).collect::<Vec<_>>(), self.peer.player());
         tiny_sort::stable::sort_by_key(&mut claims, |it| {
             (it.owner != us, it.owner, it.bounds.min())
         });
@@ -206,7 +284,7 @@ impl Participant {
 
     /// A claim, if it exists and is ours.
     pub fn our_claim(&self, id: ClaimId) -> Result<Claim, EditError> {
-        let claim = claims::find(self.peer.document(), id)?;
+        let claim = claims::find(&self.peer, id)?;
         match claim.owner == self.peer.player() {
             true => Ok(claim),
             false => Err(EditError::NotOurs(claims::name_of(claim.owner, &self.roster))),
@@ -233,14 +311,14 @@ impl Participant {
         self.commit(claims::setting_guest(claim, change, &self.peer, &self.roster, now)?, now)
     }
 
-    /// Whether a claim is ours, has been abandoned, or came from another link.
+    /// Whether a claim is ours, or ours to overrule, or its owner is gone.
     pub fn may_release(&self, claim: &Claim, now: Now) -> bool {
         claims::may_release(claim, &self.peer, now)
     }
 
     /// Ends a claim, if we [may](Self::may_release).
     pub fn release(&mut self, id: ClaimId, now: Now) -> Result<(), EditError> {
-        let claim = claims::find(self.peer.document(), id)?;
+        let claim = claims::find(&self.peer, id)?;
         match self.may_release(&claim, now) {
             true => self.commit(vec![claim.deleting()], now),
             false => Err(EditError::NotOurs(claims::name_of(claim.owner, &self.roster))),
@@ -316,7 +394,7 @@ impl Participant {
     }
 
     /// Makes changes to the document, after signing our name if that is due.
-    fn commit(&mut self, changes: Vec<Change>, now: Now) -> Result<(), EditError> {
+    pub(crate) fn commit(&mut self, changes: Vec<Change>, now: Now) -> Result<(), EditError> {
         self.peer.writer()?;
         for change in self.roster.signing(&self.peer, now).into_iter().chain(changes) {
             self.peer.set(change, now)?;
@@ -328,6 +406,7 @@ impl Participant {
     fn read_log(&mut self) {
         while let Some(logged) = self.peer.poll_logged() {
             match self.peer.log().get(logged.id) {
+                Some(_) if logged.id.source.stream == Stream::Board => self.posts.push(logged.id),
                 Some(it) if !it.is_for_voxels() => self.chat.handle_operation(it, logged.is_live),
                 Some(it) if self.attention == Attention::Building => self.watch.handle_edit(it),
                 _ => {}
@@ -340,7 +419,7 @@ impl Participant {
         self.roster.refresh(&self.peer);
         if self.attention >= Attention::Chat {
             self.read_log();
-            self.chat.follow(self.peer.document(), self.peer.is_complete());
+            self.chat.follow(&self.peer, self.peer.is_complete());
         }
         if self.attention == Attention::Building {
             self.watch.refresh(&self.peer);

@@ -21,8 +21,8 @@ const NAMESAKES_MAX: usize = 32;
 #[derive(Default)]
 pub(crate) struct Roster {
     ours: Option<PlayerName>,
-    /// What it was made from: the document's names, and who is here.
-    sources: Option<(u128, u64)>,
+    /// What it was made from: the document's names, who is here, and the roll.
+    sources: Option<(u128, u64, usize)>,
     /// Each player's own choice, and what is shown.
     players: BTreeMap<PlayerId, (PlayerName, PlayerName)>,
     /// Whose each shown name is, by its [`likeness`].
@@ -72,8 +72,11 @@ impl Roster {
         Some(Signing { player, name, unix_ms: now.unix_ms, since_unix_ms }.setting())
     }
 
-    pub fn chosen(&self, player: PlayerId) -> Option<&PlayerName> {
-        self.players.get(&player).map(|(chosen, _)| chosen)
+    /// The same for another, who has only stood here, and so would be nameless once they left.
+    pub fn introducing(&self, player: PlayerId, peer: &Peer, now: Now) -> Option<Change> {
+        let (name, unix_ms) = (self.players.get(&player)?.0.clone(), now.unix_ms);
+        let is_new = Signing::get(peer.document(), player.0).is_none();
+        is_new.then(|| Signing { player, name, unix_ms, since_unix_ms: unix_ms }.setting())
     }
 
     pub fn shown(&self, player: PlayerId) -> Option<&PlayerName> {
@@ -103,7 +106,11 @@ impl Roster {
     }
 
     pub fn refresh(&mut self, peer: &Peer) {
-        let sources = Some((peer.document().digest_of(Map::Players), peer.presence_version()));
+        let sources = Some((
+            peer.document().digest_of(Map::Players),
+            peer.presence_version(),
+            peer.roll().version(),
+        ));
         if std::mem::replace(&mut self.sources, sources) == sources {
             return;
         }
@@ -124,7 +131,7 @@ impl Roster {
         }
     }
 
-    /// Anyone can pose as anyone in presence, so those who have signed their names come first.
+    /// A presence can give any time, so those who have signed their names come first.
     fn by_seniority(&self, peer: &Peer, here: &[&Presence]) -> Vec<(PlayerId, PlayerName)> {
         let mut players = BTreeMap::new();
         for presence in here {
@@ -137,7 +144,10 @@ impl Roster {
             }
         }
         for Signing { player, name, since_unix_ms, .. } in Signing::all(peer.document()) {
-            players.insert(player, ((false, since_unix_ms), name));
+            // Who a device was before is nobody now.
+            if peer.roll().player_of(player) == player {
+                players.insert(player, ((false, since_unix_ms), name));
+            }
         }
         if let Some(ours) = &self.ours {
             let known = players.get(&peer.player()).filter(|(_, known)| known.name == ours.name);

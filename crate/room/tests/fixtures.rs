@@ -9,8 +9,8 @@ use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
 use cairn_room::history::{self, Deed, Replay};
 use cairn_room::{Attention, NamedPlace, Participant};
 use cairn_sync::{
-    Entropy, Export, Import, Key, Link, Notice, Now, OpenError, Peer, PeerId, Player, PlayerId,
-    Sealer, Section, Via,
+    Entropy, Export, Founding, Import, Key, Link, Notice, Now, OpenError, Peer, PeerId, Player,
+    PlayerId, Sealer, Section, Via,
 };
 use cairn_world::physics::Look;
 use cairn_world::{
@@ -160,7 +160,7 @@ fn links_lead_to_their_room() {
         assert_eq!(link.room().to_string(), ROOM);
         assert_eq!(link.ground(), Ground { kind: GroundKind::Meadow, seed: 2026 });
     }
-    assert_eq!(link(0).to_view(), link(1));
+    assert_eq!(link(0).to_view(), Some(link(1)));
 }
 
 /// Ground is never stored, so it is a part of every stored world.
@@ -218,7 +218,10 @@ fn a_receipt_stands_alone() {
 #[test]
 fn a_file_opens_in_parts_of_any_size() {
     for size in [1, 1000, usize::MAX] {
-        let (mut import, mut store) = (Import::new(Some([5; 16]), NOW), Store::new());
+        let (mut import, mut store) = (
+            Import::new(Some(Founding { founder: Player::new([7; 32]), secret: [5; 16] }), NOW),
+            Store::new(),
+        );
         for part in fixture("world.cairn").chunks(size) {
             import.push(part).unwrap();
             while import.work().unwrap() {}

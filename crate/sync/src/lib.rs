@@ -8,6 +8,7 @@
 //! | Folder | Job |
 //! | --- | --- |
 //! | `identity` | links, keys and certificates |
+//! | `members` | who belongs to an owned room, and whom to let in |
 //! | `wire` | operations, messages and their envelope |
 //! | `replica` | one copy of a room, in memory |
 //! | `store` | saving, loading and folding it |
@@ -20,8 +21,9 @@
 //! use cairn_sync::{Link, Now, Peer, PeerId, Player, Via};
 //! use cairn_world::{Edit, Ground, Kind, Voxel, WorldPos};
 //!
-//! let link = Link::new([7; 16], Ground::VOID);
-//! let mut creator = Peer::new(PeerId(1), &link, &Player::new([1; 32]), [1; 32]);
+//! let owner = Player::new([1; 32]);
+//! let link = Link::found(&owner, [7; 16], Ground::VOID);
+//! let mut creator = Peer::new(PeerId(1), &link, &owner, [1; 32]);
 //! let mut joiner = Peer::new(PeerId(2), &link, &Player::new([2; 32]), [2; 32]);
 //! let mut now = Now { ms: 0, unix_ms: 1_800_000_000_000 };
 //!
@@ -55,6 +57,7 @@ mod files;
 pub mod fuzz;
 mod identity;
 pub mod limits;
+mod members;
 mod notice;
 mod peer;
 mod presence;
@@ -74,17 +77,21 @@ mod support;
 use serde::{Deserialize, Serialize};
 
 pub use author::{Change, WriteError};
-pub use connection::Transmit;
+pub use connection::{Admission, Transmit};
 pub use files::FileError;
 pub use files::export::{Chunk, Export, Shortfall};
 pub use files::import::Import;
 pub use files::share::SharedCopy;
-pub use files::unpack::Archive;
+pub use files::unpack::{Archive, Founding};
 pub use identity::entropy::Entropy;
 pub use identity::ids::{id_text, parse_id};
 pub use identity::keys::{Player, PlayerId, RoomId};
 pub use identity::link::{Link, LinkError};
 pub use identity::names::{BOT_MARK, bot_name, clean_line, clean_name, is_bot_name};
+pub use identity::pass::Grant;
+pub use members::orders::{MemberError, Order, Wanted};
+pub use members::roll::Roll;
+pub use members::{Exclusion, Invitation, Member, Present, Role, Rules};
 pub use notice::Notice;
 pub use peer::{Event, Peer};
 pub use presence::{Pointing, Presence};
@@ -121,6 +128,8 @@ pub enum Via {
     Relay,
     /// Only through other peers.
     Indirect,
+    /// Only by notes through a meeting place. That is enough to be let in, and carries no world.
+    Meeting,
 }
 
 /// The time, by two clocks.

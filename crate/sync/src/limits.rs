@@ -4,6 +4,10 @@
 pub const FRAME_BYTES_MAX: usize = 16 * 1024;
 /// What is left of a frame after its envelope and header.
 pub(crate) const SEGMENT_BYTES_MAX: usize = FRAME_BYTES_MAX - 128;
+/// Through a meeting place, where a frame must fit the smallest event that Nostr relays take.
+pub(crate) const GUEST_SEGMENT_BYTES_MAX: usize = 2700;
+/// Unacknowledged frames there.
+pub(crate) const GUEST_WINDOW_FRAMES_MAX: usize = 4;
 /// Unacknowledged bytes on a connection. Data channels have no backpressure of their own.
 pub const WINDOW_BYTES_MAX: usize = 256 * 1024;
 /// Bulk gets half of the window, so that a live edit never waits for room.
@@ -52,6 +56,18 @@ pub const CHAT_CHARS_MAX: usize = 400;
 pub(crate) const CHAT_UPDATE_BYTES_MAX: usize = 4 * CHAT_CHARS_MAX + 80;
 /// The latest lines of chat, which come with the world. Older ones come with the history.
 pub const CHAT_LINES_KEPT: usize = 200;
+/// One update of the notice board. A whole new text fits, with the removal of the old one.
+pub const BOARD_UPDATE_BYTES_MAX: usize = 128 * 1024;
+/// One act of the roll. It names a thousand acts that were made apart.
+pub(crate) const ACT_BYTES_MAX: usize = 24 * 1024;
+/// Acts in one message. Each takes a signature to check, and the largest fit.
+pub(crate) const ACTS_A_MESSAGE: usize = 32;
+/// Acts that are tried for a peer that is not let in, to see whether they change that.
+pub(crate) const ACTS_ON_TRIAL_MAX: usize = 1024;
+/// Of those, the ones that take something away. Each act may be weighed against each of them.
+pub(crate) const CUTS_ON_TRIAL_MAX: usize = 128;
+/// Further invitations that are open at one time: a list that can still be read.
+pub const INVITATIONS_OPEN_MAX: usize = 256;
 /// A neighbour's past sessions that are remembered. Past this, we take a new one ourselves.
 pub(crate) const RETIRED_SESSIONS_MAX: usize = 16;
 /// Sightings that may wait to be sent. Newer ones push out older.
@@ -81,6 +97,8 @@ pub const QUIET_MS_MAX: u64 = 3500;
 pub(crate) const RETRANSMIT_MS_MIN: u64 = 1500;
 /// Where that doubling stops.
 pub(crate) const RETRANSMIT_MS_MAX: u64 = 6000;
+/// What goes through a meeting place is repeated after this. A crowd can keep it queued for seconds.
+pub(crate) const GUEST_REPEAT_MS: u64 = 9000;
 /// A difference from a neighbour must last this long to be looked into: most are edits in flight.
 pub(crate) const DIFFERENCE_GRACE_MS: u64 = 150;
 /// Before comparing again with a neighbour that had nothing for us.
@@ -100,7 +118,7 @@ pub const CLOCK_LEAD_MS_MAX: u64 = 60_000;
 /// Two wall clocks differ plainly past this. Less could be a heartbeat that was held up.
 pub(crate) const CLOCK_DIFFERENCE_MS: u64 = 5 * 60_000;
 /// The start of 2026. A wall clock that says less is wrong.
-pub(crate) const UNIX_MS_MIN: u64 = 1_767_225_600_000;
+pub const UNIX_MS_MIN: u64 = 1_767_225_600_000;
 /// A notice stands for this long after its cause was last seen.
 pub(crate) const NOTICE_MS: u64 = 10_000;
 

@@ -9,7 +9,9 @@ use crate::presence::sightings::Sightings;
 use crate::replica::Summary;
 use crate::replication::Replication;
 use crate::store::Holdings;
-use crate::{Notice, Now, PeerId, PlayerId, Presence, Section, Via, is_bot_name};
+use crate::{
+    Exclusion, Notice, Now, PeerId, PlayerId, Presence, Present, Role, Section, Via, is_bot_name,
+};
 
 /// How a peer is doing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +23,8 @@ pub struct Status {
     pub voxels: u64,
     /// The world's name, if it has been given one.
     pub name: Option<String>,
+    /// What we may do, or why we are not let in.
+    pub role: Result<Role, Exclusion>,
     /// Whether we created the room, or have caught up with someone who is complete.
     pub is_complete: bool,
     /// Complete, and matching every neighbour.
@@ -100,8 +104,10 @@ pub struct Progress {
 pub struct PeerStatus {
     /// Their peer.
     pub id: PeerId,
-    /// Whose it is, by its own word.
+    /// Whose it has proven to be.
     pub player: PlayerId,
+    /// What they may do.
+    pub role: Role,
     /// What they call themselves.
     pub name: String,
     /// Whether that is marked as a bot's.
@@ -134,6 +140,7 @@ pub(crate) fn gather(
     holdings: &mut Holdings,
     sightings: &Sightings,
     notices: &Notices,
+    (role, present): (Result<Role, Exclusion>, Vec<Present>),
     now: Now,
 ) -> Status {
     let (ours, open) = (holdings.summary(), connections.open_ids());
@@ -141,14 +148,17 @@ pub(crate) fn gather(
     let is_elsewhere =
         |id: &&PeerId| connections.traffic(**id).is_some_and(|it| it.via != Via::Tab);
     let leads_ms = open.iter().filter(is_elsewhere).filter_map(|&id| replication.clock_lead_ms(id));
-    let other =
-        |(id, presence)| of_other(id, presence, connections, replication.summary_of(id), now);
+    let other = |(id, presence)| {
+        let role = present.iter().find(|it| it.peer == id).map_or(Role::Viewer, |it| it.role);
+        of_other((id, role), presence, connections, replication.summary_of(id), now)
+    };
     Status {
         digest: ours.digest(),
         voxels: holdings.world_mut(Section::State).built(),
         name: holdings.replica().present().document.name(),
+        role,
         is_complete: ours.is_complete,
-        is_synced: replication.is_synced(ours),
+        is_synced: replication.is_synced(ours) && role.is_ok(),
         is_saved: holdings.is_saved(),
         waiting: replication.waiting(ours.is_complete),
         progress: replication.progress(),
@@ -162,7 +172,7 @@ pub(crate) fn gather(
 }
 
 fn of_other(
-    id: PeerId,
+    (id, role): (PeerId, Role),
     presence: &Presence,
     connections: &Connections,
     summary: Option<Summary>,
@@ -173,6 +183,7 @@ fn of_other(
     PeerStatus {
         id,
         player: presence.player,
+        role,
         name: presence.name.clone(),
         is_bot: is_bot_name(&presence.name),
         colour: presence.colour,

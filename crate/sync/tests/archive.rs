@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use cairn_sync::{
-    Archive, Change, Chunk, Export, FileError, Import, Link, Map, Now, Peer, PeerId, Player,
-    SharedCopy, UnknownFormat, Via,
+    Archive, Change, Chunk, Export, FileError, Founding, Import, Link, Map, Now, Peer, PeerId,
+    Player, SharedCopy, UnknownFormat, Via,
 };
 use cairn_world::{Bounds, Edit, Ground, GroundKind, Kind, Stamp, Voxel, World, WorldPos};
 
@@ -40,7 +40,10 @@ fn export(peer: &mut Peer) -> Vec<u8> {
 
 /// A few bytes at a time.
 fn import(file: &[u8], secret: [u8; 16]) -> (Link, Peer) {
-    let (mut import, mut records) = (Import::new(Some(secret), NOW), BTreeMap::new());
+    let (mut import, mut records) = (
+        Import::new(Some(Founding { founder: Player::new([2; 32]), secret }), NOW),
+        BTreeMap::new(),
+    );
     for part in file.chunks(7) {
         import.push(part).unwrap();
         while import.work().unwrap() {}
@@ -205,8 +208,9 @@ fn a_copy_to_share_depends_on_the_present_voxels_and_on_nothing_else() {
 #[test]
 fn a_copy_opens_as_a_room_whose_history_is_whole_and_a_viewer_can_make_one() {
     let copy = share(talkative_builder().world()).concat();
-    let (link, importer) = import(&copy, [2; 16]);
-    let (mut peers, now) = joined(importer, &link.to_view());
+    let (_, mut importer) = import(&copy, [2; 16]);
+    let view = importer.link(cairn_sync::Wanted::Shared { is_view: true }, NOW).unwrap();
+    let (mut peers, now) = joined(importer, &view);
     for peer in &mut peers {
         let status = peer.status(now);
         assert_eq!((status.voxels, status.history_missing, status.name), (500, 0, None));

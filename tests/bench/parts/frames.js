@@ -113,7 +113,7 @@ export async function frames(scope) {
   await (await offerStudy(page))();
   const lane = findLane();
   /** @type {Page} */
-  const friend = await (await blind.machine()).open(page.url());
+  const friend = await (await blind.machine()).open(await game.linkHere(page));
   await game.untilTogether([page, friend], "webrtc");
   await game.goTo(page, [START_X, ...lane], { yaw: -Math.PI / 2, pitch: -0.2 });
   await untilQuiet(page);

@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 import { launch } from "../../support/browser.js";
-import { until, untilTogether } from "../../support/game.js";
+import { linkHere, until, untilTogether } from "../../support/game.js";
 import { serve } from "../../support/server.js";
 import { spread } from "../measure.js";
 import { offerStudy, untilPage, untilQuiet } from "../pages.js";
@@ -115,7 +115,9 @@ export async function latency(scope) {
 
   for (const via of ["tab", "webrtc"]) {
     /** @type {Page} */
-    const friend = await (via === "tab" ? home : await browser.machine()).open(host.url());
+    const friend = await (via === "tab" ? home : await browser.machine()).open(
+      await linkHere(host),
+    );
     await untilTogether([host, friend], via);
     await openChannel([host, friend], via);
     await Promise.all([host, friend].map(untilQuiet));
@@ -136,7 +138,7 @@ export async function latency(scope) {
     await machine.context.addInitScript(noteEdits, { z, stride: STRIDE });
     const sending = send(host, { z });
     /** @type {Page} */
-    const joiner = await machine.open(host.url());
+    const joiner = await machine.open(await linkHere(host));
     const { peers } = await untilPage(joiner, ({ complete }) => complete);
     assert.equal(peers[0].via, "webrtc");
     const pageTimes = await joiner.evaluate(() => self.pageTimes);

@@ -4,7 +4,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { launch } from "../../support/browser.js";
 import { firstDownload } from "../../support/download.js";
-import { status, untilTogether } from "../../support/game.js";
+import { linkHere, status, untilTogether } from "../../support/game.js";
 import { LAN_HOST, serve } from "../../support/server.js";
 import { untilQuiet } from "../pages.js";
 
@@ -19,7 +19,7 @@ export async function traffic(scope) {
   };
 
   const host = await (await browser.machine()).open(server.url);
-  const pages = [host, await (await browser.machine()).open(host.url())];
+  const pages = [host, await (await browser.machine()).open(await linkHere(host))];
   await untilTogether(pages, "webrtc");
   await Promise.all(pages.map(untilQuiet));
   const totals = async () => {

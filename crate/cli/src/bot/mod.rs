@@ -1,6 +1,17 @@
 //! The bot. It has no rules of its own: each method is one of the room's commands, or what such a
 //! command calls, with Rust's types.
 
+/// Runs a command, and gives what is in the kind of answer that it has.
+macro_rules! ask {
+    ($bot:expr, $command:expr, $kind:ident) => {
+        $bot.node.run($command).await.map(|answer| match answer {
+            Answer::$kind(told) => told,
+            other => unreachable!("the command does not answer {other:?}"),
+        })
+    };
+}
+
+mod admin;
 mod options;
 mod status;
 
@@ -12,26 +23,17 @@ use cairn_room::{ClaimId, File, PlayerName};
 use cairn_sync::{PlayerId, clean_name, id_text, parse_id};
 use cairn_world::WorldPos;
 
+pub use self::admin::{Admin, InviteOptions};
 pub use self::options::{Options, RevertOptions};
 pub use self::status::{Peer, Status, Via};
 use crate::node::{self, Address, Avatar, Node, Settings, Storage};
 use crate::{
     Activity, Axis, Blame, Change, ChatLine, Claim, Covered, Deed, Error, Events, History, Look,
-    Place, Player, Point, Voxel,
+    Member, Place, Player, Point, Voxel,
 };
 
 /// In voxels a second, as a player walks.
 const WALK_SPEED: f64 = 5.0;
-
-/// Runs a command, and gives what is in the kind of answer that it has.
-macro_rules! ask {
-    ($bot:expr, $command:expr, $kind:ident) => {
-        $bot.node.run($command).await.map(|answer| match answer {
-            Answer::$kind(told) => told,
-            other => unreachable!("the command does not answer {other:?}"),
-        })
-    };
-}
 
 fn pos([x, y, z]: Point) -> WorldPos {
     WorldPos::new(x, y, z)
@@ -67,7 +69,10 @@ impl Bot {
     pub async fn join_with(link: &str, options: Options) -> Result<Self, Error> {
         let Options { name, colour, key, patience, is_relay_only } = options;
         let address = Address::parse(link)?;
-        let peer = node::new_peer(&address.link, key.unwrap_or_else(node::random));
+        let peer = match key {
+            Some(key) => node::new_peer(&address.link, &cairn_sync::Player::new(key)),
+            None => node::passing_peer(&address.link),
+        };
         let given = PlayerName::of(peer.player());
         let settings = Settings {
             server: None,
@@ -520,6 +525,39 @@ impl Bot {
     fn set_guest(&self, claim: &str, player: &str, is_welcome: bool) -> Result<(), Error> {
         let (claim, guest) = (ClaimId(id_of(claim)?), PlayerId(id_of(player)?));
         self.node.change(|me, now| me.set_guest(claim, guest, is_welcome, now))
+    }
+}
+
+/// The group: its members, its links and its notice board.
+impl Bot {
+    /// All who belong to the room or are in it now, by role and then by name.
+    pub fn members(&self) -> Vec<Member> {
+        self.node.with(|me, _| Member::all(me))
+    }
+
+    /// The link that Share would show. A viewer gets the view link.
+    pub async fn link(&self) -> Result<String, Error> {
+        ask!(self, Command::Link { view: None }, Text)
+    }
+
+    /// A link for those who are only to look.
+    pub async fn view_link(&self) -> Result<String, Error> {
+        ask!(self, Command::Link { view: Some(true) }, Text)
+    }
+
+    /// What an admin can do. Without that role, each of its actions is refused.
+    pub fn admin(&self) -> Admin<'_> {
+        Admin::new(&self.node)
+    }
+
+    /// What the notice board says. It waits for the history.
+    pub async fn board(&self) -> Result<String, Error> {
+        self.node.board(None).await
+    }
+
+    /// Makes it say this, in at most 8,000 characters. What others type elsewhere in it is kept.
+    pub async fn set_board(&self, text: &str) -> Result<(), Error> {
+        self.node.board(Some(text)).await.map(drop)
     }
 }
 

@@ -36,8 +36,8 @@ impl Options {
         Self { colour: Some(rgb), ..self }
     }
 
-    /// A random secret that makes the bot the same player on every run, so that it stays a guest
-    /// of claims. Without one, each run is a new player.
+    /// A random secret that makes the bot the same player on every run, so that it stays a member, and a
+    /// guest of claims. Without one, each run is a new player.
     pub fn key(self, secret: [u8; 32]) -> Self {
         Self { key: Some(secret), ..self }
     }

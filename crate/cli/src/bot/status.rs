@@ -1,7 +1,7 @@
 //! How a bot is doing. As JSON, each type has the form that `window.cairn` gives it.
 
 use cairn_room::Participant;
-use cairn_sync::{Now, PeerStatus, id_text};
+use cairn_sync::{Now, PeerStatus, Role, id_text};
 use cairn_world::physics::Look;
 use serde::Serialize;
 
@@ -20,8 +20,10 @@ pub struct Status {
     pub synced: bool,
     /// The bot's operations that no browser or keeper is known to have saved.
     pub undelivered: u64,
-    /// False with a view link.
+    /// Whether its role lets it build.
     pub can_edit: bool,
+    /// `None` once it has been removed.
+    pub role: Option<Role>,
     /// Everyone else who is here.
     pub peers: Vec<Peer>,
 }
@@ -36,6 +38,7 @@ impl Status {
             synced: status.is_synced,
             undelivered: me.peer.undelivered(),
             can_edit: me.peer.can_edit(),
+            role: status.role.ok(),
             peers: status.peers.into_iter().map(Peer::of).collect(),
         }
     }
@@ -51,6 +54,8 @@ pub struct Peer {
     pub name: String,
     /// Whether it says that it is a bot.
     pub bot: bool,
+    /// What it may do.
+    pub role: Role,
     /// How it is reached.
     pub via: Via,
     /// Where its feet are.
@@ -64,10 +69,12 @@ impl Peer {
         let via = match status.via {
             cairn_sync::Via::WebRtc => Via::WebRtc,
             cairn_sync::Via::Relay => Via::Relay,
-            cairn_sync::Via::Tab | cairn_sync::Via::Indirect => Via::Indirect,
+            cairn_sync::Via::Tab | cairn_sync::Via::Indirect | cairn_sync::Via::Meeting => {
+                Via::Indirect
+            }
         };
-        let PeerStatus { name, is_bot, feet, player, look, .. } = status;
-        Self { player: id_text(player.0), name, bot: is_bot, via, position: feet, look }
+        let PeerStatus { name, is_bot, feet, player, look, role, .. } = status;
+        Self { player: id_text(player.0), name, bot: is_bot, role, via, position: feet, look }
     }
 }
 

@@ -53,7 +53,7 @@ fn position(text: &str) -> std::result::Result<WorldPos, String> {
 
 pub async fn run(args: Args) -> Result<()> {
     let address = args.source.require(args.into)?;
-    if !address.link.can_edit() {
+    if address.link.is_view() {
         return Err(WriteError::ViewOnly.into());
     }
     let model = reading::read(&args.file)?.into_model();

@@ -57,7 +57,7 @@ async fn keep(args: Args) -> Result<()> {
     let folder = Folder::open(&args.data, address)?;
     let history = match args.history_budget {
         None => Keeping::Stored,
-        Some(mib) if folder.address.link.can_edit() => Keeping::Latest(usize::from(mib) << 20),
+        Some(mib) if !folder.address.link.is_view() => Keeping::Latest(usize::from(mib) << 20),
         Some(_) => {
             let cause = "with a view link, a keeper passes the world on only as its history, so it \
                          must keep all of that: leave out --history-budget, or give the edit link";

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use cairn::node::{self, Address, Node, Settings};
 use cairn_net::ServerState;
-use cairn_sync::{Keeping, Link};
+use cairn_sync::{Founding, Keeping, Link, Peer, Player, Wanted};
 use cairn_world::{Ground, GroundKind};
 use serde_json::json;
 
@@ -69,13 +69,27 @@ enum Land {
 
 pub async fn run(args: Args) -> Result<()> {
     let check = (!args.offline).then_some(args.patience);
-    let address = make_room(&args.data, args.server, &args.plan, check).await?;
-    terminal::print(links_text(&address, args.json))?;
-    if !args.json {
-        let data = args.data;
-        terminal::note(format!("The room opens when you run: cairn keep --data {data:?}"));
+    let Links { address, view } = make_room(&args.data, args.server, &args.plan, check).await?;
+    if args.json {
+        let view_link = view.to_url(&address.page);
+        return terminal::print(json!({ "link": address.to_url(), "viewLink": view_link }));
     }
+    terminal::print(address.to_url())?;
+    terminal::note(format!("The room opens when you run: cairn keep --data {:?}", args.data));
+    terminal::note(owner_note(&args.data));
     Ok(())
+}
+
+/// That link is never printed, since output ends up in logs.
+pub fn owner_note(folder: &Path) -> String {
+    let file = Folder::owner_file(folder);
+    format!("To be its owner, open the link in {file:?} in your browser. Keep that link secret.")
+}
+
+/// What a new room's host can hand out.
+pub struct Links {
+    address: Address,
+    view: Link,
 }
 
 /// Makes a room in a folder, with a link to the app at `page`. With `check`, the server must answer.
@@ -84,29 +98,29 @@ pub async fn make_room(
     page: String,
     plan: &Plan,
     check: Option<Patience>,
-) -> Result<Address> {
+) -> Result<Links> {
     let places = Some(plan.places.to_places()?.to_string()).filter(|text| !text.is_empty());
-    let (link, reading) = new_link(plan)?;
+    // Its key is not kept: the owner's link makes each who opens it this player.
+    let founder = Player::new(node::random());
+    let (link, reading) = new_link(plan, founder.clone())?;
     let address = Address { link: link.with_signal(places), page };
     if let Some(patience) = check {
         check_server(&address, patience).await?;
     }
-    Folder::create(folder, &address, |store| fill(store, &address.link, reading, plan))?;
-    Ok(address)
-}
-
-/// What gives a room's links to its host.
-pub fn links_text(address: &Address, is_json: bool) -> String {
-    let (link, view_link) = (address.to_url(), address.link.to_view().to_url(&address.page));
-    if is_json { json!({ "link": link, "viewLink": view_link }).to_string() } else { link }
+    let mut peer = keeper::peer_keeping(&address.link, &founder, Keeping::Stored);
+    let mut link_for = |wanted| peer.link(wanted, node::now()).map_err(cairn::Error::refused);
+    let (view, owner) = (link_for(Wanted::Shared { is_view: true })?, link_for(Wanted::Recovery)?);
+    Folder::create(folder, &address, owner, |store| fill(store, peer, reading, plan))?;
+    Ok(Links { address, view })
 }
 
 /// With the file that the room is made from, as far as it has been read.
-fn new_link(plan: &Plan) -> Result<(Link, Option<Reading>)> {
+fn new_link(plan: &Plan, founder: Player) -> Result<(Link, Option<Reading>)> {
+    let secret = node::random();
     let Some(path) = &plan.from else {
-        return Ok((Link::new(node::random(), ground(plan.ground)), None));
+        return Ok((Link::found(&founder, secret, ground(plan.ground)), None));
     };
-    let mut reading = Reading::open(path, Some(node::random()))?;
+    let mut reading = Reading::open(path, Some(Founding { founder, secret }))?;
     if let Some(link) = reading.link()? {
         return Ok((link, Some(reading)));
     }
@@ -115,8 +129,7 @@ fn new_link(plan: &Plan) -> Result<(Link, Option<Reading>)> {
     Err(Code::Other.because(advice).about(path))
 }
 
-fn fill(store: &Store, link: &Link, reading: Option<Reading>, plan: &Plan) -> Result<()> {
-    let mut peer = keeper::peer_keeping(link, Keeping::Stored);
+fn fill(store: &Store, mut peer: Peer, reading: Option<Reading>, plan: &Plan) -> Result<()> {
     if let Some(reading) = reading {
         reading.finish(|_, records| store.write(&records))?;
         // A new name must be stamped after the old one.

@@ -44,9 +44,9 @@ async fn serve_and_keep(mut server: Server, path: &Path, stop: Stop) -> Result<(
     process::survive_file_limit()?;
     let folder = open_room(path, &server).await?;
     let own_server = server.open_loopback().await?;
-    let links = new::links_text(&folder.address, false);
+    let link = folder.address.to_url();
     // Nobody may be reading, which is no reason to stop.
-    let _ = terminal::print(format!("{}The room's link:\n{links}", greeting(&server)));
+    let _ = terminal::print(format!("{}The room's link:\n{link}", greeting(&server)));
 
     // On other threads, since the keeper makes this one wait for the disk.
     let (end_serving, kept) = oneshot::channel::<()>();
@@ -64,6 +64,7 @@ async fn open_room(path: &Path, server: &Server) -> Result<Folder> {
     let page = page.unwrap_or_else(|| server.local_url());
     if !Folder::has_link(path) {
         new::make_room(path, page.clone(), &Plan::default(), None).await?;
+        terminal::note(new::owner_note(path));
     }
     let mut folder = Folder::open(path, None)?;
     if folder.address.link.signal().is_some() {

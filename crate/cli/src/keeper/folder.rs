@@ -5,6 +5,8 @@
 //! | `format` | The folder's version. It is written first, and read before anything is touched. |
 //! | `lock` | Nothing. The running keeper has it locked, or else those who read the folder do. |
 //! | `link` | The room's link |
+//! | `key` | The secret by which the keeper stays a member, even once its link is closed |
+//! | `owner` | If the room was made here: the link that makes whoever opens it the owner |
 //! | `world.redb` | The records, and the id of their room |
 //! | `spare.redb` | A copy of that, while it is small |
 //! | `doubt` | A note to the host, while damage may have taken something |
@@ -17,7 +19,7 @@ use std::rc::Rc;
 
 use cairn::Refusal;
 use cairn::node::Address;
-use cairn_sync::{Batch, FORMAT_VERSION, Keeping, Key, Peer, Read};
+use cairn_sync::{Batch, FORMAT_VERSION, Keeping, Key, Link, Peer, Player, Read};
 
 use super::lock;
 use super::salvage::{self, Damage};
@@ -27,11 +29,14 @@ use super::store::Store;
 use crate::commands::failure::{Code, Failure, Result};
 use crate::commands::{link, terminal};
 use crate::files::{self, Readers};
+use crate::key;
 
 const VERSION: u32 = FORMAT_VERSION as u32;
 const FORMAT: &str = "format";
 const FORMAT_PREFIX: &str = "cairn keeper ";
 const LINK: &str = "link";
+const KEY: &str = "key";
+const OWNER: &str = "owner";
 const STORE: &str = "world.redb";
 
 const DOUBT: &str = "doubt";
@@ -58,6 +63,7 @@ impl Folder {
     pub fn create(
         path: &Path,
         address: &Address,
+        owner: Link,
         fill: impl FnOnce(&Store) -> Result<()>,
     ) -> Result<()> {
         let _lock = files::about(path, || {
@@ -67,9 +73,17 @@ impl Folder {
             }
             mark_as_ours(path).map(|()| lock)
         })?;
-        Store::create_with(&path.join(STORE), address.link.room(), fill)?;
+        Store::create_with(&path.join(STORE), address.link.room(), |store| {
+            fill(store)?;
+            write_link(&Self::owner_file(path), &Address { link: owner, ..address.clone() })
+        })?;
         // Without its link the room is nobody's, and would only block the folder.
-        write_link(path, address).inspect_err(|_| drop(fs::remove_file(path.join(STORE))))
+        write_link(&path.join(LINK), address)
+            .inspect_err(|_| drop(fs::remove_file(path.join(STORE))))
+    }
+
+    pub fn owner_file(path: &Path) -> PathBuf {
+        path.join(OWNER)
     }
 
     pub fn has_link(path: &Path) -> bool {
@@ -116,11 +130,11 @@ impl Folder {
 
         match held {
             Some(held) if held.to_url() == address.to_url() => {}
-            // It may be the only copy of the write key.
-            Some(held) if held.link.can_edit() && !address.link.can_edit() => {
+            // In an open room it may be the only copy of the write key.
+            Some(held) if held.link.can_edit() && address.link.is_view() => {
                 terminal::note("note: this run uses the view link; the folder keeps its edit link");
             }
-            _ => write_link(path, &address)?,
+            _ => write_link(&path.join(LINK), &address)?,
         }
         let spare = Spare::beside(&path.join(STORE), room);
         Ok(Self { path: path.to_owned(), address, damage, store, store_id, spare, _lock: lock })
@@ -128,8 +142,12 @@ impl Folder {
 
     /// The room stays the same, and its link now begins with `page`.
     pub fn move_to(&mut self, page: String) -> Result<()> {
+        let owner_file = Self::owner_file(&self.path);
+        if let Ok(owner) = link::read(&owner_file) {
+            write_link(&owner_file, &Address { page: page.clone(), ..owner })?;
+        }
         self.address.page = page;
-        write_link(&self.path, &self.address)
+        write_link(&self.path.join(LINK), &self.address)
     }
 
     /// What has been saved in a folder, whose keeper may be running. Of a damaged store it gives
@@ -164,7 +182,8 @@ impl Folder {
     }
 
     pub fn load(&self, history: Keeping) -> Result<Peer> {
-        let mut peer = peer_keeping(&self.address.link, history);
+        let keeper = Player::keeper(key::read_or_make(&self.path.join(KEY))?);
+        let mut peer = peer_keeping(&self.address.link, &keeper, history);
         files::about(&self.path, || self.store.records()?.load(&mut peer))?;
         Ok(peer)
     }
@@ -267,7 +286,7 @@ fn note_doubt(path: &Path, damage: &Damage) -> Result<()> {
     damage.may_lack_something().then(write).unwrap_or(Ok(()))
 }
 
-fn write_link(path: &Path, address: &Address) -> Result<()> {
+fn write_link(file: &Path, address: &Address) -> Result<()> {
     let line = format!("{}\n", address.to_url());
-    files::write_atomically(&path.join(LINK), line.as_bytes(), Readers::Owner)
+    files::write_atomically(file, line.as_bytes(), Readers::Owner)
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use cairn::node::{self, NodeStatus};
 use cairn_net::ServerState;
-use cairn_sync::{Notice, Status, Via, Waiting};
+use cairn_sync::{Exclusion, Link, Notice, Status, Via, Waiting};
 use serde_json::{Value, json};
 
 use super::printer::Printer;
@@ -20,6 +20,8 @@ pub struct Log {
     is_json: bool,
     server: Option<ServerState>,
     route_advice: Option<&'static str>,
+    exclusion: Option<Exclusion>,
+    is_link_closed: bool,
     players: usize,
     waiting: Option<Waiting>,
     notices: Vec<Notice>,
@@ -29,22 +31,26 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn start(is_json: bool, can_edit: bool, loaded: Status) -> Self {
+    pub fn start(is_json: bool, link: &Link, loaded: Status) -> Self {
         let mut log = Self {
             printer: Printer::start(),
             lines_lost: 0,
             is_json,
             server: None,
             route_advice: None,
+            exclusion: None,
+            is_link_closed: false,
             players: 0,
             waiting: None,
             notices: Vec::new(),
             told: None,
             untold: None,
         };
-        let text = match can_edit {
-            true => "keeping the room, with an edit link",
-            false => "keeping a backup, with a view link: newcomers may have to wait for an editor",
+        let can_edit = link.can_edit();
+        let text = match (can_edit, link.is_view()) {
+            (true, _) => "keeping the room, with an edit link",
+            (_, false) => "keeping the room, with a keeper's link",
+            _ => "keeping a backup, with a view link: newcomers may have to wait for an editor",
         };
         log.tell("started", json!({ "canEdit": can_edit }), text);
         if loaded.damaged_records > 0 {
@@ -81,6 +87,10 @@ impl Log {
         if std::mem::replace(&mut self.route_advice, advice) != advice {
             advice.inspect(|advice| self.notice(advice));
         }
+        let exclusion = sync.role.err();
+        if std::mem::replace(&mut self.exclusion, exclusion) != exclusion {
+            exclusion.inspect(|why| self.notice(&format!("the keeper is not let in: {why}")));
+        }
         if std::mem::replace(&mut self.players, sync.peers.len()) != self.players {
             let count = self.players;
             self.tell("players", json!({ "count": count }), &format!("players here: {count}"));
@@ -106,6 +116,16 @@ impl Log {
         }
         self.notices = notices;
         self.tell_saved(SAVED_PAUSE);
+    }
+
+    pub fn handle_link(&mut self, is_closed: bool) {
+        let was_closed = std::mem::replace(&mut self.is_link_closed, is_closed);
+        if is_closed && !was_closed && self.exclusion.is_none() {
+            self.notice(
+                "the link in the keeper's folder has been closed. The keeper stays a member, and \
+                 newcomers need the link from Share",
+            );
+        }
     }
 
     /// A keeper that has failed tells why in place of `stopped`.

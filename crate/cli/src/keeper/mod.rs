@@ -31,7 +31,7 @@ pub async fn run(
 ) -> Result<()> {
     let mut stop = pin!(stop);
     let mut peer = folder.load(history)?;
-    let mut log = Log::start(is_json, peer.can_edit(), peer.status(node::now()));
+    let mut log = Log::start(is_json, &folder.address.link, peer.status(node::now()));
     if let Some(damage) = &folder.damage {
         log.notice(&damage.describe(&mut peer));
     }
@@ -43,6 +43,7 @@ pub async fn run(
             () = &mut stop => break Ok(()),
             () = node.turn() => log.handle_status(node.status()),
         }
+        log.handle_link(node.with(|me, _| me.peer.is_link_closed()));
         if let Err(failure) =
             recall(&folder, &node).and_then(|()| save(&mut folder, &node, &mut log))
         {

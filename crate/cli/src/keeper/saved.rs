@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use cairn::node;
-use cairn_sync::{Budgets, Keeping, Key, Link, Peer, Read};
+use cairn_sync::{Budgets, Keeping, Key, Link, Peer, Player, Read};
 
 use super::store::Records;
 use crate::commands::failure::Result;
@@ -20,16 +20,16 @@ pub struct Saved {
     _source: Box<dyn Any>,
 }
 
-/// An empty peer for a keeper's store, whose player lasts for this run.
-pub fn peer_keeping(link: &Link, history: Keeping) -> Peer {
-    let mut peer = node::passing_peer(link);
+/// An empty peer for a keeper's store.
+pub fn peer_keeping(link: &Link, player: &Player, history: Keeping) -> Peer {
+    let mut peer = node::new_peer(link, player);
     peer.set_budgets(Budgets { history, ..Budgets::default() });
     peer
 }
 
 impl Saved {
     pub(super) fn load(link: &Link, records: Records, source: impl Any) -> Result<Self> {
-        let mut peer = peer_keeping(link, Keeping::Stored);
+        let mut peer = peer_keeping(link, &Player::passing(node::random()), Keeping::Stored);
         records.load(&mut peer)?;
         Ok(Self { peer, is_doubtful: false, records, _source: Box::new(source) })
     }

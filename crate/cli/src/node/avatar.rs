@@ -29,7 +29,10 @@ impl Avatar {
     }
 
     pub(super) fn introduce(&self, me: &mut Participant) {
-        me.set_player_name(&self.0.name, self.0.colour, now());
+        // By a device link it is somebody else, who keeps their name.
+        if me.peer.player() == me.peer.device() {
+            me.set_player_name(&self.0.name, self.0.colour, now());
+        }
     }
 
     /// Once the world is here, a newcomer goes beside a person, or else to the origin.

@@ -42,14 +42,14 @@ pub fn random<const N: usize>() -> [u8; N] {
     bytes
 }
 
-/// An empty peer of the player whose secret is `key`.
-pub(crate) fn new_peer(link: &Link, key: [u8; 32]) -> Peer {
-    Peer::new(PeerId(u64::from_le_bytes(random())), link, &Player::new(key), random())
+/// An empty peer.
+pub fn new_peer(link: &Link, player: &Player) -> Peer {
+    Peer::new(PeerId(u64::from_le_bytes(random())), link, player, random())
 }
 
 /// An empty peer whose player lasts for this run.
 pub fn passing_peer(link: &Link) -> Peer {
-    new_peer(link, random())
+    new_peer(link, &Player::passing(random()))
 }
 
 /// How a [`Node`] is doing.
@@ -68,6 +68,7 @@ pub struct Node {
     shared: Arc<Shared>,
     /// Marked after each turn, and closed after the last.
     turns: watch::Receiver<()>,
+    page: String,
     server: String,
     patience: Duration,
     /// Locked for a whole command, so that concurrent ones take turns.
@@ -113,7 +114,14 @@ impl Node {
         let state = Mutex::new(State::new(me, avatar, mesh.status(0), storage));
         let shared = Arc::new(Shared { state, turnstile: Mutex::default(), wake: Notify::new() });
         let turns = driver::spawn(Arc::clone(&shared), mesh);
-        Self { shared, turns, server, patience, executor: Default::default() }
+        Self {
+            shared,
+            turns,
+            page: address.page.clone(),
+            server,
+            patience,
+            executor: Default::default(),
+        }
     }
 
     /// Lends out the participant. The network waits meanwhile.
@@ -155,7 +163,23 @@ impl Node {
             avatar.go_to(*feet)?;
             look.map(|look| avatar.turn_to(look)).transpose()?;
         }
-        Ok(answer)
+        Ok(match answer {
+            Answer::Link(link) => Answer::Text(link.to_url(&self.page)),
+            answer => answer,
+        })
+    }
+
+    /// What the notice board says, once it has been made to say `text`, if that is given.
+    pub async fn board(&self, text: Option<&str>) -> Result<String, Error> {
+        // Its changes come with the history.
+        self.within(self.patience).history().await;
+        self.change(|me, now| {
+            let mut board = me.board();
+            if let Some(draft) = text.map(|text| board.write(text, now)).transpose()?.flatten() {
+                me.post(draft, now)?;
+            }
+            Ok(board.text())
+        })
     }
 
     /// Puts a model in the world by its lowest corner, as one action.

@@ -61,15 +61,19 @@ impl State {
         self.show_avatar();
         self.me.peer.handle_tick(now());
         while let Some(transmit) = self.me.peer.poll_transmit(now()) {
-            network.update(|mesh, _| mesh.send(transmit));
+            network.update(|mesh, now_ms| mesh.send(transmit, now_ms));
         }
 
         let since = self.backlogged_since.unwrap_or_else(Instant::now);
         self.backlogged_since = self.me.peer.is_backlogged().then_some(since);
 
         self.feeds.feed(&mut self.me);
-        // These are for a page, whose worker may die and be restarted.
-        while self.me.peer.poll_event().is_some() {}
+        // The other events are for a page, whose worker may die and be restarted.
+        while let Some(event) = self.me.peer.poll_event() {
+            if let cairn_sync::Event::Judged(id, admission) = event {
+                network.update(|mesh, now_ms| mesh.handle_judged(id, admission, now_ms));
+            }
+        }
         if matches!(self.storage, Storage::None | Storage::Memory)
             && self.me.peer.poll_batch(now()).is_some()
         {

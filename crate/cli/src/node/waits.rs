@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use cairn_net::ServerState;
-use cairn_sync::{Notice, Waiting};
+use cairn_sync::{Exclusion, Notice, Waiting, WriteError};
 
 use super::{Node, NodeStatus};
 use crate::Error;
@@ -43,6 +43,7 @@ impl<'a> Waits<'a> {
         loop {
             let status = self.node.status();
             let NodeStatus { sync, mesh, .. } = &status;
+            check_welcome(&status)?;
             if sync.is_complete {
                 self.node.lock().show_avatar();
                 return Ok(());
@@ -108,7 +109,9 @@ impl<'a> Waits<'a> {
             let have_all = unconfirmed == 0 && status.mesh.connecting == 0;
             if operations == 0 && (have_all || still_for >= self.patience / 3) {
                 return Ok(());
-            } else if still_for >= self.patience {
+            }
+            check_welcome(&status)?;
+            if still_for >= self.patience {
                 return Err(Error::Undelivered { operations });
             }
             self.node.turn().await;
@@ -120,6 +123,9 @@ impl<'a> Waits<'a> {
             Notice::OtherVersion(version) => Some(*version),
             _ => None,
         });
+        if let Err(exclusion) = sync.role {
+            return Error::refused(WriteError::Excluded(exclusion));
+        }
         match (sync.waiting, mesh.server, mesh.other_version.or(other_version)) {
             (None, ..) => Error::Stalled,
             (Some(Waiting::Editor), ..) => Error::NeedsEditor,
@@ -132,8 +138,17 @@ impl<'a> Waits<'a> {
             _ if mesh.connecting + mesh.unreachable > 0 => {
                 mesh.route_advice.map_or(Error::NoRoute, Error::NoDirectRoute)
             }
+            _ if mesh.shielded > 0 => Error::NoDirectRoute(cairn_net::SHIELDED),
             _ => Error::EmptyRoom,
         }
+    }
+}
+
+/// A link that nobody here knows may yet be known to the next who answers.
+fn check_welcome(status: &NodeStatus) -> Result<(), Error> {
+    match status.sync.role {
+        Ok(_) | Err(Exclusion::Unknown) => Ok(()),
+        Err(exclusion) => Err(Error::refused(WriteError::Excluded(exclusion))),
     }
 }
 

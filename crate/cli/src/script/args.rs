@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use cairn::Options;
 use cairn::node::Address;
 
-use super::key;
 use crate::commands::failure;
 use crate::commands::link::LinkSource;
 use crate::commands::room::Patience;
@@ -60,7 +59,7 @@ impl Args {
             options = options.colour(rgb);
         }
         if let Some(path) = &self.key_file {
-            options = options.key(key::read_or_make(path)?);
+            options = options.key(crate::key::read_or_make(path)?);
         }
         Ok(options)
     }

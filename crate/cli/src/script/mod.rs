@@ -2,7 +2,6 @@
 
 mod args;
 mod following;
-mod key;
 mod ops;
 mod pipes;
 mod request;
@@ -12,7 +11,6 @@ use std::collections::BTreeMap;
 use std::io;
 
 use cairn::Bot;
-use cairn::node::Address;
 use futures::FutureExt;
 use serde_json::Value;
 use tokio::sync::watch;
@@ -35,13 +33,8 @@ pub async fn run(args: Args) -> Result<()> {
         bot = Bot::join_with(&link, args.options()?) => bot?,
         () = signalled(&signals, 1) => return Err(interrupted()),
     };
-    let mut script = Script {
-        bot: &bot,
-        address,
-        signals: &signals,
-        following: Following::default(),
-        failures: None,
-    };
+    let mut script =
+        Script { bot: &bot, signals: &signals, following: Following::default(), failures: None };
     let to_the_end = async {
         let mut output = Output::start();
         let answered = script.answer_all(&mut output).await;
@@ -77,7 +70,6 @@ fn interrupted() -> Failure {
 
 struct Script<'a> {
     bot: &'a Bot,
-    address: Address,
     signals: &'a watch::Receiver<u32>,
     following: Following,
     /// The first, and how many there were.
@@ -119,10 +111,11 @@ impl Script<'_> {
             let request = text.and_then(|text| Request::parse(&text));
             let request = request.map_err(|cause| Code::Usage.because(cause))?;
             id = request.id;
-            let op = Op::read(request.fields).map_err(|cause| Code::Usage.because(cause))?;
+            let op = Op::read(request.fields, id.as_deref())
+                .map_err(|cause| Code::Usage.because(cause))?;
             let is_wait = op.is_wait();
             tokio::select! {
-                told = op.obey(self.bot, &self.address, &mut self.following) => told,
+                told = op.obey(self.bot, &mut self.following) => told,
                 () = signalled(signals, 1), if is_wait => Err(interrupted()),
             }
         };

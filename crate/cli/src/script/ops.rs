@@ -1,11 +1,11 @@
 //! What a line can ask for: any of the room's commands, or one of the few that only a bot has.
 
 use cairn::Bot;
-use cairn::node::Address;
 use cairn_room::commands::arguments::Position;
 use cairn_room::commands::{Answer, Command, Given, Signature};
 use cairn_world::WorldPos;
 use serde::Serialize;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use super::following::Following;
@@ -18,8 +18,10 @@ cairn_room::declare! {
         "importFile" ImportFile(path: String, at: WorldPos);
         /// Walks there in a straight line, and answers once it has arrived.
         "walkTo" WalkTo(position: Position);
-        /// The room's link, or its view link.
-        "link" Link() { view: bool };
+        /// What the notice board says.
+        "board" Board();
+        /// Makes it say this. What others type elsewhere in it is kept.
+        "setBoard" SetBoard(text: String);
         /// How things stand.
         "status" Status();
         /// Has each `"change"` or each line of `"chat"` told from now on.
@@ -66,10 +68,15 @@ fn no_such_op(name: Value) -> String {
 }
 
 impl Op {
-    pub fn read(mut fields: Map<String, Value>) -> Result<Self, String> {
+    /// An op that has a field `id` takes the line's for it.
+    pub fn read(mut fields: Map<String, Value>, id: Option<&RawValue>) -> Result<Self, String> {
         let name = fields.remove("op").ok_or(r#""op" is missing: {"op":"help"} lists them"#)?;
         match name.as_str().map(|name| (Command::signature(name), Own::signature(name))) {
-            Some((Some(command), _)) => command.by_name(named(fields)).map(Self::Room),
+            Some((Some(command), _)) => {
+                let id = id.filter(|_| command.fields().iter().any(|name| name == "id"));
+                fields.extend(id.and_then(|id| Some(("id".into(), id.get().parse().ok()?))));
+                command.by_name(named(fields)).map(Self::Room)
+            }
             Some((_, Some(own))) => own.by_name(named(fields)).map(Self::Own),
             _ => Err(no_such_op(name)),
         }
@@ -80,12 +87,7 @@ impl Op {
         matches!(self, Self::Own(Own::WalkTo { .. } | Own::Delivered {} | Own::Synced {}))
     }
 
-    pub async fn obey(
-        self,
-        bot: &Bot,
-        address: &Address,
-        following: &mut Following,
-    ) -> Result<Told, Failure> {
+    pub async fn obey(self, bot: &Bot, following: &mut Following) -> Result<Told, Failure> {
         let own = match self {
             Self::Room(command) => return Ok(Told::Answer(bot.node().run(command).await?)),
             Self::Own(own) => own,
@@ -93,10 +95,8 @@ impl Op {
         match own {
             Own::Status {} => return Ok(Told::Json(status(bot))),
             Own::Help { name } => return help(name).map(Told::Json),
-            Own::Link { view } => {
-                let link = if view == Some(true) { &address.link.to_view() } else { &address.link };
-                return Ok(Told::Json(link.to_url(&address.page).into()));
-            }
+            Own::Board {} => return Ok(Told::Json(bot.board().await?.into())),
+            Own::SetBoard { text } => bot.set_board(&text).await?,
             Own::ImportFile { path, at } => {
                 bot.node().place(&reading::read(path.as_ref())?.into_model(), at, drop).await?
             }

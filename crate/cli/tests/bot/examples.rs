@@ -88,7 +88,10 @@ async fn python_builds_a_staircase() {
         (output.status.code(), String::from_utf8(output.stderr).unwrap().lines().count())
     };
     assert_eq!(run("nonsense").await, (Some(2), 1));
-    assert_eq!(run(&room.address.link.to_view().to_url(&room.address.page)).await, (Some(5), 1));
+    assert_eq!(
+        run(&room.address.link.to_view().unwrap().to_url(&room.address.page)).await,
+        (Some(5), 1)
+    );
     assert_eq!(run(&room.link).await, (Some(0), 0));
     let built = room.host.with(|peer, _| cairn_world::Model::built(peer.world(), None));
     assert_eq!((built.size().y, built.colours()), (24, 48));

@@ -62,7 +62,7 @@ async fn old_lines_get_the_old_replies() {
 
     let mut names = Names(Map::from_iter([
         ("$link".into(), room.link.as_str().into()),
-        ("$view".into(), room.address.link.to_view().to_url(&room.address.page).into()),
+        ("$view".into(), room.address.link.to_view().unwrap().to_url(&room.address.page).into()),
         ("$file".into(), format!("{FIXTURES}/world.cairn").into()),
         ("$other_file".into(), format!("{FIXTURES}/links.txt").into()),
     ]));

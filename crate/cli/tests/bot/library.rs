@@ -49,7 +49,7 @@ async fn what_is_refused_changes_nothing() {
     let room = Room::start().await;
     let plot = Bounds::new(WorldPos::new(200, 0, 0), WorldPos::new(200, 9, 9));
     room.host.with(|peer, now| peer.claim(plot, now)).unwrap();
-    let view_link = room.address.link.to_view().to_url(&room.address.page);
+    let view_link = room.address.link.to_view().unwrap().to_url(&room.address.page);
     let (bot, viewer) = tokio::join!(room.join("Mason"), Bot::join_with(&view_link, relayed("")));
     let viewer = viewer.unwrap();
 

@@ -72,7 +72,7 @@ async fn every_op_does_what_it_says() {
     assert_eq!(bot.call("places", json!({})).await[0]["look"]["yaw"], 1.0);
     bot.call("deletePlace", json!({ "name": "Gate" })).await;
     assert_eq!(bot.call("places", json!({})).await, json!([]));
-    let view_link = room.address.link.to_view().to_url(&room.address.page);
+    let view_link = room.address.link.to_view().unwrap().to_url(&room.address.page);
     assert_eq!(bot.call("link", json!({ "view": true })).await, view_link);
 
     let claim = bot.call("claim", json!({ "from": [0, 0, 0], "to": [9, 9, 9] })).await;
@@ -95,6 +95,7 @@ async fn every_op_does_what_it_says() {
     for event in ["change", "chat", "chat"] {
         bot.call("on", json!({ "event": event })).await;
     }
+    bot.ops.extend(looks_after_members().await);
     assert_eq!(bot.ops, help.as_object().unwrap().keys().cloned().collect());
     room.host.with(|peer, now| peer.say("hi", now)).unwrap();
     let heard = bot.read().await;
@@ -331,4 +332,35 @@ async fn the_first_line_of_a_run_sees_all_of_the_history() {
     assert_eq!(first("claims", json!({})).await[0]["unaware"][0]["name"], "Host (bot)");
     assert_eq!(first("chat", json!({ "count": 1000 })).await.as_array().unwrap().len(), 300);
     assert_eq!(first("covered", json!({})).await[0]["voxels"], 1);
+}
+
+/// Gives the ops that it has used.
+async fn looks_after_members() -> impl IntoIterator<Item = String> {
+    let sandbox = cairn::Sandbox::start().await.unwrap();
+    let mut bot = Script::start(sandbox.owner_link(), &["--name", "Porter"]);
+    let link = bot.call("invite", json!({ "name": "For Gus", "role": "Builder" })).await;
+    let guest = cairn::Bot::join_with(link.as_str().unwrap(), relayed("Gus").key([1; 32]));
+    let guest = guest.await.unwrap();
+    guest.set([1, 2, 3], RED).await.unwrap();
+    guest.synced().await.unwrap();
+    let invitations = bot.call("invitations", json!({})).await;
+    let invitation = invitations.as_array().unwrap().last().unwrap();
+    assert_eq!(invitation["joined"][0]["name"], "Gus (bot)");
+    assert_eq!(bot.call("invitationLink", json!({ "id": invitation["id"] })).await, link);
+    bot.call("closeInvitation", json!({ "id": invitation["id"] })).await;
+
+    let player = json!({ "player": guest.player().id });
+    bot.call("setRole", json!({ "player": player["player"], "role": "admin" })).await;
+    assert_eq!(bot.call("members", json!({})).await[1]["role"], "admin");
+    bot.call("removeMember", player.clone()).await;
+    assert_eq!(bot.call("removedMembers", json!({})).await[0]["player"]["id"], player["player"]);
+    assert_eq!(bot.call("cleanUp", player).await, 1);
+    assert_eq!(bot.call("viewerRules", json!({ "chat": true })).await["chat"], true);
+    bot.call("setBoard", json!({ "text": "No lava." })).await;
+    assert_eq!(bot.call("board", json!({})).await, "No lava.");
+    let device = bot.call("deviceLink", json!({})).await;
+    assert_ne!(bot.call("recoveryLink", json!({})).await, device);
+    bot.call("signOutDevices", json!({})).await;
+    assert_eq!(bot.call("members", json!({})).await[0]["devices"], 1);
+    std::mem::take(&mut bot.ops)
 }

@@ -30,8 +30,10 @@ fn what_was_built_while_a_keeper_of_either_kind_was_stopped_is_all_there_once_de
         keeper.end(Some("KILL"));
         block_on(player.close());
 
+        // A viewer's word is not taken for the world, so that folder is read as it is.
         let _keeper = place.keep(&["--data", folder]);
-        let export = place.json(&["export", &edit, "--out", "a.cairn"]);
+        let source = if is_viewer { folder } else { &edit };
+        let export = place.json(&["export", source, "--out", "a.cairn"]);
         assert_eq!([&export["voxels"], &export["historyMissing"]], [3001, 0]);
         assert_eq!(place.json(&["info", "a.cairn"])["operations"], 3001);
     }

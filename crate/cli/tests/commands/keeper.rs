@@ -11,7 +11,7 @@ use cairn_sync::limits::HISTORY_KEPT_MS;
 use cairn_sync::{Budgets, Keeping, Now};
 use cairn_world::{Kind, Model, Voxel, WorldPos};
 use futures::executor::block_on;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{PATIENCE, Place, Running, assert_fails, build, join, join_with};
 
@@ -206,7 +206,7 @@ fn a_full_disk_is_a_clear_error_and_loses_nothing_saved() {
 }
 
 #[test]
-fn a_view_link_backs_up_everything_and_serves_it_unless_the_room_has_let_history_go() {
+fn a_view_link_backs_up_everything_and_serves_what_is_signed_but_cannot_vouch_for_the_world() {
     let place = Place::new();
     let (_server, edit, view) = place.room();
     let keeper = place.keep(&["--data", "data"]);
@@ -230,13 +230,16 @@ fn a_view_link_backs_up_everything_and_serves_it_unless_the_room_has_let_history
     assert!(back_up("folded") < 1500);
     leave(player);
 
-    let newcomer = ["export", &edit, "--out", "served.cairn"];
+    let newcomer = ["export", &edit, "--out", "served.cairn", "--patience", "8"];
     let backup = place.keep(&["--data", "whole"]);
-    assert_eq!(place.json(&newcomer)["voxels"], 1500);
+    fs::write(place.path("served.cairn"), "an older backup").unwrap();
+    let all = place.json(&newcomer);
+    assert_eq!([&all["voxels"], &all["file"]], [&json!(1500), &json!("served.partial.cairn")]);
+    fs::remove_file(place.path("served.partial.cairn")).unwrap();
     backup.end(Some("TERM"));
     let _backup = place.keep(&["--data", "folded"]);
     place.fails(&["export", &edit, "--out", "a.vox", "--patience", "8"], 4, "only viewers");
-    let part = place.json(&[&newcomer[..], &["--patience", "8"]].concat());
+    let part = place.json(&newcomer);
     assert_eq!(part["file"], "served.partial.cairn");
     assert!((1..1500).contains(&part["voxels"].as_u64().unwrap()), "{part}");
 }

@@ -8,6 +8,7 @@ mod folder;
 mod history;
 mod hosting;
 mod keeper;
+mod members;
 #[path = "../../../../signaling/tests/server/support/pebble.rs"]
 mod pebble;
 mod places;

@@ -99,7 +99,7 @@ pub fn assert_fails(output: &Output, code: i32, cause: &str) {
 /// Every key starts with the link format's version.
 #[track_caller]
 fn assert_no_key(text: &str) {
-    assert!(!text.contains("#AQ"), "{text}");
+    assert!(!text.contains("#AQ") && !text.contains("#Ag"), "{text}");
 }
 
 #[track_caller]

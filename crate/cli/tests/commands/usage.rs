@@ -39,7 +39,8 @@ fn a_mistake_is_named_and_the_secret_is_not() {
     let place = Place::new();
     fs::write(place.path("beam.vox"), beam()).unwrap();
     let link = Link::new([7; 16], Ground::VOID);
-    let [edit, view] = [&link, &link.to_view()].map(|link| link.to_url("http://127.0.0.1:1/"));
+    let [edit, view] =
+        [&link, &link.to_view().unwrap()].map(|link| link.to_url("http://127.0.0.1:1/"));
     let cases: [(&[&str], _, _); 13] = [
         (&[&edit], 2, "unrecognized subcommand"),
         (&["import", "beam.vox", &edit], 2, "unexpected argument"),

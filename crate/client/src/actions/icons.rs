@@ -34,6 +34,9 @@ pub const MENU: &str = "M4 6h16M4 12h16M4 18h16";
 pub const MORE: &str = "M4 11h2v2H4zM11 11h2v2h-2zM18 11h2v2h-2z";
 pub const SHARE: &str = "M12 15V3M8 7l4-4 4 4M5 11v9h14v-9";
 pub const PEOPLE: &str = "M8 7a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4 21a8 7 0 0 1 16 0";
+pub const MEMBERS: &str =
+    "M5 8a3 3 0 1 0 6 0 3 3 0 1 0-6 0M2 20a6 6 0 0 1 12 0M15 5a3 3 0 0 1 0 6M17 14a6 6 0 0 1 5 6";
+pub const BOARD: &str = "M3 4h18v13H3zM7 9h10M7 13h6M7 17v4M17 17v4";
 pub const BEHIND: &str = "M10 11a2 2 0 1 0 4 0 2 2 0 1 0-4 0M8 20a4 4 0 0 1 8 0M3 4h18v16H3z";
 pub const PICTURE: &str = "M3 7h5l2-3h4l2 3h5v13H3zM9 13a3 3 0 1 0 6 0 3 3 0 1 0-6 0";
 pub const DIAGNOSTICS: &str = "M3 12h4l3-7 4 14 3-7h4";

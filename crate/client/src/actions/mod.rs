@@ -71,6 +71,8 @@ pub enum Panel {
     Picker,
     Menu,
     Share,
+    Members,
+    Board,
     People,
     More,
     Help,

@@ -103,7 +103,9 @@ impl Calls {
 
     pub fn work(&mut self, me: &mut Participant, walker: &mut Walker, now: Now) -> Turn {
         let is_ready = |(_, stage): &mut (u32, Stage)| match stage {
-            Stage::New(Call::File(FileCall::ExportWorld(_))) => Reads::History.is_here(me, now),
+            Stage::New(Call::File(FileCall::ExportWorld(_)) | Call::Posts(_)) => {
+                Reads::History.is_here(me, now)
+            }
             Stage::Waiting(_, reads) => reads.is_here(me, now),
             _ => !self.transfers.is_waiting(),
         };
@@ -218,6 +220,14 @@ impl Calls {
             Call::PutPlace(place) => {
                 let place = NamedPlace { name: place.name, feet: place.position, look: place.look };
                 me.save_place(place, now).map(|()| Wish::Nothing)?
+            }
+            Call::SetMoved(has_moved) => me.set_moved(has_moved, now).map(|()| Wish::Nothing)?,
+            Call::Post(draft) => me.post(draft, now).map(|()| Wish::Nothing)?,
+            Call::Posts(known) => {
+                let run = me.peer.run_id();
+                let given =
+                    known.filter(|&(writer, _)| writer == run).map_or(0, |(_, count)| count);
+                return Ok(Stage::Over(Reply::Posts(run, me.posts(given))));
             }
             Call::Status => return Ok(Stage::Status),
             Call::File(call) => {

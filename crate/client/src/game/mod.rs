@@ -6,6 +6,7 @@
 //! | --- | --- |
 //! | `walker` | The player's body, their keys, the cameras, and whom they follow |
 //! | `arrival` | Whether a player who has just come is yet to be put beside a friend |
+//! | `persona` | The name and colour that the player goes by |
 //! | `calls` | The calls that wait, and the `hand`, executor and `transfers` that answer them |
 //! | `bulletin` | What the page was last told of chat, places and claims |
 //! | `scenery` | What the renderer was last told, and the regions to mesh |
@@ -17,6 +18,7 @@ mod chase;
 mod ghost;
 mod hand;
 mod orbiter;
+mod persona;
 mod scenery;
 mod sight;
 mod transfers;
@@ -24,16 +26,16 @@ mod walker;
 
 use cairn_formats::{Conversion, Converted};
 use cairn_room::{Attention, Participant, views};
-use cairn_sync::{Changed, Event, Link, Now, Peer, Player, Presence, Transmit};
+use cairn_sync::{Changed, Event, Link, Now, Peer, Player, Presence, Role, Stream, Transmit};
 
 use self::arrival::Arrival;
 use self::bulletin::Crier;
 use self::calls::{Calls, Turn};
+use self::persona::Persona;
 use self::scenery::Scenery;
 use self::sight::Sight;
 use self::walker::Walker;
-use crate::messages::{Health, Input, Output, Place, Reply, Report, Setup};
-use crate::profile::Profile;
+use crate::messages::{Health, Input, Output, Place, Reply, Report, Rights, Setup};
 use crate::scene::Scene;
 
 /// Why a call failed, in words for the player.
@@ -50,7 +52,7 @@ pub struct Game {
     /// For the main thread. The caller takes them.
     pub outputs: Vec<Output>,
     since_unix_ms: u64,
-    profile: Profile,
+    persona: Persona,
     /// Where the page was last told that the player is.
     told_place: Option<Place>,
     walker: Walker,
@@ -73,14 +75,13 @@ impl Game {
         }
         peer.take_changes();
         let mut me = Participant::new(peer, Attention::Building);
-        me.set_player_name(&setup.profile.name, setup.profile.colour, now);
         Self {
+            persona: Persona::new(setup.profile.clone(), false, &mut me, now),
             walker: Walker::new(setup.start, me.world(), now),
             arrival: Arrival::new(&setup, now),
             me,
             outputs: Vec::new(),
             since_unix_ms: setup.since_unix_ms,
-            profile: setup.profile,
             told_place: None,
             calls: Calls::default(),
             crier: Crier::default(),
@@ -106,8 +107,7 @@ impl Game {
             Input::Follow(friend) => self.walker.follow(friend, self.me.world()),
             Input::ToggleBehind => self.walker.toggle_behind(),
             Input::Profile(profile) => {
-                self.me.set_player_name(&profile.name, profile.colour, now);
-                self.profile = profile;
+                self.persona = Persona::new(profile, true, &mut self.me, now);
                 self.crier.tell_again();
             }
             Input::ShowEarlierChat => self.crier.show_earlier_chat(),
@@ -157,16 +157,19 @@ impl Game {
     pub fn publish(&mut self, now: Now) {
         self.arrival.work(&mut self.walker, &self.me, self.since_unix_ms, now);
         self.walker.track(&self.me.peer);
+        self.persona.follow(&mut self.me, now);
         let shown = self.calls.executor().shown(&self.me);
         let sight = Sight::new(&self.walker, shown);
         let (target, tools) = (sight.target(), self.calls.tools(&sight));
-        let (place, view) =
-            (self.walker.place(), self.walker.view(shown, target, &tools, self.profile.colour));
+        let (place, view) = (
+            self.walker.place(),
+            self.walker.view(shown, target, &tools, self.persona.shown().colour),
+        );
         let presence = Presence {
             player: self.me.peer.player(),
             since_unix_ms: self.since_unix_ms,
-            name: self.profile.name.clone(),
-            colour: self.profile.colour,
+            name: self.persona.shown().name.clone(),
+            colour: self.persona.shown().colour,
             feet: place.feet.into(),
             look: place.look,
             is_arriving: self.arrival.is_newcomer(),
@@ -204,11 +207,18 @@ impl Game {
 
     /// How things stand.
     pub fn report(&mut self, health: &Health, now: Now) -> Box<Report> {
-        let sync = self.me.status(now);
+        let (sync, peer) = (self.me.status(now), &self.me.peer);
+        let rights = Rights {
+            can_edit: peer.can_edit(),
+            can_chat: peer.may_write(Stream::Chat).is_ok(),
+            can_read_chat: sync.role != Ok(Role::Viewer) || peer.roll().rules().read,
+        };
         let sight = Sight::new(&self.walker, self.calls.executor().shown(&self.me));
         Box::new(Report {
             sync,
-            label: self.me.label().unwrap_or_else(|| self.profile.name.clone()),
+            label: self.me.label().unwrap_or_else(|| self.persona.shown().name.clone()),
+            adopted: self.persona.adopted(),
+            rights,
             place: self.walker.place(),
             target: sight.target(),
             tools: self.calls.tools(&sight),
@@ -221,8 +231,11 @@ impl Game {
 
     fn pass_on_news(&mut self) {
         self.outputs.extend(self.walker.poll_turned().map(Output::Turned));
-        while let Some(Event::Authored(receipt)) = self.me.peer.poll_event() {
-            self.outputs.push(Output::Receipt(receipt.into()));
+        while let Some(event) = self.me.peer.poll_event() {
+            self.outputs.push(match event {
+                Event::Authored(receipt) => Output::Receipt(receipt.into()),
+                Event::Judged(peer, admission) => Output::Judged(peer, admission),
+            });
         }
         self.scenery.invalidate(&self.calls.take_shown_changes(&self.me));
         for Changed { author, boxes } in self.me.peer.take_changes() {

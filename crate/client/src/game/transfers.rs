@@ -88,7 +88,7 @@ impl Transfers {
         now: Now,
     ) -> Result<(), Failure> {
         match call {
-            FileCall::Import(part) => self.begin_import(part, now)?,
+            FileCall::Import(part) => self.begin_import(part, &me.peer, now)?,
             FileCall::ExportWorld(part) => self.begin_export(part, &mut me.peer, now)?,
             FileCall::ExportVox => {
                 self.begin_vox(Model::built(me.world(), selection), selection)?
@@ -101,9 +101,9 @@ impl Transfers {
         Ok(())
     }
 
-    fn begin_import(&mut self, mut part: FilePart, now: Now) -> Result<(), Failure> {
+    fn begin_import(&mut self, mut part: FilePart, peer: &Peer, now: Now) -> Result<(), Failure> {
         let mut opening = match part.offset {
-            0 => Opening::new(&part.bytes, part.at.is_none().then_some(part.id), now),
+            0 => Opening::new(&part.bytes, part.at.is_none().then(|| peer.founding(part.id)), now),
             _ => self.imports.remove(&part.id).ok_or(RESTARTED)?,
         };
         part.offset += part.bytes.len() as u64;

@@ -151,6 +151,11 @@ pub fn go_to(link: Option<&Link>) {
     window().location().assign(&url).ok();
 }
 
+/// Goes to a room that this browser has, without showing its link on the way.
+pub fn go_to_stored(link: &Link) {
+    window().location().assign(&link.to_bookmark(&page_url())).ok();
+}
+
 pub fn reload() {
     window().location().reload().ok();
 }

@@ -36,7 +36,7 @@ mod workers;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use cairn_sync::{Link, PeerId, Transmit};
+use cairn_sync::{LinkError, PeerId, Transmit};
 use futures::StreamExt;
 use gloo::events::EventListener;
 use gloo::timers::callback::Interval;
@@ -48,7 +48,7 @@ use web_sys::PageTransitionEvent;
 use self::api::Api;
 use self::controls::Controls;
 use self::keys::Keys;
-use self::library::{Persistence, Upkeep, Visit};
+use self::library::{Destination, Persistence, Upkeep, Visit};
 use self::outlet::{Intent, Outlet};
 use self::panels::{MenuState, Panels, Request};
 use self::receipts::Receipts;
@@ -90,15 +90,14 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
     log_panics();
     // Until there is a page that may have something to lose.
     let early = EventListener::new(&window(), "hashchange", |_| dom::reload());
-    let link = match link_in_address() {
-        Ok(link) => link,
+    let visit = match begin_visit().await {
+        Ok(visit) => Rc::new(visit),
         Err(cause) => {
             early.forget();
             return Err(JsError::new(&cause));
         }
     };
-    let visit = Rc::new(Visit::begin(link).await);
-    dom::replace_url(&visit.link().to_url(&dom::page_url()));
+    visit.show_address();
 
     let (id, room) = (PeerId(u64::from_le_bytes(random())), visit.link().room());
     let launcher = Launcher::new(module, worker_url);
@@ -140,7 +139,7 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
     });
     dom::next_task().await;
     page.start().await;
-    Ok(Api::new(&page.outlet, &page.transports, {
+    Ok(Api::new(&page.outlet, {
         let page = page.clone();
         move |report| {
             api::describe_status(report, &page.vitals(report), page.panels.hotbar().held())
@@ -148,16 +147,23 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
     }))
 }
 
-/// If it cannot be opened, the player is told.
-fn link_in_address() -> Result<Option<Link>, String> {
-    let link = Link::from_url(&dom::url()).map_err(|error| error.to_string());
-    match link.inspect_err(|cause| problem::show_bad_link(cause))? {
-        Some(link) if memory::is_deleted(link.room()) => {
-            problem::show_deleted(link.room());
-            Err("this world was deleted".into())
-        }
-        link => Ok(link),
+/// If the address cannot be opened, the player is told.
+async fn begin_visit() -> Result<Visit, String> {
+    let refuse = |error: LinkError| {
+        problem::show_bad_link(error);
+        error.to_string()
+    };
+    let destination = Destination::of(&dom::url()).map_err(refuse)?;
+    let deleted = || destination.room().filter(|&room| memory::is_deleted(room));
+    if deleted().is_none()
+        && let Some(visit) = Visit::begin(destination.clone()).await
+    {
+        return Ok(visit);
     }
+    // It may also have gone while the store was being opened.
+    let room = deleted().ok_or_else(|| refuse(LinkError::Bookmark))?;
+    problem::show_deleted(room, destination.link().cloned());
+    Err("this world was deleted".into())
 }
 
 impl Page {
@@ -248,8 +254,7 @@ impl Page {
 
     fn vitals(&self, report: &Report) -> Vitals {
         self.world.handle_report(report);
-        let can_edit = self.visit.link().can_edit();
-        Vitals::of(&self.world, &self.renderer, self.transports.status(), can_edit)
+        Vitals::of(&self.world, &self.renderer, self.transports.status())
     }
 
     fn handle_output(&self, output: Output) {
@@ -257,6 +262,7 @@ impl Page {
             Output::Transmit { to, is_reliable, frame } => {
                 self.transports.send(Transmit { to, is_reliable, frame: frame.into_vec() });
             }
+            Output::Judged(peer, admission) => self.transports.handle_judged(peer, admission),
             Output::Receipt(receipt) => {
                 self.receipts.hold(receipt);
                 self.persistence.handle_edit();
@@ -316,19 +322,17 @@ impl Page {
                 self.visitor.change_settings(change);
                 self.send_lens();
             }
-            Intent::Share { is_view } => spawn_local(async move {
-                let show = |link, is_final| {
-                    page.panels.request(Request::ShowLink { link, is_view, is_final })
-                };
+            Intent::Address(link, mut tell) => spawn_local(async move {
                 if page.transports.may_learn_address() {
-                    show(page.transports.link_so_far(is_view), false);
+                    tell(page.transports.link_so_far(link.clone()), false);
                 }
-                show(page.transports.link_to_share(is_view).await, true);
+                tell(page.transports.link_to_share(link).await, true);
             }),
+            Intent::Board(text, outcome) => self.panels.request(Request::RunBoard(text, outcome)),
             Intent::MovedTo(link) => {
                 self.visitor.carry_place_to(link.room());
                 memory::note_move(self.visit.link().room(), &link);
-                dom::go_to(Some(&link));
+                dom::go_to_stored(&link);
             }
             Intent::CloseDeletedWorld => self.close_deleted_world(),
         }
@@ -368,14 +372,14 @@ impl Page {
                 "Leave this world? What you are building is not finished, or not saved.",
             )
         {
-            return dom::replace_url(&self.visit.link().to_url(&dom::page_url()));
+            return self.visit.show_address();
         }
         self.is_leaving.set(true);
         dom::reload();
     }
 
     fn handle_deletion(&self) {
-        problem::show_deleted(self.visit.link().room());
+        problem::show_deleted(self.visit.link().room(), Some(self.visit.link().clone()));
         self.close_deleted_world();
         self.visit.handle_deletion();
     }

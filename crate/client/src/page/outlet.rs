@@ -5,6 +5,7 @@ use std::rc::Rc;
 use cairn_room::commands::{Answer, Command};
 use cairn_sync::{Link, PeerId};
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use futures::channel::oneshot;
 use wasm_bindgen_futures::spawn_local;
 
 use super::visitor::ProfileChange;
@@ -30,10 +31,11 @@ pub enum Intent {
     Playing(bool),
     Profile(ProfileChange),
     Settings(Box<dyn FnOnce(&mut Settings)>),
-    /// Find the link to share, and show it.
-    Share {
-        is_view: bool,
-    },
+    /// Tell a link's URL, under the address that the most people can open. While that is not known
+    /// yet, first tell it under the best so far, with `false`.
+    Address(Link, Box<dyn FnMut(String, bool)>),
+    /// Give the notice board's text, after setting it if one is given.
+    Board(Option<String>, oneshot::Sender<Result<String, String>>),
     /// The world has been copied to a new room, which is to be opened.
     MovedTo(Link),
     CloseDeletedWorld,
@@ -57,6 +59,25 @@ impl Outlet {
 
     pub fn toast(&self, text: &str) {
         self.emit(Intent::Toast(text.into()));
+    }
+
+    /// A link as a friend is to get it.
+    pub async fn url_of(&self, link: Link) -> String {
+        let (sender, url) = oneshot::channel();
+        let mut sender = Some(sender);
+        let tell = move |url, is_final| _ = sender.take_if(|_| is_final).map(|it| it.send(url));
+        self.emit(Intent::Address(link, Box::new(tell)));
+        url.await.expect("every link gets a final address")
+    }
+
+    /// See [`Intent::Board`].
+    pub fn board(
+        &self,
+        text: Option<String>,
+    ) -> impl Future<Output = Result<String, String>> + use<> {
+        let (sender, outcome) = oneshot::channel();
+        self.emit(Intent::Board(text, sender));
+        async { outcome.await.unwrap_or_else(|_| Err("that part of Cairn did not load".into())) }
     }
 
     /// Gives the world worker an input, without waiting.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use cairn_net::{Event, Mesh, MeshStatus, Network, Places, ServerState};
-use cairn_sync::{Link, PeerId, Transmit};
+use cairn_sync::{Admission, Link, PeerId, Transmit};
 use gloo::utils::document;
 use gloo_timers::future::TimeoutFuture;
 use wasm_bindgen_futures::spawn_local;
@@ -74,7 +74,11 @@ impl Transports {
     }
 
     pub fn send(&self, transmit: Transmit) {
-        self.with_mesh(|mesh, _| mesh.send(transmit));
+        self.with_mesh(|mesh, now_ms| mesh.send(transmit, now_ms));
+    }
+
+    pub fn handle_judged(&self, peer: PeerId, admission: Admission) {
+        self.with_mesh(|mesh, now_ms| mesh.handle_judged(peer, admission, now_ms));
     }
 
     pub fn tick(&self) {
@@ -103,11 +107,11 @@ impl Transports {
     }
 
     /// The link to give a friend, under the address that the most people can open.
-    pub async fn link_to_share(&self, is_view: bool) -> String {
+    pub async fn link_to_share(&self, link: Link) -> String {
         while self.may_learn_address() {
             TimeoutFuture::new(WELCOME_POLL_MS).await;
         }
-        self.link_so_far(is_view)
+        self.link_so_far(link)
     }
 
     /// Whether the server may yet name an address that more people can open.
@@ -121,11 +125,10 @@ impl Transports {
     }
 
     /// As [`Self::link_to_share`], without its wait.
-    pub fn link_so_far(&self, is_view: bool) -> String {
+    pub fn link_so_far(&self, link: Link) -> String {
         let (page, other_places) = (dom::page_url(), self.other_places());
         let welcome =
             self.network.borrow().as_ref().and_then(|network| network.mesh().welcome().cloned());
-        let link = if is_view { self.link.to_view() } else { self.link.clone() };
         link.with_signal(other_places)
             .to_url(&address::to_share(&page, welcome.as_ref().filter(|_| self.needs_welcome())))
     }

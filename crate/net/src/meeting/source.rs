@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use cairn_sync::{Now, PeerId};
+use cairn_sync::{Admission, Now, PeerId};
 
 use super::Note;
 use crate::{Action, ServerState, SocketId};
@@ -63,6 +63,9 @@ pub(crate) trait Source: Send {
 
     /// A peer, wherever it was met, has gained or lost its route.
     fn handle_route(&mut self, _peer: PeerId, _has_route: bool, _now_ms: u64) {}
+
+    /// It is known, or no longer known, whether a call with the peer will follow.
+    fn handle_judged(&mut self, _peer: PeerId, _admission: Admission, _now_ms: u64) {}
 
     /// We have begun a call, whose signals will go through this source.
     fn handle_dial(&mut self, _peer: PeerId, _now_ms: u64) {}

@@ -1,18 +1,23 @@
 //! Who is in the room, and the best way to reach each of them.
 
 mod actions;
+mod permit;
 mod remote;
 
 use std::collections::VecDeque;
 
 use cairn_sync::limits::NEIGHBOURS_MAX;
-use cairn_sync::{Link, Now, PeerId, Transmit, Via};
+use cairn_sync::{Admission, Entropy, Link, Now, PeerId, Transmit, Via};
 use litemap::LiteMap;
 
 pub use self::actions::{Action, Call, Event, Signal, SocketId};
 use self::remote::Remote;
 use crate::meeting::{Meeting, Note};
 use crate::{Places, ServerState, Welcome};
+
+/// What to tell a viewer who has only [shielded](MeshStatus::shielded) peers.
+pub const SHIELDED: &str = "Builders are here, but viewers connect only through a relay or a \
+    keeper, and there is neither. The owner can allow direct connections, in Members.";
 
 /// How the network is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +28,8 @@ pub struct MeshStatus {
     pub connecting: usize,
     /// Peers that were met, and that no transport reaches.
     pub unreachable: usize,
+    /// Peers that have let us in, but only by a relay, where there is none. One of us is a viewer.
+    pub shielded: usize,
     /// The protocol version of someone in the room who does not speak ours.
     pub other_version: Option<u8>,
     /// Why no Nostr relay is of use and what would help, while there is nowhere else to meet.
@@ -37,6 +44,7 @@ impl MeshStatus {
         server: ServerState::Unreachable,
         connecting: 0,
         unreachable: 0,
+        shielded: 0,
         other_version: None,
         nostr_trouble: None,
         route_advice: None,
@@ -51,12 +59,16 @@ impl MeshStatus {
 
 /// Chooses a transport for each peer: a tab, else WebRTC, else the relay.
 ///
+/// A call shows each side the other's address. So a new peer's frames go through the place where it
+/// was met, until [`handle_judged`](Self::handle_judged) says who may call.
+///
 /// Pass on what happens with `handle_*`, call [`handle_tick`](Self::handle_tick) a few times a
 /// second, and after each drain [`poll_action`](Self::poll_action).
 pub struct Mesh {
     id: PeerId,
     meeting: Meeting,
     remotes: LiteMap<PeerId, Remote>,
+    entropy: Entropy,
     calls_made: u64,
     is_relay_only: bool,
     actions: VecDeque<Action>,
@@ -65,9 +77,11 @@ pub struct Mesh {
 impl Mesh {
     /// A mesh for the room of `link`, whose peers meet at `places`. `seed` must be random.
     pub fn new(id: PeerId, link: &Link, places: Places, seed: [u8; 32]) -> Self {
+        let mut entropy = Entropy::new(seed);
         Self {
             id,
-            meeting: Meeting::new(id, link, places, seed),
+            meeting: Meeting::new(id, link, places, entropy.bytes()),
+            entropy,
             remotes: LiteMap::new(),
             calls_made: 0,
             is_relay_only: false,
@@ -89,7 +103,7 @@ impl Mesh {
     pub fn start_nostr(&mut self, now_ms: u64) {
         if let Some(nostr) = self.meeting.start_nostr() {
             for (&peer, remote) in &self.remotes {
-                nostr.handle_route(peer, remote.route.is_some(), now_ms);
+                nostr.handle_route(peer, remote.is_reached(), now_ms);
             }
         }
     }
@@ -131,7 +145,7 @@ impl Mesh {
         let server = self.meeting.server().filter(|_| socket == SocketId::Server);
         let Some((peer, frame)) = server.and_then(|server| server.relayed(bytes)) else { return };
         let Some(remote) = self.remotes.get_mut(&peer) else { return };
-        if remote.route.is_none() {
+        if !remote.is_reached() {
             remote.handle_relayed();
             self.review(now_ms);
         }
@@ -159,10 +173,23 @@ impl Mesh {
         self.review(now_ms);
     }
 
+    /// Passes on [`Event::Judged`](cairn_sync::Event::Judged).
+    pub fn handle_judged(&mut self, peer: PeerId, admission: Admission, now_ms: u64) {
+        let Some(remote) = self.remotes.get_mut(&peer) else { return };
+        let early = remote.permit.judge(admission, &mut self.entropy);
+        self.meeting.sources_mut().for_each(|it| it.handle_judged(peer, admission, now_ms));
+        for (call, sealed) in early {
+            self.receive_signal(peer, call, sealed, now_ms);
+        }
+        self.review(now_ms);
+    }
+
     /// Our side of a handshake has a signal for the other.
     pub fn handle_call_signal(&mut self, call: Call, signal: Signal, now_ms: u64) {
-        if self.on_call(call).is_some() {
-            self.send_note(call.peer, Note::Signal { call: call.number, signal }, now_ms);
+        let (Call { peer, number }, is_caller) = (call, self.id < call.peer);
+        let remote = self.on_call(call);
+        if let Some(sealed) = remote.and_then(|it| it.permit.seal(number, is_caller, &signal)) {
+            self.send_note(peer, Note::Signal { call: number, sealed }, now_ms);
         }
     }
 
@@ -188,8 +215,12 @@ impl Mesh {
     }
 
     /// Sends a frame by the peer's present route. With none it is dropped, and will come again.
-    pub fn send(&mut self, Transmit { to, is_reliable, frame }: Transmit) {
+    pub fn send(&mut self, Transmit { to, is_reliable, frame }: Transmit, now_ms: u64) {
         let Some(remote) = self.remotes.get(&to) else { return };
+        if remote.route == Some(Via::Meeting) {
+            let ended = remote.call().is_none().then_some(remote.last_call);
+            return self.send_note(to, Note::Frame { frame, ended }, now_ms);
+        }
         // A quiet call still gets a copy of presence, so that both sides notice if it comes back.
         if let (Some(Via::Relay), Some(call), false) =
             (remote.route, remote.open_call(), is_reliable)
@@ -209,7 +240,7 @@ impl Mesh {
         self.actions.pop_front()
     }
 
-    /// Every peer that can be reached, and how.
+    /// Every peer that is known, and how its frames go.
     pub fn routes(&self) -> impl Iterator<Item = (PeerId, Via)> {
         self.remotes.iter().filter_map(|(&peer, remote)| Some((peer, remote.route?)))
     }
@@ -226,12 +257,15 @@ impl Mesh {
 
     /// How the network is doing.
     pub fn status(&self, now_ms: u64) -> MeshStatus {
-        let waiting = || self.remotes.iter().filter(|(_, remote)| remote.route.is_none());
+        let waiting = || self.remotes.iter().filter(|(_, remote)| remote.is_awaited());
+        let is_shielded =
+            |it: &&Remote| !it.is_reached() && it.permit.admission == Admission::Relayed;
         let unreachable = waiting().filter(|(_, remote)| remote.is_overdue(now_ms)).count();
         MeshStatus {
             server: self.meeting.state(),
             connecting: waiting().count() - unreachable,
             unreachable,
+            shielded: self.remotes.values().filter(is_shielded).count(),
             other_version: self.meeting.other_version(),
             nostr_trouble: self.meeting.trouble(),
             route_advice: waiting()
@@ -261,7 +295,15 @@ impl Mesh {
     fn receive_note(&mut self, from: PeerId, note: Note, now_ms: u64) {
         match note {
             Note::Hello { .. } => drop(self.remote(from, now_ms)),
-            Note::Signal { call, signal } => self.receive_signal(from, call, signal, now_ms),
+            Note::Signal { call, sealed } => self.receive_signal(from, call, sealed, now_ms),
+            Note::Frame { frame, ended } => {
+                let is_over = |it: &&mut Remote| Some(it.last_call) == ended || it.is_quiet(now_ms);
+                let remote = self.remotes.get_mut(&from).filter(is_over);
+                self.actions.extend(remote.and_then(|it| it.end_call(now_ms)).map(Action::HangUp));
+                // Its route must be known before its first frame.
+                self.review(now_ms);
+                self.actions.push_back(Action::Tell(Event::Frame(from, frame)));
+            }
             Note::Goodbye => {
                 let call = self.remotes.get_mut(&from).and_then(|remote| remote.end_call(now_ms));
                 self.actions.extend(call.map(Action::HangUp));
@@ -269,9 +311,11 @@ impl Mesh {
         }
     }
 
-    fn receive_signal(&mut self, peer: PeerId, number: u64, signal: Signal, now_ms: u64) {
+    fn receive_signal(&mut self, peer: PeerId, number: u64, sealed: Vec<u8>, now_ms: u64) {
+        let Some(remote) = self.remotes.get_mut(&peer) else { return };
+        let Some(signal) = remote.permit.open(number, self.id < peer, sealed) else { return };
         // A candidate may overtake its offer, so any signal starts a call.
-        if peer < self.id && self.remotes.get(&peer).is_some_and(|it| number > it.last_call) {
+        if peer < self.id && number > remote.last_call {
             self.begin_call(peer, Some(number), now_ms);
         }
         let call = Call { peer, number };
@@ -301,18 +345,19 @@ impl Mesh {
     fn review(&mut self, now_ms: u64) {
         let mut to_call = Vec::new();
         for (&peer, remote) in &mut self.remotes {
-            if remote.should_hang_up(self.meeting.way_to(peer, now_ms), now_ms) {
+            let way = self.meeting.way_to(peer, now_ms);
+            if remote.should_hang_up(way, now_ms) {
                 self.actions.extend(remote.end_call(now_ms).map(Action::HangUp));
             }
             if self.is_relay_only {
                 remote.handle_relayed();
             }
             let has_relay = self.meeting.server().is_some_and(|server| server.relays_to(peer));
-            let route = remote.best_route(has_relay, now_ms);
+            let route = remote.best_route(way.is_some(), has_relay, now_ms);
             if std::mem::replace(&mut remote.route, route) != route {
                 self.actions.push_back(Action::Tell(Event::Route(peer, route)));
                 for source in self.meeting.sources_mut() {
-                    source.handle_route(peer, route.is_some(), now_ms);
+                    source.handle_route(peer, remote.is_reached(), now_ms);
                 }
             }
             let is_ours_to_make = self.id < peer && remote.should_call(now_ms);
@@ -322,8 +367,6 @@ impl Mesh {
             }
         }
         to_call.into_iter().for_each(|peer| self.begin_call(peer, None, now_ms));
-        self.remotes.retain(|&peer, remote| {
-            remote.route.is_some() || self.meeting.way_to(peer, now_ms).is_some()
-        });
+        self.remotes.retain(|_, remote| remote.route.is_some());
     }
 }

@@ -1,9 +1,10 @@
 //! The ways to one peer.
 
 use cairn_sync::limits::SILENCE_MS_MAX;
-use cairn_sync::{PeerId, Via};
+use cairn_sync::{Admission, PeerId, Via};
 
 use super::Call;
+use super::permit::Permit;
 use crate::meeting::Way;
 
 /// WebRTC gets this long to connect before the relay steps in.
@@ -26,7 +27,8 @@ pub(super) struct Remote {
     peer: PeerId,
     pub is_tab: bool,
     pub route: Option<Via>,
-    /// When it was met, or last had a route.
+    pub permit: Permit,
+    /// When it was met, or last had a route for the world.
     reached_ms: u64,
     relay_from_ms: u64,
     line: Line,
@@ -41,8 +43,9 @@ impl Remote {
             peer,
             is_tab: false,
             route: None,
+            permit: Permit::new(),
             reached_ms: now_ms,
-            relay_from_ms: now_ms + RELAY_AFTER_MS,
+            relay_from_ms: u64::MAX,
             line: Line::Idle { until_ms: now_ms },
             last_call: 0,
             failures: 0,
@@ -56,13 +59,14 @@ impl Remote {
 
     pub fn should_call(&self, now_ms: u64) -> bool {
         let is_rested = matches!(self.line, Line::Idle { until_ms } if now_ms >= until_ms);
-        is_rested && !self.is_tab
+        is_rested && !self.is_tab && self.permit.allows_calls()
     }
 
     /// An open call outlives the way by which the peer was met; a handshake cannot.
     pub fn should_hang_up(&self, way: Option<Way>, now_ms: u64) -> bool {
         match self.line {
             Line::Idle { .. } => false,
+            _ if self.permit.admission == Admission::Relayed => true,
             Line::Open { heard_ms } => self.is_tab || now_ms - heard_ms >= SILENCE_MS_MAX,
             Line::Ringing { since_ms } => {
                 self.is_tab || way.is_none_or(|way| now_ms - since_ms >= way.handshake_ms_max)
@@ -98,16 +102,36 @@ impl Remote {
         self.relay_from_ms = 0;
     }
 
-    pub fn best_route(&mut self, has_relay: bool, now_ms: u64) -> Option<Via> {
+    /// Whether it has a call that has gone quiet.
+    pub fn is_quiet(&self, now_ms: u64) -> bool {
+        matches!(self.line, Line::Open { heard_ms } if now_ms - heard_ms >= QUIET_MS_MAX)
+    }
+
+    pub fn best_route(&mut self, is_met: bool, has_relay: bool, now_ms: u64) -> Option<Via> {
+        self.relay_from_ms = match self.permit.admission {
+            Admission::Direct(_) => self.relay_from_ms.min(now_ms + RELAY_AFTER_MS),
+            Admission::Relayed => 0,
+            Admission::Pending | Admission::Refused => self.relay_from_ms,
+        };
         let route = match self.line {
             _ if self.is_tab => Via::Tab,
-            Line::Open { heard_ms } if now_ms - heard_ms < QUIET_MS_MAX => Via::WebRtc,
+            Line::Open { .. } if !self.is_quiet(now_ms) => Via::WebRtc,
             _ if has_relay && now_ms >= self.relay_from_ms => Via::Relay,
             Line::Open { .. } => Via::WebRtc,
-            _ => return None,
+            _ => return is_met.then_some(Via::Meeting),
         };
         self.reached_ms = now_ms;
         Some(route)
+    }
+
+    pub fn is_reached(&self) -> bool {
+        self.route.is_some_and(|via| via != Via::Meeting)
+    }
+
+    /// Whether a route is still to come.
+    pub fn is_awaited(&self) -> bool {
+        !self.is_reached()
+            && !matches!(self.permit.admission, Admission::Relayed | Admission::Refused)
     }
 
     pub fn is_overdue(&self, now_ms: u64) -> bool {

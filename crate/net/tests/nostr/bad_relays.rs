@@ -19,7 +19,7 @@ fn one_working_relay_is_enough_and_the_others_cost_it_little() {
 #[test]
 fn a_slow_relay_will_do_alone() {
     let mut room = Room::new(&[Slow(6000)]).with(&[1, 2]);
-    room.run(45 * SECOND);
+    room.run(90 * SECOND);
     assert_eq!((room.is_whole(), room.dials), (true, 1));
 }
 

@@ -1,5 +1,7 @@
 //! Meshes that meet through models of Nostr relays, in virtual time.
 
+#[path = "../support/app.rs"]
+mod app;
 mod relay;
 mod room;
 

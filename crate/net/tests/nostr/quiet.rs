@@ -1,8 +1,11 @@
 //! What a room asks of a relay that works.
 
 use cairn_net::{ServerState, SocketId};
+use cairn_sync::{Link, PeerId, Role, Wanted};
+use cairn_world::Ground;
 use serde_json::{Value, json};
 
+use crate::app::{at, player};
 use crate::relay::Manner::*;
 use crate::room::{HOUR, MINUTE, Room, SECOND, link};
 
@@ -17,9 +20,9 @@ fn a_settled_room_sends_nothing() {
 }
 
 #[test]
-fn a_call_with_all_its_candidates_costs_three_or_four_events() {
+fn a_call_with_all_its_candidates_and_its_handshake_costs_about_ten_events() {
     // Before those come the connection, the subscription and the announcement.
-    for (newcomer, events) in [(1, 3), (3, 4)] {
+    for (newcomer, events) in [(1, 9), (3, 10)] {
         let mut room = Room::new(&[Good]).with(&[2]);
         room.join(newcomer);
         assert_eq!((room.run(MINUTE), room.is_whole()), (vec![3 + events], true));
@@ -37,7 +40,7 @@ fn more_candidates_than_fit_in_an_event_all_arrive() {
 fn a_crowd_that_joins_at_once_makes_one_call_for_each_pair() {
     let mut room = Room::new(&[Good]);
     (1..=10).for_each(|id| room.join(id));
-    room.run(15 * SECOND);
+    room.run(30 * SECOND);
     assert_eq!((room.is_whole(), room.dials, room.run(MINUTE)), (true, 45, vec![0]));
 }
 
@@ -108,4 +111,34 @@ fn a_peer_of_another_version_is_reported_and_answered() {
     (0..50).for_each(|_| room.tell(1, SocketId::Nostr(0), &json!(["EVENT", "c", theirs])));
     assert_eq!((room.run(10 * SECOND), room.status(1).other_version), (vec![4], Some(99)));
     assert_eq!((room.run(MINUTE), room.status(1).other_version), (vec![0], None));
+}
+
+fn owned() -> Room {
+    let mut room = Room::new(&[Good]);
+    room.join_by(1, &Link::found(&player(PeerId(1)), [7; 16], Ground::VOID));
+    room.run(2 * SECOND);
+    room
+}
+
+#[test]
+fn a_viewer_whom_nobody_may_call_costs_one_handshake() {
+    let mut room = owned();
+    let link = room.peer(1).link(Wanted::Shared { is_view: true }, at(2 * SECOND)).unwrap();
+    room.join_by(2, &link);
+    room.run(10 * SECOND);
+    assert_eq!((room.status(2).shielded, room.run(HOUR), room.dials), (1, vec![0], 0));
+}
+
+#[test]
+fn a_long_roll_comes_in_events_that_any_relay_takes() {
+    let mut room = owned();
+    let mut invite = || {
+        let wanted =
+            Wanted::Invitation { role: Role::Builder, name: "A friend".into(), is_once: true };
+        room.peer(1).link(wanted, at(2 * SECOND)).unwrap()
+    };
+    let link = (0..60).map(|_| invite()).last().unwrap();
+    room.join_by(2, &link);
+    room.run(10 * SECOND);
+    assert_eq!((room.is_whole(), room.run(MINUTE)), (true, vec![0]));
 }

@@ -35,8 +35,8 @@ fn a_refusing_relay_is_left_alone_while_another_works() {
 #[test]
 fn what_a_rate_limit_refused_is_sent_again_later() {
     let mut room = Room::new(&[Limiting(2 * SECOND)]).with(&[2, 1, 3]);
-    let [load] = room.run(30 * SECOND)[..] else { panic!("there is one relay") };
-    assert!(room.is_whole() && load < 25, "{load}");
+    let [load] = room.run(MINUTE)[..] else { panic!("there is one relay") };
+    assert!(room.is_whole() && load < 75, "{load}");
     assert_eq!((room.run(10 * MINUTE), room.status(3).server), (vec![0], ServerState::Online));
 }
 
@@ -51,7 +51,7 @@ fn a_wrong_clock_gets_a_message_and_setting_it_is_enough() {
     assert_eq!((room.is_whole(), room.status(1).nostr_trouble), (false, None));
 
     room.set_clock_ahead(2, 0);
-    room.run(2 * SECOND);
+    room.run(4 * SECOND);
     assert_eq!((room.is_whole(), room.status(2).nostr_trouble), (true, None));
 }
 

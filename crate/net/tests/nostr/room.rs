@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cairn_net::{Action, Call, Mesh, MeshStatus, Places, Signal, SocketId};
-use cairn_sync::{Link, Now, PeerId, Transmit, Via};
+use cairn_sync::{Link, Now, PeerId, Via};
 use cairn_world::Ground;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
+use crate::app::App;
 use crate::relay::{Manner, Relay};
 
 pub const SECOND: u64 = 1000;
@@ -22,6 +23,7 @@ pub fn link() -> Link {
 
 struct Peer {
     mesh: Mesh,
+    app: App,
     sockets: BTreeSet<SocketId>,
     /// With how many of the other side's signals each has had.
     calls: BTreeMap<Call, usize>,
@@ -59,20 +61,29 @@ impl Room {
         }
     }
 
-    /// The same room, once each of these has joined, two seconds after the last.
+    /// The same room, once each of these has joined, four seconds after the last.
     pub fn with(mut self, ids: &[usize]) -> Self {
         for &id in ids {
             self.join(id);
-            self.run(2 * SECOND);
+            self.run(4 * SECOND);
         }
         self
     }
 
     pub fn join(&mut self, id: usize) {
-        let mut mesh = Mesh::new(PeerId(id as u64), &link(), self.places.clone(), [id as u8; 32]);
+        self.join_by(id, &link());
+    }
+
+    pub fn peer(&mut self, id: usize) -> &mut cairn_sync::Peer {
+        &mut self.peers.get_mut(&id).unwrap().app.0
+    }
+
+    pub fn join_by(&mut self, id: usize, link: &Link) {
+        let app = App::new(PeerId(id as u64), link);
+        let mut mesh = Mesh::new(PeerId(id as u64), link, self.places.clone(), [id as u8; 32]);
         mesh.start_nostr(self.now_ms);
         let (sockets, calls) = Default::default();
-        self.peers.insert(id, Peer { mesh, sockets, calls, clock_error_ms: 0 });
+        self.peers.insert(id, Peer { mesh, app, sockets, calls, clock_error_ms: 0 });
     }
 
     pub fn leave(&mut self, id: usize) {
@@ -123,12 +134,10 @@ impl Room {
         for _ in 0..for_ms / TICK_MS {
             self.now_ms += TICK_MS;
             let ms = self.now_ms;
-            for Peer { mesh, clock_error_ms, .. } in self.peers.values_mut() {
+            for Peer { mesh, app, clock_error_ms, .. } in self.peers.values_mut() {
                 mesh.handle_clock(Now { ms, unix_ms: START_UNIX_MS + ms + *clock_error_ms });
                 mesh.handle_tick(ms);
-                for (to, _) in mesh.routes().collect::<Vec<_>>() {
-                    mesh.send(Transmit { to, is_reliable: false, frame: vec![1] });
-                }
+                app.turn(mesh, ms);
             }
             self.drain();
         }
@@ -195,7 +204,7 @@ impl Room {
                 }
             }
             Action::HangUp(call) => assert!(peer.calls.remove(&call).is_some()),
-            Action::Tell(_) => {}
+            Action::Tell(event) => peer.app.handle(event, &mut peer.mesh, now_ms),
             other => panic!("{other:?} is not modelled"),
         }
     }

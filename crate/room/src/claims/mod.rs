@@ -3,7 +3,7 @@
 pub(crate) mod bars;
 pub(crate) mod trespass;
 
-use cairn_sync::{Change, Document, Map, Now, Peer, PlayerId};
+use cairn_sync::{Change, Map, Now, Peer, PlayerId, Role};
 use cairn_world::{ACTION_VOXELS_MAX, Bounds, Stamp, WriterId};
 use serde::{Deserialize, Serialize};
 
@@ -65,7 +65,7 @@ impl Entry for Claim {
     }
 }
 
-fn room_mark(peer: &Peer) -> [u8; 4] {
+pub(crate) fn room_mark(peer: &Peer) -> [u8; 4] {
     peer.room_hash("cairn 1 claim")
 }
 
@@ -73,8 +73,18 @@ pub(crate) fn name_of(player: PlayerId, roster: &Roster) -> String {
     roster.shown(player).map_or_else(|| "another player".into(), |known| known.name.clone())
 }
 
-pub(crate) fn find(document: &Document, id: ClaimId) -> Result<Claim, EditError> {
-    Claim::get(document, id.0).ok_or(EditError::NoSuchClaim)
+/// A player who becomes another's device brings their claims along.
+pub(crate) fn all(peer: &Peer) -> impl Iterator<Item = Claim> {
+    Claim::all(peer.document()).map(|mut claim| {
+        for player in claim.guests.iter_mut().chain([&mut claim.owner]) {
+            *player = peer.roll().player_of(*player);
+        }
+        claim
+    })
+}
+
+pub(crate) fn find(peer: &Peer, id: ClaimId) -> Result<Claim, EditError> {
+    all(peer).find(|claim| claim.id == id).ok_or(EditError::NoSuchClaim)
 }
 
 /// The changes that make a box ours.
@@ -85,7 +95,7 @@ pub(crate) fn claiming(
     now: Now,
 ) -> Result<Vec<Change>, EditError> {
     let (volume, owner) = (bounds.validate()?.volume(), peer.player());
-    let claims: Vec<Claim> = Claim::all(peer.document()).collect();
+    let claims: Vec<Claim> = all(peer).collect();
     if volume > ACTION_VOXELS_MAX {
         return Err(EditError::ClaimTooLarge(volume));
     } else if let Some(other) = claims.iter().find(|it| it.bounds.intersect(bounds).is_some()) {
@@ -138,24 +148,25 @@ pub(crate) fn setting_guest(
         return Err(EditError::TooManyGuests);
     } else {
         claim.guests.push(guest);
-        // One who has only stood here would be nameless once they left.
-        if let (None, Some(name)) = (Signing::get(peer.document(), guest.0), roster.chosen(guest)) {
-            let (name, unix_ms) = (name.clone(), now.unix_ms);
-            changes
-                .push(Signing { player: guest, name, unix_ms, since_unix_ms: unix_ms }.setting());
-        }
+        changes.extend(roster.introducing(guest, peer, now));
     }
     changes.push(claim.renewing(peer));
     Ok(changes)
 }
 
-/// Whether a claim is ours, has been abandoned, or came from another link. A player's key goes with
-/// their browser's storage, and a move may leave them behind, so without the last two a box could be
-/// closed to everyone for good.
+/// Whether claims yield to our releases and reverts.
+pub(crate) fn are_overruled_by(peer: &Peer) -> bool {
+    peer.role().is_ok_and(|role| role >= Role::Admin)
+}
+
+/// Whether a claim is ours to overrule, or its owner is gone: removed, long away, or left behind by
+/// a move. Else a box could be closed to everyone for good.
 pub(crate) fn may_release(claim: &Claim, peer: &Peer, now: Now) -> bool {
     let signed_ms = Signing::get(peer.document(), claim.owner.0).map_or(0, |last| last.unix_ms);
     let is_recent = |unix_ms: u64| unix_ms.abs_diff(now.unix_ms) < CLAIM_ABANDONED_MS;
     claim.owner == peer.player()
+        || are_overruled_by(peer)
+        || peer.roll().has_removed(claim.owner)
         || claim.room != room_mark(peer)
         || !(is_recent(signed_ms) || is_recent(claim.made.1))
 }

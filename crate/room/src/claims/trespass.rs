@@ -4,8 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cairn_sync::{Age, Change, Map, Operation, OperationId, Peer, PlayerId};
-use cairn_world::{Bounds, Stamp};
+use cairn_sync::{Age, Change, Map, Operation, OperationId, Peer, PlayerId, Role};
+use cairn_world::{Bounds, Edit, Stamp};
 
 use super::bars::Bars;
 use super::{Claim, ClaimId};
@@ -100,7 +100,13 @@ impl Trespasses {
                 && !accepted::includes(peer.document(), Topic::Claim(claim.id), operation.id())
         };
         let closed: Vec<&Claim> = self.ours.iter().filter(is_uninvited).collect();
-        if let Some(edit) = closed.first().and_then(|_| operation.edit()) {
+        let is_overruling = |edit: &Edit| {
+            matches!(edit, Edit::RestoreFill(..) | Edit::RestoreWrites(_))
+                && peer.roll().role_of(player) >= Some(Role::Admin)
+        };
+        if let Some(edit) =
+            closed.first().and_then(|_| operation.edit()).filter(|it| !is_overruling(it))
+        {
             let bars = Bars::new(peer.document(), player);
             for claim in bars.crossed_by(&edit).filter(|claim| closed.contains(claim)) {
                 let is_knowing =
@@ -119,7 +125,7 @@ impl Trespasses {
         let digests = [Map::Claims, Map::Accepted].map(|map| document.digest_of(map));
         if std::mem::replace(&mut self.digests, digests) != digests {
             let ours: Vec<Claim> =
-                Claim::all(document).filter(|it| it.owner == peer.player()).collect();
+                super::all(peer).filter(|it| it.owner == peer.player()).collect();
             self.intrusions.retain(|&(id, operation), intrusion| {
                 ours.iter().any(|claim| claim.id == id && !claim.admits(intrusion.player))
                     && !accepted::includes(document, Topic::Claim(id), operation)

@@ -1,12 +1,15 @@
 //! What a command comes to.
 
-use cairn_sync::id_text;
+use cairn_sync::{Link, Rules, id_text};
 use cairn_world::Voxel;
 use cairn_world::physics::Look;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::timeline::Reverted;
-use crate::views::{Activity, Blame, ChatLine, Claim, Covered, Deed, History, Place, Player};
+use crate::views::{
+    Activity, Blame, ChatLine, Claim, Covered, Deed, History, Invitation, Member, Place, Player,
+    Removed,
+};
 use crate::{ClaimId, NamedPlace};
 
 /// Where a player stands and looks. The host keeps that, and tells each command.
@@ -47,6 +50,13 @@ pub enum Answer {
     Chat(Vec<ChatLine>),
     Places(Vec<Place>),
     Claims(Vec<Claim>),
+    Members(Vec<Member>),
+    Removed(Vec<Removed>),
+    Invitations(Vec<Invitation>),
+    Rules(Rules),
+    /// The host is to make a URL of it, under the address that it knows best.
+    Link(Link),
+    Text(String),
 }
 
 impl Answer {
@@ -74,6 +84,12 @@ impl Answer {
             Self::Chat(it) => it.serialize(to),
             Self::Places(it) => it.serialize(to),
             Self::Claims(it) => it.serialize(to),
+            Self::Members(it) => it.serialize(to),
+            Self::Removed(it) => it.serialize(to),
+            Self::Invitations(it) => it.serialize(to),
+            Self::Rules(it) => it.serialize(to),
+            Self::Link(it) => it.to_url("").serialize(to),
+            Self::Text(it) => it.serialize(to),
         }
     }
 }
@@ -107,5 +123,10 @@ answers!(
     Players(Vec<Player>),
     Chat(Vec<ChatLine>),
     Places(Vec<Place>),
-    Claims(Vec<Claim>)
+    Claims(Vec<Claim>),
+    Members(Vec<Member>),
+    Removed(Vec<Removed>),
+    Invitations(Vec<Invitation>),
+    Rules(Rules),
+    Link(Link)
 );

@@ -4,7 +4,7 @@
 
 use std::f64::consts::TAU;
 
-use cairn_sync::{PlayerId, parse_id};
+use cairn_sync::{PlayerId, Role, parse_id};
 use cairn_world::physics::{Look, PITCH_MAX};
 use cairn_world::{Axis, COORDINATE_MAX, Error, Kind, Voxel, WorldPos};
 
@@ -42,6 +42,8 @@ pub struct Step;
 pub struct Time;
 /// How many lines, which may be `Infinity`.
 pub struct Lines;
+/// The id of an invitation.
+pub struct InvitationId;
 /// A flat list of `x, y, z, voxel`.
 pub struct Writes;
 
@@ -75,6 +77,8 @@ kinds! {
     String => String, "string", text;
     PlayerId => PlayerId, "string", |name, given| id(name, given, "players").map(PlayerId);
     ClaimId => ClaimId, "string", |name, given| id(name, given, "claims").map(ClaimId);
+    InvitationId => u64, "string", |name, given| id(name, given, "invitations");
+    Role => Role, "Role", role;
 }
 
 impl Argument for Xyz {
@@ -217,6 +221,12 @@ fn axis(name: &str, given: Given) -> Result<Axis, String> {
     let is_it = |it: &str| matches!(&given, Given::Text(text) if text.eq_ignore_ascii_case(it));
     let found = axes.into_iter().find(|(letter, _)| is_it(letter));
     Ok(found.ok_or_else(|| given.is_not(name, r#""x", "y" or "z""#))?.1)
+}
+
+fn role(name: &str, given: Given) -> Result<Role, String> {
+    let is_it = |it: &Role| matches!(&given, Given::Text(text) if text.trim().eq_ignore_ascii_case(it.name()));
+    let all = r#""owner", "admin", "builder", "keeper" or "viewer""#;
+    Role::ALL.into_iter().find(is_it).ok_or_else(|| given.is_not(name, all))
 }
 
 fn look(name: &str, given: Given) -> Result<Look, String> {

@@ -1,6 +1,6 @@
 //! All that a command may touch, lent to it for the moment in which it begins.
 
-use cairn_sync::Now;
+use cairn_sync::{Link, Now, Order, Rules, Wanted};
 use cairn_tools::Job;
 use cairn_world::physics::Look;
 use cairn_world::{Edit, WorldPos};
@@ -34,6 +34,26 @@ impl Desk<'_> {
 
     pub fn revert(&mut self, changes: Changes) -> Result<(), EditError> {
         self.timeline.begin_revert(changes, self.me, self.now)
+    }
+
+    pub fn link(&mut self, wanted: Wanted) -> Result<Link, EditError> {
+        Ok(self.me.peer.link(wanted, self.now)?)
+    }
+
+    pub fn govern(&mut self, order: Order) -> Result<(), EditError> {
+        Ok(self.me.peer.govern(order, self.now)?)
+    }
+
+    /// Changes those that are given, and tells them all. To chat, one must be able to read.
+    pub fn allow(&mut self, given: [Option<bool>; 3]) -> Result<Rules, EditError> {
+        let (old, [read, chat, direct]) = (self.me.peer.roll().rules(), given);
+        let read = read.unwrap_or(old.read || chat == Some(true));
+        let new = Rules {
+            read,
+            chat: read && chat.unwrap_or(old.chat),
+            direct: direct.unwrap_or(old.direct),
+        };
+        (new != old).then(|| self.govern(Order::Rules(new))).transpose().map(|_| new)
     }
 
     pub fn go_to(&self, feet: [f64; 3], look: Option<Look>) -> Result<Answer, EditError> {

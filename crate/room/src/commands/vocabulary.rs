@@ -4,12 +4,14 @@
 //! type, what must be here first, and what to do. That may use all of the [`Desk`].
 //! `cargo test -p cairn-room --test declarations` then rewrites the files that come from this one.
 
-use cairn_sync::PlayerId;
+use cairn_sync::{Order, PlayerId, Role, Wanted};
 use cairn_tools as tools;
 use cairn_world::physics::Look;
 use cairn_world::{Axis, Bounds, Edit, Voxel, WorldPos};
 
-use super::arguments::{Coordinate, Count, Lines, Position, Radius, Step, Time, Writes, Xyz};
+use super::arguments::{
+    Coordinate, Count, InvitationId, Lines, Position, Radius, Step, Time, Writes, Xyz,
+};
 use super::desk::Desk;
 use super::{Answer, Reads};
 use crate::timeline::Changes;
@@ -177,10 +179,10 @@ commands! { |desk|
         -> "number", reads Reads::History
         => desk.preview(Changes::new(player, since, after, restores))?;
 
-    /// Brings back what a player built over, sparing others' later work and claims that are closed
-    /// to us, and counts the voxels that look different. It takes back only what they did `since` a
-    /// time by their clock or `after` a step, and with `restores` their undos and reverts too.
-    /// While its preview is shown, it takes back no more than that.
+    /// Brings back what a player built over, sparing others' later work and, unless we are an
+    /// admin, claims that are closed to us. Counts the voxels that look different. It takes back only
+    /// what they did `since` a time by their clock or `after` a step, and with `restores` their undos
+    /// and reverts too. While its preview is shown, it takes back no more than that.
     "revert" Revert(player: PlayerId) { since: Time, after: Step, restores: bool }
         -> "number", reads Reads::History
         => desk.revert(Changes::new(player, since, after, restores))?;
@@ -250,7 +252,7 @@ commands! { |desk|
     "removeGuest" RemoveGuest(claim: ClaimId, player: PlayerId)
         => desk.me.set_guest(claim, player, false, desk.now)?;
 
-    /// Ends a claim that is ours, has been abandoned, or came from another link.
+    /// Ends a claim of ours, or one whose owner is gone. The room's owner and admins can end any.
     "releaseClaim" ReleaseClaim(claim: ClaimId)
         => desk.me.release(claim, desk.now)?;
 
@@ -261,4 +263,69 @@ commands! { |desk|
     /// Keeps what they wrote, and stops listing them.
     "acceptTrespass" AcceptTrespass(claim: ClaimId), reads Reads::Findings
         => desk.me.accept_trespass(claim, desk.now)?;
+
+    // Members
+
+    /// The link that Share shows, or with `view` the one for viewers. A viewer gets theirs.
+    "link" Link() { view: bool } -> "string"
+        => desk.link(Wanted::Shared { is_view: view == Some(true) })?;
+
+    /// All who belong to the room or are in it now, by role and then by name.
+    "members" Members() -> "Member[]"
+        => views::Member::all(desk.me);
+
+    /// Makes a further link, for builders unless a `role` is given. It takes an admin.
+    "invite" Invite() { role: Role, name: String, once: bool } -> "string"
+        => desk.link(Wanted::Invitation {
+            role: role.unwrap_or(Role::Builder),
+            name: name.unwrap_or_default(),
+            is_once: once == Some(true),
+        })?;
+
+    /// Every link that has been made, oldest first, with who has joined by it.
+    "invitations" Invitations() -> "Invitation[]"
+        => views::Invitation::all(desk.me);
+
+    /// Gives the link of an open invitation again, on the device that made it.
+    "invitationLink" InvitationLink(id: InvitationId) -> "string"
+        => desk.me.peer.link_of(id).ok_or(EditError::NotHeld)?;
+
+    /// Lets nobody else in by a link. Members who came by it stay, and mere viewers do not.
+    "closeInvitation" CloseInvitation(id: InvitationId)
+        => desk.govern(Order::Close(id))?;
+
+    /// Changes a player's role, or lets one who was removed back in. An owner who makes another the
+    /// owner becomes an admin.
+    "setRole" SetRole(player: PlayerId, role: Role)
+        => desk.me.assign(player, Some(role), desk.now)?;
+
+    /// Takes a player out, and closes the links by which they could come back. Their work stays.
+    "removeMember" RemoveMember(player: PlayerId)
+        => desk.me.assign(player, None, desk.now)?;
+
+    /// Those who have been taken out, by name.
+    "removedMembers" RemovedMembers() -> "Removed[]"
+        => views::Removed::all(desk.me);
+
+    /// Takes back all that a player has done: to voxels, places, claims and the world's name. Counts
+    /// the voxels. It takes an admin.
+    "cleanUp" CleanUp(player: PlayerId) -> "number", reads Reads::History
+        => desk.timeline.begin_clean_up(player, desk.me, desk.now)?;
+
+    /// What viewers may do: `read` the chat and the board, `chat`, and connect `direct`, which shows
+    /// IP addresses. The owner can change each.
+    "viewerRules" ViewerRules() { read: bool, chat: bool, direct: bool } -> "ViewerRules"
+        => desk.allow([read, chat, direct])?;
+
+    /// A link that makes one more device our player. It works once.
+    "deviceLink" DeviceLink() -> "string"
+        => desk.link(Wanted::Device)?;
+
+    /// The same, but it works any number of times. It is what a recovery file holds.
+    "recoveryLink" RecoveryLink() -> "string"
+        => desk.link(Wanted::Recovery)?;
+
+    /// Signs out our player's other devices, and closes their device and recovery links.
+    "signOutDevices" SignOutDevices()
+        => desk.govern(Order::SignOutOthers)?;
 }

@@ -2,6 +2,7 @@
 
 mod blame;
 pub(crate) mod covered;
+pub(crate) mod entries;
 pub(crate) mod index;
 mod overwritten;
 pub(crate) mod recent;

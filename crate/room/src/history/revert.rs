@@ -8,6 +8,7 @@ use cairn_tools::{self as tools, Restoration, Unwanted};
 use cairn_world::Stamp;
 
 use super::{Deed, HistoryArriving, deeds};
+use crate::claims;
 use crate::claims::bars::Bars;
 
 /// Works out a revert from a peer's history, a slice at a time.
@@ -34,12 +35,14 @@ pub fn actions_of(peer: &Peer, player: PlayerId, since_unix_ms: u64) -> BTreeSet
 }
 
 impl Revert {
-    /// Begins to look for what some actions built over. It keeps out of claims in which the peer
-    /// may not build, whose owners can restore them.
+    /// Begins to look for what some actions built over. Unless the peer is an admin's, it keeps out
+    /// of claims in which that may not build, whose owners can restore them.
     pub fn new(peer: &Peer, mut unwanted: Unwanted, now: Now) -> Result<Self, HistoryArriving> {
         let missing = super::check(peer, now)?;
-        let bars = Bars::new(peer.document(), peer.player());
-        unwanted.outside.extend(bars.closed().map(|claim| claim.bounds));
+        if !claims::are_overruled_by(peer) {
+            let bars = Bars::new(peer.document(), peer.player());
+            unwanted.outside.extend(bars.closed().map(|claim| claim.bounds));
+        }
         Ok(Self { search: tools::Revert::new(peer.world(), unwanted), last: None, missing })
     }
 

@@ -3,7 +3,7 @@
 
 mod reverting;
 
-use cairn_sync::{Now, PlayerId};
+use cairn_sync::{MemberError, Now, PlayerId, Role, id_text};
 use cairn_tools::Unwanted;
 use cairn_world::{Bounds, Edit, RegionPos, Stamp, Voxel, World, WriterId};
 use serde::{Deserialize, Serialize};
@@ -193,6 +193,34 @@ impl Timeline {
             _ => self.unwanted(changes, me, now)?,
         };
         self.begin_search(Search::for_revert(unwanted, me, now)?, me)
+    }
+
+    /// Takes back all that a player has done: to voxels, places, claims and the world's name.
+    pub fn begin_clean_up(
+        &mut self,
+        player: PlayerId,
+        me: &mut Participant,
+        now: Now,
+    ) -> Result<(), EditError> {
+        if !crate::claims::are_overruled_by(&me.peer) {
+            let is_owned = me.peer.roll().is_owned();
+            return Err(if is_owned {
+                MemberError::Needs(Role::Admin)
+            } else {
+                MemberError::OpenRoom
+            }
+            .into());
+        }
+        let actions = history::actions_of(&me.peer, player, 0);
+        let unwanted = Unwanted { actions, with_restores: true, ..Unwanted::default() };
+        let search = Search::for_revert(unwanted, me, now)?;
+        me.commit(history::entries::taking_back(player, &me.peer), now)?;
+        // Removing them again takes note of what has come since.
+        if views::Removed::all(me).iter().any(|it| it.late > 0 && it.player.id == id_text(player.0))
+        {
+            me.assign(player, None, now)?;
+        }
+        self.begin_search(search, me)
     }
 
     /// Reverts what has got into a claim of ours.

@@ -76,6 +76,9 @@ impl Reverting {
         let stamp = self.stamp.map_or_else(|| me.peer.begin_action(now), Ok)?;
         self.stamp = Some(stamp);
         let edits = self.take_slice(me.world());
+        if !crate::claims::are_overruled_by(&me.peer) {
+            me.check_claims(&edits)?;
+        }
         workshop.write(me, stamp, edits, now)
     }
 

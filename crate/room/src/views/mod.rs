@@ -3,11 +3,13 @@
 //! Each type is public in the `cairn` crate, and as JSON it is what `window.cairn` and a bot's line
 //! give. So a field may be added, and none may change.
 
+mod members;
 mod past;
 mod room;
 
 use cairn_world::Bounds;
 
+pub use self::members::{Invitation, Member, Removed};
 pub use self::past::{Activity, Blame, Builder, Covered, Deed, History, Removal};
 pub use self::room::{Change, ChatLine, Claim, Place, Player};
 

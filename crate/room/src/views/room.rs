@@ -116,7 +116,7 @@ pub struct Claim {
     pub owner: Player,
     /// Whether that is our player.
     pub mine: bool,
-    /// Whether we may end it: it is ours, has been abandoned, or came from another link.
+    /// Whether we may end it: it is ours, we are an admin, or its owner is gone.
     pub releasable: bool,
     /// Who else may build there.
     pub guests: Vec<Player>,

@@ -178,6 +178,7 @@ impl Workshop {
                     self.note_effect(&edits, me.world());
                     me.write(stamp, edits, |_, _, _| {}, now)?;
                 } else {
+                    me.check_claims(&edits)?;
                     self.write(me, stamp, edits, now)?;
                 }
                 let (stamp, progress) = (Some(stamp), 1.0 - left);
@@ -187,7 +188,8 @@ impl Workshop {
         Ok(())
     }
 
-    /// Applies a slice of an action that cannot make the world too large, and notes it for undo.
+    /// Applies a slice of an action that no claim bars, and that cannot make the world too large.
+    /// It is noted for undo.
     pub fn write(
         &mut self,
         me: &mut Participant,
@@ -197,7 +199,6 @@ impl Workshop {
     ) -> Result<(), EditError> {
         // A slice that is refused must leave no step behind.
         edits.iter().try_for_each(Edit::validate)?;
-        me.check_claims(&edits)?;
         self.note_effect(&edits, me.world());
         let note = |world: &World, part: Stamp, edit: &Edit| {
             self.history.record_part(world, stamp, part, std::slice::from_ref(edit));

@@ -3,6 +3,7 @@
 mod chat;
 mod claims;
 mod covered;
+mod members;
 mod moving;
 mod names;
 mod past;

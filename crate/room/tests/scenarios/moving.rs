@@ -1,14 +1,17 @@
 //! A world moves to a new link by way of its file.
 
 use cairn_room::{EditError, NamedPlace};
-use cairn_sync::Import;
+use cairn_sync::{Founding, Import, Player, Role};
 use cairn_world::{Bounds, Edit, Voxel, WorldPos};
 
 use crate::support::{Access, Room};
 
 /// A room of two, of whom the second has imported a tab's world.
-fn moved(old: &mut Room, tab: usize) -> Room {
-    let mut import = Import::new(Some([2; 16]), old.now(tab));
+pub fn moved(old: &mut Room, tab: usize) -> Room {
+    let mut import = Import::new(
+        Some(Founding { founder: Player::new([1; 32]), secret: [2; 16] }),
+        old.now(tab),
+    );
     import.push(&old.export(tab).0).unwrap();
     while import.work().unwrap() {}
     let mut new = Room::new(1);
@@ -37,6 +40,20 @@ fn chat_places_claims_and_names_go_along() {
     assert_eq!((me.chat(999, now), me.places(), me.claims()), expected);
     let refusal = Err(EditError::Claimed("Åsa".into()));
     assert_eq!(me.edit(vec![Edit::set(at, Voxel::AIR)], now), refusal);
+}
+
+#[test]
+fn the_mover_owns_the_new_room_and_the_sign_stands_only_in_the_old() {
+    let mut old = Room::of_editors(2);
+    old.connect(0, 1);
+    old.write(1, |me, now| me.set_moved(true, now)).unwrap();
+    old.settle(&[0, 1]);
+    assert_eq!(old.me(0).mover(), Some(old.peer(1).player()));
+
+    let mut new = moved(&mut old, 1);
+    assert_eq!((new.peer(1).role(), new.me(1).mover()), (Ok(Role::Owner), None));
+    old.write(0, |me, now| me.set_moved(false, now)).unwrap();
+    assert_eq!(old.me(0).mover(), None);
 }
 
 #[test]

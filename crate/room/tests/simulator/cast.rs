@@ -29,6 +29,10 @@ pub fn draw(seed: u64) -> Room {
         let (a, b) = (room.random.below(count), room.random.below(count));
         room.edges.extend((a != b).then_some((a.min(b), a.max(b))));
     }
+    // An owned room's viewers get less, which the run of members checks.
+    if room.tabs.iter().all(|tab| tab.access == Access::Edit) && !seed.is_multiple_of(4) {
+        room.give_owner();
+    }
     for tab in 0..count {
         room.tabs[tab].slice = room.random.pick(&[1, 4, 64]);
         room.close(tab);

@@ -6,6 +6,7 @@ mod cast;
 mod checks;
 mod faults;
 mod ledger;
+mod members;
 mod model;
 mod players;
 mod simulation;
@@ -17,6 +18,7 @@ use std::sync::Mutex;
 use std::{env, panic, thread};
 
 use faults::Fault;
+use members::Society;
 use players::Move;
 use simulation::{Simulation, Tally};
 
@@ -33,8 +35,8 @@ fn seeds() -> Range<u64> {
     }
 }
 
-#[test]
-fn every_seed_converges() {
+/// Runs each seed, on all cores. Gives how many there were, and what has happened in them.
+fn run_all(run: fn(u64, bool) -> Tally) -> (u64, Tally) {
     let seeds = seeds();
     let count = seeds.end - seeds.start;
     let (left, tally, failed) = (Mutex::new(seeds), Mutex::new(Tally::new()), Mutex::new(vec![]));
@@ -42,7 +44,7 @@ fn every_seed_converges() {
         || left.lock().unwrap().next().filter(|_| failed.lock().unwrap().len() < FAILURES_MAX);
     let work = || {
         while let Some(seed) = next() {
-            match panic::catch_unwind(|| Simulation::run(seed, count == 1).tally) {
+            match panic::catch_unwind(|| run(seed, count == 1)) {
                 Ok(run) => run.into_iter().for_each(|(what, times)| {
                     *tally.lock().unwrap().entry(what).or_default() += times;
                 }),
@@ -62,6 +64,20 @@ fn every_seed_converges() {
     let (tally, failed) = (tally.into_inner().unwrap(), failed.into_inner().unwrap());
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
     println!("{count} passed: {tally:#?}");
+    (count, tally)
+}
+
+#[test]
+fn every_seed_of_members_agrees() {
+    let (count, tally) = run_all(|seed, _| Society::run(seed));
+    for what in members::HAPPENINGS.into_iter().filter(|_| count >= QUICK_SEEDS.end) {
+        assert!(tally.contains_key(what), "{what} never happened");
+    }
+}
+
+#[test]
+fn every_seed_converges() {
+    let (count, tally) = run_all(|seed, is_traced| Simulation::run(seed, is_traced).tally);
     if count >= QUICK_SEEDS.end {
         let faults = Fault::ALL.map(|fault| format!("{fault:?}"));
         let moves = Move::ODDS.map(|(kind, _)| format!("{kind:?}"));

@@ -8,7 +8,7 @@ use self::clock::Clock;
 use crate::identity::Identity;
 use crate::limits::DOCUMENT_UPDATE_BYTES_MAX;
 use crate::wire::operation::Header;
-use crate::{Map, Now, Operation, Seen, Stream, WorldFull, clean_name, encode};
+use crate::{Exclusion, Map, Now, Operation, Role, Seen, Stream, WorldFull, clean_name, encode};
 
 /// Why something could not be written. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,6 +16,12 @@ pub enum WriteError {
     /// The peer came with a view link.
     #[error("this is a view link, which cannot change the world: ask for an edit link")]
     ViewOnly,
+    /// Our role does not allow it.
+    #[error("a {} cannot do that: ask an admin to make you a builder", .0.name())]
+    Role(Role),
+    /// We are not in the room.
+    #[error(transparent)]
+    Excluded(#[from] Exclusion),
     /// The edit itself is not valid.
     #[error(transparent)]
     Invalid(#[from] cairn_world::Error),

@@ -9,8 +9,9 @@ use litemap::LiteMap;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{
-    MESSAGE_BYTES_MAX, RETRANSMIT_MS_MAX, RETRANSMIT_MS_MIN, SEGMENT_BYTES_MAX,
-    WINDOW_BULK_BYTES_MAX, WINDOW_BYTES_MAX, WINDOW_FRAMES_MAX,
+    GUEST_REPEAT_MS, GUEST_SEGMENT_BYTES_MAX, GUEST_WINDOW_FRAMES_MAX, MESSAGE_BYTES_MAX,
+    RETRANSMIT_MS_MAX, RETRANSMIT_MS_MIN, SEGMENT_BYTES_MAX, WINDOW_BULK_BYTES_MAX,
+    WINDOW_BYTES_MAX, WINDOW_FRAMES_MAX,
 };
 
 /// Order holds within a lane. Between them, live overtakes bulk.
@@ -78,8 +79,11 @@ impl Sender {
         (self.sent, self.probe, self.waiting_since_ms) = (0, None, now_ms);
     }
 
-    pub fn poll_segment(&mut self, now_ms: u64) -> Option<Segment> {
-        let patience_ms = (RETRANSMIT_MS_MIN << self.rewinds.min(8)).min(RETRANSMIT_MS_MAX);
+    pub fn poll_segment(&mut self, is_guest: bool, now_ms: u64) -> Option<Segment> {
+        let patience_ms = match is_guest {
+            true => GUEST_REPEAT_MS << self.rewinds.min(4),
+            false => (RETRANSMIT_MS_MIN << self.rewinds.min(8)).min(RETRANSMIT_MS_MAX),
+        };
         if self.unacknowledged.is_empty() {
             self.waiting_since_ms = now_ms;
         } else if now_ms - self.waiting_since_ms >= patience_ms {
@@ -87,7 +91,7 @@ impl Sender {
             self.rewinds += 1;
         }
         if self.sent == self.unacknowledged.len() {
-            let segment = self.cut_segment()?;
+            let segment = self.cut_segment(is_guest)?;
             self.probe.get_or_insert((segment.number, now_ms));
             self.unacknowledged_bytes += segment.bytes.len();
             self.unacknowledged.push_back(segment);
@@ -96,16 +100,20 @@ impl Sender {
         Some(self.unacknowledged[self.sent - 1].clone())
     }
 
-    fn cut_segment(&mut self) -> Option<Segment> {
+    fn cut_segment(&mut self, is_guest: bool) -> Option<Segment> {
+        let (bytes_max, frames_max) = match is_guest {
+            true => (GUEST_SEGMENT_BYTES_MAX, GUEST_WINDOW_FRAMES_MAX),
+            false => (SEGMENT_BYTES_MAX, WINDOW_FRAMES_MAX),
+        };
         let fits = |&(lane, window): &(Lane, usize)| {
             self.queued_bytes(lane) > 0
                 && self.unacknowledged_bytes + SEGMENT_BYTES_MAX <= window
-                && self.unacknowledged.len() < WINDOW_FRAMES_MAX
+                && self.unacknowledged.len() < frames_max
         };
         let windows = [(Lane::Live, WINDOW_BYTES_MAX), (Lane::Bulk, WINDOW_BULK_BYTES_MAX)];
         let (lane, _) = windows.into_iter().find(fits)?;
         let stream = &mut self.lanes[lane as usize];
-        let bytes = take_front(stream, stream.len().min(SEGMENT_BYTES_MAX));
+        let bytes = take_front(stream, stream.len().min(bytes_max));
         self.next_number += 1;
         Some(Segment { number: self.next_number - 1, lane, bytes })
     }
@@ -187,7 +195,7 @@ mod tests {
     use super::*;
 
     fn drain(sender: &mut Sender, now_ms: u64) -> Vec<Segment> {
-        std::iter::from_fn(|| sender.poll_segment(now_ms)).collect()
+        std::iter::from_fn(|| sender.poll_segment(false, now_ms)).collect()
     }
 
     #[test]
@@ -255,7 +263,7 @@ mod tests {
     fn an_oversized_message_is_refused_at_its_first_segment() {
         let (mut sender, mut receiver) = (Sender::default(), Receiver::default());
         sender.queue(Lane::Bulk, &vec![0; MESSAGE_BYTES_MAX + 1]);
-        receiver.handle_segment(sender.poll_segment(0).unwrap());
+        receiver.handle_segment(sender.poll_segment(false, 0).unwrap());
         assert_eq!(receiver.poll_message(Lane::Bulk), Err(Oversized));
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod channel;
 mod inbox;
+mod noise;
 mod route;
 pub(crate) mod session;
 
@@ -9,15 +10,19 @@ use std::collections::VecDeque;
 
 use cairn_world::decode_exactly;
 use litemap::LiteMap;
+use serde::{Deserialize, Serialize};
 
 use self::channel::Lane;
 use self::route::Route;
-use self::session::{Connection, Fit, Frame, FrameBody, Session, Sighting};
+use self::session::{Connection, Fit, Frame, FrameBody, Sighting};
 use crate::identity::certificate::Certificate;
+use crate::identity::keys::PublicKey;
 use crate::limits::{NEIGHBOURS_MAX, PUSH_BYTES_MAX, SEGMENT_BYTES_MAX, WINDOW_BYTES_MAX};
 use crate::notice::Notices;
 use crate::wire::message::Message;
-use crate::{Entropy, Link, Notice, Now, OpenError, Operation, PeerId, Sealer, Via, encode};
+use crate::{
+    Entropy, Link, Notice, Now, OpenError, Operation, PeerId, PlayerId, Sealer, Via, encode,
+};
 
 /// A frame to carry to a neighbour.
 #[derive(Debug)]
@@ -30,10 +35,46 @@ pub struct Transmit {
     pub frame: Vec<u8>,
 }
 
+/// Which ways to a neighbour may be tried. Until it is let in, only a meeting place may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Admission {
+    /// It is not known yet.
+    Pending,
+    /// One side does not let the other in.
+    Refused,
+    /// Any that does not show it our address.
+    Relayed,
+    /// Any. Signals between the two are to be sealed with this key.
+    Direct([u8; 32]),
+}
+
+/// The terms on which two peers have let each other in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Clearance {
+    pub player: PlayerId,
+    pub writer: PublicKey,
+    /// Whether its word is taken for the world: a keeper's is, and a builder's.
+    pub is_editor: bool,
+    pub are_we_editor: bool,
+    /// Whether both may read the chat and the notice board.
+    pub has_talk: bool,
+    pub is_direct: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Pending,
+    Refused,
+    Cleared(Clearance),
+}
+
 /// What has happened with a neighbour.
 pub(crate) enum News {
     /// The handshake is done.
-    Opened,
+    Secured,
+    Judged(Admission),
+    /// It is let in, and has a way that carries the world.
+    Opened(Clearance),
     /// It is starting over. All that was under way with it is void.
     Closed,
     Message(Message),
@@ -68,8 +109,17 @@ impl Connections {
 
     pub fn connect(&mut self, peer: PeerId, via: Via, notices: &mut Notices, now: Now) {
         if let Some(route) = self.routes.get_mut(&peer) {
+            let was_open = route.is_open();
             route.via = via;
             route.connection.resend(now.ms);
+            match (was_open, route.clearance().filter(|_| route.is_open())) {
+                (false, Some(clearance)) => {
+                    self.news.extend(route.opening(clearance).map(|it| (peer, it)))
+                }
+                // What is queued must not go through a meeting place.
+                (true, None) => self.start_over(peer, now),
+                _ => {}
+            }
         } else if self.routes.len() >= NEIGHBOURS_MAX {
             notices.raise(Notice::Crowded, now);
         } else if peer != self.id {
@@ -82,6 +132,32 @@ impl Connections {
         self.routes.remove(&peer);
     }
 
+    /// Has a neighbour prove itself anew.
+    pub fn start_over(&mut self, id: PeerId, now: Now) {
+        self.restart(id, None, now);
+    }
+
+    pub fn judge(&mut self, id: PeerId, verdict: Verdict, now: Now) {
+        let Some(route) = self.routes.get_mut(&id).filter(|it| it.verdict != verdict) else {
+            return;
+        };
+        if route.clearance().is_some() {
+            return self.start_over(id, now);
+        }
+        route.verdict = verdict;
+        let admission = match (verdict, &route.connection.keys) {
+            (Verdict::Cleared(it), Some(keys)) if it.is_direct => Admission::Direct(keys.signals),
+            (Verdict::Cleared(_), _) => Admission::Relayed,
+            (Verdict::Refused, _) => Admission::Refused,
+            (Verdict::Pending, _) => Admission::Pending,
+        };
+        self.news.push_back((id, News::Judged(admission)));
+        if let Some(clearance) = route.clearance().filter(|_| route.is_open()) {
+            route.connection.handle_opened(now.ms);
+            self.news.extend(route.opening(clearance).map(|it| (id, it)));
+        }
+    }
+
     pub fn handle_frame(&mut self, from: PeerId, frame: Vec<u8>) {
         if let Some(route) = self.routes.get_mut(&from) {
             route.bytes_received += frame.len() as u64;
@@ -90,9 +166,7 @@ impl Connections {
     }
 
     pub fn handle_tick(&mut self, notices: &mut Notices, now: Now) {
-        let is_silent =
-            |route: &Route| route.inbox.is_empty() && route.connection.is_silent(now.ms);
-        let silent: Vec<_> = self.ids().filter(|id| is_silent(&self.routes[id])).collect();
+        let silent: Vec<_> = self.ids().filter(|id| self.routes[id].is_silent(now.ms)).collect();
         silent.into_iter().for_each(|id| self.restart(id, None, now));
         if std::mem::take(&mut self.has_overflowed) {
             notices.raise(Notice::Flooded, now);
@@ -109,9 +183,14 @@ impl Connections {
         let Some(envelope) = route.inbox.pop() else {
             return self.receive_in_lane(id, Lane::Bulk, notices, now);
         };
-        let opened = self.sealer.open(&encode(&(id, self.id)), &envelope);
-        match opened.map(|bytes| decode_exactly(&bytes)) {
-            Ok(Ok(frame)) => {
+        let ends = encode(&(id, self.id));
+        let paired = route.connection.keys.as_ref().map(|it| it.receiving.open(&ends, &envelope));
+        let is_paired = matches!(paired, Some(Ok(_)));
+        let opened =
+            paired.filter(Result::is_ok).unwrap_or_else(|| self.sealer.open(&ends, &envelope));
+        match opened.map(|bytes| decode_exactly::<Frame>(&bytes)) {
+            // The room's key is good for a greeting, and for nothing else.
+            Ok(Ok(frame)) if is_paired != matches!(frame.body, FrameBody::Hello(_)) => {
                 // A later release may fall back to our version once it has heard our greeting.
                 if let Some(version) = route.other_version.take() {
                     notices.withdraw(Notice::OtherVersion(version));
@@ -122,7 +201,7 @@ impl Connections {
                 route.other_version = Some(version);
                 notices.raise(Notice::OtherVersion(version), now);
             }
-            Ok(Err(_)) | Err(OpenError::Foreign) => {}
+            Ok(_) | Err(OpenError::Foreign) => {}
         }
         true
     }
@@ -133,9 +212,13 @@ impl Connections {
 
     pub fn poll_transmit(&mut self, now: Now) -> Option<Transmit> {
         self.routes.iter_mut().find_map(|(&to, route)| {
-            let frame = route.connection.poll_frame(now.ms)?;
+            let frame = route.connection.poll_frame(route.via == Via::Meeting, now.ms)?;
             let is_reliable = !matches!(frame.body, FrameBody::Sighting(_));
-            let frame = self.sealer.seal(&encode(&(self.id, to)), &encode(&frame));
+            let sealer = match (&frame.body, &mut route.connection.keys) {
+                (FrameBody::Hello(_), _) | (_, None) => &mut self.sealer,
+                (_, Some(keys)) => &mut keys.sending,
+            };
+            let frame = sealer.seal(&encode(&(self.id, to)), &encode(&frame));
             route.bytes_sent += frame.len() as u64;
             Some(Transmit { to, is_reliable, frame })
         })
@@ -151,16 +234,35 @@ impl Connections {
     }
 
     pub fn is_open(&self, id: PeerId) -> bool {
-        self.sessions(id).is_some()
+        self.routes.get(&id).is_some_and(Route::is_open)
     }
 
-    /// Our session and theirs.
-    pub fn sessions(&self, id: PeerId) -> Option<[Session; 2]> {
-        self.routes.get(&id)?.connection.sessions()
+    pub fn clearance(&self, id: PeerId) -> Option<Clearance> {
+        self.routes.get(&id)?.clearance()
+    }
+
+    /// Whether there is a neighbour that has not been refused.
+    pub fn has_company(&self) -> bool {
+        self.routes.values().any(|route| route.verdict != Verdict::Refused)
+    }
+
+    /// What names the handshake with a neighbour.
+    pub fn binding(&self, id: PeerId) -> Option<[u8; 32]> {
+        Some(self.routes.get(&id)?.connection.keys.as_ref()?.binding)
+    }
+
+    /// Seals any bytes as a frame of the present sessions, as only an altered peer would.
+    #[cfg(any(test, feature = "fuzz"))]
+    pub fn frame_around(&mut self, to: PeerId, body: &[u8], is_paired: bool) -> Vec<u8> {
+        let connection = &mut self.routes[&to].connection;
+        let [ours, theirs] = connection.sessions().expect("it is open");
+        let keys = connection.keys.as_mut().filter(|_| is_paired);
+        let sealer = keys.map_or(&mut self.sealer, |keys| &mut keys.sending);
+        sealer.seal(&encode(&(self.id, to)), &[&encode(&(ours, Some(theirs))), body].concat())
     }
 
     pub fn traffic(&self, id: PeerId) -> Option<Traffic> {
-        let route = self.routes.get(&id).filter(|route| route.connection.is_open())?;
+        let route = self.routes.get(&id).filter(|route| route.is_open())?;
         let Route { via, bytes_sent, bytes_received, .. } = *route;
         let round_trip_ms = route.connection.sender.round_trip_ms;
         Some(Traffic {
@@ -183,6 +285,12 @@ impl Connections {
         let lacks = |theirs: &Vec<PeerId>| !theirs.contains(&peer);
         let is_apart = |id: &PeerId| self.routes[id].neighbours.as_ref().is_some_and(lacks);
         self.ids().filter(|&id| id != peer).filter(is_apart).collect()
+    }
+
+    /// Whether a neighbour is connected to someone whom we are not.
+    pub fn has_peers_beyond(&self) -> bool {
+        let mut theirs = self.routes.values().flat_map(|route| route.neighbours.iter().flatten());
+        theirs.any(|&id| id != self.id && !self.is_open(id))
     }
 
     pub fn queued_bytes(&self, id: PeerId, lane: Lane) -> usize {
@@ -222,7 +330,8 @@ impl Connections {
     pub fn push(&mut self, operation: &Operation, certificate: &Certificate) {
         let lane = if operation.size() > SEGMENT_BYTES_MAX { Lane::Bulk } else { Lane::Live };
         for id in self.open_ids() {
-            if self.queued_bytes(id, lane) < PUSH_BYTES_MAX {
+            let may_read = self.clearance(id).is_some_and(|it| it.has_talk || !operation.is_talk());
+            if may_read && self.queued_bytes(id, lane) < PUSH_BYTES_MAX {
                 self.send_certificate(id, lane, certificate);
                 self.send(id, lane, &Message::Operation(operation.clone()));
             }
@@ -249,7 +358,8 @@ impl Connections {
     }
 
     fn receive_frame(&mut self, id: PeerId, frame: Frame, now: Now) {
-        let Some(Route { connection, .. }) = self.routes.get_mut(&id) else { return };
+        let Some(route) = self.routes.get_mut(&id) else { return };
+        let (is_open, connection) = (route.is_open(), &mut route.connection);
         match connection.admit(&frame, now.ms) {
             Fit::Stale => return,
             Fit::Restarted => {
@@ -257,14 +367,18 @@ impl Connections {
                 self.restart(id, successor, now);
                 return self.receive_frame(id, frame, now);
             }
-            Fit::First => self.news.push_back((id, News::Opened)),
             Fit::Current => {}
         }
         match frame.body {
-            FrameBody::Hello => {}
+            FrameBody::Hello(theirs) => {
+                if connection.handle_hello(&theirs, [self.id, id], &mut self.entropy) {
+                    self.news.push_back((id, News::Secured));
+                }
+            }
             FrameBody::Data { expected, segment } => {
                 connection.handle_data(expected, segment, now.ms);
             }
+            FrameBody::Sighting(sighting) if !is_open => route.early = Some(sighting),
             FrameBody::Sighting(sighting) => self.news.push_back((id, News::Sighting(sighting))),
         }
     }

@@ -6,13 +6,18 @@ use cairn_world::WriterId;
 
 use super::channel::Lane;
 use super::inbox::Inbox;
-use super::session::Connection;
+use super::session::{Connection, Sighting};
+use super::{Clearance, News, Verdict};
+use crate::limits::SILENCE_MS_MAX;
 use crate::{PeerId, Via};
 
 pub(super) struct Route {
     pub via: Via,
     pub inbox: Inbox,
     pub connection: Connection,
+    pub verdict: Verdict,
+    /// Its presence may overtake the word that lets us in.
+    pub early: Option<Sighting>,
     /// The version of its last envelope, if that was not ours.
     pub other_version: Option<u8>,
     /// Whom it last said it is connected to.
@@ -29,12 +34,39 @@ impl Route {
             via,
             inbox: Inbox::default(),
             connection,
+            verdict: Verdict::Pending,
+            early: None,
             other_version: None,
             neighbours: None,
             certified: BTreeSet::new(),
             bytes_sent: 0,
             bytes_received: 0,
         }
+    }
+
+    pub fn clearance(&self) -> Option<Clearance> {
+        if let Verdict::Cleared(clearance) = self.verdict { Some(clearance) } else { None }
+    }
+
+    /// Whether the world may pass.
+    pub fn is_open(&self) -> bool {
+        self.clearance().is_some() && self.via != Via::Meeting
+    }
+
+    /// What there is to tell when it has opened.
+    pub fn opening(&mut self, terms: Clearance) -> impl Iterator<Item = News> + use<> {
+        [News::Opened(terms)].into_iter().chain(self.early.take().map(News::Sighting))
+    }
+
+    /// Whether it is time to start over. A handshake too can stick, on a session that is over.
+    pub fn is_silent(&self, now_ms: u64) -> bool {
+        let patience_ms = match (self.verdict, self.via) {
+            (Verdict::Pending, Via::Meeting) => 4 * SILENCE_MS_MAX,
+            // These have no heartbeats to miss.
+            (Verdict::Refused, _) | (_, Via::Meeting) => return false,
+            _ => SILENCE_MS_MAX,
+        };
+        self.inbox.is_empty() && now_ms - self.connection.heard_ms() >= patience_ms
     }
 
     /// Forgets all that was said, but not the frames that wait.

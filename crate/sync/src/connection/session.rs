@@ -4,14 +4,19 @@
 //! counts only if it echoes ours, so none from before a restart or a time-out is taken for new.
 //! Whoever hears of a new session starts over too, but keeps its own: taking a new one would make
 //! the other side start over again, and so on for ever.
+//!
+//! Greetings also carry the [handshake](super::noise) for that pair of sessions, and are repeated
+//! until a frame has come under its keys.
 
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
 use super::channel::{Lane, Oversized, Receiver, Segment, Sender};
-use crate::limits::{HEARTBEAT_MS, RETIRED_SESSIONS_MAX, SIGHTINGS_QUEUED_MAX, SILENCE_MS_MAX};
-use crate::{PeerId, Presence};
+use super::noise::{Handshake, Keys};
+use crate::limits::{GUEST_REPEAT_MS, HEARTBEAT_MS, RETIRED_SESSIONS_MAX, SIGHTINGS_QUEUED_MAX};
+use crate::presence::badge::Badge;
+use crate::{Entropy, PeerId, Presence, encode};
 
 pub(crate) type Session = [u8; 8];
 
@@ -24,7 +29,8 @@ pub(crate) struct Frame {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum FrameBody {
-    Hello,
+    /// With the sender's message of the handshake, once it has one.
+    Hello(#[serde(with = "serde_bytes")] Vec<u8>),
     /// `expected` acknowledges every segment before it.
     Data {
         expected: u64,
@@ -40,6 +46,8 @@ pub(crate) struct Sighting {
     /// Grows with each, so that late and repeated ones are told from news.
     pub number: u64,
     pub presence: Presence,
+    /// Now and then, while some can hear of the player only through others.
+    pub badge: Option<Box<Badge>>,
 }
 
 /// How a frame relates to the sessions that we know.
@@ -47,8 +55,6 @@ pub(crate) struct Sighting {
 pub(crate) enum Fit {
     /// It is from or to a session that is over, and is ignored but for a greeting.
     Stale,
-    /// It completes the handshake.
-    First,
     Current,
     /// The other side has started over, and so must we.
     Restarted,
@@ -62,6 +68,10 @@ pub(crate) struct Connection {
     /// The session of a stale frame, to greet.
     greet: Option<Session>,
     hello_after_ms: u64,
+    handshake: Option<Box<Handshake>>,
+    pub(super) keys: Option<Keys>,
+    /// Whether the other side has shown that it has the keys.
+    is_confirmed: bool,
     heard_ms: u64,
     is_ack_due: bool,
     pub sender: Sender,
@@ -77,6 +87,9 @@ impl Connection {
             retired: Vec::new(),
             greet: None,
             hello_after_ms: now_ms,
+            handshake: None,
+            keys: None,
+            is_confirmed: false,
             heard_ms: now_ms,
             is_ack_due: false,
             sender: Sender::default(),
@@ -92,21 +105,13 @@ impl Connection {
             .then(|| Self { retired, ..Self::new(self.ours, now_ms) })
     }
 
-    /// Our session and theirs, once the handshake is done.
+    /// Our session and theirs, once we know it.
     pub fn sessions(&self) -> Option<[Session; 2]> {
         Some([self.ours, self.theirs?])
     }
 
-    pub fn is_open(&self) -> bool {
-        self.theirs.is_some()
-    }
-
     pub fn heard_ms(&self) -> u64 {
         self.heard_ms
-    }
-
-    pub fn is_silent(&self, now_ms: u64) -> bool {
-        now_ms - self.heard_ms >= SILENCE_MS_MAX
     }
 
     /// For a change of transport: what was in flight on the old one may be lost.
@@ -121,14 +126,41 @@ impl Connection {
             self.greet = Some(frame.from);
             return Fit::Stale;
         }
-        let fit = match self.theirs {
+        match self.theirs {
             _ if self.retired.contains(&frame.from) => return Fit::Stale,
             Some(theirs) if theirs != frame.from => return Fit::Restarted,
-            Some(_) => Fit::Current,
-            None => Fit::First,
-        };
-        (self.theirs, self.heard_ms) = (Some(frame.from), now_ms);
-        fit
+            _ => (self.theirs, self.heard_ms) = (Some(frame.from), now_ms),
+        }
+        self.is_confirmed |= !matches!(frame.body, FrameBody::Hello(_));
+        Fit::Current
+    }
+
+    /// Takes a greeting of the present sessions. Returns whether that has given us the keys.
+    pub fn handle_hello(
+        &mut self,
+        theirs: &[u8],
+        ends: [PeerId; 2],
+        entropy: &mut Entropy,
+    ) -> bool {
+        let Some(sessions) = self.sessions().filter(|_| self.keys.is_none()) else { return false };
+        let (is_initiator, mut sides) =
+            (ends[0] < ends[1], [0, 1].map(|it| (ends[it], sessions[it])));
+        sides.rotate_left(usize::from(!is_initiator));
+        let is_first = self.handshake.is_none();
+        let new = || Box::new(Handshake::new(is_initiator, &encode(&sides), entropy.bytes()));
+        self.keys = self.handshake.get_or_insert_with(new).read(theirs, entropy);
+        match (is_initiator, self.keys.is_some()) {
+            // Only one who has the keys can make that message.
+            (true, true) => self.is_confirmed = true,
+            (false, true) => self.hello_after_ms = 0,
+            _ if is_first => self.hello_after_ms = 0,
+            _ => {}
+        }
+        self.keys.is_some()
+    }
+
+    pub fn handle_opened(&mut self, now_ms: u64) {
+        self.heard_ms = now_ms;
     }
 
     pub fn handle_data(&mut self, expected: u64, segment: Option<Segment>, now_ms: u64) {
@@ -153,17 +185,21 @@ impl Connection {
         self.sightings.push_back(sighting);
     }
 
-    pub fn poll_frame(&mut self, now_ms: u64) -> Option<Frame> {
+    /// A meeting place may be a stranger's: as its guest, we say little, and repeat it late.
+    pub fn poll_frame(&mut self, is_guest: bool, now_ms: u64) -> Option<Frame> {
         let from = self.ours;
-        if self.greet.is_some() || (self.theirs.is_none() && now_ms >= self.hello_after_ms) {
-            self.hello_after_ms = now_ms + HEARTBEAT_MS;
-            return Some(Frame { from, to: self.greet.take(), body: FrameBody::Hello });
+        if self.greet.is_some() || (!self.is_confirmed && now_ms >= self.hello_after_ms) {
+            self.hello_after_ms = now_ms + if is_guest { GUEST_REPEAT_MS } else { HEARTBEAT_MS };
+            let to = self.greet.take().or(self.theirs);
+            let handshake = self.handshake.as_ref().filter(|_| to == self.theirs);
+            let body = FrameBody::Hello(handshake.map(|it| it.ours.clone()).unwrap_or_default());
+            return Some(Frame { from, to, body });
         }
-        let to = Some(self.theirs?);
+        let to = Some(self.theirs.filter(|_| self.keys.is_some())?);
         if let Some(sighting) = self.sightings.pop_front() {
             return Some(Frame { from, to, body: FrameBody::Sighting(sighting) });
         }
-        let segment = self.sender.poll_segment(now_ms);
+        let segment = self.sender.poll_segment(is_guest, now_ms);
         let is_due = std::mem::take(&mut self.is_ack_due) || segment.is_some();
         let body = FrameBody::Data { expected: self.receiver.expected(), segment };
         is_due.then_some(Frame { from, to, body })

@@ -152,7 +152,14 @@ impl Export {
                 None => {
                     let log = replica.log();
                     self.unwritten = log.held().len().saturating_add(replica.lacking().len());
-                    let vouches = log.certificates().map(|it| it.vouch).collect();
+                    let vouches: Vec<Vouch> = log.certificates().map(|it| it.vouch).collect();
+                    for Vouch { writer, device, .. } in &vouches {
+                        let (device, player) =
+                            (device.player_id(), log.player_of(writer.writer_id()));
+                        if let Some(player) = player.filter(|&player| player != device) {
+                            self.blocks.add(&Item::Device(device, player));
+                        }
+                    }
                     self.stage = Stage::Log(vouches, Cursor::new(log.held().ranges().collect()));
                 }
             },

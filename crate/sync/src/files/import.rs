@@ -1,6 +1,6 @@
 //! Reads a `.cairn` file, a part at a time.
 
-use super::unpack::{Archive, Unpacking};
+use super::unpack::{Archive, Founding, Unpacking};
 use super::{FileError, Item, MAGIC, blocks, version_1};
 use crate::{Batch, Link, Now, UnknownFormat};
 
@@ -25,13 +25,13 @@ pub struct Import {
 }
 
 impl Import {
-    /// With a `secret`, which must be random, a world gets a new room.
-    pub fn new(secret: Option<[u8; 16]>, now: Now) -> Self {
+    /// With a `founding`, a world gets a new room.
+    pub fn new(founding: Option<Founding>, now: Now) -> Self {
         Self {
             input: Vec::new(),
             used: 0,
             reader: Reader::Unknown,
-            unpacking: Unpacking::new(secret, now),
+            unpacking: Unpacking::new(founding, now),
         }
     }
 
@@ -83,7 +83,7 @@ impl Import {
         Ok(true)
     }
 
-    /// The new room's edit link, once the start of a world has been read.
+    /// The new room's first link, once the start of a world has been read.
     pub fn link(&self) -> Option<&Link> {
         self.unpacking.link()
     }

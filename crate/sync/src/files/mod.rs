@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::identity::certificate::Vouch;
 use crate::store::record::Record;
-use crate::{Operation, UnknownFormat};
+use crate::{Operation, PlayerId, UnknownFormat};
 
 /// Like PNG's, it shows when a transfer has taken the file for text.
 pub(crate) const MAGIC: &[u8; 8] = b"\x89CAIRN\r\n";
@@ -34,6 +34,8 @@ enum Item {
     End,
     /// In a copy to share, all that is between the ground and the end: an operation's body alone.
     Built(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// A further device, and its player. It comes before the writers.
+    Device(PlayerId, PlayerId),
 }
 
 /// Why a file could not be read.

@@ -12,7 +12,6 @@ use cairn_world::{Edit, RegionPos, Stamp, Voxel, World, WorldPos, decode_exactly
 use super::blocks::Writer;
 use super::{FileError, Item, UNDECODABLE};
 use crate::identity::Identity;
-use crate::identity::keys::derive;
 use crate::limits::BODY_BYTES_MAX;
 use crate::store::record::Record;
 use crate::wire::operation::{Body, Header};
@@ -100,16 +99,14 @@ fn built_in(world: &World, region: RegionPos) -> Vec<(WorldPos, Voxel)> {
 
 /// Builds a copy's edits again, as the first action of a new room.
 pub(super) struct Rebuilder {
-    secret: [u8; 16],
     unix_ms: u64,
     builder: Option<Identity>,
     seq: u64,
 }
 
 impl Rebuilder {
-    /// `secret` is that of the new room, if there is to be one.
-    pub fn new(secret: Option<[u8; 16]>, now: Now) -> Self {
-        Self { secret: secret.unwrap_or_default(), unix_ms: now.unix_ms, builder: None, seq: 0 }
+    pub fn new(now: Now) -> Self {
+        Self { unix_ms: now.unix_ms, builder: None, seq: 0 }
     }
 
     /// Applies an edit to `world`, and with a `room` adds it to that room's `records`.
@@ -117,7 +114,7 @@ impl Rebuilder {
         &mut self,
         body: Vec<u8>,
         world: &mut World,
-        room: Option<&Link>,
+        room: Option<&(Link, Player)>,
         records: &mut Batch,
     ) -> Result<(), FileError> {
         // Writes are checked as they are decoded.
@@ -127,14 +124,19 @@ impl Rebuilder {
             }
             _ => return Err(UNDECODABLE),
         }
-        let Some(link) = room else { return Ok(()) };
+        let Some((link, founder)) = room else { return Ok(()) };
+        // The builder works in a room of its own, which the new one takes as its past.
         let builder = self.builder.get_or_insert_with(|| {
-            let mut entropy = Entropy::new(derive("cairn copy builder", &self.secret));
-            Identity::new(PeerId(0), link, &Player::new(entropy.bytes()), &mut entropy)
+            let seed = founder.key().derive("cairn copy builder", &link.room().to_bytes());
+            let mut entropy = Entropy::new(seed);
+            let workshop = Link::new(entropy.bytes(), world.ground());
+            Identity::new(PeerId(0), &workshop, &Player::new(entropy.bytes()), &mut entropy)
         });
-        let certificate = builder.certificate().expect("a new room's link can edit");
+        let certificate = builder.certificate();
         if self.seq == 0 {
-            records.put.push(Record::Certificate(certificate.clone()).store(Section::History));
+            let (player, room) = (certificate.device_id(), link.verifier().mark());
+            let past = certificate.vouch.of_the_past(player, founder, room);
+            records.put.push(Record::Certificate(past).store(Section::History));
         }
         self.seq += 1;
         let stamp = Stamp::new(FIRST_TIME, certificate.writer_id());

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 
 use cairn_world::{World, WriterId};
+use litemap::LiteMap;
 
 use super::share::Rebuilder;
 use super::{FileError, Item};
 use crate::identity::certificate::Vouch;
-use crate::identity::keys::SecretKey;
 use crate::limits::WORLD_BYTES_MAX;
+use crate::members::orders;
 use crate::replica::Coverage;
 use crate::replica::contents::Contents;
 use crate::store::record::Record;
-use crate::{Batch, Link, Now, Section};
+use crate::{Batch, Link, Now, Player, PlayerId, Section};
 
 const UNSIGNED: FileError = FileError::Damaged("its history is not signed by those who made it");
 const DISORDERED: FileError = FileError::Damaged("its parts are out of order");
@@ -46,11 +47,19 @@ impl Archive {
     }
 }
 
+/// What it takes to make a room of a file.
+pub struct Founding {
+    /// Who is to own it. They answer for the history that it starts with.
+    pub founder: Player,
+    /// It must be random.
+    pub secret: [u8; 16],
+}
+
 pub(super) struct Unpacking {
-    secret: Option<[u8; 16]>,
+    founding: Option<Founding>,
     time_max: u64,
-    /// The new room, whose write key certifies the past writers again.
-    room: Option<(Link, SecretKey)>,
+    room: Option<(Link, Player)>,
+    devices: LiteMap<PlayerId, PlayerId>,
     archive: Option<Archive>,
     vouches: BTreeMap<WriterId, Vouch>,
     rebuilder: Rebuilder,
@@ -59,10 +68,20 @@ pub(super) struct Unpacking {
 }
 
 impl Unpacking {
-    pub fn new(secret: Option<[u8; 16]>, now: Now) -> Self {
-        let (room, archive, vouches, records) = Default::default();
-        let (time_max, rebuilder) = (now.time_max(), Rebuilder::new(secret, now));
-        Self { secret, time_max, room, archive, vouches, rebuilder, records, has_ended: false }
+    pub fn new(founding: Option<Founding>, now: Now) -> Self {
+        let (room, devices, archive, vouches, records) = Default::default();
+        let (time_max, rebuilder) = (now.time_max(), Rebuilder::new(now));
+        Self {
+            founding,
+            time_max,
+            room,
+            devices,
+            archive,
+            vouches,
+            rebuilder,
+            records,
+            has_ended: false,
+        }
     }
 
     pub fn link(&self) -> Option<&Link> {
@@ -85,8 +104,12 @@ impl Unpacking {
         let (section, record) = match (item, &mut self.archive) {
             _ if self.has_ended => return Err(DISORDERED),
             (Item::Ground(ground), None) => {
-                let link = self.secret.map(|secret| Link::new(secret, ground));
-                self.room = link.and_then(|link| Some((link.clone(), link.write_key()?)));
+                if let Some(Founding { founder, secret }) = self.founding.take() {
+                    let link = Link::found(&founder, secret, ground);
+                    let first = orders::founding(&founder, &link).map(Record::Act);
+                    self.records.put.extend(first.map(|it| it.store(Section::State)));
+                    self.room = Some((link, founder));
+                }
                 self.archive = Some(Archive { contents: Contents::new(ground), operations: 0 });
                 // Nobody has more of a new room than the one who makes it.
                 let coverage = Coverage { is_complete: true, ..Coverage::default() };
@@ -104,8 +127,14 @@ impl Unpacking {
             (Item::Writer(vouch), _) => {
                 vouch.is_signed().then_some(()).ok_or(UNSIGNED)?;
                 self.vouches.insert(vouch.writer.writer_id(), vouch);
-                let Some((_, write_key)) = &self.room else { return Ok(()) };
-                (Section::History, Record::Certificate(vouch.certify(write_key)))
+                let Some((link, founder)) = &self.room else { return Ok(()) };
+                let (device, room) = (vouch.device.player_id(), link.verifier().mark());
+                let player = self.devices.get(&device).copied().unwrap_or(device);
+                (Section::History, Record::Certificate(vouch.of_the_past(player, founder, room)))
+            }
+            (Item::Device(device, player), _) => {
+                self.devices.insert(device, player);
+                return Ok(());
             }
             (Item::Operation(operation), Some(archive)) => {
                 let vouch = self.vouches.get(&operation.stamp().writer);
@@ -115,8 +144,8 @@ impl Unpacking {
                 (Section::History, Record::Operation(operation))
             }
             (Item::Built(body), Some(archive)) => {
-                let link = self.room.as_ref().map(|(link, _)| link);
-                self.rebuilder.take(body, &mut archive.contents.world, link, &mut self.records)?;
+                let room = self.room.as_ref();
+                self.rebuilder.take(body, &mut archive.contents.world, room, &mut self.records)?;
                 return check_size(&mut archive.contents.world);
             }
             (Item::End, _) => {

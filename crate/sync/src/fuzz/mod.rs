@@ -13,6 +13,8 @@ use miniz_oxide::deflate::compress_to_vec;
 
 use self::pair::{NOW, Pair, peer};
 use crate::identity::link::checksum;
+use crate::members::act::Act;
+use crate::members::gate::Word;
 use crate::replica::document::{Updates, naming};
 use crate::store::record::{self, Record};
 use crate::wire::message::Message;
@@ -56,13 +58,13 @@ fn items(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 pub fn frames(bytes: &[u8]) {
     let mut pair = Pair::new();
     for body in items(bytes) {
-        let frame = pair.altered.frame_around(&pair::link(), pair.honest.id(), body);
+        let frame = pair.altered.frame_around(pair.honest.id(), body);
         pair.honest.handle_frame(pair.altered.id(), frame);
     }
     pair.finish();
 }
 
-/// Messages from an editor, which signs their operations and parts.
+/// Messages from an editor, which signs their operations, acts and parts.
 pub fn messages(bytes: &[u8]) {
     let mut pair = Pair::new();
     for message in items(bytes) {
@@ -73,6 +75,11 @@ pub fn messages(bytes: &[u8]) {
                     postcard::from_bytes(&message[1..]).expect("it has been decoded once");
                 let operation = pair.altered.signed_operation(body, operation.stamp().time, NOW);
                 encode(&Message::Operation(operation))
+            }
+            Ok(Message::Gate(Word::Acts(acts))) => {
+                let (by, room) = (pair::player(2), pair::link().verifier().mark());
+                let sign = |it: Act| Act::sign(it.depth, it.parents, it.deed, &by, room);
+                encode(&Message::Gate(Word::Acts(acts.into_iter().map(sign).collect())))
             }
             _ => message.to_vec(),
         };
@@ -116,7 +123,7 @@ pub fn link(bytes: &[u8]) {
     let key = URL_SAFE_NO_PAD.encode([bytes, &checksum(bytes)].concat());
     for url in [String::from_utf8_lossy(bytes).into_owned(), format!("#{key}")] {
         if let Ok(Some(link)) = Link::from_url(&url) {
-            assert_eq!(link.to_view().room(), link.room());
+            assert!(link.to_view().is_none_or(|view| view.room() == link.room()));
             assert_eq!(Link::from_url(&link.to_url("")), Ok(Some(link)));
         }
     }

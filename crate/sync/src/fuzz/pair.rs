@@ -8,12 +8,17 @@ use crate::{Batch, Link, Now, Peer, PeerId, Player, Via};
 
 pub(super) const NOW: Now = Now { ms: 0, unix_ms: 1_800_000_000_000 };
 
+pub(super) fn player(number: u8) -> Player {
+    Player::new([number; 32])
+}
+
+/// The altered peer owns the room, so it may do the most.
 pub(super) fn link() -> Link {
-    Link::new([7; 16], Ground::VOID)
+    Link::found(&player(2), [7; 16], Ground::VOID)
 }
 
 pub(super) fn peer(number: u8) -> Peer {
-    Peer::new(PeerId(number.into()), &link(), &Player::new([number; 32]), [number; 32])
+    Peer::new(PeerId(number.into()), &link(), &player(number), [number; 32])
 }
 
 pub(super) struct Pair {
@@ -29,7 +34,8 @@ impl Pair {
         pair.honest.declare_complete();
         pair.honest.handle_connected(pair.altered.id(), Via::Tab, NOW);
         pair.altered.handle_connected(pair.honest.id(), Via::Tab, NOW);
-        pair.exchange(2);
+        pair.exchange(5);
+        assert_eq!(pair.honest.present().len(), 1, "each has let the other in");
         for peer in [&mut pair.honest, &mut pair.altered] {
             let action = vec![Edit::set(WorldPos::default(), Voxel::AIR)];
             peer.edit(action, NOW).expect("the edit is valid");

@@ -6,10 +6,13 @@ use cairn_world::{
 };
 use miniz_oxide::inflate::decompress_to_vec;
 
-use super::pair::{NOW, link, peer};
+use super::pair::{NOW, link, peer, player};
 use crate::connection::channel::{Lane, Sender};
 use crate::connection::session::{FrameBody, Sighting};
+use crate::identity::certificate::Certificate;
 use crate::identity::keys::Purpose;
+use crate::members::act::Act;
+use crate::members::gate::Word;
 use crate::replica::vector::Branch;
 use crate::replica::{Coverage, Replica};
 use crate::store::record::Record;
@@ -19,7 +22,8 @@ use crate::wire::message::{
 };
 use crate::wire::operation::Body;
 use crate::{
-    Change, Export, Map, Operation, Peer, PeerId, PlayerId, Presence, Section, Stream, encode,
+    Change, Export, Link, Map, Operation, Order, Peer, PeerId, PlayerId, Presence, Role, Rules,
+    Section, Stream, Wanted, encode,
 };
 
 fn joined(items: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
@@ -72,7 +76,7 @@ fn document() -> Vec<u8> {
 fn updates() -> Vec<Vec<u8>> {
     let timed = |operation: &Operation| match operation.body()? {
         Body::Document(update) => Some([&[operation.stamp().time as u8], &update[..]].concat()),
-        Body::Voxels(_) => None,
+        _ => None,
     };
     author().log().operations().filter_map(timed).collect()
 }
@@ -84,6 +88,20 @@ fn operations() -> Vec<Operation> {
     bodies.map(|body| author.signed_operation(&encode(&body), 5, NOW)).collect()
 }
 
+/// One of each kind that an owner can make alone.
+fn acts() -> Vec<Act> {
+    let mut owner = peer(2);
+    let invitation = Wanted::Invitation { role: Role::Admin, name: "É".into(), is_once: true };
+    for wanted in [invitation, Wanted::Device] {
+        owner.link(wanted, NOW).expect("an owner may");
+    }
+    let first = owner.roll().invitations()[0].id;
+    for order in [Order::Close(first), Order::SignOutOthers, Order::Rules(Rules::default())] {
+        owner.govern(order, NOW).expect("an owner may");
+    }
+    owner.roll().acts().cloned().collect()
+}
+
 fn coverage() -> Coverage {
     Coverage { vector: [(operations()[0].id().source, 2)].into_iter().collect(), is_complete: true }
 }
@@ -91,16 +109,26 @@ fn coverage() -> Coverage {
 fn all_messages() -> Vec<Vec<u8>> {
     let mut replica = Replica::new(Ground::VOID);
     let (summary, history) = (replica.summary(), replica.history_mark());
-    let secret = link().write_key().expect("it is an edit link");
-    let mark = crate::identity::keys::RoomKey::new(secret.public()).mark();
+    let (secret, mark) = (player(2).key().clone(), link().verifier().mark());
+    let certificate = Box::new(Certificate::issue(&secret, &player(2), &link()));
     let (key, signature) = (secret.public(), secret.sign(Purpose::Page, mark, &()));
     let ranges = || coverage().vector.ranges().collect();
     let (near, have) = (Some(WorldPos::default()), vec![(RegionPos::default(), [0; 8])]);
     let (root, neighbours) = (Branch::root(Stream::World), vec![PeerId(3)]);
     let sources = vec![operations()[0].id().source];
-    let statement = Statement { asker: PeerId(1), store: PeerId(2), key, holds: ranges() };
+    let statement = Statement {
+        asker: PeerId(1),
+        store: PeerId(2),
+        key,
+        keeper: Some(certificate.clone()),
+        holds: ranges(),
+    };
     let messages = [
-        Message::Introduce { writer: key, by_room: signature, by_writer: signature },
+        Message::Certificate(*certificate.clone()),
+        Message::Gate(Word::Introduce { certificate, signature, heads: Vec::new(), acts: 1 }),
+        Message::Gate(Word::Acts(acts())),
+        Message::Gate(Word::Welcome(true)),
+        Message::Gate(Word::Stored(1)),
         Message::Heartbeat(Heartbeat { summary, history, neighbours, has_store: true, unix_s: 1 }),
         Message::Compare(root.children().map(|branch| (branch, [0; 8])).collect()),
         Message::Differences(Differences {
@@ -119,7 +147,7 @@ fn all_messages() -> Vec<Vec<u8>> {
         Message::SnapshotEnd(SnapshotEnd { coverage: coverage(), seqs: vec![3], signature }),
         Message::Done,
         Message::WantConfirmation(Inquiry { asker: PeerId(2), number: 1, sources }),
-        Message::Confirmation(Confirmation { statement, by_store: signature, by_keeper: None }),
+        Message::Confirmation(Confirmation { statement, by_store: signature }),
     ];
     let operations = operations().into_iter().map(Message::Operation);
     messages.into_iter().chain(operations).map(|message| encode(&message)).collect()
@@ -138,13 +166,13 @@ pub(super) fn frames() -> Vec<Vec<u8>> {
         pointing: Default::default(),
     };
     let mut bodies = vec![
-        FrameBody::Hello,
-        FrameBody::Sighting(Sighting { peer: PeerId(2), number: 1, presence }),
+        FrameBody::Hello(vec![9; 32]),
+        FrameBody::Sighting(Sighting { peer: PeerId(2), number: 1, presence, badge: None }),
     ];
     let mut sender = Sender::default();
     for (expected, message) in (0..).zip(all_messages()) {
         sender.queue(Lane::Live, &message);
-        bodies.push(FrameBody::Data { expected, segment: sender.poll_segment(0) });
+        bodies.push(FrameBody::Data { expected, segment: sender.poll_segment(false, 0) });
     }
     apart_and_together(bodies.iter().map(encode).collect())
 }
@@ -164,13 +192,18 @@ pub(super) fn writes() -> Vec<Vec<u8>> {
 }
 
 pub(super) fn links() -> Vec<Vec<u8>> {
-    let links = [link(), link().to_view().with_signal(Some("wss://example.org/".into()))];
-    links.iter().flat_map(|link| [link.to_url("/").into_bytes(), encode(&(1_u8, link))]).collect()
+    let open = Link::new([7; 16], Ground::VOID);
+    let view = open.to_view().map(|it| it.with_signal(Some("wss://example.org/".into())));
+    let forms = |link: Link| {
+        [link.to_url("/").into_bytes(), encode(&(1 + u8::from(link.is_owned()), link))]
+    };
+    [link(), open].into_iter().chain(view).flat_map(forms).collect()
 }
 
 pub(super) fn records() -> Vec<Vec<u8>> {
     let pieces = [Record::Page(page()), Record::Document(document()), Record::Coverage(coverage())];
     let records = pieces.into_iter().chain(operations().into_iter().map(Record::Operation));
+    let records = records.chain(acts().into_iter().map(Record::Act));
     let stored = records.map(|record| record.store(Section::State).1);
     apart_and_together(
         stored.flat_map(|bytes| [0, 1].map(|flags| [&[flags], &bytes[..]].concat())).collect(),

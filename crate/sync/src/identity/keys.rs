@@ -1,8 +1,8 @@
 //! Who may read, who may write, and who wrote.
 //!
-//! A room's write key certifies writers and signs pages. A player's lasting key vouches for its
-//! writers. A writer's key signs operations. Every signature names its purpose, the format version
-//! and the room, so that none can stand in for another.
+//! A device's lasting key vouches for its writers, and signs acts of the roll. A writer's key signs
+//! all that one run says. Every signature names its purpose, the format version and the room, so
+//! that none can stand in for another.
 
 use cairn_world::WriterId;
 use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
@@ -27,6 +27,10 @@ pub(crate) enum Purpose {
     Page,
     SnapshotEnd,
     Confirm,
+    Pass,
+    Act,
+    Badge,
+    Serve,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,25 +55,45 @@ fn signed_bytes(purpose: Purpose, room: Option<RoomMark>, value: &impl Serialize
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct RoomMark([u8; 16]);
 
-/// The public half of a room's write key.
+/// A public key, for what it has signed in one room. The room's own is the write key of an open
+/// room, or the founder's key of an owned one.
 #[derive(Clone, Copy)]
-pub(crate) struct RoomKey(PublicKey, RoomMark);
+pub(crate) struct Verifier {
+    key: PublicKey,
+    mark: RoomMark,
+    is_owned: bool,
+}
 
-impl RoomKey {
-    pub fn new(key: PublicKey) -> Self {
-        Self(key, RoomMark(derive("cairn 2 room mark", &key.0)))
+impl Verifier {
+    pub fn of_open_room(write_key: PublicKey) -> Self {
+        let mark = RoomMark(derive("cairn 2 room mark", &write_key.0));
+        Self { key: write_key, mark, is_owned: false }
+    }
+
+    /// One founder has many rooms, so the mark takes the room's secret too.
+    pub fn of_owned_room(founder: PublicKey, secret: [u8; 16]) -> Self {
+        let mark = RoomMark(derive("cairn 2 room mark", &[&founder.0[..], &secret].concat()));
+        Self { key: founder, mark, is_owned: true }
+    }
+
+    pub fn with_key(self, key: PublicKey) -> Self {
+        Self { key, ..self }
     }
 
     pub fn key(self) -> PublicKey {
-        self.0
+        self.key
+    }
+
+    pub fn is_owned(self) -> bool {
+        self.is_owned
     }
 
     pub fn hash<const N: usize>(self, purpose: &str) -> [u8; N] {
-        derive(purpose, &self.0.0)
+        derive(purpose, if self.is_owned { &self.mark.0 } else { &self.key.0 })
     }
 
     pub fn mark(self) -> RoomMark {
-        self.1
+        self.mark
     }
 
     pub fn has_signed(
@@ -78,7 +102,7 @@ impl RoomKey {
         value: &impl Serialize,
         signature: Signature,
     ) -> bool {
-        self.0.has_signed(purpose, Some(self.1), value, signature)
+        self.key.has_signed(purpose, Some(self.mark), value, signature)
     }
 }
 
@@ -89,6 +113,11 @@ impl SecretKey {
 
     pub fn public(&self) -> PublicKey {
         PublicKey(self.0.verifying_key().to_bytes())
+    }
+
+    /// A further secret, from which nothing of this one can be learnt.
+    pub fn derive<const N: usize>(&self, purpose: &str, material: &[u8]) -> [u8; N] {
+        derive(purpose, &[self.0.as_bytes(), material].concat())
     }
 
     pub fn sign(&self, purpose: Purpose, room: RoomMark, value: &impl Serialize) -> Signature {
@@ -136,6 +165,14 @@ impl RoomId {
     }
 }
 
+impl std::str::FromStr for RoomId {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        u128::from_str_radix(text, 16).map(|id| Self(id.to_be_bytes()))
+    }
+}
+
 impl std::fmt::Display for RoomId {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{:032x}", u128::from_be_bytes(self.0))
@@ -146,22 +183,44 @@ impl std::fmt::Display for RoomId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlayerId(#[serde(with = "postcard::fixint::le")] pub u64);
 
-/// A person or bot: a lasting key, shared by the tabs of one browser.
+/// A person or bot on one device: a key, shared by the tabs of one browser.
 #[derive(Clone)]
-pub struct Player(SecretKey);
+pub struct Player {
+    key: SecretKey,
+    is_lasting: bool,
+    is_keeper: bool,
+}
 
 impl Player {
     /// The player whose secret is `seed`.
     pub fn new(seed: [u8; 32]) -> Self {
-        Self(SecretKey::new(seed))
+        Self { key: SecretKey::new(seed), is_lasting: true, is_keeper: false }
     }
 
-    /// The player's public name.
+    /// One whose secret ends with this run, and who so need not be put on a room's roll.
+    pub fn passing(seed: [u8; 32]) -> Self {
+        Self { is_lasting: false, ..Self::new(seed) }
+    }
+
+    /// One who joins as a keeper, whatever more the link would allow.
+    pub fn keeper(seed: [u8; 32]) -> Self {
+        Self { is_keeper: true, ..Self::new(seed) }
+    }
+
+    /// The player's public name, unless they are in a room as another's second device.
     pub fn id(&self) -> PlayerId {
-        self.0.public().player_id()
+        self.key.public().player_id()
     }
 
-    pub(super) fn key(&self) -> &SecretKey {
-        &self.0
+    pub(crate) fn key(&self) -> &SecretKey {
+        &self.key
+    }
+
+    pub(crate) fn is_lasting(&self) -> bool {
+        self.is_lasting
+    }
+
+    pub(crate) fn is_keeper(&self) -> bool {
+        self.is_keeper
     }
 }

@@ -6,7 +6,7 @@ use super::Peer;
 use crate::connection::channel::Lane;
 use crate::identity::keys::Purpose;
 use crate::wire::message::{Message, Part};
-use crate::{Entropy, Link, Now, Operation, PeerId, Sealer, Seen, Stream, encode};
+use crate::{Now, Operation, PeerId, Seen, Stream};
 
 impl Peer {
     /// Sends any bytes as a message.
@@ -15,23 +15,19 @@ impl Peer {
     }
 
     /// Seals any bytes as a frame of the present sessions.
-    pub(crate) fn frame_around(&mut self, link: &Link, to: PeerId, body: &[u8]) -> Vec<u8> {
-        let [ours, theirs] = self.connections.sessions(to).expect("it is open");
-        let frame = [&encode(&(ours, Some(theirs))), body].concat();
-        let mut sealer = Sealer::new(link, &mut Entropy::new(self.entropy.bytes()));
-        sealer.seal(&encode(&(self.id(), to)), &frame)
+    pub(crate) fn frame_around(&mut self, to: PeerId, body: &[u8]) -> Vec<u8> {
+        self.connections.frame_around(to, body, body.first() != Some(&0))
     }
 
     /// Signs anything as a part of a snapshot.
     pub(crate) fn signed_part(&self, part: Part) -> Message {
-        let signature = self.identity.sign_as_room(Purpose::Page, &part).expect("it is an editor");
+        let signature = self.identity.sign(Purpose::Page, &part);
         Message::SnapshotPart { signature, part }
     }
 
     /// Signs any bytes as its next operation, and logs that.
     pub(crate) fn signed_operation(&mut self, body: &[u8], time: u64, now: Now) -> Operation {
-        let editor = self.author.as_mut().zip(self.identity.certificate());
-        let (author, certificate) = editor.expect("it is an editor");
+        let (author, certificate) = (&mut self.author, self.identity.certificate());
         let place = (Stamp::new(time, author.writer()), Stream::World);
         let operation = author.sign(place, Seen::default(), body.to_vec(), &self.identity, now);
         self.holdings.keep_certificate(certificate);

@@ -12,6 +12,11 @@ use cairn_world::{Bounds, Edit, Growth, Stamp, World, WriterId};
 use crate::author::Author;
 use crate::connection::{Connections, News};
 use crate::identity::Identity;
+use crate::identity::certificate::{Certificate, Warrant};
+use crate::limits::BOARD_UPDATE_BYTES_MAX;
+use crate::members::gate::Gate;
+use crate::members::membership::Membership;
+use crate::members::orders::Clerk;
 use crate::notice::Notices;
 use crate::presence::sightings::Sightings;
 use crate::replica::document::update;
@@ -22,18 +27,20 @@ use crate::store::{Holdings, receipt};
 use crate::wire::message::Message;
 use crate::wire::operation::Body;
 use crate::{
-    Batch, Budgets, Change, Document, Entropy, Key, Link, Log, Logged, Map, Now, PeerId, Player,
-    PlayerId, Presence, Read, Section, Seen, Source, Status, Stream, Transmit, UnknownFormat, Via,
-    WriteError, encode,
+    Admission, Batch, Budgets, Change, Document, Entropy, Exclusion, Founding, Key, Link, Log,
+    Logged, Map, MemberError, Now, Order, PeerId, Player, PlayerId, Presence, Present, Read, Role,
+    Roll, Section, Seen, Source, Status, Stream, Transmit, UnknownFormat, Via, Wanted, WriteError,
+    encode,
 };
 
 /// Something that the caller should act on.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Event {
     /// We have made an operation. Until the next batch is saved, this receipt may be its only
     /// other copy: keep it somewhere that outlives the peer, for [`Peer::recover`].
     Authored(Vec<u8>),
+    /// Which ways to a neighbour may be tried from now on.
+    Judged(PeerId, Admission),
 }
 
 /// One replica of a room, and its side of the protocol.
@@ -45,9 +52,10 @@ pub enum Event {
 pub struct Peer {
     identity: Identity,
     entropy: Entropy,
-    /// `None` with a view link.
-    author: Option<Author>,
+    membership: Membership,
+    author: Author,
     connections: Connections,
+    gate: Gate,
     replication: Replication,
     delivery: Delivery,
     holdings: Holdings,
@@ -58,20 +66,31 @@ pub struct Peer {
     last_served: PeerId,
 }
 
+/// The parts that are lent a [`Context`].
+struct Parts<'a> {
+    gate: &'a mut Gate,
+    replication: &'a mut Replication,
+    delivery: &'a mut Delivery,
+    sightings: &'a mut Sightings,
+}
+
 /// Being in a room.
 impl Peer {
     /// A peer with an empty replica. `seed` must be random, and new for each run.
     pub fn new(id: PeerId, link: &Link, player: &Player, seed: [u8; 32]) -> Self {
         let mut entropy = Entropy::new(seed);
         let identity = Identity::new(id, link, player, &mut entropy);
+        let holdings = Holdings::new(link);
         Self {
-            author: identity.certificate().map(|it| Author::new(it.writer_id())),
+            membership: Membership::new(&identity, holdings.roll()),
+            author: Author::new(identity.certificate().writer_id()),
             identity,
+            gate: Gate::default(),
             connections: Connections::new(id, link, entropy.bytes()),
             entropy,
             replication: Replication::default(),
             delivery: Delivery::default(),
-            holdings: Holdings::new(link.ground()),
+            holdings,
             sightings: Sightings::new(id),
             notices: Notices::default(),
             events: VecDeque::new(),
@@ -86,10 +105,25 @@ impl Peer {
 
     /// Our own player.
     pub fn player(&self) -> PlayerId {
-        self.identity.player()
+        self.membership.player()
     }
 
-    /// A short hash of the room's write key, for a purpose that keeps it apart from all others.
+    /// Who we would be if we were nobody's second device.
+    pub fn device(&self) -> PlayerId {
+        self.identity.device().id()
+    }
+
+    /// What makes this device the owner of a new room. `secret` must be random.
+    pub fn founding(&self, secret: [u8; 16]) -> Founding {
+        Founding { founder: self.identity.device().clone(), secret }
+    }
+
+    /// The writer of this run, whether or not it may write.
+    pub fn run_id(&self) -> WriterId {
+        self.author.writer()
+    }
+
+    /// A short hash of the room, for a purpose that keeps it apart from all others.
     pub fn room_hash<const N: usize>(&self, purpose: &str) -> [u8; N] {
         self.identity.room().hash(purpose)
     }
@@ -102,6 +136,7 @@ impl Peer {
     /// A peer can now be reached, or is now reached in another way.
     pub fn handle_connected(&mut self, peer: PeerId, via: Via, now: Now) {
         self.connections.connect(peer, via, &mut self.notices, now);
+        self.pass_on_news(now);
     }
 
     /// A peer can no longer be reached. Nothing is kept of it.
@@ -127,8 +162,8 @@ impl Peer {
                 return self.holdings.work(self.delivery.confirmed(), &mut self.notices, now);
             }
             self.receive_from(id, now) || {
-                let (replication, _, mut context) = self.parts(now);
-                replication.serve(id, &mut context)
+                let (parts, mut context) = self.parts(now);
+                parts.replication.serve(id, &mut context)
             }
         });
         served.inspect(|&id| self.last_served = id).is_some()
@@ -138,10 +173,12 @@ impl Peer {
     pub fn handle_tick(&mut self, now: Now) {
         self.connections.handle_tick(&mut self.notices, now);
         self.pass_on_news(now);
-        let (replication, delivery, mut context) = self.parts(now);
-        replication.handle_tick(&mut context);
-        delivery.handle_tick(&mut context);
-        self.sightings.handle_tick(&mut self.connections, now);
+        self.review_members(now);
+        self.pass_on_news(now);
+        let (parts, mut context) = self.parts(now);
+        parts.replication.handle_tick(&mut context);
+        parts.delivery.handle_tick(&mut context);
+        parts.sightings.handle_tick(&mut context);
     }
 
     /// The next frame to send.
@@ -161,7 +198,7 @@ impl Peer {
 
     /// Whether there is no neighbour, not even one that has yet to answer our greeting.
     pub fn is_alone(&self) -> bool {
-        self.connections.ids().next().is_none()
+        !self.connections.has_company()
     }
 
     /// Says who and where our player is. Call it as often as that may have changed.
@@ -186,11 +223,12 @@ impl Peer {
 
     /// How we are doing.
     pub fn status(&mut self, now: Now) -> Status {
+        let members = (self.role(), self.present());
         let Self { connections, replication, holdings, sightings, notices, .. } = self;
-        status::gather(connections, replication, holdings, sightings, notices, now)
+        status::gather(connections, replication, holdings, sightings, notices, members, now)
     }
 
-    fn parts(&mut self, now: Now) -> (&mut Replication, &mut Delivery, Context<'_>) {
+    fn parts(&mut self, now: Now) -> (Parts<'_>, Context<'_>) {
         let context = Context {
             identity: &self.identity,
             entropy: &mut self.entropy,
@@ -201,7 +239,13 @@ impl Peer {
             has_store: self.delivery.has_store(),
             now,
         };
-        (&mut self.replication, &mut self.delivery, context)
+        let parts = Parts {
+            gate: &mut self.gate,
+            replication: &mut self.replication,
+            delivery: &mut self.delivery,
+            sightings: &mut self.sightings,
+        };
+        (parts, context)
     }
 
     fn receive_from(&mut self, id: PeerId, now: Now) -> bool {
@@ -212,21 +256,31 @@ impl Peer {
 
     fn pass_on_news(&mut self, now: Now) {
         while let Some((id, news)) = self.connections.poll_news() {
+            let (parts, mut context) = self.parts(now);
             match news {
-                News::Opened => {
-                    let (replication, _, mut context) = self.parts(now);
-                    replication.handle_opened(id, &mut context);
-                    self.sightings.handle_opened(id, &mut self.connections);
+                News::Secured => parts.gate.handle_secured(id, &mut context),
+                News::Judged(admission) => self.events.push_back(Event::Judged(id, admission)),
+                News::Opened(terms) => {
+                    parts.replication.handle_opened(id, terms);
+                    parts.sightings.handle_opened(id, context.connections);
                 }
-                News::Closed => self.forget(id),
-                News::Sighting(it) => self.sightings.receive(id, it, &mut self.connections, now),
+                News::Closed => {
+                    self.forget(id);
+                    self.events.push_back(Event::Judged(id, Admission::Pending));
+                }
+                News::Message(Message::Gate(word)) => {
+                    parts.gate.receive(id, word, &mut context);
+                    self.review_members(now);
+                }
+                _ if !context.connections.is_open(id) => {}
+                News::Sighting(it) => parts.sightings.receive(id, it, &mut context),
                 News::Message(message) => self.receive(id, message, now),
             }
         }
     }
 
     fn receive(&mut self, id: PeerId, message: Message, now: Now) {
-        let (replication, delivery, mut context) = self.parts(now);
+        let (Parts { replication, delivery, .. }, mut context) = self.parts(now);
         if let Message::Heartbeat(heartbeat) = &message {
             context.connections.set_neighbours_of(id, &heartbeat.neighbours);
             delivery.handle_heartbeat(id, heartbeat.has_store);
@@ -235,18 +289,100 @@ impl Peer {
             Message::WantConfirmation(inquiry) => delivery.handle_inquiry(id, inquiry, &context),
             Message::Confirmation(it) => delivery.handle_confirmation(id, it, &mut context),
             _ => {
-                let time = replication.receive(id, message, &mut context);
-                if let Some((author, time)) = self.author.as_mut().zip(time) {
-                    author.observe(time, now);
+                if let Some(time) = replication.receive(id, message, &mut context) {
+                    self.author.observe(time, now);
                 }
             }
         }
     }
 
     fn forget(&mut self, id: PeerId) {
+        self.gate.handle_closed(id);
         self.replication.handle_closed(id);
         self.delivery.handle_closed(id);
         self.sightings.forget(id);
+    }
+}
+
+/// The members.
+impl Peer {
+    /// Who belongs to the room.
+    pub fn roll(&self) -> &Roll {
+        self.holdings.roll()
+    }
+
+    /// What we may do, or why we are not let in. Until we meet a member, our link says.
+    pub fn role(&self) -> Result<Role, Exclusion> {
+        let is_unknown =
+            self.gate.is_turned_away() && self.roll().is_news_to(self.identity.certificate());
+        if is_unknown { Err(Exclusion::Unknown) } else { self.membership.role() }
+    }
+
+    /// The others who are here, keepers included.
+    pub fn present(&self) -> Vec<Present> {
+        let stand = |(peer, certificate)| {
+            let standing = self.roll().standing(certificate, self.identity.certificate()).ok()?;
+            Some(Present { peer, player: standing.player, role: standing.role })
+        };
+        self.certificates_here().filter_map(stand).collect()
+    }
+
+    /// A link to hand out. One that is new works once a member who lets others in has heard of it.
+    pub fn link(&mut self, wanted: Wanted, now: Now) -> Result<Link, MemberError> {
+        self.with_clerk(|clerk| clerk.link(wanted), now)
+    }
+
+    /// The link of an open invitation, if this device has made it.
+    pub fn link_of(&self, invitation: u64) -> Option<Link> {
+        Clerk::link_of(&self.identity, self.roll(), invitation)
+    }
+
+    /// Whether the link that we came by lets nobody else in.
+    pub fn is_link_closed(&self) -> bool {
+        self.roll().has_closed(self.identity.certificate())
+    }
+
+    /// Changes the members. It takes effect here at once.
+    pub fn govern(&mut self, order: Order, now: Now) -> Result<(), MemberError> {
+        self.with_clerk(|clerk| clerk.carry_out(order), now)
+    }
+
+    /// How many of a player's edits have taken effect here.
+    pub fn operations_of(&self, player: PlayerId) -> u64 {
+        self.holdings.replica().operations_of(player)
+    }
+
+    fn certificates_here(&self) -> impl Iterator<Item = (PeerId, &Certificate)> {
+        let is_connected = |(id, _): &(PeerId, _)| self.connections.is_open(*id);
+        self.gate.present().filter(is_connected).chain(self.sightings.heard_of())
+    }
+
+    fn clerk(&mut self) -> Clerk<'_> {
+        let present = self.certificates_here().map(|(_, it)| it.clone()).collect();
+        let Self { identity, holdings, entropy, .. } = self;
+        Clerk { identity, holdings, entropy, present }
+    }
+
+    fn with_clerk<T>(&mut self, act: impl FnOnce(&mut Clerk) -> T, now: Now) -> T {
+        self.review_members(now);
+        let version = self.roll().version();
+        let outcome = act(&mut self.clerk());
+        if self.roll().version() != version {
+            self.membership.handle_acted(self.holdings.roll());
+        }
+        self.review_members(now);
+        self.pass_on_news(now);
+        outcome
+    }
+
+    fn review_members(&mut self, now: Now) {
+        let has_met_member = self.gate.has_met_member();
+        if self.membership.take_due(self.holdings.roll(), has_met_member) {
+            self.clerk().tend(has_met_member);
+        }
+        self.membership.follow(&self.identity, self.holdings.roll());
+        let (parts, mut context) = self.parts(now);
+        parts.gate.review(&mut context);
     }
 }
 
@@ -292,6 +428,11 @@ impl Peer {
         &self.holdings.replica().contents(Section::History).world
     }
 
+    /// The same, for the room document.
+    pub fn checkpoint_document(&self) -> &Document {
+        &self.holdings.replica().contents(Section::History).document
+    }
+
     /// How much of the history is here, and whether more is to come.
     pub fn history(&self, now: Now) -> History {
         let has_store = self.delivery.has_store();
@@ -334,14 +475,19 @@ impl Peer {
 
 /// Writing. It takes effect at once, and never waits for a peer.
 impl Peer {
-    /// Our writer, if we came with an edit link.
+    /// Our writer, if we may build.
     pub fn writer(&self) -> Result<WriterId, WriteError> {
-        self.author.as_ref().map(Author::writer).ok_or(WriteError::ViewOnly)
+        self.may_write(Stream::World).map(|()| self.author.writer())
     }
 
-    /// Whether we did.
+    /// Whether we may.
     pub fn can_edit(&self) -> bool {
-        self.author.is_some()
+        self.writer().is_ok()
+    }
+
+    /// Says why we may not add to a stream, if we may not.
+    pub fn may_write(&self, stream: Stream) -> Result<(), WriteError> {
+        self.membership.may_write(stream, &self.identity, self.roll())
     }
 
     /// Takes what we hold to be the whole world: for a new room, or to start afresh in one whose
@@ -388,7 +534,7 @@ impl Peer {
 
     /// The stamp for all the edits of an action that begins now.
     pub fn begin_action(&mut self, now: Now) -> Result<Stamp, WriteError> {
-        Ok(self.author(now)?.stamp(now))
+        Ok(self.author(Stream::World, now)?.stamp(now))
     }
 
     /// Takes one edit of an action whose size has been checked. `entries` are those that bear on it:
@@ -402,12 +548,12 @@ impl Peer {
         now: Now,
     ) -> Result<(), WriteError> {
         edit.validate()?;
-        let author = self.author.as_mut().ok_or(WriteError::ViewOnly)?;
+        self.writer()?;
         let world = &self.holdings.replica().present().world;
-        for (stamp, edit) in author.stamp_parts(action, edit, world) {
+        for (stamp, edit) in self.author.stamp_parts(action, edit, world) {
             before(self.world(), stamp, &edit);
             let seen = Seen::of_entries(entries.clone()).under(&edit, self.world(), stamp.writer);
-            self.publish((stamp, Stream::World), seen, &Body::Voxels(edit), now)?;
+            self.publish((stamp, Stream::World), seen, &Body::Voxels(edit), now);
         }
         Ok(())
     }
@@ -415,8 +561,16 @@ impl Peer {
     /// Sets a key of the room document, over whatever it holds here.
     pub fn set(&mut self, change: Change, now: Now) -> Result<(), WriteError> {
         let known = self.document().get(change.map, change.key).map_or(0, |entry| entry.time);
-        let stamp = self.author(now)?.stamp_over(known, now);
+        let stamp = self.author(change.map.stream(), now)?.stamp_over(known, now);
         self.set_at(stamp, change, now)
+    }
+
+    /// Adds an update to the notice board, with a time later than `after`.
+    pub fn post(&mut self, update: Vec<u8>, after: u64, now: Now) -> Result<(), WriteError> {
+        let stamp = self.author(Stream::Board, now)?.stamp_over(after, now);
+        (update.len() <= BOARD_UPDATE_BYTES_MAX).then_some(()).ok_or(WriteError::TooLong)?;
+        self.publish((stamp, Stream::Board), Seen::default(), &Body::Board(update), now);
+        Ok(())
     }
 
     /// Names the world.
@@ -426,7 +580,7 @@ impl Peer {
 
     /// The same, for a name that was given earlier. It yields to any that has been given since.
     pub fn rename_as_of(&mut self, name: &str, unix_ms: u64, now: Now) -> Result<(), WriteError> {
-        let stamp = self.author(now)?.stamp_as_of(unix_ms.min(now.unix_ms));
+        let stamp = self.author(Stream::World, now)?.stamp_as_of(unix_ms.min(now.unix_ms));
         match self.document().get(Map::About, 0).map_or(0, |entry| entry.time) {
             known if known > now.unix_ms => self.rename(name, now),
             known if known >= stamp.time => Ok(()),
@@ -439,9 +593,11 @@ impl Peer {
     /// all does nothing, nor does [one of an unknown format](crate::is_unknown_receipt).
     pub fn recover(&mut self, receipt: &[u8], now: Now) {
         let Some((certificate, operation)) = receipt::read(receipt) else { return };
-        let is_new = admit::certificate(&certificate, self.identity.room(), &mut self.holdings)
-            .and_then(|()| admit::check_signature(&operation, &self.holdings));
-        match is_new {
+        // It is our own, so it needs no roll, which may have gone with the store.
+        if certificate.warrant != Warrant::None && certificate.is_signed(self.identity.room()) {
+            self.holdings.keep_certificate(&certificate);
+        }
+        match admit::check_signature(&operation, &self.holdings) {
             Ok(true) => self.holdings.keep_operation(operation.clone(), operation.body().as_ref()),
             Ok(false) => {}
             Err(notice) => self.notices.raise(notice, now),
@@ -453,31 +609,24 @@ impl Peer {
         let update = update::write(stamp, map, key, value);
         update::read(&update).ok_or(WriteError::TooLong)?;
         let seen = Seen::of_entries(after.into_iter().collect());
-        self.publish((stamp, map.stream()), seen, &Body::Document(update), now)
+        self.publish((stamp, map.stream()), seen, &Body::Document(update), now);
+        Ok(())
     }
 
-    fn author(&mut self, now: Now) -> Result<&mut Author, WriteError> {
-        let author = self.author.as_mut().ok_or(WriteError::ViewOnly)?;
-        author.observe(self.holdings.replica().time_max(), now);
-        Ok(author)
+    fn author(&mut self, stream: Stream, now: Now) -> Result<&mut Author, WriteError> {
+        self.may_write(stream)?;
+        self.author.observe(self.holdings.replica().time_max(), now);
+        Ok(&mut self.author)
     }
 
-    fn publish(
-        &mut self,
-        place: (Stamp, Stream),
-        seen: Seen,
-        body: &Body,
-        now: Now,
-    ) -> Result<(), WriteError> {
-        let editor = self.author.as_mut().zip(self.identity.certificate());
-        let (author, certificate) = editor.ok_or(WriteError::ViewOnly)?;
-        let operation = author.sign(place, seen, encode(body), &self.identity, now);
+    fn publish(&mut self, place: (Stamp, Stream), seen: Seen, body: &Body, now: Now) {
+        let certificate = self.identity.certificate();
+        let operation = self.author.sign(place, seen, encode(body), &self.identity, now);
         self.holdings.keep_certificate(certificate);
         self.connections.push(&operation, certificate);
         self.delivery.handle_authored(operation.id());
         self.events.push_back(Event::Authored(receipt::write(certificate, &operation)));
         self.holdings.keep_operation(operation, Some(body));
-        Ok(())
     }
 }
 
@@ -491,7 +640,9 @@ impl Peer {
     /// Merges a stored record. Load them in the order of their keys. A damaged one is set aside and
     /// counted in the status; the rest still load. After an error there are no more batches.
     pub fn load(&mut self, key: Key, bytes: &[u8]) -> Result<(), UnknownFormat> {
-        self.holdings.load(key, bytes)
+        self.holdings.load(key, bytes)?;
+        self.membership.follow(&self.identity, self.holdings.roll());
+        Ok(())
     }
 
     /// Says whether some of [`Section::History`] is still to be loaded, so that the peer can be
@@ -554,9 +705,12 @@ impl Peer {
         self.delivery.declare_storeless();
     }
 
-    /// How many of a storeless peer's operations no store, past or present, has confirmed.
+    /// How many of a storeless peer's operations no store, past or present, has confirmed. Its
+    /// changes to the members count as one.
     pub fn undelivered(&self) -> u64 {
-        self.delivery.undelivered()
+        let are_acts_safe =
+            self.delivery.has_store() || self.membership.is_within(self.gate.stored_acts());
+        self.delivery.undelivered() + u64::from(!are_acts_safe)
     }
 
     /// How many of them the present neighbours with stores have yet to confirm, summed.

@@ -1,5 +1,6 @@
 //! Who is here and where they stand. It is never logged or stored.
 
+pub(crate) mod badge;
 pub(crate) mod sightings;
 
 use cairn_world::physics::Look;
@@ -8,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{PlayerId, clean_name};
 
-/// What a peer says of its own player. Nothing in it is verified.
+/// What a peer says of its own player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Presence {
-    /// Tabs of one browser share this.
+    /// Tabs of one browser share this. A receiver puts in whom the peer has proven to be.
     pub player: PlayerId,
     /// When the peer came, by its wall clock. It numbers the tabs of one player.
     pub since_unix_ms: u64,

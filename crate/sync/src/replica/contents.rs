@@ -43,7 +43,7 @@ impl Contents {
         match body {
             Some(Body::Voxels(edit)) => drop(self.world.apply(stamp, edit)),
             Some(Body::Document(update)) => self.document.apply(stamp.time, update),
-            None => {}
+            Some(Body::Board(_)) | None => {}
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeBounds;
 
 use cairn_world::WriterId;
+use litemap::LiteMap;
 
 use super::spans::{Range, Spans};
 use crate::identity::certificate::Certificate;
@@ -20,6 +21,8 @@ pub struct Log {
     /// In memory or in the store.
     held: Spans,
     certificates: BTreeMap<WriterId, Certificate>,
+    /// Each further device, with its player.
+    devices: LiteMap<PlayerId, PlayerId>,
 }
 
 impl Log {
@@ -53,7 +56,8 @@ impl Log {
 
     /// Whose a writer is, once its certificate has arrived.
     pub fn player_of(&self, writer: WriterId) -> Option<PlayerId> {
-        self.certificate(writer).map(Certificate::player_id)
+        let device = self.certificate(writer)?.device_id();
+        Some(self.devices.get(&device).copied().unwrap_or(device))
     }
 
     pub(crate) fn certificate(&self, writer: WriterId) -> Option<&Certificate> {
@@ -75,6 +79,11 @@ impl Log {
 
     pub(super) fn add_certificate(&mut self, certificate: Certificate) {
         self.certificates.entry(certificate.writer_id()).or_insert(certificate);
+    }
+
+    pub(super) fn set_devices(&mut self, devices: impl Iterator<Item = (PlayerId, PlayerId)>) {
+        self.devices.clear();
+        devices.for_each(|(device, player)| _ = self.devices.insert(device, player));
     }
 
     pub(super) fn hold(&mut self, id: OperationId) {

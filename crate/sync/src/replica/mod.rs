@@ -20,7 +20,7 @@ use self::spans::{Range, Spans};
 use self::vector::{Branch, VersionVector};
 use crate::identity::certificate::Certificate;
 use crate::wire::operation::Body;
-use crate::{Operation, OperationId, Section, Source, Stream};
+use crate::{Operation, OperationId, PlayerId, Section, Source, Stream};
 
 /// One stream of a replica in a few bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +43,14 @@ impl Summary {
     /// Whether both hold the same room.
     pub fn matches(self, other: Self) -> bool {
         self.streams == other.streams
+    }
+
+    /// As one who may not read what members say would have it, unless they may.
+    pub fn seen(mut self, has_talk: bool) -> Self {
+        for stream in Stream::ALL.into_iter().filter(|it| it.is_talk() && !has_talk) {
+            self.streams[stream as usize] = None;
+        }
+        self
     }
 
     pub fn vector_hashes(self) -> [u64; Stream::ALL.len()] {
@@ -188,8 +196,20 @@ impl Replica {
         id.seq <= self.vector.get(id.source)
     }
 
+    /// How many of a player's edits have taken effect, as far as certificates have come.
+    pub fn operations_of(&self, player: PlayerId) -> u64 {
+        let edits = self.vector.entries_in(Branch::root(Stream::World));
+        let theirs = edits.filter(|(source, _)| self.log.player_of(source.writer) == Some(player));
+        theirs.fold(0, |count, (_, seq)| count.saturating_add(seq))
+    }
+
     pub fn is_folded(&self, id: OperationId) -> bool {
         id.seq <= self.folded.get(id.source)
+    }
+
+    /// Says whose the further devices are.
+    pub fn set_devices(&mut self, devices: impl Iterator<Item = (PlayerId, PlayerId)>) {
+        self.log.set_devices(devices);
     }
 
     pub fn add_certificate(&mut self, certificate: Certificate) {

@@ -47,6 +47,10 @@ impl Spans {
         u64::try_from(self.count).unwrap_or(u64::MAX)
     }
 
+    pub fn runs(&self) -> usize {
+        self.runs.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.runs.is_empty()
     }

@@ -40,6 +40,10 @@ impl Branch {
         Self { stream, depth: 0, prefix: 0 }
     }
 
+    pub fn stream(self) -> Stream {
+        self.stream
+    }
+
     pub fn children(self) -> impl Iterator<Item = Self> {
         let digits = if self.depth < Self::DEPTH_MAX { 0..16 } else { 0..0 };
         digits.map(move |digit| Self {
@@ -111,6 +115,11 @@ impl VersionVector {
         let first: Self = (self.len() > count).then(|| self.entries().take(count).collect())?;
         first.entries().for_each(|(source, _)| _ = self.take(source));
         Some(first)
+    }
+
+    /// Less what members say, unless that may be read.
+    pub fn seen(self, has_talk: bool) -> Self {
+        if has_talk { self } else { self.entries_in(Branch::root(Stream::World)).collect() }
     }
 
     pub fn covers(&self, other: &Self) -> bool {

@@ -4,12 +4,13 @@
 //! again.
 
 use super::fetch::Fetch;
+use crate::identity::Identity;
 use crate::identity::certificate::Certificate;
-use crate::identity::keys::{Purpose, RoomKey, Signature};
+use crate::identity::keys::{Purpose, Signature, Verifier};
 use crate::store::Holdings;
 use crate::store::record::Record;
 use crate::wire::message::Part;
-use crate::{Notice, Now, Operation, Section};
+use crate::{Notice, Now, Operation, Section, Source};
 
 /// What became of an operation that was signed as it should be.
 pub(super) enum Taken {
@@ -21,16 +22,23 @@ pub(super) enum Taken {
 
 pub(crate) fn certificate(
     certificate: &Certificate,
-    room: RoomKey,
+    us: &Identity,
     holdings: &mut Holdings,
 ) -> Result<(), Notice> {
     if holdings.replica().log().certificate(certificate.writer_id()).is_none() {
-        certificate
-            .is_valid(room)
+        let is_known = holdings.roll().has_known(certificate, us.certificate());
+        (is_known && certificate.is_signed(us.room()))
             .then(|| holdings.keep_certificate(certificate))
             .ok_or(Notice::Refused)?;
     }
     Ok(())
+}
+
+/// Whether a viewer may pass on what a writer has added to a stream.
+pub(super) fn needs_no_editor(source: Source, us: &Identity, holdings: &Holdings) -> bool {
+    let (roll, author) = (holdings.roll(), holdings.replica().log().certificate(source.writer));
+    !roll.is_owned()
+        || author.is_some_and(|it| roll.takes_on_its_own(it, source.stream, us.certificate()))
 }
 
 /// Refuses an operation that no certified writer has signed. Returns whether it is new to us.
@@ -70,15 +78,15 @@ pub(super) fn operation(
 }
 
 /// A part that is refused is left out of the transcript, which keeps the snapshot's coverage from
-/// being adopted. Returns the greatest time in it.
+/// being adopted. Returns the greatest time in it. `sender` is `None` for a viewer.
 pub(super) fn part(
     (part, signature): (Part, Signature),
-    room: RoomKey,
+    sender: Option<Verifier>,
     fetch: &mut Fetch,
     holdings: &mut Holdings,
     now: Now,
 ) -> Result<u64, Notice> {
-    if !room.has_signed(Purpose::Page, &part, signature) {
+    if !sender.is_some_and(|it| it.has_signed(Purpose::Page, &part, signature)) {
         return Err(Notice::Refused);
     }
     let (record, cursor) = match part {

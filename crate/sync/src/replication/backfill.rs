@@ -51,11 +51,15 @@ impl Backfill {
         is_due.then_some(self.after_ms)
     }
 
-    /// An empty range asks for a writer's certificate alone.
-    pub fn ask(&mut self, marks: Marks, holdings: &Holdings, now: Now) -> Message {
+    /// An empty range asks for a writer's certificate alone. What members say comes first: it is
+    /// short, and only its operations prove who said it.
+    pub fn ask(&mut self, marks: Marks, has_talk: bool, holdings: &Holdings, now: Now) -> Message {
         let uncertified = holdings.replica().uncertified().iter();
         let certificates = uncertified.map(|&writer| Range::up_to(Source::world(writer), 0));
-        let mut all = holdings.wanted_history().ranges().chain(certificates).skip(self.skip);
+        let wanted = || holdings.wanted_history().ranges();
+        let talk = wanted().filter(|it| has_talk && it.source.stream.is_talk());
+        let edits = wanted().filter(|it| !it.source.stream.is_talk());
+        let mut all = talk.chain(edits).chain(certificates).skip(self.skip);
         let ranges: Vec<Range> = all.by_ref().take(RANGES_MAX).collect();
         self.skip = if all.next().is_some() { self.skip + RANGES_MAX } else { 0 };
         (self.asked, self.active) = (Some(marks), Some((now.ms, false)));

@@ -34,13 +34,14 @@ fn is_large(vector: &VersionVector, branch: Branch) -> bool {
 }
 
 impl Comparison {
-    pub fn new(ours: &VersionVector) -> Self {
+    pub fn new(ours: &VersionVector, has_talk: bool) -> Self {
         // A root that is large here is so there too, and opening it now saves a round.
         let start = |root: Branch| match is_large(ours, root) {
             true => root.children().collect(),
             false => vec![root],
         };
-        let unasked = Stream::ALL.into_iter().map(Branch::root).flat_map(start).collect();
+        let streams = Stream::ALL.into_iter().filter(|stream| has_talk || !stream.is_talk());
+        let unasked = streams.map(Branch::root).flat_map(start).collect();
         Self { unasked, rounds: 0, ahead: VersionVector::default(), summary: None }
     }
 
@@ -95,7 +96,7 @@ mod tests {
 
     /// What is found, and the bytes that it took.
     fn compare(ours: &VersionVector, theirs: &VersionVector) -> (VersionVector, usize) {
-        let (mut comparison, mut bytes) = (Comparison::new(ours), 0);
+        let (mut comparison, mut bytes) = (Comparison::new(ours, true), 0);
         while let Some(question) = comparison.next_question(ours) {
             let answer = answer(&question, theirs, Replica::new(Ground::VOID).summary());
             bytes += encode(&question).len() + encode(&answer).len();

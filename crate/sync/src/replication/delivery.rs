@@ -18,7 +18,7 @@ use crate::limits::{
 use crate::replica::spans::{Range, Spans};
 use crate::store::Confirmed;
 use crate::wire::message::{Confirmation, Inquiry, Message, Statement};
-use crate::{Keeping, Notice, OperationId, PeerId, Source};
+use crate::{Keeping, Notice, OperationId, PeerId, Role, Source};
 
 /// An inquiry, ours or another's, that stands.
 struct Standing {
@@ -115,14 +115,17 @@ impl Delivery {
             }
             return;
         }
-        let (Confirmation { statement, by_store, by_keeper }, room) = (it, context.identity.room());
-        if !statement.key.has_signed(Purpose::Confirm, Some(room.mark()), &statement, by_store)
-            || by_keeper.is_some_and(|it| !room.has_signed(Purpose::Confirm, &statement, it))
+        let (Confirmation { statement, by_store }, room) = (it, context.identity.room());
+        let keeper = statement.keeper.as_deref();
+        if !room.with_key(statement.key).has_signed(Purpose::Confirm, &statement, by_store)
+            || keeper.is_some_and(|it| it.vouch.writer != statement.key || !it.is_signed(room))
         {
             return context.notices.raise(Notice::Refused, context.now);
         }
+        let standing = |it| context.holdings.roll().standing(it, context.identity.certificate());
+        let is_kept = keeper.is_some_and(|it| standing(it).is_ok_and(|it| it.role > Role::Viewer));
         for &range in statement.holds.iter().take(RANGES_MAX) {
-            if by_keeper.is_some() {
+            if is_kept {
                 self.kept.insert(range);
             }
             for ours in self.written.within(range) {
@@ -182,7 +185,8 @@ impl Delivery {
         let (log, ids) = (holdings.replica().log(), self.undelivered.ranges().flat_map(Range::ids));
         let old: Vec<_> = ids.take(RANGES_MAX).filter_map(|id| log.get(id)).collect();
         for id in connections.open_ids() {
-            for &operation in &old {
+            let has_talk = connections.clearance(id).is_some_and(|it| it.has_talk);
+            for &operation in old.iter().filter(|it| has_talk || !it.is_talk()) {
                 if connections.has_room(id, Lane::Bulk) {
                     connections.send(id, Lane::Bulk, &Message::Operation(operation.clone()));
                 }
@@ -206,15 +210,11 @@ impl Standing {
         }
         self.answered.clone_from(&holds);
         let (asker, store, key) = (self.inquiry.asker, identity.id(), identity.public_key());
-        let statement = Statement { asker, store, key, holds };
         let is_keeper = holdings.budgets().history == Keeping::Stored;
-        let confirmation = Confirmation {
-            by_store: identity.sign(Purpose::Confirm, &statement),
-            by_keeper: is_keeper
-                .then(|| identity.sign_as_room(Purpose::Confirm, &statement))
-                .flatten(),
-            statement,
-        };
+        let keeper = is_keeper.then(|| Box::new(identity.certificate().clone()));
+        let statement = Statement { asker, store, key, keeper, holds };
+        let confirmation =
+            Confirmation { by_store: identity.sign(Purpose::Confirm, &statement), statement };
         connections.send(self.from, Lane::Live, &Message::Confirmation(confirmation));
     }
 }

@@ -9,7 +9,7 @@
 
 use super::compare::{Comparison, Outcome};
 use super::snapshot::Incoming;
-use crate::identity::keys::RoomKey;
+use crate::identity::keys::Verifier;
 use crate::limits::{ASK_AGAIN_MS, COMPARE_AGAIN_MS, DIFFERENCE_GRACE_MS, HEARTBEAT_MS, STALL_MS};
 use crate::replica::spans::Range;
 use crate::replica::vector::VersionVector;
@@ -143,8 +143,8 @@ impl Fetch {
         }
     }
 
-    pub fn compare(&mut self, ours: &VersionVector, now: Now) -> Message {
-        let mut comparison = Comparison::new(ours);
+    pub fn compare(&mut self, ours: &VersionVector, has_talk: bool, now: Now) -> Message {
+        let mut comparison = Comparison::new(ours, has_talk);
         let question = comparison.next_question(ours).unwrap_or_default();
         self.begin(Step::Comparing(comparison), now);
         Message::Compare(question)
@@ -209,11 +209,11 @@ impl Fetch {
     pub fn handle_snapshot_end(
         &mut self,
         end: SnapshotEnd,
-        room: RoomKey,
+        sender: Option<Verifier>,
         now: Now,
     ) -> Option<(Section, Coverage)> {
         let Step::Snapshot(snapshot, of) = self.rest(ASK_AGAIN_MS, now) else { return None };
-        let (section, coverage) = (snapshot.section(), snapshot.finish(end, room)?);
+        let (section, coverage) = (snapshot.section(), snapshot.finish(end, sender?)?);
         self.due_ms = None;
         if section == Section::State {
             (self.copied, self.needs_snapshot) = (of, false);

@@ -16,8 +16,8 @@ use litemap::LiteMap;
 
 use self::compare::Outcome;
 use self::partner::{Finding, Partner};
-use crate::connection::Connections;
 use crate::connection::channel::Lane;
+use crate::connection::{Clearance, Connections};
 use crate::identity::Identity;
 use crate::limits::RANGES_MAX;
 use crate::notice::Notices;
@@ -52,8 +52,8 @@ pub(crate) struct Replication {
 }
 
 impl Replication {
-    pub fn handle_opened(&mut self, id: PeerId, context: &mut Context) {
-        self.partners.insert(id, Partner::greet(id, context));
+    pub fn handle_opened(&mut self, id: PeerId, terms: Clearance) {
+        self.partners.insert(id, Partner::new(id, terms));
     }
 
     pub fn handle_closed(&mut self, id: PeerId) {
@@ -126,14 +126,17 @@ impl Replication {
     }
 
     pub fn is_synced(&self, ours: Summary) -> bool {
-        let matches = |it: &Partner| it.pulse().summary().is_some_and(|it| ours.matches(it));
+        let matches =
+            |it: &Partner| it.pulse().summary().is_some_and(|theirs| it.seen(ours).matches(theirs));
         ours.is_complete && self.partners.values().all(matches)
     }
 
     pub fn waiting(&self, is_complete: bool) -> Option<Waiting> {
         let all = || self.partners.values();
         let has_world = |it: &Partner| it.pulse().summary().is_some_and(|it| it.is_complete);
-        if all().any(|it| it.fetch().needs_snapshot()) && all().all(|it| it.editor().is_none()) {
+        let needs_editor =
+            |it: &Partner| it.fetch().needs_snapshot() || (it.is_doubted && !is_complete);
+        if all().any(needs_editor) && all().all(|it| it.editor().is_none()) {
             Some(Waiting::Editor)
         } else {
             (!is_complete && !all().any(has_world)).then_some(Waiting::World)
@@ -184,7 +187,8 @@ impl Replication {
             .filter(|(source, _)| !pushing.contains(&source.writer))
             .map(|(source, last)| Range { source, after: replica.vector().get(source), last })
             .flat_map(|range| replica.log().held().gaps(range))
-            .flat_map(|range| self.held_back.gaps(range));
+            .flat_map(|range| self.held_back.gaps(range))
+            .flat_map(|range| self.partners[&id].worth_asking(range));
         let ranges = ranges.take(RANGES_MAX).collect();
 
         let is_of_all = outcome.is_whole && outcome.summary.is_some_and(|it| it.is_complete);
@@ -233,7 +237,7 @@ impl Replication {
             if !partner.pulse().may_beat(now) || !context.connections.has_room(id, Lane::Live) {
                 continue;
             }
-            let summary = *summary.get_or_insert_with(|| context.holdings.summary());
+            let summary = partner.seen(*summary.get_or_insert_with(|| context.holdings.summary()));
             if partner.beat(summary, now) {
                 let heartbeat = Heartbeat {
                     summary,
@@ -265,10 +269,6 @@ fn wants_history(holdings: &Holdings, has_store: bool) -> bool {
 /// What a peer with altered code can do, for tests.
 #[cfg(test)]
 impl Replication {
-    pub fn editor(&self, id: PeerId) -> Option<WriterId> {
-        self.partners[&id].editor()
-    }
-
     pub fn is_asking_for_snapshot(&self, id: PeerId) -> bool {
         self.partners[&id].fetch().snapshot().is_some()
     }

@@ -10,12 +10,13 @@ use super::fetch::{Decision, Fetch, Situation};
 use super::heartbeat::Pulse;
 use super::serve::Jobs;
 use super::snapshot::{self, Outgoing};
+use crate::connection::Clearance;
 use crate::connection::channel::Lane;
-use crate::identity::keys::{PublicKey, Purpose, Signature};
+use crate::limits::RANGES_MAX;
 use crate::replica::Summary;
-use crate::replica::spans::Range;
+use crate::replica::spans::{Range, Spans};
 use crate::wire::message::Message;
-use crate::{Notice, Now, OperationId, PeerId, Progress, Section};
+use crate::{Notice, Now, OperationId, PeerId, Progress, Section, Stream};
 
 /// What a message has brought that bears on more than its sender.
 pub(super) enum Finding {
@@ -30,8 +31,11 @@ pub(super) enum Finding {
 
 pub(super) struct Partner {
     id: PeerId,
-    /// Its writer, if it has proved that it holds the write key.
-    editor: Option<WriterId>,
+    terms: Clearance,
+    /// What it has sent, and only an editor could have. It is not asked for that again.
+    unproven: Spans,
+    /// Whether it says that it has the whole world, and is not believed.
+    pub is_doubted: bool,
     pulse: Pulse,
     fetch: Fetch,
     backfill: Backfill,
@@ -39,25 +43,28 @@ pub(super) struct Partner {
 }
 
 impl Partner {
-    /// An editor introduces itself.
-    pub fn greet(id: PeerId, context: &mut Context) -> Self {
-        let (identity, writer) = (context.identity, context.identity.public_key());
-        let signed = (context.connections.sessions(id), writer);
-        if let Some(by_room) = identity.sign_as_room(Purpose::Introduce, &signed) {
-            let by_writer = identity.sign(Purpose::Introduce, &signed);
-            let message = Message::Introduce { writer, by_room, by_writer };
-            context.connections.send(id, Lane::Live, &message);
-        }
-        let (pulse, fetch, backfill, jobs) = Default::default();
-        Self { id, editor: None, pulse, fetch, backfill, jobs }
+    pub fn new(id: PeerId, terms: Clearance) -> Self {
+        let (unproven, pulse, fetch, backfill, jobs) = Default::default();
+        Self { id, terms, unproven, is_doubted: false, pulse, fetch, backfill, jobs }
     }
 
     pub fn id(&self) -> PeerId {
         self.id
     }
 
+    /// Its writer, if its word is taken for the world.
     pub fn editor(&self) -> Option<WriterId> {
-        self.editor
+        self.terms.is_editor.then(|| self.terms.writer.writer_id())
+    }
+
+    /// As much of our summary as it may see.
+    pub fn seen(&self, ours: Summary) -> Summary {
+        ours.seen(self.terms.has_talk)
+    }
+
+    /// The parts of a range that it is worth asking it for.
+    pub fn worth_asking(&self, range: Range) -> Vec<Range> {
+        self.unproven.gaps(range)
     }
 
     pub fn pulse(&self) -> &Pulse {
@@ -100,20 +107,21 @@ impl Partner {
     pub fn catch_up(&mut self, ours: Summary, is_busy: bool, context: &mut Context) {
         let (Some(theirs), now) = (self.pulse.summary(), context.now) else { return };
         let situation = Situation {
-            are_we_editor: context.identity.can_edit(),
-            are_they_editor: self.editor.is_some(),
+            are_we_editor: self.terms.are_we_editor,
+            are_they_editor: self.terms.is_editor,
             is_empty: context.holdings.replica().vector().is_empty(),
             has_memory: context.holdings.has_room(),
             is_busy,
         };
-        match self.fetch.decide(ours, theirs, situation, now) {
+        match self.fetch.decide(self.seen(ours), theirs, situation, now) {
             Decision::Level if theirs.is_complete => context.holdings.declare_complete(),
             Decision::Wait if !situation.has_memory => {
                 context.notices.raise(Notice::MemoryFull, now)
             }
             Decision::Level | Decision::Wait => {}
             Decision::Compare => {
-                let question = self.fetch.compare(context.holdings.replica().vector(), now);
+                let vector = context.holdings.replica().vector();
+                let question = self.fetch.compare(vector, self.terms.has_talk, now);
                 context.connections.send(self.id, Lane::Live, &question);
             }
             Decision::Snapshot => self.ask_for_snapshot(Section::State, context),
@@ -151,7 +159,8 @@ impl Partner {
     pub fn ask_for_history(&mut self, context: &mut Context) {
         if let Some((theirs, summary)) = self.pulse.history().zip(self.pulse.summary()) {
             let marks = backfill::marks(context.holdings.replica(), theirs, summary);
-            let request = self.backfill.ask(marks, context.holdings, context.now);
+            let request =
+                self.backfill.ask(marks, self.terms.has_talk, context.holdings, context.now);
             context.connections.send(self.id, Lane::Live, &request);
         }
     }
@@ -165,14 +174,30 @@ impl Partner {
         message: Message,
         context: &mut Context,
     ) -> Result<Option<Finding>, Notice> {
-        let (room, now) = (context.identity.room(), context.now);
-        let holdings = &mut *context.holdings;
+        let (us, holdings, now) = (context.identity, &mut *context.holdings, context.now);
+        let Clearance { writer, is_editor, are_we_editor, has_talk, .. } = self.terms;
+        let (sender, is_owned) =
+            (is_editor.then(|| us.room().with_key(writer)), us.room().is_owned());
         match message {
-            Message::Introduce { writer, by_room, by_writer } => {
-                self.check_introduction(writer, [by_room, by_writer], context)?;
+            Message::Heartbeat(mut heartbeat) => {
+                heartbeat.summary = self.believed(heartbeat.summary, is_owned);
+                self.pulse.handle_heartbeat(&heartbeat, now);
             }
-            Message::Heartbeat(heartbeat) => self.pulse.handle_heartbeat(&heartbeat, now),
-            Message::Certificate(certificate) => admit::certificate(&certificate, room, holdings)?,
+            Message::Certificate(it) => {
+                let may_write =
+                    |stream| holdings.roll().takes_on_its_own(&it, stream, us.certificate());
+                // Else anyone with a view link could fill our store with them.
+                if is_editor || may_write(Stream::Chat) {
+                    admit::certificate(&it, us, holdings)?;
+                }
+            }
+            Message::Operation(it)
+                if !is_editor && !admit::needs_no_editor(it.id().source, us, holdings) =>
+            {
+                if self.unproven.runs() < RANGES_MAX {
+                    self.unproven.insert(Range::of(it.id()));
+                }
+            }
             Message::Operation(operation) => {
                 let (id, time) = (operation.id(), operation.stamp().time);
                 match admit::operation(operation, holdings, now) {
@@ -186,12 +211,14 @@ impl Partner {
                     }
                 }
             }
-            Message::Compare(question) => {
-                let summary = holdings.summary();
+            Message::Compare(mut question) => {
+                question.retain(|(branch, _)| has_talk || !branch.stream().is_talk());
+                let summary = self.seen(holdings.summary());
                 let vector = holdings.replica().vector();
                 self.jobs.answer_compare(compare::answer(&question, vector, summary));
             }
-            Message::Differences(answer) => {
+            Message::Differences(mut answer) => {
+                answer.summary = self.believed(answer.summary, is_owned);
                 self.pulse.handle_summary(answer.summary);
                 match self.fetch.handle_differences(answer, holdings.replica().vector(), now) {
                     Some(Ok(outcome)) => return Ok(Some(Finding::Compared(outcome))),
@@ -200,50 +227,53 @@ impl Partner {
                 }
             }
             Message::WantOperations { ranges, takes_snapshots } => {
-                let offers_snapshot = takes_snapshots && context.identity.can_edit();
+                let (ranges, offers_snapshot) =
+                    (self.readable(ranges), takes_snapshots && are_we_editor);
                 self.jobs.start_operations(ranges, offers_snapshot, holdings.replica().log());
             }
-            Message::WantHistory(ranges) => self.jobs.start_history(ranges),
+            Message::WantHistory(ranges) => self.jobs.start_history(self.readable(ranges)),
             Message::HistoryDone(folded) => self.backfill.handle_done(folded, now),
-            Message::WantSnapshot(request) => {
-                self.jobs.start_snapshot(Outgoing::new(&request, context.here, holdings));
+            Message::WantSnapshot(request) if are_we_editor => {
+                self.jobs.start_snapshot(Outgoing::new(&request, context.here, has_talk, holdings));
+            }
+            Message::WantSnapshot(_) => {
+                self.jobs.start_operations(Vec::new(), false, holdings.replica().log());
             }
             Message::SnapshotStart { regions } => {
                 self.fetch.snapshot_mut().into_iter().for_each(|it| it.handle_start(regions));
             }
             Message::SnapshotPart { part, signature } => {
-                let time = admit::part((part, signature), room, &mut self.fetch, holdings, now)?;
+                let time = admit::part((part, signature), sender, &mut self.fetch, holdings, now)?;
                 return Ok(Some(Finding::Time(time)));
             }
             Message::SnapshotEnd(end) => {
-                if let Some((section, coverage)) = self.fetch.handle_snapshot_end(end, room, now) {
+                if let Some((section, coverage)) = self.fetch.handle_snapshot_end(end, sender, now)
+                {
                     holdings.adopt(section, coverage);
                     return Ok(Some(Finding::Adopted));
                 }
             }
             Message::Done => {
-                let is_editor = self.editor.is_some();
                 let has_all = self.fetch.handle_done(holdings.replica().vector(), is_editor, now);
                 if !has_all && !holdings.has_room() {
                     self.fetch.give_up_on(self.pulse.summary());
                 }
             }
-            Message::WantConfirmation(_) | Message::Confirmation(_) => {}
+            Message::Gate(_) | Message::WantConfirmation(_) | Message::Confirmation(_) => {}
         }
         Ok(None)
     }
 
-    /// We ask nobody else for its writer's operations, so it must prove the writer too.
-    fn check_introduction(
-        &mut self,
-        writer: PublicKey,
-        [by_room, by_writer]: [Signature; 2],
-        context: &Context,
-    ) -> Result<(), Notice> {
-        let sessions = context.connections.sessions(self.id).map(|[ours, theirs]| [theirs, ours]);
-        let (room, signed) = (context.identity.room(), (sessions, writer));
-        let is_signed = room.has_signed(Purpose::Introduce, &signed, by_room)
-            && writer.has_signed(Purpose::Introduce, Some(room.mark()), &signed, by_writer);
-        is_signed.then(|| self.editor = Some(writer.writer_id())).ok_or(Notice::Refused)
+    /// Its word on its replica, as far as we take it. In an owned room, a viewer's does not say that
+    /// the world is whole.
+    fn believed(&mut self, mut summary: Summary, is_owned: bool) -> Summary {
+        self.is_doubted = summary.is_complete && is_owned && !self.terms.is_editor;
+        summary.is_complete &= !self.is_doubted;
+        summary.seen(self.terms.has_talk)
+    }
+
+    fn readable(&self, mut ranges: Vec<Range>) -> Vec<Range> {
+        ranges.retain(|range| self.terms.has_talk || !range.source.stream.is_talk());
+        ranges
     }
 }

@@ -42,11 +42,13 @@ fn are_few(ranges: &[Range], log: &Log) -> bool {
 
 /// Sends what comes next of a walk. Returns whether there was any, or `None` once it is over.
 fn send_next(cursor: &mut Cursor, to: PeerId, context: &mut Context) -> Option<bool> {
+    let has_talk = context.connections.clearance(to)?.has_talk;
     match context.holdings.advance(cursor) {
         Step::Writer(writer) => {
             let certificate = context.holdings.replica().log().certificate(writer)?;
             context.connections.send_certificate(to, Lane::Bulk, certificate);
         }
+        Step::Operation(it) if it.is_talk() && !has_talk => {}
         Step::Operation(it) => context.connections.send(to, Lane::Bulk, &Message::Operation(it)),
         Step::Waiting => return Some(false),
         Step::Done => return None,
@@ -92,9 +94,9 @@ impl Jobs {
             return false;
         }
         let message = match (&mut self.catch_up, &mut self.history) {
-            (Some(Job::Snapshot(snapshot)), _) => snapshot
-                .next_message(context.holdings.replica(), context.identity)
-                .unwrap_or(Message::Done),
+            (Some(Job::Snapshot(snapshot)), _) => {
+                snapshot.next_message(context.holdings.replica(), context.identity)
+            }
             (Some(Job::Operations(cursor)), _) => match send_next(cursor, to, context) {
                 Some(has_sent) => return has_sent,
                 None => Message::Done,

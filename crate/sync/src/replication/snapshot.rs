@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use cairn_world::{ACTION_VOXELS_MAX, Bounds, Page, RegionPos, WorldPos, WriterId};
 
 use crate::identity::Identity;
-use crate::identity::keys::{Purpose, RoomKey, Signature};
+use crate::identity::keys::{Purpose, Signature, Verifier};
 use crate::limits::{NAMED_WRITERS_MAX, REGION_HASHES_MAX, VECTOR_PART_ENTRIES};
 use crate::replica::contents::Piece;
 use crate::replica::vector::VersionVector;
@@ -133,11 +133,11 @@ impl Incoming {
 
     /// What it covers, if every part has come. Only now may the sender's vector become ours:
     /// before, we would count what we lack.
-    pub fn finish(self, end: SnapshotEnd, room: RoomKey) -> Option<Coverage> {
+    pub fn finish(self, end: SnapshotEnd, sender: Verifier) -> Option<Coverage> {
         let SnapshotEnd { mut coverage, seqs, signature } = end;
         coverage.vector.extend(self.transcript.sources().zip(seqs));
         let signed = (self.transcript.hash(), &coverage);
-        let is_signed = room.has_signed(Purpose::SnapshotEnd, &signed, signature);
+        let is_signed = sender.has_signed(Purpose::SnapshotEnd, &signed, signature);
         coverage.vector.extend(self.vector.entries());
         is_signed.then_some(coverage)
     }
@@ -157,7 +157,12 @@ pub(super) struct Outgoing {
 }
 
 impl Outgoing {
-    pub fn new(request: &SnapshotRequest, here: Option<WorldPos>, holdings: &mut Holdings) -> Self {
+    pub fn new(
+        request: &SnapshotRequest,
+        here: Option<WorldPos>,
+        has_talk: bool,
+        holdings: &mut Holdings,
+    ) -> Self {
         let (section, mut theirs) = (request.section(), request.have.clone());
         tiny_sort::stable::sort(&mut theirs);
         let hashes = holdings.world_mut(section).region_hashes();
@@ -166,10 +171,11 @@ impl Outgoing {
         let mut regions: Vec<RegionPos> = differing.map(|(at, _)| at).collect();
         let near = request.near.or(here).unwrap_or_default();
         tiny_sort::stable::sort_by_key(&mut regions, |&at| Reverse(distance_order(at, near)));
+        let Coverage { vector, is_complete } = holdings.replica().coverage(section);
         Self {
             section,
-            coverage: holdings.replica().coverage(section),
-            document: holdings.replica().contents(section).document.encode(),
+            coverage: Coverage { vector: vector.seen(has_talk), is_complete },
+            document: holdings.replica().contents(section).document.encode_seen(has_talk),
             total: regions.len(),
             regions,
             has_started: false,
@@ -177,10 +183,10 @@ impl Outgoing {
         }
     }
 
-    /// The next message, up to a `SnapshotEnd`. `None` for a viewer, who cannot sign any.
-    pub fn next_message(&mut self, replica: &Replica, identity: &Identity) -> Option<Message> {
-        if identity.can_edit() && !std::mem::replace(&mut self.has_started, true) {
-            return Some(Message::SnapshotStart { regions: self.total as u32 });
+    /// The next message, up to a `SnapshotEnd`.
+    pub fn next_message(&mut self, replica: &Replica, identity: &Identity) -> Message {
+        if !std::mem::replace(&mut self.has_started, true) {
+            return Message::SnapshotStart { regions: self.total as u32 };
         }
         let part = if let Some(document) = self.document.pop() {
             Part::Document(document)
@@ -194,12 +200,12 @@ impl Outgoing {
         } else {
             let mut coverage = std::mem::take(&mut self.coverage);
             let signed = (self.transcript.hash(), &coverage);
-            let signature = identity.sign_as_room(Purpose::SnapshotEnd, &signed)?;
+            let signature = identity.sign(Purpose::SnapshotEnd, &signed);
             let seqs = self.transcript.sources().map(|it| coverage.vector.take(it)).collect();
-            return Some(Message::SnapshotEnd(SnapshotEnd { coverage, seqs, signature }));
+            return Message::SnapshotEnd(SnapshotEnd { coverage, seqs, signature });
         };
-        let signature = identity.sign_as_room(Purpose::Page, &part)?;
+        let signature = identity.sign(Purpose::Page, &part);
         self.transcript.add(signature);
-        Some(Message::SnapshotPart { part, signature })
+        Message::SnapshotPart { part, signature }
     }
 }

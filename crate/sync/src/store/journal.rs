@@ -101,7 +101,7 @@ impl Journal {
 
     pub fn set_aside(&mut self, key: Key, bytes: &[u8]) {
         self.pending.put.push((Key { section: Section::SetAside, ..key }, bytes.to_vec()));
-        if key.section == Section::State || key.is_of_checkpoint() {
+        if (key.section == Section::State || key.is_of_checkpoint()) && !key.is_of_act() {
             // It goes only with a new checkpoint: until then, it tells each load what to mend.
             self.of(key.section).cover(key);
             self.of(key.section).want();
@@ -237,6 +237,7 @@ impl Journal {
 
     fn track(&mut self, key: Key, record: &Record) {
         if (key.section == Section::State || key.is_of_checkpoint())
+            && !key.is_of_act()
             && self.of(key.section).cover(key)
             && let Record::Operation(operation) = record
         {

@@ -2,8 +2,8 @@
 
 use super::journal::Journal;
 use super::record::{Key, Record, Section};
+use crate::UnknownFormat;
 use crate::replica::Replica;
-use crate::{Operation, UnknownFormat};
 
 #[derive(Default)]
 pub(super) struct Loading {
@@ -46,14 +46,14 @@ impl Loading {
     }
 
     /// Merges a stored record into the replica, or sets it aside if it is damaged. An operation
-    /// takes effect, and is given back for the caller to log.
+    /// takes effect. It is given back for the caller to log, and so is an act.
     pub fn load(
         &mut self,
         key: Key,
         bytes: &[u8],
         replica: &mut Replica,
         journal: &mut Journal,
-    ) -> Result<Option<Operation>, UnknownFormat> {
+    ) -> Result<Option<Record>, UnknownFormat> {
         let record = Record::load(key, bytes).inspect_err(|_| self.is_store_unknown = true)?;
         let is_history = key.section == Section::History;
         let is_in_state_already = is_history && !self.is_state_damaged;
@@ -63,8 +63,9 @@ impl Loading {
                 if !is_in_state_already || !replica.covers(operation.id()) {
                     replica.apply(&operation, operation.body().as_ref());
                 }
-                return Ok(Some(operation));
+                return Ok(Some(Record::Operation(operation)));
             }
+            act @ Some(Record::Act(_)) => return Ok(act),
             Some(Record::Coverage(_)) if is_history && self.is_history_checkpoint_damaged => {}
             Some(Record::Coverage(coverage)) => replica.adopt(key.section, &coverage),
             record => match record.and_then(|record| record.piece()) {
@@ -91,7 +92,7 @@ impl Loading {
             journal.add(Section::History, &Record::Operation(copy.clone()));
         }
         if key.section == Section::State {
-            self.is_state_damaged = true;
+            self.is_state_damaged |= !key.is_of_act();
         } else if key.is_of_checkpoint() {
             self.is_history_checkpoint_damaged = true;
             replica.distrust_folded();

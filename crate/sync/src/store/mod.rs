@@ -11,7 +11,7 @@ pub(crate) mod record;
 
 use std::collections::{BTreeSet, VecDeque};
 
-use cairn_world::{Ground, Growth, Size, World};
+use cairn_world::{Growth, Size, World};
 
 use self::budgets::{Budgets, Keeping};
 use self::folding::{Choice, Folding};
@@ -21,6 +21,7 @@ use self::recall::{Cursor, Read, Recall, Step};
 use self::record::{Key, Record, Section};
 use crate::identity::certificate::Certificate;
 use crate::limits::{DISCARDS_MAX, INQUIRY_SOURCES_MAX, RECENT_HISTORY_BYTES_MAX};
+use crate::members::act::Act;
 use crate::notice::Notices;
 use crate::replica::capacity::Capacity;
 use crate::replica::changes::Changed;
@@ -28,7 +29,7 @@ use crate::replica::contents::Piece;
 use crate::replica::spans::{Range, Spans};
 use crate::replica::{Coverage, Replica, Summary};
 use crate::wire::operation::Body;
-use crate::{Notice, Now, Operation, OperationId, Source, UnknownFormat};
+use crate::{Link, Notice, Now, Operation, OperationId, Roll, Source, UnknownFormat};
 
 /// An operation has entered the log's memory.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +51,7 @@ pub(crate) struct Confirmed<'a> {
 
 pub(crate) struct Holdings {
     replica: Replica,
+    roll: Roll,
     journal: Journal,
     loading: Loading,
     folding: Folding,
@@ -66,9 +68,10 @@ pub(crate) struct Holdings {
 }
 
 impl Holdings {
-    pub fn new(ground: Ground) -> Self {
+    pub fn new(link: &Link) -> Self {
         Self {
-            replica: Replica::new(ground),
+            replica: Replica::new(link.ground()),
+            roll: Roll::new(link.verifier()),
             journal: Journal::new(false),
             loading: Loading::default(),
             folding: Folding::default(),
@@ -83,6 +86,10 @@ impl Holdings {
 
     pub fn replica(&self) -> &Replica {
         &self.replica
+    }
+
+    pub fn roll(&self) -> &Roll {
+        &self.roll
     }
 
     /// For an altered peer, which changes its replica behind its store's back.
@@ -138,7 +145,7 @@ impl Holdings {
             Some(Body::Document(_)) => {
                 return self.capacity().is_ample_for(present.document.bytes());
             }
-            None => {}
+            Some(Body::Board(_)) | None => return true,
         }
         self.capacity().takes(self.world_mut(Section::State).size().all, growth)
     }
@@ -158,6 +165,15 @@ impl Holdings {
             self.journal.add(Section::History, &Record::Certificate(certificate.clone()));
             self.replica.add_certificate(certificate.clone());
         }
+    }
+
+    /// Adds a sound act to the roll, if that allows it. Returns whether it was news.
+    pub fn keep_act(&mut self, act: &Act) -> bool {
+        let is_news = self.enrol(act);
+        if is_news {
+            self.journal.add(Section::State, &Record::Act(act.clone()));
+        }
+        is_news
     }
 
     /// Applies a checked operation. Its copy in the state goes at the next checkpoint.
@@ -202,17 +218,19 @@ impl Holdings {
     }
 
     pub fn load(&mut self, key: Key, bytes: &[u8]) -> Result<(), UnknownFormat> {
-        if key.section != Section::SetAside
-            && let Some(operation) =
-                self.loading.load(key, bytes, &mut self.replica, &mut self.journal)?
-        {
-            let id = operation.id();
-            if key.operation().is_some() && self.is_left_to_store(id) {
-                self.replica.forget(id);
-                self.replica.hold(id);
-            } else {
-                self.remember(operation, false);
+        if key.section == Section::SetAside {
+            return Ok(());
+        }
+        match self.loading.load(key, bytes, &mut self.replica, &mut self.journal)? {
+            Some(Record::Act(act)) => _ = self.enrol(&act),
+            Some(Record::Operation(it))
+                if key.operation().is_some() && self.is_left_to_store(it.id()) =>
+            {
+                self.replica.forget(it.id());
+                self.replica.hold(it.id());
             }
+            Some(Record::Operation(operation)) => self.remember(operation, false),
+            _ => {}
         }
         Ok(())
     }
@@ -319,6 +337,7 @@ impl Holdings {
         for record in certificates.chain(log.operations().cloned().map(Record::Operation)) {
             self.journal.add(Section::History, &record);
         }
+        self.roll.acts().for_each(|it| self.journal.add(Section::State, &Record::Act(it.clone())));
         gone.ranges().for_each(|range| self.replica.lose(range));
     }
 
@@ -351,6 +370,12 @@ impl Holdings {
         };
         let (sections, slack) = (self.loading.whole_sections(), self.budgets.history.slack_bytes());
         has_worked || self.journal.work(&self.replica, sections, slack / 2, now)
+    }
+
+    fn enrol(&mut self, act: &Act) -> bool {
+        let is_news = self.roll.add(act);
+        self.replica.set_devices(self.roll.further_devices());
+        is_news
     }
 
     fn remember(&mut self, operation: Operation, is_live: bool) {

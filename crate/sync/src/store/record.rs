@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::identity::certificate::Certificate;
 use crate::identity::keys::{RoomId, derive};
+use crate::members::act::Act;
 use crate::replica::Coverage;
 use crate::replica::contents::Piece;
 use crate::replica::document::Updates;
@@ -22,6 +23,8 @@ const OPERATION: u8 = 1;
 const FIRST_OF_CHECKPOINT: u8 = 2;
 /// The first byte of the keys in the log. They come last, since a room can be played without them.
 const LOG: u8 = 5;
+/// In the state, which has no log.
+const ACT: u8 = 5;
 
 /// The parts of a room's store. Load them in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,6 +81,11 @@ impl Key {
         self.hash[0] == OPERATION
     }
 
+    /// Whether its record is an act of the roll, which no checkpoint replaces.
+    pub(crate) fn is_of_act(self) -> bool {
+        self.section == Section::State && self.hash[0] == ACT
+    }
+
     /// Whether its record is a page, a document or a coverage.
     pub(crate) fn is_of_checkpoint(self) -> bool {
         (FIRST_OF_CHECKPOINT..LOG).contains(&self.hash[0])
@@ -92,6 +100,7 @@ pub(crate) enum Record {
     Page(#[serde(with = "serde_bytes")] Vec<u8>),
     Document(#[serde(with = "serde_bytes")] Vec<u8>),
     Coverage(Coverage),
+    Act(Act),
 }
 
 impl Record {
@@ -151,5 +160,9 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
 pub(crate) fn hash(bytes: &[u8]) -> [u8; 16] {
     let mut hash: [u8; 16] = derive("cairn record", bytes);
     hash[0] = bytes.get(1).copied().unwrap_or(0);
+    // Its depth, so that it loads after its parents.
+    if let Some(depth) = bytes.get(3..7).filter(|_| hash[0] == ACT) {
+        hash[1..5].copy_from_slice(depth);
+    }
     hash
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::operation::{Operation, Source};
 use crate::identity::certificate::Certificate;
 use crate::identity::keys::{PublicKey, Signature};
+use crate::members::gate::Word;
 use crate::replica::spans::Range;
 use crate::replica::vector::{Branch, VersionVector};
 use crate::replica::{Coverage, HistoryMark, Summary};
@@ -13,12 +14,8 @@ use crate::{PeerId, Section};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Message {
-    /// An editor's first word. Both keys sign it together with both sessions.
-    Introduce {
-        writer: PublicKey,
-        by_room: Signature,
-        by_writer: Signature,
-    },
+    /// Nothing else is taken until each side has let the other in.
+    Gate(Word),
     Heartbeat(Heartbeat),
 
     /// Comes before the first operation of that writer in a lane.
@@ -133,8 +130,6 @@ pub(crate) struct Inquiry {
 pub(crate) struct Confirmation {
     pub statement: Statement,
     pub by_store: Signature,
-    /// From a keeper with an edit link, whose store never lets an operation go.
-    pub by_keeper: Option<Signature>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -142,5 +137,7 @@ pub(crate) struct Statement {
     pub asker: PeerId,
     pub store: PeerId,
     pub key: PublicKey,
+    /// From a keeper whose store never lets an operation go: the certificate of that key.
+    pub keeper: Option<Box<Certificate>>,
     pub holds: Vec<Range>,
 }

@@ -8,7 +8,7 @@ use super::seen::Seen;
 use crate::identity::Identity;
 use crate::identity::certificate::Vouch;
 use crate::identity::keys::{Purpose, Signature};
-use crate::limits::{BODY_BYTES_MAX, SEEN_MAX};
+use crate::limits::{BOARD_UPDATE_BYTES_MAX, BODY_BYTES_MAX, SEEN_MAX};
 use crate::replica::document::{Entry, Map, update};
 
 /// A part of the log with its own sequences, digest and rule for what it may hold. So who may read
@@ -19,10 +19,17 @@ pub enum Stream {
     World,
     /// The chat. It is never folded.
     Chat,
+    /// The notice board. Nor is that.
+    Board,
 }
 
 impl Stream {
-    pub(crate) const ALL: [Self; 2] = [Self::World, Self::Chat];
+    pub(crate) const ALL: [Self; 3] = [Self::World, Self::Chat, Self::Board];
+
+    /// Whether it is what members say among themselves, which viewers may be kept from.
+    pub(crate) fn is_talk(self) -> bool {
+        self != Self::World
+    }
 }
 
 /// One writer in one stream: a sequence of operations.
@@ -59,6 +66,8 @@ pub(crate) enum Body {
     Voxels(Edit),
     /// A yrs update of the room document.
     Document(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// A yrs update of the notice board. Only the room's rules read it.
+    Board(#[serde(with = "serde_bytes")] Vec<u8>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -142,6 +151,19 @@ impl Operation {
         self.body().map(|_| (map, Entry { key, time: self.header.stamp.time, value }))
     }
 
+    /// What it does to the notice board, if anything.
+    pub fn board_update(&self) -> Option<Vec<u8>> {
+        let is_on_board = self.header.stream == Stream::Board;
+        let Body::Board(update) = is_on_board.then(|| self.body())?? else { return None };
+        Some(update)
+    }
+
+    /// Format version 1 had its chat in the world's stream.
+    pub(crate) fn is_talk(&self) -> bool {
+        let is_old_line = || self.entry().is_some_and(|(map, _)| map == Map::Chat);
+        self.header.stream.is_talk() || (self.seen.is_none() && is_old_line())
+    }
+
     pub(crate) fn is_signed_by(&self, vouch: &Vouch) -> bool {
         let (Header { stamp, stream, seq, unix_ms }, body) = (self.header, Bytes::new(&self.body));
         let (purpose, signature) = (Purpose::Operation, self.signature);
@@ -169,6 +191,9 @@ impl Operation {
             // Version 1 had one stream for all.
             Body::Document(update) => update::read(update)
                 .is_some_and(|(map, ..)| map.stream() == stream || self.seen.is_none()),
+            Body::Board(update) => {
+                stream == Stream::Board && update.len() <= BOARD_UPDATE_BYTES_MAX
+            }
         })
     }
 }

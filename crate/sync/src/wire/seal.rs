@@ -1,6 +1,7 @@
 //! The envelope around everything that leaves a peer: `version, draft, nonce, ciphertext`.
 //!
-//! Only holders of the link can open or make one, so no separate proof of the room key is needed.
+//! Greetings are sealed with the key that all of a room's links share, and all else with the keys
+//! of one pair of peers.
 
 use chacha20poly1305::aead::{Aead, KeyInit, Payload};
 use chacha20poly1305::{XChaCha20Poly1305, XNonce};
@@ -18,7 +19,7 @@ pub enum OpenError {
     Foreign,
 }
 
-/// Seals and opens envelopes with a room's key.
+/// Seals and opens envelopes with one key.
 pub struct Sealer {
     cipher: XChaCha20Poly1305,
     /// Counts up from a random start, so no two envelopes in a room share one.
@@ -28,7 +29,12 @@ pub struct Sealer {
 impl Sealer {
     /// A sealer for the room of `link`.
     pub fn new(link: &Link, entropy: &mut Entropy) -> Self {
-        let cipher = XChaCha20Poly1305::new(&link.room_key().into());
+        Self::with_key(link.room_key(), entropy)
+    }
+
+    /// One for any key.
+    pub fn with_key(key: [u8; 32], entropy: &mut Entropy) -> Self {
+        let cipher = XChaCha20Poly1305::new(&key.into());
         Self { cipher, nonce: u128::from_le_bytes(entropy.bytes()) }
     }
 

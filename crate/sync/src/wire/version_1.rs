@@ -48,13 +48,13 @@ pub(crate) enum Record {
 
 impl From<Vouch> for certificate::Vouch {
     fn from(Vouch { writer, player, by_player }: Vouch) -> Self {
-        Self { writer, player, room: None, by_player }
+        Self { writer, device: player, room: None, by_device: by_player }
     }
 }
 
 impl From<Certificate> for certificate::Certificate {
     fn from(Certificate(vouch, by_room): Certificate) -> Self {
-        Self { vouch: vouch.into(), by_room }
+        Self { vouch: vouch.into(), warrant: certificate::Warrant::WriteKey(by_room) }
     }
 }
 

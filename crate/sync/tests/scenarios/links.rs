@@ -2,17 +2,18 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use cairn_sync::{Link, LinkError, WriteError};
+use cairn_sync::{Link, LinkError, Player, WriteError};
 use cairn_world::{Edit, Ground, GroundKind};
 
 use crate::support::{Access, RED, Room, in_region};
 
 const PAGE: &str = "https://example.org/cairn/";
 
-fn links() -> [Link; 4] {
+fn links() -> [Link; 5] {
     let edit = Link::new([7; 16], Ground { kind: GroundKind::Meadow, seed: 12345 });
     let elsewhere = edit.clone().with_signal(Some("wss://example.net/signal/".into()));
-    [edit.to_view(), edit, elsewhere.to_view(), elsewhere]
+    let owned = Link::found(&Player::new([1; 32]), [7; 16], edit.ground());
+    [edit.to_view().unwrap(), edit, elsewhere.to_view().unwrap(), elsewhere, owned]
 }
 
 #[test]
@@ -51,10 +52,10 @@ fn every_changed_character_is_an_error() {
 #[test]
 fn a_later_format_is_told_from_damage() {
     for length in [20, 2000] {
-        let mut bytes = vec![2; length];
+        let mut bytes = vec![3; length];
         bytes.extend(&blake3::derive_key("cairn link checksum", &bytes)[..6]);
         let url = format!("{PAGE}?room#{}", URL_SAFE_NO_PAD.encode(bytes));
-        assert_eq!(Link::from_url(&url), Err(LinkError::Newer(2)));
+        assert_eq!(Link::from_url(&url), Err(LinkError::Newer(3)));
     }
 }
 
@@ -65,6 +66,17 @@ fn a_view_link_has_the_room_and_not_its_secret() {
     assert!(edit.can_edit() && !view.can_edit());
     let bytes = URL_SAFE_NO_PAD.decode(view.to_url("").split_once('#').unwrap().1).unwrap();
     assert!(!bytes.windows(4).any(|window| window == [7; 4]));
+}
+
+#[test]
+fn a_bookmark_names_the_room_and_is_no_link() {
+    for link in links() {
+        let url = link.to_bookmark(PAGE);
+        assert_eq!(url, format!("{PAGE}?world={}", link.room()));
+        assert_eq!(Link::from_url(&url), Err(LinkError::Bookmark));
+        assert_eq!(Link::bookmarked(&format!("{url}&utm=x#")), Some(link.room()));
+        assert_eq!(Link::bookmarked(&link.to_url(PAGE)), None);
+    }
 }
 
 #[test]

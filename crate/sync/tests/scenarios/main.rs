@@ -11,6 +11,7 @@ mod full_store;
 mod held_back;
 mod keeper;
 mod links;
+mod members;
 mod other_version;
 mod receipts;
 mod redundancy;

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use cairn_sync::{
-    Budgets, Event, Import, Keeping, Link, Now, Peer, PeerId, Player, Presence, Status, Via,
+    Budgets, Event, Import, Keeping, Link, MemberError, Now, Order, Peer, PeerId, Player, Presence,
+    Status, Via, Wanted,
 };
 use cairn_world::physics::Look;
 use cairn_world::{Edit, Ground, GroundKind, Voxel, WorldPos};
@@ -54,6 +55,42 @@ impl<P: Driven> Stage<P> {
         room
     }
 
+    /// A new room whose owner is alone in it, in the first tab.
+    pub fn owned(seed: u64) -> Self {
+        let mut room = Self::new(seed);
+        room.give_owner();
+        room.add(Access::Edit);
+        room.peer(0).declare_complete();
+        room
+    }
+
+    /// Makes it an owned room, whose founder has the first store. Tabs that open from now on are in it.
+    pub fn give_owner(&mut self) {
+        self.link = Link::found(&Player::new([0; 32]), [7; 16], self.link.ground());
+    }
+
+    /// Opens a link in a new browser.
+    pub fn add_by(&mut self, link: &Link) -> usize {
+        let tab = self.add(Access::Edit);
+        self.open_by(tab, link);
+        tab
+    }
+
+    /// Has a tab go to another link of the room.
+    pub fn open_by(&mut self, tab: usize, link: &Link) {
+        self.tabs[tab].access = if link.can_edit() { Access::Edit } else { Access::View };
+        self.tabs[tab].link = Some(link.clone());
+        self.open(tab);
+    }
+
+    pub fn link_from(&mut self, tab: usize, wanted: Wanted) -> Result<Link, MemberError> {
+        self.write(tab, |me, now| me.peer_mut().link(wanted, now))
+    }
+
+    pub fn govern(&mut self, tab: usize, order: Order) -> Result<(), MemberError> {
+        self.write(tab, |me, now| me.peer_mut().govern(order, now))
+    }
+
     /// Opens a tab in a new browser.
     pub fn add(&mut self, access: Access) -> usize {
         self.stores.push(Store::default());
@@ -92,8 +129,16 @@ impl<P: Driven> Stage<P> {
     /// A new peer with all that a tab's store holds.
     pub fn load(&mut self, tab: usize) -> P {
         let Tab { id, access, store, keeping, is_storeless, .. } = self.tabs[tab];
-        let link = if access == Access::Edit { self.link.clone() } else { self.link.to_view() };
-        let mut peer = Peer::new(id, &link, &Player::new([store as u8; 32]), self.random.seed());
+        let link = self.tabs[tab].link.clone().unwrap_or_else(|| match access {
+            Access::Edit => self.link.clone(),
+            Access::View => self.link.to_view().expect("an owned room's viewers need a link each"),
+        });
+        let player = match keeping {
+            _ if is_storeless => Player::passing,
+            Some(Keeping::Stored) => Player::keeper,
+            _ => Player::new,
+        };
+        let mut peer = Peer::new(id, &link, &player([store as u8; 32]), self.random.seed());
         peer.set_budgets(Budgets {
             history: keeping.unwrap_or(self.budgets.history),
             ..self.budgets
@@ -242,7 +287,7 @@ impl<P: Driven> Stage<P> {
     /// Gives a tab's player a place, and so a presence.
     pub fn stand(&mut self, tab: usize, at: WorldPos) {
         let presence = Presence {
-            player: Player::new([self.tabs[tab].store as u8; 32]).id(),
+            player: self.peer(tab).player(),
             since_unix_ms: tab as u64,
             name: format!("Player {tab}"),
             colour: 0x336699,

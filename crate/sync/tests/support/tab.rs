@@ -1,6 +1,8 @@
 //! Drives one peer as the world worker does: slices of work, and saves that take time.
 
-use cairn_sync::{Batch, Event, Keeping, Now, Peer, PeerId};
+use std::collections::BTreeMap;
+
+use cairn_sync::{Admission, Batch, Event, Keeping, Link, Now, Peer, PeerId};
 use cairn_world::Edit;
 
 use super::network::Network;
@@ -51,6 +53,10 @@ impl Driven for Peer {
 pub struct Tab<P> {
     pub id: PeerId,
     pub access: Access,
+    /// In place of the room's.
+    pub link: Option<Link>,
+    /// What it has last said of each neighbour.
+    pub admissions: BTreeMap<PeerId, Admission>,
     pub store: usize,
     /// `None` while it is closed.
     pub running: Option<P>,
@@ -78,6 +84,8 @@ impl<P: Driven> Tab<P> {
         Self {
             id,
             access,
+            link: None,
+            admissions: BTreeMap::new(),
             store,
             running: None,
             keeping: None,
@@ -102,8 +110,12 @@ impl<P: Driven> Tab<P> {
     }
 
     pub fn take_receipts(&mut self) {
-        while let Some(Event::Authored(receipt)) = self.peer_mut().and_then(Peer::poll_event) {
-            self.receipts.extend((!self.is_storeless).then_some(receipt));
+        while let Some(event) = self.peer_mut().and_then(Peer::poll_event) {
+            match event {
+                Event::Authored(receipt) if !self.is_storeless => self.receipts.push(receipt),
+                Event::Judged(peer, admission) => _ = self.admissions.insert(peer, admission),
+                _ => {}
+            }
         }
     }
 

@@ -17,7 +17,6 @@ use wasm_bindgen_futures::future_to_promise;
 
 pub use self::status::describe_status;
 use super::outlet::Outlet;
-use super::transports::Transports;
 use crate::messages::{Call, Reply, Report};
 
 #[wasm_bindgen(raw_module = "./events.js")]
@@ -33,8 +32,10 @@ cairn_room::declare! {
     /// The methods that only a page has, but for `importFile` and `on`, which take what no command
     /// can. `web/cairn.d.ts` documents them.
     enum Method {
-        /// The link that Share shows.
-        "link" Link() { view: bool };
+        /// What the notice board says.
+        "board" Board();
+        /// Changes that.
+        "setBoard" SetBoard(text: String);
         /// How things stand.
         "status" Status();
         /// The world, or a model of it.
@@ -77,7 +78,6 @@ pub(super) fn announce_line(line: &ChatLine) {
 #[wasm_bindgen]
 pub struct Api {
     outlet: Outlet,
-    transports: Rc<Transports>,
     describe: Rc<dyn Fn(&Report) -> serde_json::Value>,
 }
 
@@ -91,10 +91,9 @@ impl Api {
 
     pub(super) fn new(
         outlet: &Outlet,
-        transports: &Rc<Transports>,
         describe: impl Fn(&Report) -> serde_json::Value + 'static,
     ) -> Self {
-        Self { outlet: outlet.clone(), transports: transports.clone(), describe: Rc::new(describe) }
+        Self { outlet: outlet.clone(), describe: Rc::new(describe) }
     }
 
     fn begin(&self, method: &str, given: &Array) -> Result<Outcome, String> {
@@ -105,21 +104,30 @@ impl Api {
                 Method::Status {} => Call::Status,
                 Method::ExportFile { kind } => return files::export(&self.outlet, kind),
                 Method::CopyToNewLink {} => return Ok(files::copy(&self.outlet)),
-                Method::Link { view } => {
-                    let (transports, is_view) = (self.transports.clone(), view == Some(true));
-                    let link = async move { Ok(transports.link_to_share(is_view).await.into()) };
-                    return Ok(link.boxed_local());
+                Method::Board {} => {
+                    return Ok(self.outlet.board(None).map_ok(JsValue::from).boxed_local());
+                }
+                Method::SetBoard { text } => {
+                    return Ok(self
+                        .outlet
+                        .board(Some(text))
+                        .map_ok(|_| JsValue::UNDEFINED)
+                        .boxed_local());
                 }
             },
             _ if method == "importFile" => return Ok(files::import(&self.outlet, given)),
             _ => return Err(format!("there is no method {method}")),
         };
-        let describe = self.describe.clone();
-        let reply = self.outlet.call(call).map_ok(move |reply| match reply {
-            Reply::Answer(answer) => answer_to_js(answer),
-            Reply::Report(report) => to_js(&describe(&report)),
-            _ => unreachable!("a command gets an answer"),
-        });
-        Ok(reply.boxed_local())
+        let (reply, describe, outlet) =
+            (self.outlet.call(call), self.describe.clone(), self.outlet.clone());
+        let told = async move {
+            Ok(match reply.await? {
+                Reply::Answer(Answer::Link(link)) => outlet.url_of(link).await.into(),
+                Reply::Answer(answer) => answer_to_js(answer),
+                Reply::Report(report) => to_js(&describe(&report)),
+                _ => unreachable!("a command gets an answer"),
+            })
+        };
+        Ok(told.boxed_local())
     }
 }

@@ -17,6 +17,7 @@ fn describe_peer(peer: &PeerStatus) -> Value {
     json!({
         "player": cairn_sync::id_text(peer.player.0),
         "name": peer.name,
+        "role": peer.role,
         "bot": peer.is_bot,
         "via": peer.via,
         "position": peer.feet,
@@ -40,7 +41,9 @@ pub fn describe_status(report: &Report, vitals: &Vitals, held: Voxel) -> Value {
         "waiting": sync.waiting.map(|waiting| if waiting == Waiting::World { "world" } else { "editor" }),
         "progress": sync.progress,
         "historyMissing": sync.history_missing,
-        "canEdit": vitals.can_edit,
+        "canEdit": report.rights.can_edit,
+        "role": sync.role.ok(),
+        "excluded": sync.role.err(),
         "server": mesh.server,
         "peers": sync.peers.iter().map(describe_peer).collect::<Value>(),
         "warnings": status_line::warnings(report, mesh),

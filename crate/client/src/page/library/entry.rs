@@ -1,17 +1,22 @@
 //! What this browser knows of a room without opening its world.
 
-use cairn_sync::{Link, RoomId};
+use cairn_sync::{Link, Player, RoomId};
 use cairn_world::{Ground, GroundKind};
 use idb::KeyRange;
 use wasm_bindgen::JsValue;
 
-use crate::browser::database::{Database, RECORDS, ROOMS, StoreError, Transaction};
+use crate::browser::database::{Database, RECORDS, ROOMS, SETTINGS, StoreError, Transaction};
 use crate::browser::{field, js_bytes, now, object, random};
 use crate::page::memory;
+
+/// The setting that holds the secret of this browser's player.
+pub(super) const PLAYER: &str = "player";
 
 #[derive(Clone)]
 pub struct Entry {
     pub link: Link,
+    /// The last view link that was opened, where `link` can build.
+    pub view_link: Option<Link>,
     pub is_creator: bool,
     pub used_unix_ms: f64,
     /// The world's name when it was last open.
@@ -25,18 +30,30 @@ pub struct Entry {
 impl Entry {
     pub fn new(link: Link, is_creator: bool) -> Self {
         let used_unix_ms = now().unix_ms as f64;
-        Self { link, is_creator, used_unix_ms, name: None, new_name: None, thumbnail: None }
+        let (view_link, name, new_name, thumbnail) = Default::default();
+        Self { link, view_link, is_creator, used_unix_ms, name, new_name, thumbnail }
     }
 
-    /// A room that nobody has been in.
-    pub fn new_room(kind: GroundKind) -> Self {
-        Self::new(Link::new(random(), Ground { kind, seed: u32::from_le_bytes(random()) }), true)
+    /// A room that nobody has been in, and that this player owns.
+    pub(super) fn new_room(kind: GroundKind, player_seed: [u8; 32]) -> Self {
+        let ground = Ground { kind, seed: u32::from_le_bytes(random()) };
+        Self::new(Link::found(&Player::new(player_seed), random(), ground), true)
+    }
+
+    /// Adds such a room, and gives its link.
+    pub async fn found(kind: GroundKind) -> Result<Link, StoreError> {
+        let database = Database::open().await?;
+        let transaction = database.write(&[ROOMS, SETTINGS])?;
+        let entry = Self::new_room(kind, transaction.secret(PLAYER).await?);
+        entry.write(&transaction)?;
+        transaction.commit().await.map(|()| entry.link)
     }
 
     fn from_js(entry: &JsValue) -> Option<Self> {
         let text = |name| field(entry, name).as_string();
         Some(Self {
             link: Link::from_url(&text("link")?).ok()??,
+            view_link: text("viewLink").and_then(|url| Link::from_url(&url).ok()?),
             is_creator: field(entry, "isCreator").is_truthy(),
             used_unix_ms: field(entry, "usedAt").as_f64().unwrap_or_default(),
             name: text("name"),
@@ -65,6 +82,7 @@ impl Entry {
     pub(super) fn write(&self, transaction: &Transaction) -> Result<(), StoreError> {
         let entry = object(&[
             ("link", &self.link.to_url("").into()),
+            ("viewLink", &self.view_link.as_ref().map(|link| link.to_url("")).into()),
             ("isCreator", &self.is_creator.into()),
             ("usedAt", &self.used_unix_ms.into()),
             ("name", &self.name.clone().into()),

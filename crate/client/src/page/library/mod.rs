@@ -1,5 +1,6 @@
 //! The rooms that this browser has been in, and its player's key.
 
+mod destination;
 mod entry;
 mod persistence;
 mod upkeep;
@@ -7,19 +8,19 @@ mod upkeep;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use cairn_sync::Link;
+use cairn_sync::{Grant, Link};
 use cairn_world::GroundKind;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
+pub use self::destination::Destination;
 pub use self::entry::Entry;
+use self::entry::PLAYER;
 pub use self::persistence::Persistence;
 pub use self::upkeep::{Upkeep, copy_of_view};
-use super::memory;
+use super::{dom, memory};
 use crate::browser::database::{Database, ROOMS, SETTINGS, StoreError};
 use crate::browser::{js_bytes, now, random};
-
-const PLAYER: &str = "player";
 
 /// The room that this page is in, and who as.
 pub struct Visit {
@@ -38,18 +39,35 @@ pub struct Visit {
 }
 
 impl Visit {
-    /// Enters the room of `link`, or else the last one used, or else a new meadow. Without
-    /// storage it plays on as a stranger, and the world worker reports why.
-    pub async fn begin(link: Option<Link>) -> Self {
-        Self::begin_stored(link.clone()).await.unwrap_or_else(|_| Self {
-            is_creator: link.is_none().into(),
-            link: link.unwrap_or_else(|| Entry::new_room(GroundKind::Meadow).link),
-            player_seed: random(),
+    /// Enters a room. Without storage it plays on as a stranger, and the world worker reports why.
+    /// `None` if the address names a room whose link is not stored.
+    pub async fn begin(destination: Destination) -> Option<Self> {
+        if let Ok(visit) = Self::begin_stored(&destination).await {
+            return visit;
+        }
+        let player_seed = random();
+        let link = match &destination {
+            Destination::Any => Entry::new_room(GroundKind::Meadow, player_seed).link,
+            other => other.link()?.clone(),
+        };
+        Some(Self {
+            is_creator: destination.room().is_none().into(),
+            link,
+            player_seed,
             new_name: None,
             was_listed: false,
             is_recorded: Cell::new(false),
             was_wiped: Cell::new(false),
         })
+    }
+
+    /// While no store has the link, the address is all that would bring the player back.
+    pub fn show_address(&self) {
+        let page = dom::page_url();
+        dom::replace_url(&match self.was_listed || self.is_recorded.get() {
+            true => Destination::address_of(&self.link, &page),
+            false => self.link.to_url(&page),
+        });
     }
 
     pub fn link(&self) -> &Link {
@@ -101,26 +119,38 @@ impl Visit {
     }
 
     /// One transaction, so that two tabs opened at once get the same new room and player.
-    async fn begin_stored(link: Option<Link>) -> Result<Self, StoreError> {
+    async fn begin_stored(destination: &Destination) -> Result<Option<Self>, StoreError> {
         let database = Database::open().await?;
         let transaction = database.write(&[ROOMS, SETTINGS])?;
         let player_seed = transaction.secret(PLAYER).await?;
-        let known = match &link {
-            Some(link) => Entry::read(&transaction, link.room()).await?,
+        let known = match destination.room() {
+            Some(room) => Entry::read(&transaction, room).await?,
             None => Entry::read_all(&transaction).await?.into_iter().next(),
         };
         let was_known = known.is_some();
-        let mut entry = match link.clone() {
-            Some(link) => with_link(known, link),
-            None => known.unwrap_or_else(|| Entry::new_room(GroundKind::Meadow)),
+        let declined = known
+            .as_ref()
+            .filter(|it| destination.link().is_some_and(|link| !may_replace(it, link)));
+        let declined =
+            declined.map(|it| Destination::Stored { room: it.link.room(), is_view: false });
+        let destination = declined.as_ref().unwrap_or(destination);
+        let mut entry = match (destination, known) {
+            (Destination::Link(link), known) => with_link(known, link.clone()),
+            (_, Some(known)) => known,
+            (Destination::Any, None) => Entry::new_room(GroundKind::Meadow, player_seed),
+            (Destination::Stored { .. }, None) => return Ok(None),
         };
-        let link = link.unwrap_or_else(|| entry.link.clone());
+        let link = match destination {
+            Destination::Stored { is_view: true, .. } => entry.view_link.as_ref(),
+            other => other.link(),
+        };
+        let link = link.unwrap_or(&entry.link).clone();
         let new_name =
             entry.new_name.take_if(|_| link.can_edit()).zip(Some(entry.used_unix_ms as u64));
         entry.used_unix_ms = now().unix_ms as f64;
         // A full store takes no writes, but what was read from it still holds.
         let is_recorded = entry.write(&transaction).is_ok() && transaction.commit().await.is_ok();
-        Ok(Self {
+        Ok(Some(Self {
             link,
             is_creator: entry.is_creator.into(),
             player_seed,
@@ -128,7 +158,7 @@ impl Visit {
             was_listed: was_known || is_recorded,
             is_recorded: is_recorded.into(),
             was_wiped: Cell::new(false),
-        })
+        }))
     }
 
     /// After a save: puts the room and the player into a store that lacks them, and notes that
@@ -147,14 +177,28 @@ impl Visit {
             transaction.commit().await
         };
         self.is_recorded.set(record.await.is_ok());
+        self.show_address();
     }
 }
 
-/// Opening a view link must not cost the edit link that we had.
+/// A device link looks like any other, and cannot be undone.
+fn may_replace(known: &Entry, link: &Link) -> bool {
+    let question = "This link makes this browser another player's device, in place of who you have been in \
+        this world. That cannot be undone. Open it only if it is from your own other device or recovery file.";
+    !matches!(link.grant(), Some(Grant::Device(_)))
+        || link.grant() == known.link.grant()
+        || dom::confirm(question)
+}
+
+/// A link of one kind must not cost the one of the other kind that we had.
 fn with_link(known: Option<Entry>, link: Link) -> Entry {
     match known {
+        // The new one may turn out to be closed.
+        Some(known) if link.can_edit() && !known.link.can_edit() => {
+            Entry { view_link: Some(known.link.clone()), link, ..known }
+        }
         Some(known) if link.can_edit() || !known.link.can_edit() => Entry { link, ..known },
-        Some(known) => known,
+        Some(known) => Entry { view_link: Some(link), ..known },
         None => Entry::new(link, false),
     }
 }

@@ -1,10 +1,10 @@
 //! A modal dialog, and the line in it that says why something was refused.
 
-use cairn_room::commands::Command;
+use cairn_room::commands::{Answer, Command};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlDialogElement, HtmlElement, HtmlInputElement};
 
-use crate::messages::Call;
+use crate::messages::{Call, Reply};
 use crate::page::outlet::Outlet;
 use crate::page::{dom, pointer};
 
@@ -73,6 +73,14 @@ impl Dialog {
     /// The same, for a command.
     pub fn run(&self, command: Command) {
         self.ask(Call::Run(command), drop);
+    }
+
+    /// Runs a command, and leaves the telling to the caller.
+    pub async fn answer(&self, command: Command) -> Result<Answer, String> {
+        match self.outlet.call(Call::Run(command)).await? {
+            Reply::Answer(answer) => Ok(answer),
+            _ => Ok(Answer::Done),
+        }
     }
 
     /// Runs a command with the text of a field, and gives the text back if that fails.

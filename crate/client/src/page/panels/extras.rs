@@ -6,15 +6,18 @@ use std::rc::Rc;
 
 use cairn_room::Viewing;
 use cairn_sync::Link;
+use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
 use wasm_bindgen_futures::spawn_local;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::File;
 
+use super::board::BoardPanel;
 use super::diagnostics::DiagnosticsPanel;
 use super::dialog::Dialog;
 use super::files::{self, Files};
 use super::history::HistoryPanel;
+use super::members::MembersPanel;
 use super::rebinding;
 use super::settings::SettingsPanel;
 use super::share::SharePanel;
@@ -50,11 +53,10 @@ pub enum Request {
     Share {
         is_after_move: bool,
     },
-    ShowLink {
-        link: String,
-        is_view: bool,
-        is_final: bool,
-    },
+    Members,
+    Board,
+    /// See [`Intent::Board`](crate::page::outlet::Intent::Board).
+    RunBoard(Option<String>, oneshot::Sender<Result<String, String>>),
     Picture,
     Import(File),
 }
@@ -63,12 +65,15 @@ pub enum Request {
 /// download.
 trait Loaded {
     fn handle(&self, request: Request);
+    fn handle_bulletin(&self);
     fn show_report(&self, report: &Report, vitals: &Vitals, side: &Side);
 }
 
 struct All {
     outlet: Outlet,
     share: Rc<SharePanel>,
+    members: Rc<MembersPanel>,
+    board: Rc<BoardPanel>,
     menu: Dialog,
     files: Rc<Files>,
     settings: SettingsPanel,
@@ -87,12 +92,20 @@ impl Loaded for All {
                 self.menu.open();
             }
             Request::Share { is_after_move } => self.share.open(is_after_move),
-            Request::ShowLink { link, is_view, is_final } => {
-                self.share.show_link(&link, is_view, is_final)
+            Request::Members => self.members.open(),
+            Request::Board => self.board.open(),
+            Request::RunBoard(text, outcome) => {
+                let board = self.board.clone();
+                spawn_local(async move { drop(outcome.send(board.run(text).await)) });
             }
             Request::Picture => files::save_picture(&self.outlet),
             Request::Import(file) => spawn_local(self.files.clone().import(file)),
         }
+    }
+
+    fn handle_bulletin(&self) {
+        self.members.refresh();
+        self.board.refresh();
     }
 
     fn show_report(&self, report: &Report, vitals: &Vitals, side: &Side) {
@@ -107,11 +120,13 @@ type Maker = fn(&Outlet, &Link, &Rc<Keys>) -> Box<dyn Loaded>;
 #[wasm_split(later, fallible)]
 fn maker() -> Result<Maker, SplitLoaderError> {
     Ok(|outlet, link, keys| {
-        let menu = Dialog::new("menu", outlet);
+        let (menu, share) = (Dialog::new("menu", outlet), SharePanel::new(outlet));
         rebinding::fill(keys, &menu);
         Box::new(All {
             outlet: outlet.clone(),
-            share: SharePanel::new(outlet, link),
+            members: MembersPanel::new(outlet, &share),
+            board: BoardPanel::new(outlet),
+            share,
             files: Files::new(outlet, &menu),
             settings: SettingsPanel::new(outlet),
             worlds: WorldsPanel::new(outlet, &menu, link),
@@ -156,6 +171,10 @@ impl Extras {
                 }
             }
         });
+    }
+
+    pub fn handle_bulletin(&self) {
+        self.loaded.get().inspect(|all| all.handle_bulletin());
     }
 
     pub fn show_report(self: &Rc<Self>, report: &Report, vitals: &Vitals, side: &Side) {

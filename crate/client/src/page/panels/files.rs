@@ -35,7 +35,12 @@ fn shortened(name: &str) -> String {
     name.char_indices().nth(40).map_or(name.into(), |(end, _)| format!("{}…", &name[..end]))
 }
 
-fn download(name: &str, blob: &Blob) -> Option<()> {
+/// For the open world, as the title has it.
+pub fn named_after_world(extension: &str) -> String {
+    file_name(document().title().trim_end_matches(" · Cairn"), extension)
+}
+
+pub fn download(name: &str, blob: &Blob) -> Option<()> {
     let url = Url::create_object_url_with_blob(blob).ok()?;
     let anchor = dom::append(&body(), "a", "", "");
     dom::set_attribute(&anchor, "href", &url);
@@ -68,7 +73,7 @@ pub fn save_picture(outlet: &Outlet) {
     let (view, outlet) = (dom::element("view"), outlet.clone());
     let scale = window().device_pixel_ratio().min(2.0);
     let size = [view.client_width(), view.client_height()].map(|it| (f64::from(it) * scale) as u32);
-    let name = file_name(document().title().trim_end_matches(" · Cairn"), "png");
+    let name = named_after_world("png");
     let save = Closure::once_into_js(move |blob: Option<Blob>| {
         outlet.toast(&match blob.and_then(|blob| download(&name, &blob)) {
             Some(()) => format!("Saved as “{name}”"),
@@ -106,8 +111,11 @@ impl Files {
     }
 
     pub async fn import(self: Rc<Self>, file: File) {
+        if let Some(link) = super::recovery::link_in(&file).await {
+            return dom::go_to(Some(&link));
+        }
         match transfer::import_file(&self.outlet, &file).await {
-            Ok(Some(link)) => dom::go_to(Some(&link)),
+            Ok(Some(link)) => dom::go_to_stored(&link),
             Ok(None) => self.menu.close(),
             Err(cause) => {
                 self.menu.tell(&format!("Could not open {}: {cause}.", shortened(&file.name())))

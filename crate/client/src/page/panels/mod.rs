@@ -5,6 +5,7 @@
 //! `extras` if a visit can begin without it.
 
 mod bar;
+mod board;
 mod chat;
 mod claims;
 mod covered;
@@ -16,15 +17,18 @@ mod help;
 mod history;
 mod hotbar;
 mod list;
+mod members;
 mod names;
 mod places;
 mod rebinding;
+mod recovery;
 mod room;
 mod rows;
 mod settings;
 mod share;
 mod side;
 mod signs;
+mod standing;
 mod toast;
 mod tools;
 mod words;
@@ -51,6 +55,7 @@ use self::places::PlacesPanel;
 use self::room::RoomPanel;
 use self::side::Side;
 pub use self::signs::end_welcome;
+use self::standing::Standing;
 use self::toast::Toast;
 use self::tools::ToolsPanel;
 use super::keys::Keys;
@@ -71,6 +76,7 @@ pub struct Panels {
     hotbar: Rc<HotbarPanel>,
     names: NameFields,
     room: RoomPanel,
+    standing: Standing,
     chat: Rc<ChatPanel>,
     places: Rc<PlacesPanel>,
     claims: Rc<ClaimsPanel>,
@@ -86,7 +92,7 @@ pub struct Panels {
 
 impl Panels {
     pub fn new(outlet: &Outlet, link: &Link, keys: &Rc<Keys>) -> Self {
-        dom::set_mode(pointer::VIEWER, !link.can_edit());
+        let standing = Standing::new(outlet, link);
         bar::fill(outlet);
         help::fill();
         signs::put_up(outlet, link.room());
@@ -105,6 +111,9 @@ impl Panels {
             );
         });
         let extras = Extras::new(outlet, link, keys);
+        dom::listen(&extras, &dom::element("all-members"), "click", |it, _| {
+            it.handle(Request::Members)
+        });
         dom::on(&document(), "dragover", |event| event.prevent_default());
         dom::listen(&extras, &document(), "drop", |it, event| {
             let data = event.unchecked_ref::<DragEvent>().data_transfer();
@@ -121,7 +130,8 @@ impl Panels {
         side.show(is_greeting.then_some(Panel::Help));
         Self {
             hotbar: HotbarPanel::new(outlet, keys),
-            names: NameFields::new(outlet, link.can_edit()),
+            names: NameFields::new(outlet),
+            standing,
             room: RoomPanel::new(outlet),
             chat: ChatPanel::new(outlet),
             places: PlacesPanel::new(outlet),
@@ -150,6 +160,8 @@ impl Panels {
             Panel::Claims => self.claims.open(),
             Panel::Picker => self.hotbar.open_picker(),
             Panel::Menu => self.request(Request::Menu(menu())),
+            Panel::Members => self.request(Request::Members),
+            Panel::Board => self.request(Request::Board),
             Panel::Share => self.request(Request::Share { is_after_move: false }),
             _ if self.side.is(panel) && !was_bare => self.close_side(),
             _ => {
@@ -202,6 +214,7 @@ impl Panels {
     }
 
     pub fn show_report(&self, report: &Report, vitals: &Vitals, profile: &Profile) {
+        self.standing.show(report);
         self.names.show(report, profile);
         self.room.show(report, vitals);
         self.tools.show(report);
@@ -218,6 +231,9 @@ impl Panels {
         self.covered.show(bulletin.covered);
         self.places.show(bulletin.places);
         self.claims.show(bulletin.claims, &bulletin.players);
+        self.standing.show_late(bulletin.late);
+        signs::show_mover(bulletin.mover);
+        self.extras.handle_bulletin();
     }
 
     pub fn show_said(&self, line: &ChatLine) {

@@ -61,16 +61,18 @@ fn show_unless_typing(field: &HtmlInputElement, text: &str) {
 }
 
 impl NameFields {
-    pub fn new(outlet: &Outlet, can_edit: bool) -> Self {
+    pub fn new(outlet: &Outlet) -> Self {
         let world = field("world-name", outlet, Intent::Rename);
-        world.set_read_only(!can_edit);
         let player =
             field("player-name", outlet, |name| Intent::Profile(ProfileChange::Name(name)));
         Self { world, player, tab_number: dom::element("tab-number"), you: dom::element("you") }
     }
 
     pub fn show(&self, report: &Report, profile: &Profile) {
-        let name = report.sync.name.as_deref();
+        let (name, profile) =
+            (report.sync.name.as_deref(), report.adopted.as_ref().unwrap_or(profile));
+        self.world.set_read_only(!report.rights.can_edit);
+        report.adopted.is_some().then(super::end_welcome);
         let title = name.map_or("Cairn".into(), |name| format!("{name} · Cairn"));
         if document().title() != title {
             document().set_title(&title);

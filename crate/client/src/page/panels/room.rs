@@ -83,7 +83,8 @@ impl RoomPanel {
         self.backup.set_hidden(report.health.store_error.is_none());
 
         // Every join starts by waiting, so the offer to start afresh comes only once that lasts.
-        let is_alone = sync.waiting == Some(Waiting::World) && mesh.is_settled();
+        let is_alone =
+            sync.waiting == Some(Waiting::World) && mesh.is_settled() && sync.role.is_ok();
         let since_ms = self.alone_since_ms.take().or(Some(now().ms)).filter(|_| is_alone);
         self.alone_since_ms.set(since_ms);
         self.waiting.set_hidden(since_ms.is_none_or(|since_ms| now().ms - since_ms < ALONE_MS_MIN));

@@ -1,10 +1,12 @@
-//! Banners that come from what this browser remembers: a world that has moved, and a player who has
-//! no name of their own yet.
+//! Banners that stand until they are answered: a world that has moved, and a player who has no name of
+//! their own yet.
 
+use cairn_room::views::Player;
 use cairn_sync::RoomId;
 use gloo::utils::window;
 use web_sys::HtmlInputElement;
 
+use crate::messages::Call;
 use crate::page::outlet::{Intent, Outlet};
 use crate::page::visitor::ProfileChange;
 use crate::page::{dom, memory};
@@ -21,6 +23,10 @@ pub fn put_up(outlet: &Outlet, room: RoomId) {
         dom::go_to(memory::moved_to(room).as_ref())
     });
 
+    dom::listen(outlet, &dom::element("take-sign-down"), "click", |it, _| {
+        it.attempt(Call::SetMoved(false))
+    });
+
     // An empty name keeps the one that they were given.
     let answer = |outlet: &Outlet, name| outlet.emit(Intent::Profile(ProfileChange::Name(name)));
     dom::listen(outlet, &dom::element("welcome"), "submit", move |it, event| {
@@ -35,6 +41,12 @@ pub fn put_up(outlet: &Outlet, room: RoomId) {
         let name = dom::by_id::<HtmlInputElement>("welcome-name").value();
         (!name.is_empty() && !dom::element("welcome").hidden()).then(|| answer(it, name));
     });
+}
+
+/// The sign that everyone in the old room sees. The mover's browser has the way there instead.
+pub fn show_mover(mover: Option<Player>) {
+    dom::element("left").set_hidden(mover.is_none());
+    dom::set_text(&dom::element("mover"), &mover.map(|it| it.name).unwrap_or_default());
 }
 
 pub fn end_welcome() {

@@ -16,7 +16,7 @@ use super::names::edit_in_place;
 use crate::browser::database::StoreError;
 use crate::page::library::Entry;
 use crate::page::outlet::{Intent, Outlet};
-use crate::page::{dom, memory, tabs};
+use crate::page::{dom, memory, pointer, tabs};
 
 const UNNAMED: &str = "Unnamed world";
 const GROUNDS: [(&str, GroundKind); 3] = [
@@ -48,7 +48,7 @@ impl WorldsPanel {
         dom::listen(&panel, &panel.list, "click", |it, event| {
             let entry = it.index_of(event).map(|index| it.entries.borrow()[index].clone());
             match (dom::clicked(event, "data-action").as_deref(), entry) {
-                (Some("open"), Some(entry)) => dom::go_to(Some(&entry.link)),
+                (Some("open"), Some(entry)) => dom::go_to_stored(&entry.link),
                 (Some("moved"), Some(entry)) => {
                     dom::go_to(memory::moved_to(entry.link.room()).as_ref())
                 }
@@ -62,10 +62,9 @@ impl WorldsPanel {
         });
         for (id, kind) in GROUNDS {
             dom::listen(&panel, &dom::element(id), "click", move |it, _| {
-                it.attempt(async move {
-                    let entry = Entry::new_room(kind);
-                    entry.add(&[]).await.map(|()| dom::go_to(Some(&entry.link)))
-                });
+                it.attempt(
+                    async move { Entry::found(kind).await.map(|link| dom::go_to_stored(&link)) },
+                );
             });
         }
         panel
@@ -118,9 +117,9 @@ impl WorldsPanel {
         dom::set_attribute(&name, "aria-label", "Name");
         name.set_placeholder(UNNAMED);
         name.set_default_value(&name_of(entry).unwrap_or_default());
-        name.set_read_only(!entry.link.can_edit());
         let (is_open, can_edit, outlet) =
-            (self.is_open(entry), self.link.can_edit(), self.outlet.clone());
+            (self.is_open(entry), !dom::is_mode(pointer::VIEWER), self.outlet.clone());
+        name.set_read_only(!(entry.link.can_edit() || is_open && can_edit));
         edit_in_place(&name, move |name| match is_open && can_edit {
             true => outlet.emit(Intent::Rename(name)),
             false => memory::note_name(room, &clean_name(&name)),
@@ -129,7 +128,7 @@ impl WorldsPanel {
         let day = Date::new(&entry.used_unix_ms.into())
             .to_locale_date_string("default", &JsValue::UNDEFINED);
         let when = if is_open { "Open now".into() } else { String::from(day) };
-        let is_viewed = !entry.link.can_edit() || is_open && !can_edit;
+        let is_viewed = !if is_open { can_edit } else { entry.link.can_edit() };
         let has_moved = memory::moved_to(room).is_some();
         let marks = [(is_viewed, ", view only"), (has_moved, ", moved to a new link")];
         let marks: String =
@@ -139,7 +138,7 @@ impl WorldsPanel {
         let actions = [
             ("moved", "Go to the new one", has_moved),
             ("open", "Open", !is_open),
-            ("open", "Open to build", is_open && is_viewed && entry.link.can_edit()),
+            ("open", "Open to build", is_open && !self.link.can_edit() && entry.link.can_edit()),
             ("delete", "Delete", true),
         ];
         for (action, label, _) in actions.into_iter().filter(|&(.., is_offered)| is_offered) {

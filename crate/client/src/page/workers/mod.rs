@@ -18,7 +18,6 @@ use crate::render::RenderStats;
 /// What the page knows of how things stand, besides the world worker's report.
 pub struct Vitals {
     pub mesh: MeshStatus,
-    pub can_edit: bool,
     pub ring: RingStatus,
     /// The render worker's last heartbeat.
     pub render: Option<RenderStats>,
@@ -31,10 +30,9 @@ pub struct Vitals {
 }
 
 impl Vitals {
-    pub fn of(world: &WorldLink, renderer: &RenderLink, mesh: MeshStatus, can_edit: bool) -> Self {
+    pub fn of(world: &WorldLink, renderer: &RenderLink, mesh: MeshStatus) -> Self {
         Self {
             mesh,
-            can_edit,
             ring: world.ring_status(),
             render: renderer.stats(),
             render_heartbeats: renderer.heartbeats(),

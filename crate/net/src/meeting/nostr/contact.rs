@@ -1,5 +1,7 @@
 //! A peer that has written to us, and so was there a moment ago.
 
+use cairn_sync::Admission;
+
 use super::event::Address;
 use crate::meeting::Note;
 
@@ -18,7 +20,8 @@ const NOTES_MAX: usize = 128;
 
 pub(super) struct Contact {
     pub address: Address,
-    met_ms: u64,
+    admission: Admission,
+    judged_ms: u64,
     heard_ms: u64,
     /// Since when it has owed us a note.
     awaited_ms: Option<u64>,
@@ -33,7 +36,8 @@ impl Contact {
     pub fn new(address: Address, now_ms: u64) -> Self {
         Self {
             address,
-            met_ms: now_ms,
+            admission: Admission::Pending,
+            judged_ms: now_ms,
             heard_ms: now_ms,
             awaited_ms: Some(now_ms),
             calls: 0,
@@ -45,9 +49,19 @@ impl Contact {
 
     pub fn handle_notes(&mut self, now_ms: u64) {
         // If its first call fails, a caller that is still there makes a second.
-        let is_first_call = self.calls == 0 && now_ms < self.met_ms + RECALL_MS[0];
-        self.awaited_ms = is_first_call.then_some(now_ms + RECALL_MS[0]);
+        let is_first_call = self.calls == 0 && now_ms < self.judged_ms + RECALL_MS[0];
+        self.awaited_ms = match self.admission {
+            Admission::Pending => Some(now_ms),
+            Admission::Direct(_) => is_first_call.then_some(now_ms + RECALL_MS[0]),
+            Admission::Relayed | Admission::Refused => None,
+        };
         self.heard_ms = now_ms;
+    }
+
+    pub fn handle_judged(&mut self, admission: Admission, now_ms: u64) {
+        let is_over = matches!(admission, Admission::Relayed | Admission::Refused);
+        (self.admission, self.judged_ms) = (admission, now_ms);
+        self.awaited_ms = (!is_over).then_some(now_ms);
     }
 
     /// It or we have announced, perhaps from another network, which is worth one more call.

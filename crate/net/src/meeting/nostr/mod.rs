@@ -6,7 +6,7 @@
 //! ```text
 //! newcomer ── announcement ──▶ room         may be a replay, so nobody is met yet
 //!          ◀───── greeting ─── each peer    names the newcomer's key of this run: it is met
-//!          ───── notes ──────▶              likewise, and may already hold the offer
+//!          ───── notes ──────▶              likewise, and may begin the handshake
 //! ```
 //!
 //! Announcements and greetings keep to one relay each, so that one which replays them only makes
@@ -23,7 +23,7 @@ mod relay;
 mod senders;
 
 use cairn_sync::limits::NEIGHBOURS_MAX;
-use cairn_sync::{Entropy, Link, Now, OpenError, PeerId};
+use cairn_sync::{Admission, Entropy, Link, Now, OpenError, PeerId};
 use litemap::LiteMap;
 
 use self::contact::{Contact, HANDSHAKE_MS_MAX};
@@ -300,6 +300,12 @@ impl Source for Nostr {
                 self.contacts.remove(&peer);
                 self.neighbours.insert(peer, Some(now_ms + SEARCH_AFTER_MS));
             }
+        }
+    }
+
+    fn handle_judged(&mut self, peer: PeerId, admission: Admission, now_ms: u64) {
+        if let Some(contact) = self.contacts.get_mut(&peer) {
+            contact.handle_judged(admission, now_ms);
         }
     }
 

@@ -19,8 +19,8 @@ fn step_unhelpfully(room: &mut Room) {
     let (honest, now) = (room.tabs[HONEST].id, room.now(ALTERED));
     let peer = room.tabs[ALTERED].peer_mut().unwrap();
     while peer.receive_from(honest, now) {}
-    let (replication, _, mut context) = peer.parts(now);
-    replication.tempt(honest, &mut context);
+    let (parts, mut context) = peer.parts(now);
+    parts.replication.tempt(honest, &mut context);
     while let Some(transmit) = peer.poll_transmit(now) {
         room.network.send(peer.id(), transmit, now.ms, &mut room.random);
     }
@@ -30,8 +30,7 @@ fn step_unhelpfully(room: &mut Room) {
 fn a_flood_of_frames_delays_neither_edits_nor_checkpoints() {
     let mut room = room(Access::View);
     let (honest, altered) = (room.tabs[HONEST].id, room.tabs[ALTERED].id);
-    let link = room.link.clone();
-    let greeting = room.peer(ALTERED).frame_around(&link, honest, &[0]);
+    let greeting = room.peer(ALTERED).frame_around(honest, &[0, 0]);
     let flood = |room: &mut Room| {
         let peer = room.peer(HONEST);
         (0..2 * INBOX_FRAMES_MAX).for_each(|_| peer.handle_frame(altered, greeting.clone()));

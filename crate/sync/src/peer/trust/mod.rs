@@ -3,6 +3,8 @@
 mod clock;
 mod flood;
 mod invalid;
+mod outcast;
+mod posing;
 mod stranger;
 mod viewer;
 

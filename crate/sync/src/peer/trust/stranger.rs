@@ -1,7 +1,7 @@
 //! Without the link there is nothing to be had, by asking or by listening.
 
 use crate::support::{Access, Room, in_region};
-use crate::{Entropy, Link, Sealer, encode};
+use crate::{Entropy, Link, PeerId, Sealer, encode};
 
 #[test]
 fn a_wrong_key_gets_nothing_and_gives_nothing() {
@@ -21,7 +21,7 @@ fn a_wrong_key_gets_nothing_and_gives_nothing() {
         let status = room.status(tab);
         assert_eq!((status.voxels, status.peers), (1024, vec![]));
     }
-    const GREETING_BYTES: usize = 44;
+    const GREETING_BYTES: usize = 45;
     assert!(room.network.tap.unwrap().iter().all(|frame| frame.len() == GREETING_BYTES));
 }
 
@@ -44,7 +44,14 @@ fn frames_show_no_secret_and_no_world() {
         room.status(0).digest.to_le_bytes().to_vec(),
     ];
     secrets.extend(room.stores[1].records.values().filter(|bytes| bytes.len() > 100).cloned());
-    let frames = room.network.tap.unwrap().concat();
+    let frames = room.network.tap.unwrap();
+    let (sealer, ids) = (Sealer::new(&room.link, &mut Entropy::new([0; 32])), [0, 1].map(PeerId));
+    let routes = [(ids[0], ids[1]), (ids[1], ids[0])].map(|route| encode(&route));
+    let opened =
+        frames.iter().flat_map(|it| routes.iter().flat_map(|route| sealer.open(route, it)));
+    let longest = opened.map(|greeting| greeting.len()).max();
+    assert_eq!(longest, Some(67), "the link opens the greetings of a recording, and no more");
+    let frames = frames.concat();
     let seen: std::collections::BTreeSet<_> = frames.windows(8).collect();
     assert!(frames.len() > 8000, "the world and its history have passed");
     assert!(secrets.iter().flat_map(|secret| secret.windows(8)).all(|part| !seen.contains(part)));
@@ -55,7 +62,7 @@ fn a_frame_opens_only_unchanged_and_on_its_own_route() {
     let mut room = super::room(Access::View);
     let ids = [0, 1, 2].map(|tab| room.tabs[tab].id);
     let link = room.link.clone();
-    let frame = room.peer(1).frame_around(&link, ids[0], &[0]);
+    let frame = room.peer(1).frame_around(ids[0], &[0, 0]);
     let sealer = Sealer::new(&link, &mut Entropy::new([0; 32]));
     assert!(sealer.open(&encode(&(ids[1], ids[0])), &frame).is_ok());
     for route in [(ids[0], ids[1]), (ids[2], ids[0]), (ids[1], ids[2])] {

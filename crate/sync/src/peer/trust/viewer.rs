@@ -3,7 +3,7 @@
 use cairn_world::{Edit, Stamp, World, WriterId, decode_exactly};
 
 use super::{ALTERED, FRIEND, HONEST, room, say};
-use crate::identity::certificate::Certificate;
+use crate::identity::certificate::{Certificate, Vouch, Warrant};
 use crate::identity::keys::{Purpose, SecretKey};
 use crate::replica::Coverage;
 use crate::replica::document::{Document, naming};
@@ -47,8 +47,10 @@ fn assert_is_refused(attempt: impl FnOnce(&mut Room)) {
 fn not_by_a_certificate_of_its_own() {
     assert_is_refused(|room| {
         let key = room.peer(ALTERED).identity.public_key();
-        let certificate = Certificate::issue(key, &Player::new([8; 32]), &own_key());
-        say(room, &Message::Certificate(certificate));
+        let (vouch, mark) =
+            (room.peer(ALTERED).identity.certificate().vouch, room.link.verifier().mark());
+        say(room, &Message::Certificate(vouch.by_write_key(&own_key(), mark)));
+        say(room, &Message::Certificate(Certificate { vouch, warrant: Warrant::None }));
         say_graffiti(room, key.writer_id(), 1);
     });
 }
@@ -99,33 +101,16 @@ fn not_by_the_end_of_a_snapshot() {
         assert_changes_nothing(|room| {
             let mut coverage = Coverage::default();
             coverage.vector.raise(Source::world(WriterId(9)), 99);
-            // Even one that the write key did sign, for another snapshot.
+            // Even one that an editor did sign, for another snapshot.
             let editor = &room.peer(FRIEND).identity;
-            let signature = editor.sign_as_room(Purpose::SnapshotEnd, &([0_u8; 32], &coverage));
-            let end = SnapshotEnd { coverage, seqs: Vec::new(), signature: signature.unwrap() };
+            let signature = editor.sign(Purpose::SnapshotEnd, &([0_u8; 32], &coverage));
+            let end = SnapshotEnd { coverage, seqs: Vec::new(), signature };
             say(room, &Message::SnapshotEnd(end));
             let (id, now) = (room.tabs[ALTERED].id, room.now(HONEST));
-            let (replication, _, mut context) = room.peer(HONEST).parts(now);
-            section.inspect(|&section| replication.ask_for_snapshot(id, section, &mut context));
+            let (parts, mut context) = room.peer(HONEST).parts(now);
+            section
+                .inspect(|&section| parts.replication.ask_for_snapshot(id, section, &mut context));
         });
-    }
-}
-
-#[test]
-fn nobody_can_pass_for_another_writer() {
-    for access in [Access::View, Access::Edit] {
-        let mut room = room(access);
-        let (honest, altered) = (room.tabs[HONEST].id, room.tabs[ALTERED].id);
-        let writer = room.peer(FRIEND).identity.public_key();
-        let peer = room.peer(ALTERED);
-        let signed = (peer.connections.sessions(honest), writer);
-        let by_writer = peer.identity.sign(Purpose::Introduce, &signed);
-        let by_room = peer.identity.sign_as_room(Purpose::Introduce, &signed).unwrap_or(by_writer);
-        say(&mut room, &Message::Introduce { writer, by_room, by_writer });
-        room.run(1000);
-
-        assert_eq!(room.status(HONEST).notices, [Notice::Refused]);
-        assert_ne!(room.peer(HONEST).replication.editor(altered), Some(writer.writer_id()));
     }
 }
 
@@ -136,8 +121,9 @@ fn an_operation_that_was_signed_for_another_room_is_refused_under_any_certificat
     let mut elsewhere = crate::Peer::new(crate::PeerId(9), &link, &Player::new([8; 32]), [8; 32]);
     let body = encode(&Body::Voxels(Edit::set(in_region(1), BLUE)));
     let operation = elsewhere.signed_operation(&body, 1, room.now(ALTERED));
-    let (key, write_key) = (elsewhere.identity.public_key(), room.link.write_key().unwrap());
-    let certificate = Certificate::issue(key, &Player::new([8; 32]), &write_key);
+    let key = elsewhere.identity.public_key();
+    let (mark, write_key) = (room.link.verifier().mark(), room.link.write_key().unwrap());
+    let certificate = Vouch::new(key, &Player::new([8; 32]), mark).by_write_key(&write_key, mark);
     say(&mut room, &Message::Certificate(certificate));
     say(&mut room, &Message::Operation(operation));
     room.run(1000);

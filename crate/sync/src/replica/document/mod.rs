@@ -33,15 +33,24 @@ pub enum Map {
     Claims,
     /// Others' edits that a player has been told of, and has accepted.
     Accepted,
+    /// Who has moved the world to a new link.
+    Moves,
 }
 
 impl Map {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::About, Self::Players, Self::Chat, Self::Places, Self::Claims, Self::Accepted];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::About,
+        Self::Players,
+        Self::Chat,
+        Self::Places,
+        Self::Claims,
+        Self::Accepted,
+        Self::Moves,
+    ];
 
     /// As yrs has it.
     fn name(self) -> &'static str {
-        ["about", "players", "chat", "places", "claims", "accepted"][self as usize]
+        ["about", "players", "chat", "places", "claims", "accepted", "moves"][self as usize]
     }
 
     pub(crate) fn stream(self) -> Stream {
@@ -142,8 +151,14 @@ impl Document {
 
     /// All of it, in parts for [`Updates::decode`].
     pub(crate) fn encode(&self) -> Vec<Vec<u8>> {
+        self.encode_seen(true)
+    }
+
+    /// The same, less the chat unless that may be read.
+    pub(crate) fn encode_seen(&self, has_talk: bool) -> Vec<Vec<u8>> {
         let (mut parts, mut part, mut bytes) = (Vec::new(), Vec::new(), 0);
-        for (time, update) in self.0.iter().flat_map(Table::updates) {
+        let maps = Map::ALL.into_iter().filter(|map| has_talk || !map.stream().is_talk());
+        for (time, update) in maps.flat_map(|map| self.0[map as usize].updates()) {
             if bytes >= PART_BYTES || part.len() == DOCUMENT_PART_UPDATES_MAX {
                 parts.push(encode(&std::mem::take(&mut part)));
                 bytes = 0;

@@ -4,12 +4,13 @@
 //! for each nested value, and assumes that clocks and origins make sense. A signed update is
 //! stored, so one that crashed yrs would do so again on every load. This reads it first.
 //!
-//! An update of this form builds on no other, so any can be let go without harm to the rest.
+//! An update of this form builds on no other, so any can be let go without harm to the rest. It is
+//! written here too, which keeps yrs out of a page's first download.
 
 use cairn_world::Stamp;
 use serde::Deserialize;
+use serde_bytes::Bytes;
 use xxhash_rust::xxh3::xxh3_64;
-use yrs::{Any, ClientID, Doc, Map as _, Options, Transact};
 
 use super::Map;
 use crate::encode;
@@ -28,12 +29,8 @@ fn key_text(key: u64) -> String {
 /// The update that sets a key in an operation with `stamp`, from which it gets a client of its own.
 pub(crate) fn write(stamp: Stamp, map: Map, key: u64, value: Vec<u8>) -> Vec<u8> {
     let client = xxh3_64(&encode(&(stamp, map.name(), key))) >> (u64::BITS - CLIENT_BITS);
-    let options = Options::with_guid_and_client_id("room".into(), ClientID::new(client));
-    let doc = Doc::with_options(options);
-    let map = doc.get_or_insert_map(map.name());
-    let mut transaction = doc.transact_mut();
-    map.insert(&mut transaction, key_text(key), Any::Buffer(value.into()));
-    transaction.encode_update_v1()
+    let (start, item) = (([1_u8, 1], client), [0, FIRST_VALUE, 1]);
+    encode(&(start, item, map.name(), key_text(key), [1, BUFFER], Bytes::new(&value), 0_u8))
 }
 
 /// Yjs codes numbers, strings and bytes just as postcard does.
@@ -66,4 +63,22 @@ pub(crate) fn read(update: &[u8]) -> Option<(Map, u64, &[u8])> {
     let value = reader.take()?;
     // It deletes nothing.
     (reader.0 == [0] && update.len() <= map.update_bytes_max()).then_some((map, key, value))
+}
+
+#[cfg(test)]
+mod tests {
+    use yrs::updates::decoder::Decode;
+    use yrs::{Any, Doc, Map as _, Out, Transact, Update};
+
+    use super::*;
+
+    #[test]
+    fn yrs_reads_what_we_write_and_writes_it_alike() {
+        let update = write(Stamp::default(), Map::Places, 0xab, vec![7; 300]);
+        let doc = Doc::new();
+        let (map, mut transaction) = (doc.get_or_insert_map("places"), doc.transact_mut());
+        transaction.apply_update(Update::decode_v1(&update).unwrap()).unwrap();
+        assert_eq!(map.get(&transaction, "ab"), Some(Out::Any(Any::Buffer([7; 300].into()))));
+        assert_eq!(transaction.encode_update_v1(), update);
+    }
 }

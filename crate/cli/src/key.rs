@@ -1,4 +1,4 @@
-//! The file that makes a bot the same player on every run: a version, and then the secret.
+//! The file that makes a bot or a keeper the same player on every run: a version, and then the secret.
 
 use std::path::Path;
 
@@ -9,14 +9,16 @@ use crate::files;
 
 const VERSION: u8 = 1;
 
-/// Of two bots that race to make the file, both use the first.
-pub(super) fn read_or_make(path: &Path) -> Result<[u8; 32]> {
+/// Of two that race to make the file, both use the first.
+pub fn read_or_make(path: &Path) -> Result<[u8; 32]> {
     if !path.exists() {
         files::write_secret_once(path, &[&[VERSION], &node::random::<32>()[..]].concat())?;
     }
     files::about(path, || {
         let bytes = files::read_up_to(path, 64)?;
         let secret = bytes.strip_prefix(&[VERSION]).and_then(|secret| secret.try_into().ok());
-        secret.ok_or_else(|| Code::Other.because("it is not a bot's key, or is from a newer Cairn"))
+        secret.ok_or_else(|| {
+            Code::Other.because("it is not the key of a bot or a keeper, or is from a newer Cairn")
+        })
     })
 }

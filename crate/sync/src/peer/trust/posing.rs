@@ -1,0 +1,106 @@
+//! Nobody can pass for another, or for more than they are.
+
+use super::{ALTERED, FRIEND, HONEST, room, say};
+use crate::connection::session::Sighting;
+use crate::identity::keys::Purpose;
+use crate::members::gate::Word;
+use crate::presence::badge::Badge;
+use crate::support::{Access, RED, Room, in_region};
+use crate::wire::message::Message;
+use crate::{Notice, PeerId, Presence, Waiting, Wanted};
+
+fn players(room: &mut Room) -> Vec<(PeerId, crate::PlayerId, String)> {
+    room.status(HONEST).peers.into_iter().map(|it| (it.id, it.player, it.name)).collect()
+}
+
+#[test]
+fn not_with_anothers_certificate() {
+    let mut room = room(Access::View);
+    let (honest, altered) = (room.tabs[HONEST].id, room.tabs[ALTERED].id);
+    let certificate = Box::new(room.peer(FRIEND).identity.certificate().clone());
+    room.disconnect(HONEST, ALTERED);
+    room.connect(HONEST, ALTERED);
+    // It does the handshake, and says nothing of its own accord.
+    room.tabs[ALTERED].frozen_until_ms = u64::MAX;
+    let mut has_lied = false;
+    for _ in 0..100 {
+        room.step();
+        let now = room.now(ALTERED);
+        let peer = room.tabs[ALTERED].peer_mut().unwrap();
+        while peer.connections.receive(honest, &mut peer.notices, now) {}
+        let binding = peer.connections.binding(honest);
+        let signature = peer.identity.sign(Purpose::Introduce, &(binding, altered));
+        while let Some(transmit) = peer.poll_transmit(now) {
+            room.network.send(altered, transmit, now.ms, &mut room.random);
+        }
+        if binding.is_some() && !std::mem::replace(&mut has_lied, true) {
+            let (certificate, heads) = (certificate.clone(), Vec::new());
+            say(
+                &mut room,
+                &Message::Gate(Word::Introduce { certificate, signature, heads, acts: 0 }),
+            );
+            say(&mut room, &Message::Gate(Word::Welcome(true)));
+        }
+    }
+    let status = room.status(HONEST);
+    assert_eq!((status.notices, status.connections), (vec![Notice::Refused], 1));
+}
+
+#[test]
+fn not_in_a_presence_of_its_own_or_one_that_it_passes_on() {
+    let mut room = room(Access::View);
+    room.stand(ALTERED, in_region(0));
+    let (honest, altered, friend) =
+        (room.tabs[HONEST].id, room.tabs[ALTERED].id, room.peer(FRIEND).player());
+    let now = room.now(ALTERED);
+    let peer = room.peer(ALTERED);
+    let (own, presence) =
+        (peer.player(), Presence { player: friend, ..peer.presence().unwrap().clone() });
+    peer.set_presence(presence.clone(), now);
+
+    let mut borrowed = Badge::new(&presence, &peer.identity);
+    let of_another_peer = borrowed.clone();
+    borrowed.certificate = room.peer(FRIEND).identity.certificate().clone();
+    for (number, badge) in (1..).zip([None, Some(borrowed), Some(of_another_peer)]) {
+        let (presence, badge) = (presence.clone(), badge.map(Box::new));
+        let ghost = Sighting { peer: PeerId(99), number, presence, badge };
+        room.peer(ALTERED).connections.send_sighting(honest, ghost);
+    }
+    room.run(1000);
+    assert_eq!(players(&mut room), [(altered, own, "Player 2".into())]);
+}
+
+#[test]
+fn not_by_renaming_a_presence_that_it_passes_on() {
+    let mut room = room(Access::Edit);
+    room.disconnect(HONEST, FRIEND);
+    room.connect(ALTERED, FRIEND);
+    room.stand(FRIEND, in_region(0));
+    room.run_until(|room| !players(room).is_empty());
+    let (before, honest) = (players(&mut room), room.tabs[HONEST].id);
+
+    let presence =
+        Presence { name: "Rude".into(), ..room.peer(FRIEND).presence().unwrap().clone() };
+    let renamed = Sighting { peer: before[0].0, number: u64::MAX, presence, badge: None };
+    room.peer(ALTERED).connections.send_sighting(honest, renamed);
+    room.run(200);
+    assert_eq!(players(&mut room), before);
+}
+
+#[test]
+fn a_viewer_cannot_say_that_an_owned_world_is_whole() {
+    let mut room = Room::owned(0);
+    let view_link = room.link_from(0, Wanted::Shared { is_view: true }).unwrap();
+    let viewer = room.add_by(&view_link);
+    room.connect(0, viewer);
+    room.settle(&[0, viewer]);
+    room.disconnect(0, viewer);
+    room.set(0, in_region(0), RED);
+
+    let newcomer = room.add(Access::Edit);
+    room.connect(viewer, newcomer);
+    room.run(10_000);
+    let status = room.status(newcomer);
+    assert_eq!((status.connections, status.waiting), (1, Some(Waiting::Editor)));
+    assert!(!status.is_complete);
+}
