@@ -4,8 +4,8 @@ use cairn_sync::{Peer, PeerId, Player, Section};
 
 use crate::HEAP;
 use crate::measure::{median, milliseconds, report};
-use crate::support::Room;
 use crate::support::workloads::Scene;
+use crate::support::{Access, Room};
 
 const ROUNDS: usize = 15;
 
@@ -17,7 +17,8 @@ struct Trial {
 
 impl Trial {
     fn new(name: &'static str, build: impl FnOnce(&mut Room)) -> Self {
-        let mut room = Room::of_editors(2);
+        let mut room = Room::owned(0);
+        room.add(Access::Edit);
         build(&mut room);
         room.run(15_000);
         Self { name, room }
