@@ -106,11 +106,13 @@ impl Society {
             }
             52..68 if self.room.is_open(other) => self.assign(actor, other),
             68..71 => self.duel(),
-            71..75 => {
+            // A newcomer who has met nobody knows of no invitation.
+            71..75 if self.room.peer(actor).roll().version() > 0 => {
                 let all = self.room.peer(actor).roll().invitations();
                 let id = all[self.room.random.below(all.len())].id;
                 self.room.govern(actor, Order::Close(id)).is_ok().then(|| self.note("Closed"));
             }
+            71..75 => {}
             75..77 if self.room.govern(tab, Order::SignOutOthers).is_ok() => {
                 self.touched.insert(self.room.peer(tab).player());
                 self.note("Signed out");

@@ -46,14 +46,18 @@ struct Caller {
     has: Bits,
     /// While it is not let in: our roll with its acts, which count only if they change a verdict.
     trial: Option<(Roll, usize)>,
-    /// How many acts, and how many cuts, it has had tried.
-    tried: (usize, usize),
+    acts_tried: usize,
+    cuts_tried: usize,
     we_welcome: Option<bool>,
     they_welcome: Option<bool>,
     /// The version of our roll when there was last nothing to do.
     reviewed: Option<usize>,
-    /// Messages of acts: from it, of those the ones that we have called stored, and to it.
-    batches: [u64; 3],
+    /// Messages of acts from it.
+    received: u64,
+    /// Of those, how many we have called stored.
+    stored: u64,
+    /// Messages of acts to it.
+    sent: u64,
     /// For each message that it has yet to call stored, its number and how far our roll went.
     unstored: Vec<(u64, usize)>,
 }
@@ -121,7 +125,7 @@ impl Gate {
             if caller.reviewed != Some(context.holdings.roll().version()) {
                 caller.review(id, context);
             }
-            let [received, stored, _] = &mut caller.batches;
+            let Caller { received, stored, .. } = caller;
             let is_stored = context.has_store && context.holdings.is_saved();
             if *received > *stored && is_stored && context.connections.is_open(id) {
                 *stored = *received;
@@ -161,7 +165,7 @@ impl Caller {
     /// Returns whether all were signed as they should be.
     fn take(&mut self, acts: &[Act], context: &mut Context) -> bool {
         let (ours, room) = (context.identity.certificate(), context.identity.room().mark());
-        self.batches[0] += 1;
+        self.received += 1;
         for act in acts {
             let (id, roll) = (act.id(), context.holdings.roll());
             if roll.place_of(id).is_none() {
@@ -173,10 +177,12 @@ impl Caller {
                 } else {
                     let (trial, _) =
                         self.trial.get_or_insert_with(|| (roll.clone(), roll.version()));
-                    let (acts, cuts) = &mut self.tried;
-                    (*acts, *cuts) = (*acts + 1, *cuts + usize::from(act.deed.is_cut()));
-                    (*acts <= ACTS_ON_TRIAL_MAX && *cuts <= CUTS_ON_TRIAL_MAX)
-                        .then(|| trial.add(act));
+                    self.acts_tried += 1;
+                    self.cuts_tried += usize::from(act.deed.is_cut());
+                    if self.acts_tried <= ACTS_ON_TRIAL_MAX && self.cuts_tried <= CUTS_ON_TRIAL_MAX
+                    {
+                        trial.add(act);
+                    }
                 }
             }
             context.holdings.roll().place_of(id).inspect(|&at| self.has.insert(at));
@@ -221,15 +227,15 @@ impl Caller {
             self.reviewed = Some(roll.version());
             return;
         }
-        let shown = roll.shown_to(certificate, ours);
+        let shown = roll.shown_to(certificate, &self.has, ours);
         let lacking: Vec<usize> = (0..shown).filter(|&at| !self.has.contains(at)).collect();
         for places in lacking.chunks(ACTS_A_MESSAGE) {
             if !context.connections.has_room(id, Lane::Live) {
                 return;
             }
             places.iter().for_each(|&at| self.has.insert(at));
-            self.batches[2] += 1;
-            self.unstored.push((self.batches[2], places[places.len() - 1] + 1));
+            self.sent += 1;
+            self.unstored.push((self.sent, places[places.len() - 1] + 1));
             let acts = places.iter().map(|&at| roll.act_at(at).clone()).collect();
             context.connections.send(id, Lane::Live, &Message::Gate(Word::Acts(acts)));
         }

@@ -166,31 +166,39 @@ impl Roll {
     /// that needs an author who could make it now: a removed player still has their keys.
     pub(crate) fn takes_on_its_own(
         &self,
-        author: &Certificate,
+        author: Option<&Certificate>,
         stream: Stream,
         ours: &Certificate,
     ) -> bool {
-        !self.is_owned()
-            || self.standing(author, ours).is_ok_and(|it| self.lets_write(it.role, stream))
+        let standing = || self.standing(author?, ours).ok();
+        !self.is_owned() || standing().is_some_and(|it| self.lets_write(it.role, stream))
     }
 
-    /// How many of the acts a peer is shown. One that is not let in sees why, and nothing later.
-    /// One that we have never heard of sees what lets us in, since it may know more than we do.
-    pub(super) fn shown_to(&self, peer: &Certificate, ours: &Certificate) -> usize {
-        let verdict = peer.pass().map(|pass| self.register.standing(peer.vouch.device, pass));
-        let last = match verdict {
+    /// How many of the acts a peer is shown, who `has` some. One that is not let in sees why, and
+    /// nothing later. One that we have never heard of sees what lets us in, since it may know more
+    /// than we do.
+    pub(super) fn shown_to(&self, peer: &Certificate, has: &Bits, ours: &Certificate) -> usize {
+        let judge = |of: &Certificate, register: &Register| {
+            of.pass().map(|pass| register.standing(of.vouch.device, pass))
+        };
+        let (subject, last) = match judge(peer, &self.register) {
             Some(Err((Exclusion::Unknown, _))) => {
-                ours.pass().and_then(|pass| self.register.proof_for(ours.vouch.device, pass))
+                (ours, ours.pass().and_then(|it| self.register.proof_for(ours.vouch.device, it)))
             }
-            Some(Err((_, at))) => Some(at),
+            Some(Err((_, at))) => (peer, Some(at)),
             _ => return self.version(),
         };
-        // A cut that was made apart from those may be what decides.
-        let shown = last.map_or(0, |at| at + 1).min(self.version());
-        (shown..self.version()).filter(|&at| self.is_cut(at)).fold(shown, |shown, cut| {
-            let follows_all = (0..shown).all(|at| self.entries[cut].ancestors.contains(at));
-            if follows_all { shown } else { cut + 1 }
-        })
+        // Cuts that were made apart void each other, so with what it has besides, the peer may read
+        // those acts otherwise than we do. Then it takes the cuts that settle that.
+        let is_in = |register: &Register| judge(subject, register).is_none_or(|it| it.is_ok());
+        let is_convincing = |&shown: &usize| {
+            let mut theirs = has.clone();
+            (0..shown).for_each(|at| theirs.insert(at));
+            is_in(&self.register_of(&theirs)) == is_in(&self.register)
+        };
+        let least = last.map_or(0, |at| at + 1).min(self.version());
+        let cuts = (least..self.version()).filter(|&at| self.is_cut(at)).map(|at| at + 1);
+        [least].into_iter().chain(cuts).find(is_convincing).unwrap_or(self.version())
     }
 }
 

@@ -37,8 +37,7 @@ pub(crate) fn certificate(
 /// Whether a viewer may pass on what a writer has added to a stream.
 pub(super) fn needs_no_editor(source: Source, us: &Identity, holdings: &Holdings) -> bool {
     let (roll, author) = (holdings.roll(), holdings.replica().log().certificate(source.writer));
-    !roll.is_owned()
-        || author.is_some_and(|it| roll.takes_on_its_own(it, source.stream, us.certificate()))
+    roll.takes_on_its_own(author, source.stream, us.certificate())
 }
 
 /// Refuses an operation that no certified writer has signed. Returns whether it is new to us.

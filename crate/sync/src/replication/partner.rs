@@ -185,7 +185,7 @@ impl Partner {
             }
             Message::Certificate(it) => {
                 let may_write =
-                    |stream| holdings.roll().takes_on_its_own(&it, stream, us.certificate());
+                    |stream| holdings.roll().takes_on_its_own(Some(&it), stream, us.certificate());
                 // Else anyone with a view link could fill our store with them.
                 if is_editor || may_write(Stream::Chat) {
                     admit::certificate(&it, us, holdings)?;
