@@ -173,10 +173,7 @@ impl Participant {
 
     /// The notice board as it is now. A page, which types in it, keeps its own up to date instead.
     pub fn board(&mut self) -> crate::Board {
-        let mut board = crate::Board::new(self.peer.run_id());
-        self.posts(0).into_iter().for_each(|post| board.add(post));
-        while board.work() {}
-        board
+        crate::Board::of_posts(self.peer.run_id(), self.posts(0))
     }
 
     /// Publishes a change that a [`Board`](crate::Board) of our writer has made.
@@ -371,7 +368,7 @@ impl Participant {
     }
 
     pub(crate) fn bars(&self) -> Bars {
-        Bars::new(self.peer.document(), self.peer.player())
+        Bars::new(&self.peer, self.peer.player())
     }
 
     /// Takes checked edits of an action. See [`Peer::write`].

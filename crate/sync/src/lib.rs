@@ -87,7 +87,7 @@ pub use identity::entropy::Entropy;
 pub use identity::ids::{id_text, parse_id};
 pub use identity::keys::{Player, PlayerId, RoomId};
 pub use identity::link::{Link, LinkError};
-pub use identity::names::{BOT_MARK, bot_name, clean_line, clean_name, is_bot_name};
+pub use identity::names::{BOT_MARK, bot_name, clean_line, clean_name, is_bot_name, is_command};
 pub use identity::pass::Grant;
 pub use members::orders::{MemberError, Order, Wanted};
 pub use members::roll::Roll;

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use cairn_sync::is_command;
+
 use super::failure::Result;
 
 /// Shorter than any link's key, and longer than most other things after a `#`.
@@ -43,8 +45,6 @@ pub fn counted(count: u64, noun: &str) -> String {
 
 /// Spells out control characters and overrides of direction.
 pub fn plain(text: &str) -> String {
-    let is_command =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars()
         .map(|c| if is_command(c) { c.escape_default().collect() } else { String::from(c) })
         .collect()

@@ -98,6 +98,14 @@ impl Board {
         Self { client, page: Page::new((0, 0), client) }
     }
 
+    /// The same, with some posts worked in.
+    pub fn of_posts(writer: WriterId, posts: Vec<Post>) -> Self {
+        let mut board = Self::new(writer);
+        posts.into_iter().for_each(|post| board.add(post));
+        while board.work() {}
+        board
+    }
+
     /// What it says.
     pub fn text(&self) -> String {
         self.page.text.get_string(&self.page.doc.transact())
@@ -192,10 +200,7 @@ impl Iterator for Earlier {
     fn next(&mut self) -> Option<String> {
         let last = self.0.last()?.writer;
         while self.0.pop_if(|post| post.writer == last).is_some() {}
-        let mut board = Board::new(last);
-        self.0.iter().cloned().for_each(|post| board.add(post));
-        while board.work() {}
-        Some(board.text())
+        Some(Board::of_posts(last, self.0.clone()).text())
     }
 }
 

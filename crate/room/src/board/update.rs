@@ -34,8 +34,7 @@ pub(super) struct Form {
 }
 
 pub(super) fn is_allowed(c: char) -> bool {
-    let overrides_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    matches!(c, '\n' | '\t') || !(c.is_control() || overrides_direction)
+    matches!(c, '\n' | '\t') || !cairn_sync::is_command(c)
 }
 
 /// Yjs codes numbers and strings just as postcard does.

@@ -1,6 +1,6 @@
 //! Where one player may not build.
 
-use cairn_sync::{Document, Map, PlayerId};
+use cairn_sync::{Peer, PlayerId};
 use cairn_world::{Bounds, Edit, WorldPos};
 
 use super::Claim;
@@ -23,9 +23,8 @@ pub(crate) struct Bars {
 }
 
 impl Bars {
-    pub fn new(document: &Document, player: PlayerId) -> Self {
-        let read = |entry| Some((Claim::read(entry)?, entry.time));
-        let claims: Vec<_> = document.entries(Map::Claims).filter_map(read).collect();
+    pub fn new(peer: &Peer, player: PlayerId) -> Self {
+        let claims: Vec<_> = super::versions(peer).collect();
         let open = claims.iter().filter(|(it, _)| it.admits(player)).map(|(it, _)| it.bounds);
         Self { player, open: open.collect(), claims }
     }

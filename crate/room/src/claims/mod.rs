@@ -73,13 +73,20 @@ pub(crate) fn name_of(player: PlayerId, roster: &Roster) -> String {
     roster.shown(player).map_or_else(|| "another player".into(), |known| known.name.clone())
 }
 
-/// A player who becomes another's device brings their claims along.
 pub(crate) fn all(peer: &Peer) -> impl Iterator<Item = Claim> {
-    Claim::all(peer.document()).map(|mut claim| {
-        for player in claim.guests.iter_mut().chain([&mut claim.owner]) {
+    versions(peer).map(|(claim, _)| claim)
+}
+
+/// Each claim, with the time at which it was last written. A player who becomes another's device
+/// brings their claims along, and their welcome in those of others.
+fn versions(peer: &Peer) -> impl Iterator<Item = (Claim, u64)> {
+    peer.document().entries(Map::Claims).filter_map(|entry| {
+        let mut claim = Claim::read(entry)?;
+        let former = claim.former_guests.iter_mut().map(|(guest, _)| guest);
+        for player in claim.guests.iter_mut().chain(former).chain([&mut claim.owner]) {
             *player = peer.roll().player_of(*player);
         }
-        claim
+        Some((claim, entry.time))
     })
 }
 

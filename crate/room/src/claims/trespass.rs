@@ -36,8 +36,8 @@ struct Intrusion {
 
 #[derive(Default)]
 pub(crate) struct Trespasses {
-    /// Of the claims, and of what has been accepted.
-    digests: [u128; 2],
+    /// The digests of the claims and of what has been accepted, and the version of the roll.
+    read_from: ([u128; 2], usize),
     ours: Vec<Claim>,
     unread: BTreeSet<Age>,
     intrusions: BTreeMap<(ClaimId, OperationId), Intrusion>,
@@ -107,7 +107,7 @@ impl Trespasses {
         if let Some(edit) =
             closed.first().and_then(|_| operation.edit()).filter(|it| !is_overruling(it))
         {
-            let bars = Bars::new(peer.document(), player);
+            let bars = Bars::new(peer, player);
             for claim in bars.crossed_by(&edit).filter(|claim| closed.contains(claim)) {
                 let is_knowing =
                     version_seen(claim, operation).is_some_and(|it| it >= claim.made.0);
@@ -119,14 +119,16 @@ impl Trespasses {
         true
     }
 
-    /// Catches up with changes to our claims, and to what we have accepted.
+    /// Catches up with changes to our claims, to what we have accepted, and to who is who.
     pub fn refresh(&mut self, peer: &Peer) {
         let document = peer.document();
         let digests = [Map::Claims, Map::Accepted].map(|map| document.digest_of(map));
-        if std::mem::replace(&mut self.digests, digests) != digests {
+        let sources = (digests, peer.roll().version());
+        if std::mem::replace(&mut self.read_from, sources) != sources {
             let ours: Vec<Claim> =
                 super::all(peer).filter(|it| it.owner == peer.player()).collect();
             self.intrusions.retain(|&(id, operation), intrusion| {
+                intrusion.player = peer.roll().player_of(intrusion.player);
                 ours.iter().any(|claim| claim.id == id && !claim.admits(intrusion.player))
                     && !accepted::includes(document, Topic::Claim(id), operation)
             });

@@ -185,7 +185,7 @@ impl Recovery {
             self.search = Some(search);
             return None;
         }
-        let bars = Bars::new(peer.document(), peer.player());
+        let bars = Bars::new(peer, peer.player());
         let theirs = search.findings(peer).filter(|finding| finding.by == self.by);
         self.found.extend(theirs.filter_map(|Finding { at, ours, .. }| {
             self.claimed += u64::from(bars.is_barred(at));

@@ -40,7 +40,7 @@ impl Revert {
     pub fn new(peer: &Peer, mut unwanted: Unwanted, now: Now) -> Result<Self, HistoryArriving> {
         let missing = super::check(peer, now)?;
         if !claims::are_overruled_by(peer) {
-            let bars = Bars::new(peer.document(), peer.player());
+            let bars = Bars::new(peer, peer.player());
             unwanted.outside.extend(bars.closed().map(|claim| claim.bounds));
         }
         Ok(Self { search: tools::Revert::new(peer.world(), unwanted), last: None, missing })

@@ -158,4 +158,11 @@ fn a_player_who_becomes_a_device_brings_their_claim_and_leaves_their_name() {
     let (owner, me) = (room.peer(OWNER).player(), room.me(FRIEND));
     assert_eq!((me.claims()[0].owner, me.claims()[0].bounds.min()), (owner, at));
     assert_eq!((me.player_name(owner).unwrap().name, me.player_name(friend)), ("Ada".into(), None));
+
+    for (tab, voxel) in [(FRIEND, RED), (OWNER, BLUE)] {
+        room.write(tab, |me, now| me.edit(vec![Edit::set(at, voxel)], now)).unwrap();
+        room.settle(&ALL);
+        assert_eq!(room.get(GRIEFER, at), voxel);
+    }
+    assert_eq!([OWNER, FRIEND].map(|tab| room.me(tab).watch().trespasses().len()), [0, 0]);
 }

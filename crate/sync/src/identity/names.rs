@@ -5,11 +5,15 @@ use crate::limits::NAME_CHARS_MAX;
 /// It is a part of the name, so it shows wherever that does: in the chat and the history too.
 pub const BOT_MARK: &str = " (bot)";
 
+/// Whether a character steers a terminal or reorders the text around it, and shows nothing itself.
+pub fn is_command(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Text on one line, that cannot reorder the text around it.
 pub fn clean_line(text: &str) -> String {
-    let overrides_direction = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
-    let kept: String = spaced.filter(|&c| !c.is_control() && !overrides_direction(c)).collect();
+    let kept: String = spaced.filter(|&c| !is_command(c)).collect();
     // Within a line these join letters and emoji. Alone, they would make one that cannot be seen.
     let is_blank = |c| matches!(c, ' ' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
     if kept.chars().all(is_blank) { String::new() } else { kept.trim().to_owned() }
