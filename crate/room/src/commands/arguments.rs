@@ -224,9 +224,9 @@ fn axis(name: &str, given: Given) -> Result<Axis, String> {
 }
 
 fn role(name: &str, given: Given) -> Result<Role, String> {
-    let is_it = |it: &Role| matches!(&given, Given::Text(text) if text.trim().eq_ignore_ascii_case(it.name()));
+    let role = if let Given::Text(text) = &given { Role::named(text) } else { None };
     let all = r#""owner", "admin", "builder", "keeper" or "viewer""#;
-    Role::ALL.into_iter().find(is_it).ok_or_else(|| given.is_not(name, all))
+    role.ok_or_else(|| given.is_not(name, all))
 }
 
 fn look(name: &str, given: Given) -> Result<Look, String> {

@@ -53,6 +53,11 @@ impl Role {
     pub fn name(self) -> &'static str {
         ["viewer", "keeper", "builder", "admin", "owner"][self as usize]
     }
+
+    /// The one with a name, in any case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| name.trim().eq_ignore_ascii_case(it.name()))
+    }
 }
 
 /// What viewers may do besides looking. An owned room starts with none of it.

@@ -171,23 +171,7 @@ impl Register {
         let (device, player) = author_as.unwrap_or((author.player_id(), author.player_id()));
         let role = self.role_of(player).filter(|_| author_as.is_ok());
         let needs = match deed {
-            Deed::Join { device: key, pass } => {
-                let (device, (offer, _)) =
-                    (key.player_id(), self.offer_for(pass, key.player_id())?);
-                let is_let_stay = role >= Some(Role::Admin) && pass.role().is_some();
-                // Anyone may have a public link, so it adds nothing to the roll.
-                let is_own = *key == author && !offer.terms.is_public();
-                let may = (is_own || is_let_stay) && self.would_gain(*key, pass);
-                let player = if let Grant::Device(of) = pass.grant { of } else { device };
-                let (bases, is_return) = (vec![offer.at], self.signed_out.contains_key(&device));
-                return may.then_some(Authority {
-                    device,
-                    player,
-                    needs: Role::Viewer,
-                    bases,
-                    is_return,
-                });
-            }
+            Deed::Join { device, pass } => return self.authorise_join(*device, pass, author, role),
             Deed::Invite(terms) => match terms.grant {
                 Grant::Device(of) => (of == player).then_some(Role::Builder)?,
                 Grant::Role(Role::Owner) => return None,
@@ -217,6 +201,28 @@ impl Register {
             needs,
             bases,
             is_return: false,
+        })
+    }
+
+    /// A device files its own join, unless an admin lets it stay.
+    fn authorise_join(
+        &self,
+        key: PublicKey,
+        pass: &Pass,
+        author: PublicKey,
+        authors_role: Option<Role>,
+    ) -> Option<Authority> {
+        let device = key.player_id();
+        let (offer, _) = self.offer_for(pass, device)?;
+        let is_let_stay = authors_role >= Some(Role::Admin) && pass.role().is_some();
+        // Anyone may have a public link, so it adds nothing to the roll.
+        let is_own = key == author && !offer.terms.is_public();
+        ((is_own || is_let_stay) && self.would_gain(key, pass)).then(|| Authority {
+            device,
+            player: if let Grant::Device(of) = pass.grant { of } else { device },
+            needs: Role::Viewer,
+            bases: vec![offer.at],
+            is_return: self.signed_out.contains_key(&device),
         })
     }
 

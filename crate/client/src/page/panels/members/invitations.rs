@@ -73,7 +73,7 @@ impl Invitations {
     fn invite(&self) {
         let [name, once] = ["invite-name", "invite-once"].map(dom::by_id::<HtmlInputElement>);
         let chosen = dom::by_id::<HtmlSelectElement>("invite-role").value();
-        let role = Role::ALL.into_iter().find(|it| it.name() == chosen).unwrap_or(Role::Builder);
+        let role = Role::named(&chosen).unwrap_or(Role::Builder);
         let command = Command::Invite {
             role: Some(role),
             name: Some(name.value()),

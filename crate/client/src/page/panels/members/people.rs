@@ -126,8 +126,7 @@ impl People {
     fn choose_role(&self, event: &Event) -> Option<()> {
         let choice: HtmlSelectElement = event.target()?.dyn_into().ok()?;
         let id = clicked_id(event, "data-member")?;
-        let (member, role) =
-            (self.member(id)?, Role::ALL.into_iter().find(|it| it.name() == choice.value())?);
+        let (member, role) = (self.member(id)?, Role::named(&choice.value())?);
         let question = format!(
             "Hand this room to {}? You become an admin, and only they can hand it back.",
             member.name
