@@ -19,6 +19,7 @@ mod quad;
 mod shade;
 mod slices;
 
+pub use cairn_world::Face;
 pub use greedy::Mesher;
 pub use mesh::{Mesh, Quads};
-pub use quad::{Face, Quad};
+pub use quad::Quad;

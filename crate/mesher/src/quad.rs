@@ -1,50 +1,6 @@
 //! A rectangle of voxel faces, and its 64-bit form.
 
-/// The way that a face looks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Face {
-    /// Toward +x.
-    East,
-    /// Toward +y.
-    Up,
-    /// Toward +z.
-    South,
-    /// Toward -x.
-    West,
-    /// Toward -y.
-    Down,
-    /// Toward -z.
-    North,
-}
-
-impl Face {
-    /// All six, in the order of their numbers.
-    pub const ALL: [Self; 6] =
-        [Self::East, Self::Up, Self::South, Self::West, Self::Down, Self::North];
-
-    /// The axis that it looks along: 0, 1 or 2 for x, y or z.
-    pub const fn axis(self) -> usize {
-        self as usize % 3
-    }
-
-    /// Whether it looks toward greater coordinates.
-    pub const fn is_positive(self) -> bool {
-        (self as usize) < 3
-    }
-
-    /// The axes of a quad's width and height.
-    pub const fn plane(self) -> [usize; 2] {
-        [[2, 1], [0, 2], [0, 1]][self.axis()]
-    }
-
-    /// The numbers of [`Quad::CORNERS`], anticlockwise as seen from outside.
-    pub const fn winding(self) -> [usize; 4] {
-        match self {
-            Self::South | Self::West | Self::Down => [0, 1, 3, 2],
-            Self::North | Self::East | Self::Up => [0, 2, 3, 1],
-        }
-    }
-}
+use cairn_world::Face;
 
 /// A rectangle of faces that look alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

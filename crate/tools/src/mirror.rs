@@ -85,11 +85,18 @@ impl Mirroring {
         let Self { taken, reflection, images, batch, .. } = self;
         match self.edits[index] {
             Edit::Fill(bounds, voxel) => {
-                taken.fill_around(reflection.bounds(bounds), voxel, batch, images)?;
+                taken.fill_around(
+                    reflection.bounds(bounds),
+                    voxel.transformed(*reflection),
+                    batch,
+                    images,
+                )?;
             }
             Edit::Writes(ref writes) => batch.add(|free| {
-                let image =
-                    writes.as_slice().iter().map(|&(at, voxel)| (reflection.place(at), voxel));
+                let image = writes
+                    .as_slice()
+                    .iter()
+                    .map(|&(at, voxel)| (reflection.place(at), voxel.transformed(*reflection)));
                 free.extend(image.filter(|&(at, _)| !taken.contains(at)));
                 writes.as_slice().len()
             }),

@@ -15,9 +15,9 @@ pub enum Error {
         /// The coordinate that was given.
         value: i64,
     },
-    /// The top byte of a voxel names no kind.
+    /// A voxel names no kind, or no shape and material.
     #[error(
-        "{0:#010x} is not a voxel: use 0 for air, or 0xKKRRGGBB with kind 01 (matte), 02 (glass) or 03 (glowing)"
+        "{0:#010x} is not a voxel: use 0 for air, 0xKKRRGGBB with kind 01 (matte), 02 (glass) or 03 (glowing), or the name of a block"
     )]
     UnknownKind(u32),
     /// An action covers more voxels than one may.

@@ -20,10 +20,12 @@
 //! assert_eq!(ours.digest(), theirs.digest());
 //! ```
 
+mod block;
 mod bounds;
 mod codec;
 mod edit;
 mod error;
+mod face;
 mod ground;
 mod grouped;
 mod model;
@@ -44,10 +46,12 @@ mod voxel;
 mod world;
 mod writes;
 
+pub use block::{Block, Corner, Cuboid, Freedom, Joins, Material, Pose, Shape};
 pub use bounds::Bounds;
 pub use codec::decode_exactly;
 pub use edit::{ACTION_VOXELS_MAX, Edit, check_action_size};
 pub use error::Error;
+pub use face::Face;
 pub use ground::{Ground, GroundKind};
 pub use grouped::{Grouped, counted};
 pub use model::{Copying, Model, ModelBuilder, Transform};

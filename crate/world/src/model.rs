@@ -25,6 +25,7 @@ use crate::{Axis, Bounds, Error, QuadrantPos, Voxel, World, WorldPos};
 pub struct Model {
     /// Region by region. Each is compact, and holds a solid voxel.
     quadrants: Arc<[(QuadrantPos, Plane<Voxel>)]>,
+    texts: Arc<[(WorldPos, String)]>,
     source: Option<Bounds>,
     /// From where a voxel was found to where it is in the model.
     transform: Transform,
@@ -50,8 +51,8 @@ impl Model {
                 false => solids(*at, plane).for_each(|(at, _)| count(Bounds::point(at))),
             }
         }
-        let mut model =
-            Self { quadrants: quadrants.into(), source, transform: Transform::IDENTITY, len };
+        let (quadrants, texts) = (quadrants.into(), Arc::default());
+        let mut model = Self { quadrants, texts, source, transform: Transform::IDENTITY, len };
         model.turn(Transform::IDENTITY);
         model
     }
@@ -120,7 +121,21 @@ impl Model {
     /// Each voxel with its place, which is from zero to under [`Self::size`], in no set order.
     pub fn voxels(&self) -> impl Iterator<Item = (IVec3, Voxel)> {
         let found = self.quadrants.iter().flat_map(|(at, plane)| solids(*at, plane));
-        found.map(|(at, voxel)| (self.transform.apply(at.vector()), voxel))
+        found.map(|found| self.turned(found))
+    }
+
+    fn turned(&self, (at, voxel): (WorldPos, Voxel)) -> (IVec3, Voxel) {
+        (self.transform.apply(at.vector()), voxel.transformed(self.transform))
+    }
+
+    /// Each sign's text, with its place as in [`Self::voxels`].
+    pub fn texts(&self) -> impl Iterator<Item = (IVec3, &str)> {
+        self.texts.iter().map(|(at, text)| (self.transform.apply(at.vector()), &**text))
+    }
+
+    /// The same with texts for its signs, at the places where those were found.
+    pub fn with_texts(self, texts: Vec<(WorldPos, String)>) -> Self {
+        Self { texts: texts.into(), ..self }
     }
 
     /// Makes a quarter turn, clockwise as seen from above: what pointed east points south.
@@ -154,8 +169,7 @@ impl Model {
         let rest = &self.quadrants[start..];
         let within = &rest[..rest.partition_point(|(at, _)| at.region() == region)];
         for (at, plane) in within {
-            solids(*at, plane)
-                .for_each(|(at, voxel)| visit(self.transform.apply(at.vector()), voxel));
+            solids(*at, plane).map(|it| self.turned(it)).for_each(|(at, voxel)| visit(at, voxel));
         }
         within.len() * LEN
     }

@@ -79,7 +79,7 @@ fn only_known_kinds_are_voxels() {
     for bits in [0, 0x0100_0000, 0x02ff_ffff, 0x0312_3456, 0xff00_0000] {
         assert_eq!(Voxel::try_from(bits).map(Voxel::bits), Ok(bits));
     }
-    for bits in [1, 0x00ff_0000, 0x0400_0000, 0xff00_0001] {
+    for bits in [1, 0x00ff_0000, 0x04fc_0000, 0xfe00_0000, 0xff00_0001] {
         assert_eq!(Voxel::try_from(bits), Err(Error::UnknownKind(bits)));
     }
 }

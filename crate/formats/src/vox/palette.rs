@@ -78,7 +78,8 @@ impl Palette {
 
     /// Which of `self.voxels` stands for one of the model's.
     pub fn slot(&self, voxel: Voxel) -> usize {
-        let found = self.bins.binary_search_by_key(&(voxel.bits() & self.mask), |bin| bin.key);
+        let found =
+            self.bins.binary_search_by_key(&(voxel.plain().bits() & self.mask), |bin| bin.key);
         self.bins[found.expect("every voxel of the model was counted")].slot
     }
 }
@@ -94,6 +95,7 @@ impl Cluster {
 fn histogram(model: &Model) -> (u32, Vec<Bin>) {
     let (mut mask, mut sums) = (u32::MAX, BTreeMap::<u32, Sum>::new());
     model.voxels().for_each(|(_, voxel)| {
+        let voxel = voxel.plain();
         let [_, colour @ ..] = voxel.bits().to_be_bytes().map(f64::from);
         let sum = Sum { count: 1.0, colours: colour.into() };
         sums.entry(voxel.bits() & mask).or_default().add(sum);
