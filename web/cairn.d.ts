@@ -3,8 +3,8 @@
 /** 0 for air, or `0xKKRRGGBB`: a kind (1 matte, 2 glass, 3 glowing) and a colour. */
 export type Voxel = number;
 
-/** A voxel, or a matte one by its colour: `"#rrggbb"`. */
-export type GivenVoxel = Voxel | `#${string}`;
+/** A voxel, a matte one as `"#rrggbb"`, or a block's name, such as `"oak_stairs[facing=east]"`. */
+export type GivenVoxel = Voxel | string;
 
 /** Y is up. Each coordinate is within ±1,048,576, and whole unless it is a player's position. */
 export type Point = [x: number, y: number, z: number];
@@ -26,6 +26,8 @@ export interface Cairn {
   // Written from vocabulary.rs by `cargo test -p cairn-room --test declarations`.
   /** What is at a place: the last voxel written there, or else the ground. */
   get(x: number, y: number, z: number): Promise<Voxel>;
+  /** The name of what is at a place, such as `oak_stairs[facing=east]`, which `set` takes. */
+  describe(x: number, y: number, z: number): Promise<string>;
   /**
    * All of a box of at most 256³ voxels, from its lowest corner: x runs fastest, then z, then y.
    */

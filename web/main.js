@@ -63,6 +63,7 @@ const method =
 window.cairn = {
   // Written from vocabulary.rs by `cargo test -p cairn-room --test declarations`.
   get: method("get"),
+  describe: method("describe"),
   getBox: method("getBox"),
   heightAt: method("heightAt"),
   set: method("set"),

@@ -89,6 +89,7 @@ test("bad arguments are refused by name, and change nothing", async (t) => {
     [() => cairn.set(0, 0, 0, 0xff0000), /0x00ff0000 is not a voxel.*0xKKRRGGBB/],
     [() => cairn.set(0, 0, 0, -1), /voxel must be 0 for air, .*, not -1/],
     [() => cairn.set(0, 0, 0, "#ff00"), /or "#rrggbb", not "#ff00"/],
+    [() => cairn.set(0, 0, 0, "oak_stiars"), /"oak_stiars" is not a block: .* oak_stairs\?/],
     [() => cairn.getBox([0, 0, 0], [256, 256, 256]), /too many/],
     [() => cairn.revert("0".repeat(16), { sinse: 1 }), /the options are .*since/],
     [() => cairn.fill([0, 0], [1, 1, 1], 0), /must be \[x, y, z\], not \[0,0\]/],

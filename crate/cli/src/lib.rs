@@ -41,9 +41,15 @@ pub use cairn_room::views::{
 };
 pub use cairn_sync::Role;
 pub use cairn_world::physics::Look;
-pub use cairn_world::{Axis, Kind, Voxel};
+pub use cairn_world::{Axis, Block, Face, Kind, Material, Pose, Shape, Voxel};
 
 pub use self::bot::{Admin, Bot, InviteOptions, Options, Peer, RevertOptions, Status, Via};
 pub use self::error::{Error, Refusal};
 pub use self::node::Events;
 pub use self::sandbox::Sandbox;
+
+/// The voxel that a name stands for: `"oak_stairs[facing=east]"`, `"marble_ramp[color=#ff0000]"`,
+/// `"#ff0000"` or `"air"`. A name that is wrong is refused, with the nearest that is right.
+pub fn block(name: &str) -> Result<Voxel, Error> {
+    cairn_names::parse(name).map_err(|cause| Error::invalid(&cause.to_string()))
+}

@@ -167,6 +167,11 @@ impl Bot {
         Ok(self.node.with(|me, _| me.world().get(at)))
     }
 
+    /// The name of what is at a place, such as `oak_stairs[facing=east]`.
+    pub fn describe(&self, at: Point) -> Result<String, Error> {
+        self.get(at).map(cairn_names::describe)
+    }
+
     /// All of a box of at most 256³ voxels, from its lowest corner: x runs fastest, then z, then y.
     pub fn get_box(&self, from: Point, to: Point) -> Result<Vec<Voxel>, Error> {
         self.node.with(|me, _| me.voxels_in(between(from, to))).map_err(Error::refused)

@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 
 use cairn_sync::{PlayerId, Role, parse_id};
 use cairn_world::physics::{Look, PITCH_MAX};
-use cairn_world::{Axis, COORDINATE_MAX, Error, Kind, Voxel, WorldPos};
+use cairn_world::{Axis, COORDINATE_MAX, Error, Voxel, WorldPos};
 
 use super::Given;
 use crate::ClaimId;
@@ -178,18 +178,18 @@ fn position(name: &str, given: Given) -> Result<[f64; 3], String> {
 }
 
 fn voxel_of(name: &str, given: &Given) -> Result<Voxel, String> {
-    let slip = || given.is_not(name, r##"0 for air, 0xKKRRGGBB as a number, or "#rrggbb""##);
+    let forms = r##"0 for air, 0xKKRRGGBB as a number, a block's name or "#rrggbb""##;
     match given {
         Given::Text(text) => {
-            let is_rgb = |it: &&str| it.len() == 6 && it.bytes().all(|it| it.is_ascii_hexdigit());
-            let digits = text.trim().strip_prefix('#').filter(is_rgb);
-            let rgb = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-            Ok(Voxel::new(Kind::Matte, rgb.ok_or_else(slip)?))
+            cairn_names::parse(text).map_err(|cause| match text.starts_with('#') {
+                true => given.is_not(name, forms),
+                false => format!("{name}: {cause}"),
+            })
         }
         &Given::Number(bits) if f64::from(bits as u32) == bits => {
             Voxel::try_from(bits as u32).map_err(|error| error.to_string())
         }
-        _ => Err(slip()),
+        _ => Err(given.is_not(name, forms)),
     }
 }
 

@@ -59,6 +59,10 @@ commands! { |desk|
     "get" Get(at: Xyz) -> "Voxel", reads Reads::between(at, at)
         => desk.me.world().get(at.validate()?);
 
+    /// The name of what is at a place, such as `oak_stairs[facing=east]`, which `set` takes.
+    "describe" Describe(at: Xyz) -> "string", reads Reads::between(at, at)
+        => Answer::Text(cairn_names::describe(desk.me.world().get(at.validate()?)));
+
     /// All of a box of at most 256³ voxels, from its lowest corner: x runs fastest, then z, then y.
     "getBox" GetBox(from: WorldPos, to: WorldPos) -> "Uint32Array", reads Reads::between(from, to)
         => desk.me.voxels_in(Bounds::new(from, to))?;
