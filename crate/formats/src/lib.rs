@@ -3,6 +3,7 @@
 //! The app does not hold the parsers. It tells a file by [`is_model`], and hands a [`Conversion`] to
 //! a module that it loads only then.
 
+pub mod minecraft;
 pub mod vox;
 
 use cairn_world::Model;
