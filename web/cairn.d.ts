@@ -76,6 +76,15 @@ export interface Cairn {
   undo(): Promise<boolean>;
   /** Takes back the last undo. False if there is none. */
   redo(): Promise<boolean>;
+  /**
+   * Opens or shuts a door, a gate or a trapdoor. It is not mirrored, and is no step of undo.
+   * False if there is none at that place.
+   */
+  toggle(x: number, y: number, z: number): Promise<boolean>;
+  /** The room's time of day, as an hour from 0 to under 24. */
+  time(): Promise<number>;
+  /** Sets that for everyone. It stays until it is set again. */
+  setTime(hour: number): Promise<void>;
   /** Who placed a voxel and when, or who removed the one that was there. */
   blame(x: number, y: number, z: number): Promise<Blame>;
   /** How many steps the history has, who made them, and how much of it is here. */

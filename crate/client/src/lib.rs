@@ -10,6 +10,7 @@
 
 pub mod actions;
 pub mod address;
+pub mod daylight;
 pub mod game;
 pub mod governor;
 pub mod hotbar;

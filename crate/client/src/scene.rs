@@ -1,6 +1,7 @@
 //! What the world worker tells the render worker, as postcard over a `MessageChannel`.
 
-use cairn_mesher::Mesh;
+use cairn_mesher::Surface;
+use cairn_room::TimeOfDay;
 use cairn_world::physics::Look;
 use cairn_world::{Bounds, RegionPos, WorldPos};
 use glam::DVec3;
@@ -11,12 +12,12 @@ use serde::{Deserialize, Serialize};
 pub enum Scene {
     /// Forget all meshes, avatars and outlines: a new world worker has started.
     Clear,
-    /// A region's new mesh. An empty one removes it.
-    Mesh(RegionPos, Mesh),
+    /// A region's new surface. An empty one removes it.
+    Mesh(RegionPos, Surface),
     /// Our own player has moved or turned, or points at something else.
     View(View),
     /// The clipboard as glass, with its lowest corner at the origin.
-    Ghost(Vec<(RegionPos, Mesh)>),
+    Ghost(Vec<(RegionPos, Surface)>),
     /// Everyone else who is here.
     Avatars(Vec<Avatar>),
     /// Every outline that is not part of our own [`View`].
@@ -66,6 +67,10 @@ pub struct View {
     pub paste: Option<Bounds>,
     /// How far and how wide it sees.
     pub lens: Lens,
+    /// The room's time of day, unless the lens has its own.
+    pub time: TimeOfDay,
+    /// The colour of the liquid that the camera is in.
+    pub liquid: Option<u32>,
 }
 
 /// Our own player, as seen from behind.
@@ -98,6 +103,10 @@ pub struct Lens {
     pub distance: u16,
     /// From the top of the view to its bottom.
     pub field_of_view_degrees: u16,
+    /// How bright a place with no light is: 100 is as bright as the shade by day.
+    pub brightness_percent: u16,
+    /// The player's own time of day.
+    pub time: Option<TimeOfDay>,
 }
 
 /// Another player, as last heard of. News comes up to 20 times a second, and unevenly.

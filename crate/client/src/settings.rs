@@ -1,5 +1,6 @@
 //! How a player likes the game to feel.
 
+use cairn_room::TimeOfDay;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::Lens;
@@ -29,6 +30,10 @@ pub struct Settings {
     pub field_of_view_degrees: u16,
     /// In voxels. Until the player sets it, it suits the device.
     pub view_distance: Option<u16>,
+    /// See [`Lens::brightness_percent`].
+    pub brightness_percent: u16,
+    /// The time of day that this player sees, whatever the room's.
+    pub own_time: Option<TimeOfDay>,
     /// Whether moving the mouse up looks down.
     pub is_look_inverted: bool,
     /// Whether the player last chose the orbit camera.
@@ -42,6 +47,8 @@ impl Default for Settings {
             flight_percent: 100,
             field_of_view_degrees: 70,
             view_distance: None,
+            brightness_percent: 45,
+            own_time: None,
             is_look_inverted: false,
             is_orbiting: false,
         }
@@ -59,6 +66,8 @@ impl Settings {
         Lens {
             distance: self.view_distance.unwrap_or(suited),
             field_of_view_degrees: self.field_of_view_degrees,
+            brightness_percent: self.brightness_percent,
+            time: self.own_time,
         }
     }
 }

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cairn_mesher::{Mesh, Mesher};
+use cairn_mesher::{Lighting, Mesher, Surface};
 use cairn_world::{Bounds, Ground, QuadrantPos, RegionPos, World, WorldPos};
 use glam::{DVec3, IVec3};
+
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::scene::Scene;
 
@@ -15,10 +17,21 @@ const KEEP_MARGIN: i32 = RegionPos::SIDE;
 /// An edit this near may be the player's own, who is waiting to see it.
 const URGENT_DISTANCE: i32 = 48;
 
+/// How many changed regions the light takes in at a time.
+const REFRESHES_A_SLICE: usize = 8;
+
+/// Why a region is to be meshed, with the most pressing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    NearEdit,
+    NearLight,
+    Other,
+}
+
 /// A region to mesh. Jobs sort in the order in which they are done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Job {
-    can_wait: bool,
+    cause: Cause,
     distance_squared: i64,
     region: RegionPos,
 }
@@ -26,17 +39,18 @@ struct Job {
 /// Keeps the renderer's meshes in step with the world.
 ///
 /// Tell it of moves with [`Self::look_from`] and of edits with [`Self::invalidate`], then call
-/// [`Self::poll`] for as long as there is time.
+/// [`Self::work`] for as long as there is time.
 #[derive(Debug, Default)]
 pub struct Terrain {
     /// The eye's quadrant stands for the eye, so that most steps change nothing here.
     centre: QuadrantPos,
     distance: Option<u16>,
-    /// Every region in range, and whether the renderer holds a mesh of it.
-    tracked: BTreeMap<RegionPos, bool>,
+    /// Every region in range, with a hash of the surface that the renderer holds of it.
+    tracked: BTreeMap<RegionPos, Option<u64>>,
     jobs: BTreeSet<Job>,
     left_behind: Vec<RegionPos>,
     mesher: Mesher,
+    lighting: Lighting,
 }
 
 impl Terrain {
@@ -52,53 +66,76 @@ impl Terrain {
         let is_far =
             |&region: &RegionPos, _: &mut _| !is_within(centre, region, reach + KEEP_MARGIN);
         let dropped = self.tracked.extract_if(.., is_far);
-        self.left_behind.extend(dropped.filter_map(|(region, is_held)| is_held.then_some(region)));
+        self.left_behind.extend(dropped.filter_map(|(region, held)| held.map(|_| region)));
         for job in std::mem::take(&mut self.jobs) {
             if self.tracked.contains_key(&job.region) {
-                self.queue(job.region, !job.can_wait);
+                self.queue(job.region, job.cause);
             }
         }
         for region in centre.bounds().grow(distance).regions() {
             if is_within(centre, region, reach) && !self.tracked.contains_key(&region) {
-                self.tracked.insert(region, false);
-                self.queue(region, false);
+                self.tracked.insert(region, None);
+                self.queue(region, Cause::Other);
             }
         }
+        self.lighting.keep_for(centre.bounds().grow(distance + KEEP_MARGIN as u16));
     }
 
     /// Notes that the voxels in a box have changed.
     pub fn invalidate(&mut self, changed: Bounds) {
-        // A voxel hides and shades the faces of all 26 around it.
-        for region in changed.grow(1).regions() {
-            if self.tracked.contains_key(&region) {
-                self.queue(region, true);
-            }
-        }
+        self.lighting.invalidate(changed);
+        // A voxel hides, shades and joins all 26 around it.
+        self.queue_within(changed.grow(1), Cause::NearEdit);
     }
 
-    /// Meshes one region at most. `None` once the renderer has been given everything.
-    pub fn poll(&mut self, world: &World) -> Option<Scene> {
+    /// Meshes one region at most, and adds what the renderer must be told. Returns whether there
+    /// was anything to do.
+    pub fn work(&mut self, world: &World, untold: &mut Vec<Scene>) -> bool {
+        let has_work = self.pending() > 0;
         // These go first, or one could remove the new mesh of a region that is back in range.
-        if let Some(region) = self.left_behind.pop() {
-            return Some(Scene::Mesh(region, Mesh::default()));
+        untold.extend(self.left_behind.drain(..).map(|it| Scene::Mesh(it, Surface::default())));
+        for _ in 0..REFRESHES_A_SLICE {
+            self.lighting
+                .refresh(world)
+                .inspect(|&relit| self.queue_within(relit, Cause::NearLight));
         }
         let mut jobs = std::iter::from_fn(|| self.jobs.pop_first());
-        let region = jobs.find(|job| may_have_faces(world, job.region))?.region;
-        let mesh = self.mesher.mesh(world, region);
-        self.tracked.insert(region, !mesh.is_empty());
-        Some(Scene::Mesh(region, mesh))
+        if let Some(Job { region, .. }) = jobs.find(|job| may_have_faces(world, job.region)) {
+            let mesh = self.mesher.mesh(world, region);
+            let field = (!mesh.is_empty()).then(|| self.lighting.field(world, region));
+            let surface = Surface::new(&mesh, field);
+            // Most changes that could have altered the light have not.
+            let hash = (!surface.is_empty()).then(|| xxh3_64(&surface.vertices));
+            if self.tracked.insert(region, hash) != Some(hash) {
+                untold.push(Scene::Mesh(region, surface));
+            }
+        }
+        has_work
     }
 
     /// How many regions are still to be looked at or dropped.
     pub fn pending(&self) -> usize {
-        self.jobs.len() + self.left_behind.len()
+        self.jobs.len() + self.left_behind.len() + usize::from(!self.lighting.is_fresh())
     }
 
-    fn queue(&mut self, region: RegionPos, is_edited: bool) {
-        let can_wait = !(is_edited && is_within(self.centre, region, URGENT_DISTANCE));
-        let job = Job { can_wait, distance_squared: distance_squared(self.centre, region), region };
-        self.jobs.remove(&Job { can_wait: true, ..job });
-        self.jobs.insert(job);
+    fn queue_within(&mut self, bounds: Bounds, cause: Cause) {
+        for region in bounds.regions() {
+            // What has no faces has no light to change.
+            if self.tracked.get(&region).is_some_and(|it| it.is_some() || cause != Cause::NearLight)
+            {
+                self.queue(region, cause);
+            }
+        }
+    }
+
+    fn queue(&mut self, region: RegionPos, cause: Cause) {
+        let distance_squared = distance_squared(self.centre, region);
+        let job = |cause| Job { cause, distance_squared, region };
+        let cause =
+            if is_within(self.centre, region, URGENT_DISTANCE) { cause } else { Cause::Other };
+        let causes = [Cause::NearEdit, Cause::NearLight, Cause::Other];
+        let queued = causes.into_iter().find(|&it| self.jobs.remove(&job(it)));
+        self.jobs.insert(job(cause.min(queued.unwrap_or(cause))));
     }
 }
 
@@ -133,13 +170,14 @@ mod tests {
     use super::*;
 
     const BRICK: Voxel = Voxel::new(Kind::Matte, 0xaa_4422);
+    const LAMP: Voxel = Voxel::new(Kind::Glowing, 0xff_cc66);
     const EYE: DVec3 = DVec3::new(4.5, 9.6, 4.5);
 
     /// A world, its terrain, and what a renderer would hold.
     struct Rig {
         world: World,
         terrain: Terrain,
-        held: BTreeMap<RegionPos, Mesh>,
+        held: BTreeMap<RegionPos, Surface>,
         time: u64,
     }
 
@@ -157,19 +195,23 @@ mod tests {
             self.world.take_changes().into_iter().for_each(|part| self.terrain.invalidate(part));
         }
 
-        fn step(&mut self) -> Option<RegionPos> {
-            let Scene::Mesh(region, mesh) = self.terrain.poll(&self.world)? else {
-                panic!("the terrain yields only meshes");
+        /// Gives the regions that the renderer is told of.
+        fn step(&mut self) -> Option<Vec<RegionPos>> {
+            let mut untold = Vec::new();
+            self.terrain.work(&self.world, &mut untold).then_some(())?;
+            let take = |scene| {
+                let Scene::Mesh(region, surface) = scene else { panic!("only meshes are told") };
+                match surface.is_empty() {
+                    true => self.held.remove(&region),
+                    false => self.held.insert(region, surface),
+                };
+                region
             };
-            match mesh.is_empty() {
-                true => self.held.remove(&region),
-                false => self.held.insert(region, mesh),
-            };
-            Some(region)
+            Some(untold.into_iter().map(take).collect())
         }
 
         fn finish(&mut self) -> Vec<RegionPos> {
-            let regions = std::iter::from_fn(|| self.step()).collect();
+            let regions = std::iter::from_fn(|| self.step()).flatten().collect();
             assert_eq!(self.terrain.pending(), 0);
             regions
         }
@@ -197,6 +239,24 @@ mod tests {
     }
 
     #[test]
+    fn a_lamp_relights_the_regions_that_it_reaches_and_no_others() {
+        let mut rig = Rig::new(GroundKind::Flat, 96);
+        rig.finish();
+        rig.set(WorldPos::new(24, 10, 16), LAMP);
+        assert_eq!(rig.finish(), [RegionPos::new(0, 0, 0), RegionPos::new(1, 0, 0)]);
+    }
+
+    #[test]
+    fn a_roof_darkens_the_ground_far_below_it() {
+        let mut rig = Rig::new(GroundKind::Flat, 64);
+        rig.finish();
+        let roof = Bounds::new(WorldPos::new(5, 200, 5), WorldPos::new(25, 200, 25));
+        rig.world.apply(Stamp::new(1, WriterId(1)), &Edit::Fill(roof, BRICK));
+        rig.terrain.invalidate(roof);
+        assert_eq!(rig.finish(), [RegionPos::new(0, 0, 0)]);
+    }
+
+    #[test]
     fn leaving_drops_every_mesh() {
         let mut rig = Rig::new(GroundKind::Flat, 64);
         rig.finish();
@@ -214,14 +274,14 @@ mod tests {
         fn the_renderer_ends_up_with_what_meshing_afresh_gives(
             kind in prop::sample::select(&[GroundKind::Meadow, GroundKind::Void]),
             steps in prop::collection::vec(
-                ([-1..2, -1..2, -1..2], [-1..1, -1..1, -1..1], any::<bool>(), -99.0..99.0, 0..12),
+                ([-1..2, -1..2, -1..2], [-1..1, -1..1, -1..1], 0..3_usize, -99.0..99.0, 0..12),
                 1..12,
             ),
         ) {
             let (mut rig, mut eye) = (Rig::new(kind, 40), EYE);
-            for (corner, offset, is_dug, x, polls) in steps {
+            for (corner, offset, kind, x, polls) in steps {
                 let at = IVec3::from(corner) * RegionPos::SIDE + IVec3::from(offset);
-                rig.set(at.into(), if is_dug { Voxel::AIR } else { BRICK });
+                rig.set(at.into(), [Voxel::AIR, BRICK, LAMP][kind]);
                 eye = if polls % 3 == 0 { EYE.with_x(x) } else { eye };
                 rig.terrain.look_from(eye, 40);
                 (0..polls).for_each(|_| _ = rig.step());
@@ -229,10 +289,12 @@ mod tests {
             rig.finish();
 
             let near = Bounds::point(WorldPos::containing(eye)).grow(23).regions();
-            let mut mesher = Mesher::default();
+            let (mut mesher, mut lighting) = (Mesher::default(), Lighting::default());
             for region in near.chain(rig.held.keys().copied()) {
                 let held = rig.held.get(&region).cloned().unwrap_or_default();
-                prop_assert!(held == mesher.mesh(&rig.world, region), "{region:?} is stale");
+                let mesh = mesher.mesh(&rig.world, region);
+                let fresh = Surface::new(&mesh, Some(lighting.field(&rig.world, region)));
+                prop_assert!(held == fresh, "{region:?} is stale");
                 prop_assert!(is_within(rig.terrain.centre, region, 40 + KEEP_MARGIN));
             }
         }

@@ -1,44 +1,23 @@
 //! Finds visible faces a row at a time with bit masks, then merges them slice by slice.
 
-use cairn_world::{Kind, Kinds, PaddedRegion, RegionPos, Voxel, World};
+use cairn_world::{Kind, Kinds, PaddedRegion, RegionPos, Voxel};
 
 use crate::shade::Shade;
-use crate::slices::{PADDED, Slice, Slicer, Slices, bits};
-use crate::{Face, Mesh, Quad, Quads};
+use crate::slices::{PADDED, Slice, Slices, bits};
+use crate::{Face, Quad};
 
 const SIDE: usize = RegionPos::SIDE as usize;
 /// How far apart neighbours are in [`PaddedRegion::voxels`], along x, y and z.
 const STRIDES: [usize; 3] = [1, PADDED * PADDED, PADDED];
 
-/// Turns regions into meshes. Keep one: it holds the buffers that the work needs.
-#[derive(Debug, Default)]
-pub struct Mesher {
-    region: PaddedRegion,
-    slicer: Slicer,
-    quads: Vec<[u8; 8]>,
-}
-
-impl Mesher {
-    /// Meshes one region of a world, ground included.
-    pub fn mesh(&mut self, world: &World, region: RegionPos) -> Mesh {
-        self.region.read(world, region);
-        let (region, quads) = (&self.region, &mut self.quads);
-        let slices = self.slicer.cut(region.kinds());
-        Mesh {
-            opaque: surface(region, slices, |row| row.opaque, |row| row.opaque, quads),
-            glass: surface(region, slices, Kinds::glass, Kinds::solid, quads),
-        }
-    }
-}
-
 /// The faces of `bodies` that `covers` leave open.
-fn surface(
+pub(crate) fn surface(
     region: &PaddedRegion,
     slices: [&Slices; 3],
     bodies: impl Fn(Kinds) -> u64,
     covers: impl Fn(Kinds) -> u64,
-    quads: &mut Vec<[u8; 8]>,
-) -> Quads {
+    quads: &mut Vec<Quad>,
+) -> Vec<Quad> {
     quads.clear();
     let occupied = occupied(region.kinds(), &bodies);
     for face in Face::ALL {
@@ -53,7 +32,7 @@ fn surface(
             }
         }
     }
-    Quads(quads.as_flattened().to_vec())
+    quads.clone()
 }
 
 /// A bit for each slice along x, y and z that has any of `bodies`.
@@ -89,7 +68,7 @@ struct Sheet<'a> {
 impl Sheet<'_> {
     /// Covers the `open` faces with quads, each as wide and then as high as it can be. A quad
     /// grows only where the shade is even, so it is shaded just as its faces would be.
-    fn merge(&self, mut open: [u32; SIDE], quads: &mut Vec<[u8; 8]>) {
+    fn merge(&self, mut open: [u32; SIDE], quads: &mut Vec<Quad>) {
         let [across, up] = self.face.plane().map(|axis| STRIDES[axis]);
         let origin = (self.depth + 1) * STRIDES[self.face.axis()] + up + across;
         let mut uneven_up = [0; SIDE];
@@ -127,15 +106,13 @@ impl Sheet<'_> {
                     height += 1;
                 }
 
-                let quad = Quad {
-                    voxel: self.place(column, row),
+                quads.push(Quad {
+                    at: self.place(column, row),
                     size: [width as u8, height as u8],
                     face: self.face,
-                    rgb: voxel.rgb(),
-                    is_glowing: voxel.kind() == Some(Kind::Glowing),
+                    voxel,
                     occlusion: if is_matte { shade.corners(column) } else { [0; 4] },
-                };
-                quads.push(quad.pack());
+                });
             }
         }
     }

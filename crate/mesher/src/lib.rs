@@ -1,7 +1,9 @@
-//! Cairn's greedy mesher: voxels in, quads out.
+//! Cairn's mesher: voxels in, lit surfaces out.
 //!
 //! A [`Mesher`] reads one region with a border of one voxel, since the neighbours decide which
-//! faces show and how their corners are shaded. Faces that look alike merge into one [`Quad`].
+//! faces show and how their corners are shaded. Faces of whole voxels that look alike merge into
+//! one [`Quad`], and other shapes become [`Facet`]s. [`Lighting`] works out the light around a
+//! region, and a [`Surface`] has both, as the GPU takes them.
 //!
 //! ```
 //! use cairn_mesher::Mesher;
@@ -14,12 +16,18 @@
 //! ```
 
 mod greedy;
+mod light;
 mod mesh;
+pub mod pattern;
 mod quad;
 mod shade;
+mod shapes;
 mod slices;
+mod surface;
 
 pub use cairn_world::Face;
-pub use greedy::Mesher;
-pub use mesh::{Mesh, Quads};
+pub use light::{Field, LIGHT_MAX, Light, Lighting};
+pub use mesh::{Mesh, Mesher};
 pub use quad::Quad;
+pub use shapes::{Facet, facets_of};
+pub use surface::{Span, Surface};

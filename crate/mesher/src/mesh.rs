@@ -1,51 +1,50 @@
-//! The surface of a region, in a form that is cheap to send.
+//! The surface of a region.
 
-use serde::{Deserialize, Serialize};
+use cairn_world::{PaddedRegion, RegionPos, World};
 
-use crate::Quad;
+use crate::slices::Slicer;
+use crate::{Facet, Quad, greedy, shapes};
 
 /// The visible surface of one region.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Mesh {
-    /// Matte and glowing faces, where they meet air or glass.
-    pub opaque: Quads,
-    /// Glass faces, where they meet air.
-    pub glass: Quads,
+    /// The faces of whole matte and glowing voxels, where no such voxel covers them. In the order
+    /// of their faces.
+    pub opaque: Vec<Quad>,
+    /// The faces of whole glass, where no whole voxel covers them. In the same order.
+    pub glass: Vec<Quad>,
+    /// The faces of blocks that do not fill their voxels.
+    pub facets: Vec<Facet>,
 }
 
 impl Mesh {
-    /// The most quads in a mesh: no two share the boundary between two voxels.
-    pub const QUADS_MAX: usize = 3 * 33 * 32 * 32;
+    /// The most quads and facets in a mesh. No two quads share the boundary between two voxels.
+    pub const QUADS_MAX: usize = 3 * 33 * 32 * 32 + shapes::FACETS_MAX;
 
     /// Whether there is nothing to draw.
     pub fn is_empty(&self) -> bool {
-        self.opaque.is_empty() && self.glass.is_empty()
+        self.opaque.is_empty() && self.glass.is_empty() && self.facets.is_empty()
     }
 }
 
-/// Quads in the order of their faces, eight bytes each. Sending them is one copy.
-#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Quads(#[serde(with = "serde_bytes")] pub(crate) Vec<u8>);
-
-impl Quads {
-    /// Every quad.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Quad> {
-        self.0.as_chunks().0.iter().map(|&bytes| Quad::unpack(bytes))
-    }
-
-    /// How many there are.
-    pub fn len(&self) -> usize {
-        self.iter().len()
-    }
-
-    /// Whether there are none.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
+/// Turns regions into meshes. Keep one: it holds the buffers that the work needs.
+#[derive(Debug, Default)]
+pub struct Mesher {
+    region: PaddedRegion,
+    slicer: Slicer,
+    quads: Vec<Quad>,
 }
 
-impl std::fmt::Debug for Quads {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_list().entries(self.iter()).finish()
+impl Mesher {
+    /// Meshes one region of a world, ground included.
+    pub fn mesh(&mut self, world: &World, at: RegionPos) -> Mesh {
+        self.region.read(world, at);
+        let (region, quads) = (&self.region, &mut self.quads);
+        let slices = self.slicer.cut(region.kinds());
+        Mesh {
+            opaque: greedy::surface(region, slices, |row| row.opaque, |row| row.opaque, quads),
+            glass: greedy::surface(region, slices, |row| row.glass(), |row| row.solid(), quads),
+            facets: shapes::facets(region, world, at),
+        }
     }
 }

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use cairn_mesher::{Face, Mesh, Mesher, Quad, Quads};
+use cairn_mesher::{Face, Mesh, Mesher, Quad};
 use cairn_world::{
-    Bounds, Edit, Ground, GroundKind, Kind, RegionPos, Stamp, Voxel, World, WorldPos, WriterId,
+    Block, Bounds, Edit, Ground, GroundKind, Kind, Material, RegionPos, Shape, Stamp, Voxel, World,
+    WorldPos, WriterId,
 };
 use glam::IVec3;
 use proptest::prelude::*;
 
 const STONE: Voxel = Voxel::new(Kind::Matte, 0x80_8080);
-const PALETTE: [Voxel; 8] = [
+const PLAIN: [Voxel; 8] = [
     Voxel::GROUND,
     Voxel::AIR,
     STONE,
@@ -21,27 +22,30 @@ const PALETTE: [Voxel; 8] = [
     Voxel::new(Kind::Glowing, 0x80_8080),
 ];
 
-/// Each visible face, with its voxel and the shade of its corners.
+fn palette() -> Vec<Voxel> {
+    let materials = [Material::Brick, Material::Water, Material::Lamp];
+    let blocks =
+        materials.map(|it| [Shape::Cube, Shape::Pot].map(|shape| Block::new(it, shape).voxel()));
+    [&PLAIN, blocks.as_flattened()].concat()
+}
+
+/// Each visible face of a whole voxel, with its voxel and the shade of its corners.
 type Faces = BTreeMap<(WorldPos, Face), (Voxel, [u8; 4])>;
 
 fn region() -> Bounds {
     RegionPos::default().bounds()
 }
 
-fn normal(face: Face) -> IVec3 {
-    IVec3::AXES[face.axis()] * if face.is_positive() { 1 } else { -1 }
-}
-
 fn model(world: &World, at: RegionPos) -> Faces {
     let voxels: Vec<_> = at.bounds().grow(1).voxels().map(|at| world.get(at)).collect();
     let padded = region().grow(1);
     let get = |at: WorldPos| voxels[padded.index_of(at)];
-    let is_matte = |at| get(at).kind() == Some(Kind::Matte);
+    let is_matte = |at| get(at).is_whole() && get(at).kind() == Some(Kind::Matte);
     let mut faces = Faces::new();
-    for at in region().voxels().filter(|&at| get(at).is_solid()) {
+    for at in region().voxels().filter(|&at| get(at).is_whole()) {
         for face in Face::ALL {
-            let front = at.offset(normal(face));
-            if get(front).is_opaque() || get(front).is_solid() && !get(at).is_opaque() {
+            let front = at.offset(face.normal());
+            if get(front).is_opaque() || get(front).is_whole() && !get(at).is_opaque() {
                 continue;
             }
             let shade = Quad::CORNERS.map(|corner| {
@@ -64,22 +68,25 @@ fn point(coordinates: [u8; 3]) -> IVec3 {
 }
 
 /// Cuts quads back into faces, checking each quad on the way.
-fn unmerge(quads: &Quads, kind: Kind, faces: &mut Faces) {
+fn unmerge(quads: &[Quad], faces: &mut Faces) {
     assert!(quads.iter().is_sorted_by_key(|quad| quad.face));
-    for quad in quads.iter() {
+    for &quad in quads {
         let [a, b, c, _] = quad.face.winding().map(|corner| point(quad.corner(corner)));
         let area = i32::from(quad.size[0]) * i32::from(quad.size[1]);
-        assert_eq!((b - a).cross(c - b), normal(quad.face) * area);
+        assert_eq!((b - a).cross(c - b), quad.face.normal() * area);
 
         // Stretching a gradient over several faces would change how they look.
         let [low_left, low_right, high_left, high_right] = quad.occlusion;
         assert!(quad.size[0] == 1 || (low_left, high_left) == (low_right, high_right));
         assert!(quad.size[1] == 1 || (low_left, low_right) == (high_left, high_right));
 
-        let voxel = Voxel::new(if quad.is_glowing { Kind::Glowing } else { kind }, quad.rgb);
-        let last = point(quad.corner(3)) - 1 + normal(quad.face).min(IVec3::ZERO).abs();
-        for at in Bounds::new(point(quad.voxel).into(), last.into()).voxels() {
-            assert_eq!(faces.insert((at, quad.face), (voxel, quad.occlusion)), None, "overlap");
+        let last = point(quad.corner(3)) - 1 + quad.face.normal().min(IVec3::ZERO).abs();
+        for at in Bounds::new(point(quad.at).into(), last.into()).voxels() {
+            assert_eq!(
+                faces.insert((at, quad.face), (quad.voxel, quad.occlusion)),
+                None,
+                "overlap"
+            );
         }
     }
 }
@@ -87,8 +94,10 @@ fn unmerge(quads: &Quads, kind: Kind, faces: &mut Faces) {
 fn check(mesher: &mut Mesher, world: &World, at: RegionPos) -> Mesh {
     let mesh = mesher.mesh(world, at);
     let mut faces = Faces::new();
-    unmerge(&mesh.opaque, Kind::Matte, &mut faces);
-    unmerge(&mesh.glass, Kind::Glass, &mut faces);
+    unmerge(&mesh.opaque, &mut faces);
+    unmerge(&mesh.glass, &mut faces);
+    assert!(mesh.opaque.iter().all(|quad| quad.voxel.is_opaque()));
+    assert!(!mesh.glass.iter().any(|quad| quad.voxel.is_opaque()));
     assert!(faces == model(world, at), "the mesh differs from the model");
     assert!(mesh.opaque.len() + mesh.glass.len() <= Mesh::QUADS_MAX);
     mesh
@@ -117,7 +126,7 @@ fn noise(at: WorldPos) -> usize {
 fn any_scene() -> impl Strategy<Value = (World, RegionPos)> {
     let side = || prop_oneof![0..3, 0..40];
     let any_box = ([-4..33, -4..33, -4..33], [side(), side(), side()]);
-    let boxes = prop::collection::vec((any_box, prop::sample::select(&PALETTE)), 0..60);
+    let boxes = prop::collection::vec((any_box, prop::sample::select(palette())), 0..60);
     let kind = prop::sample::select(&[GroundKind::Void, GroundKind::Meadow, GroundKind::Flat]);
     (boxes, kind, any::<u32>(), [-2..2, -1..2, -2..2]).prop_map(|(boxes, kind, seed, at)| {
         let (mut world, at) = (World::new(Ground { kind, seed }), RegionPos::from(IVec3::from(at)));
@@ -148,11 +157,9 @@ proptest! {
 }
 
 #[test]
-fn noise_matches_the_model_and_is_sent_in_eight_bytes_a_quad() {
-    let mesh = check_filled(Ground::VOID, |at| PALETTE[noise(at) % PALETTE.len()]);
-    let bytes = postcard::to_stdvec(&mesh).unwrap();
-    assert!(bytes.len() <= 8 * (mesh.opaque.len() + mesh.glass.len()) + 6);
-    assert_eq!(postcard::from_bytes(&bytes), Ok(mesh));
+fn noise_matches_the_model() {
+    let palette = palette();
+    check_filled(Ground::VOID, |at| palette[noise(at) % palette.len()]);
 }
 
 /// Quadrants take 1, 2, 4, 8 or 16 bits a voxel, by how many colours they have.

@@ -25,6 +25,7 @@
 //! ```
 
 mod batch;
+pub mod by_hand;
 mod job;
 mod mirror;
 mod note;

@@ -10,6 +10,7 @@ mod prop;
 use serde::{Deserialize, Serialize};
 
 use self::land::Column;
+pub(crate) use self::land::WATER;
 use self::prop::Prop;
 use crate::{Bounds, Voxel, WorldPos};
 

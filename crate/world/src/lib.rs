@@ -23,6 +23,7 @@
 mod block;
 mod bounds;
 mod codec;
+pub mod contact;
 mod edit;
 mod error;
 mod face;

@@ -29,7 +29,7 @@ pub fn overlooking(world: &World, bounds: Bounds) -> (DVec3, Look) {
         let is_seen = |mark: &&DVec3| {
             let is_met = |at: WorldPos| bounds.contains(at) || world.get(at).is_solid();
             let hit = ray::cast_to(eye, (**mark - eye).normalize(), eye.distance(**mark), is_met);
-            hit.is_none_or(|hit| bounds.contains(hit.at))
+            hit.is_none_or(|at| bounds.contains(at))
         };
         marks.iter().filter(is_seen).count()
     };
@@ -122,7 +122,7 @@ mod tests {
             let (feet, look) = overlooking(&world, target);
             let is_met = |at| target.contains(at) || world.get(at).is_solid();
             let hit = ray::cast_to(feet + DVec3::Y * EYE_HEIGHT, look.direction(), 60.0, is_met);
-            assert!(target.contains(hit.unwrap().at) && !is_blocked(&world, feet));
+            assert!(target.contains(hit.unwrap()) && !is_blocked(&world, feet));
         }
     }
 }

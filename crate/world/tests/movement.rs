@@ -9,6 +9,7 @@ use proptest::prelude::*;
 
 const STILL: Controls = Controls {
     flight_gain: 0.0,
+    passes_doors: false,
     look: Look { yaw: 0.0, pitch: 0.0 },
     walk: DVec2::ZERO,
     up: false,
@@ -99,10 +100,12 @@ fn nobody_falls_for_ever() {
 fn a_ray_finds_the_nearest_face_within_reach() {
     let world = room(&[([0, 1, -5], [0, 1, -4])]);
     let eye = DVec3::new(0.5, 1.5, 0.0);
-    let hit = ray::Hit { at: WorldPos::new(0, 1, -4), normal: IVec3::Z };
+    let hit =
+        ray::Hit { at: WorldPos::new(0, 1, -4), normal: IVec3::Z, point: IVec3::new(8, 8, 16) };
     assert_eq!(ray::cast(&world, eye, DVec3::NEG_Z, 3.1), Some(hit));
     assert_eq!(ray::cast(&world, eye, DVec3::NEG_Z, 2.9), None);
-    let floor = ray::Hit { at: WorldPos::new(0, -1, 0), normal: IVec3::Y };
+    let floor =
+        ray::Hit { at: WorldPos::new(0, -1, 0), normal: IVec3::Y, point: IVec3::new(8, 16, 0) };
     assert_eq!(ray::cast(&world, eye, DVec3::NEG_Y, 9.0), Some(floor));
 }
 

@@ -1,5 +1,6 @@
 //! Views from behind a player: our own, and that of a friend whom we follow.
 
+use cairn_world::contact::{self, Span};
 use cairn_world::physics::{EYE_HEIGHT, Look, PITCH_MAX};
 use cairn_world::{World, WorldPos};
 use glam::DVec3;
@@ -13,7 +14,11 @@ const EASE: f64 = 0.12;
 
 /// How far one can go along a line before coming too near to something solid.
 fn room(world: &World, from: DVec3, direction: DVec3, most: f64) -> f64 {
-    let is_solid = |far| world.get(WorldPos::containing(from + direction * far)).is_solid();
+    let is_solid = |far: f64| {
+        let (point, at) = (from + direction * far, WorldPos::containing(from + direction * far));
+        let holds = |[min, max]: &Span| point.cmpge(*min).all() && point.cmplt(*max).all();
+        contact::outline(world, at, world.get(at)).iter().any(holds)
+    };
     let mut strides =
         (1..).map(|it| f64::from(it) * STRIDE).take_while(|&it| it < most + CLEARANCE);
     strides.find(|&far| is_solid(far)).map_or(most, |far| (far - CLEARANCE).max(0.0))

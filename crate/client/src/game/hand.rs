@@ -2,6 +2,7 @@
 
 use cairn_room::Workshop;
 use cairn_room::commands::Command;
+use cairn_tools::by_hand;
 use cairn_world::{Axis, Bounds, GroundKind, Voxel, WorldPos};
 use glam::{DVec3, IVec3};
 
@@ -101,8 +102,11 @@ impl Hand {
         workshop: &Workshop,
     ) -> Result<Wish, Failure> {
         // A void has nothing to build against, so there a voxel may be placed in the open.
-        let is_void = sight.world().ground().kind == GroundKind::Void;
-        let set = |at, voxel| Wish::Run(Command::Set { at, voxel });
+        let (world, is_void) = (sight.world(), sight.world().ground().kind == GroundKind::Void);
+        let write = |writes: Vec<_>| match writes[..] {
+            [(at, voxel)] => Wish::Run(Command::Set { at, voxel }),
+            _ => Wish::Run(Command::SetMany { writes }),
+        };
         let missed = || Wish::Missed(sight.why_nothing());
         Ok(match click {
             Click::Place(held) if self.grip.is_pasting => {
@@ -114,18 +118,24 @@ impl Hand {
             Click::Break if self.is_ended_by(click, sight) => {
                 self.use_tool(Tool::Corner, Voxel::AIR, sight, workshop)?
             }
-            Click::Break => sight.target().map_or_else(missed, |at| set(at, Voxel::AIR)),
-            Click::Pick => {
-                sight.target().map_or_else(missed, |at| Wish::Pick(sight.world().get(at)))
+            Click::Break => {
+                sight.target().map_or_else(missed, |at| write(by_hand::broken(world, at)))
             }
-            Click::Place(voxel) => {
+            Click::Pick => {
+                sight.target().map_or_else(missed, |at| Wish::Pick(by_hand::picked(world.get(at))))
+            }
+            Click::Place(_) if let Some(at) = sight.door() => Wish::Run(Command::Toggle { at }),
+            Click::Place(held) => {
                 let hit = sight.near().or(is_void.then(|| sight.in_the_open(0.0)));
-                match hit.map(|hit| hit.at.offset(hit.normal)) {
+                match hit.map(|hit| by_hand::placed(world, held, hit, sight.facing())) {
                     None => missed(),
-                    Some(at) if sight.is_inside_us(at) => {
+                    Some(None) => Wish::Missed("there is no room for that there".into()),
+                    Some(Some(writes))
+                        if writes.iter().any(|it| sight.is_inside_us(it.0, it.1)) =>
+                    {
                         Wish::Missed("you are in the way: step back".into())
                     }
-                    Some(at) => set(at, voxel),
+                    Some(Some(writes)) => write(writes),
                 }
             }
         })

@@ -25,7 +25,7 @@ mod transfers;
 mod walker;
 
 use cairn_formats::{Conversion, Converted};
-use cairn_room::{Attention, Participant, views};
+use cairn_room::{Attention, Participant, TimeOfDay, Viewing, views};
 use cairn_sync::{Changed, Event, Link, Now, Peer, Player, Presence, Role, Stream, Transmit};
 
 use self::arrival::Arrival;
@@ -145,7 +145,12 @@ impl Game {
     /// Runs the physics steps that are due.
     pub fn step(&mut self, now: Now) {
         let executor = self.calls.executor();
-        self.walker.step((!executor.is_seeking()).then(|| executor.shown(&self.me)), now);
+        let world = (!executor.is_seeking()).then(|| executor.shown(&self.me));
+        self.walker.step(
+            world,
+            !self.me.peer.can_edit() || executor.viewing() != Viewing::Now,
+            now,
+        );
     }
 
     /// How long the next turn may wait, if no input comes.
@@ -161,10 +166,8 @@ impl Game {
         let shown = self.calls.executor().shown(&self.me);
         let sight = Sight::new(&self.walker, shown);
         let (target, tools) = (sight.target(), self.calls.tools(&sight));
-        let (place, view) = (
-            self.walker.place(),
-            self.walker.view(shown, target, &tools, self.persona.shown().colour),
-        );
+        let (place, time) = (self.walker.place(), TimeOfDay::of(self.me.peer.document()));
+        let view = self.walker.view(shown, target, &tools, self.persona.shown().colour, time);
         let presence = Presence {
             player: self.me.peer.player(),
             since_unix_ms: self.since_unix_ms,

@@ -82,7 +82,7 @@ impl Orbiter {
         let start = (0..)
             .map(|step| span.start + f64::from(step))
             .take_while(|distance| span.contains(distance))
-            .find(|&distance| !world.get(WorldPos::containing(along(distance))).is_solid())?;
+            .find(|&distance| !world.get(WorldPos::containing(along(distance))).is_whole())?;
         ray::cast(world, along(start), direction, span.end - start)
     }
 

@@ -73,7 +73,6 @@ impl Scenery {
 
     /// Meshes one region. Returns whether there was one to mesh.
     pub fn mesh(&mut self, world: &World) -> bool {
-        let scene = self.view.and_then(|_| self.terrain.poll(world));
-        scene.map(|scene| self.untold.push(scene)).is_some()
+        self.view.is_some() && self.terrain.work(world, &mut self.untold)
     }
 }

@@ -4,8 +4,8 @@ use cairn_room::Participant;
 use cairn_room::views::{Blame, Removal};
 use cairn_world::physics::Look;
 use cairn_world::ray::{self, Hit};
-use cairn_world::{World, WorldPos};
-use glam::{DVec3, IVec3};
+use cairn_world::{Voxel, World, WorldPos};
+use glam::DVec3;
 
 use super::walker::Walker;
 use crate::messages::Reply;
@@ -57,7 +57,7 @@ impl<'a> Sight<'a> {
     pub fn in_the_open(&self, margin: f64) -> Hit {
         let reach = self.walker.orbit_distance().unwrap_or(OPEN_REACH + margin);
         let at = WorldPos::containing(self.origin() + self.aim.direction() * reach);
-        Hit { at, normal: IVec3::ZERO }
+        Hit::within(at)
     }
 
     /// Where a corner or a paste goes.
@@ -65,19 +65,26 @@ impl<'a> Sight<'a> {
         self.far().unwrap_or_else(|| self.in_the_open(margin))
     }
 
-    pub fn is_inside_us(&self, at: WorldPos) -> bool {
-        self.walker.bounds().contains(at)
+    pub fn is_inside_us(&self, at: WorldPos, voxel: Voxel) -> bool {
+        self.walker.is_hit_by(self.world, at, voxel)
+    }
+
+    /// What a click would open or shut, in place of building.
+    pub fn door(&self) -> Option<WorldPos> {
+        let opens =
+            |at: &WorldPos| self.world.get(*at).shape().is_some_and(|it| it.freedom().opens);
+        self.target().filter(|at| opens(at) && !self.walker.is_sneaking())
     }
 
     /// The voxel that is pointed at, and the latest removal in front of it: one who points at a hole
     /// means the hole, and not what shows through it.
     pub fn blame(&self, me: &Participant) -> Reply {
-        let mut passed = Vec::new();
+        let (mut passed, far) = (Vec::new(), self.far());
         ray::cast_to(self.origin(), self.aim.direction(), FAR_REACH, |at| {
             passed.push(at);
-            self.world.get(at).is_solid()
+            far.is_some_and(|hit| hit.at == at)
         });
-        let target = self.far().map(|hit| Blame::at(hit.at, self.world, me));
+        let target = far.map(|hit| Blame::at(hit.at, self.world, me));
         Reply::Pointed(Box::new((target, Removal::latest(&passed, self.world, me))))
     }
 

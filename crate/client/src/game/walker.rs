@@ -1,11 +1,14 @@
 //! Moves the player: by their keys a physics step at a time, by the orbit camera, or straight to a
 //! place.
 
+use cairn_room::TimeOfDay;
 use cairn_room::commands::Stance;
 use cairn_sync::{Now, Peer, PeerId};
-use cairn_world::physics::{Body, Controls, EYE_HEIGHT, Look, STEP_SECONDS, lift_clear};
+use cairn_world::physics::{
+    Body, Controls, EYE_HEIGHT, Look, STEP_SECONDS, is_blocked, lift_clear,
+};
 use cairn_world::ray::{self, Hit};
-use cairn_world::{Bounds, World, WorldPos, spawn};
+use cairn_world::{Bounds, Voxel, World, WorldPos, contact, spawn};
 use glam::{DVec2, DVec3};
 
 use super::chase;
@@ -87,12 +90,17 @@ impl Walker {
         self.body.eye()
     }
 
-    /// The voxels that the player takes up. A camera has no body.
-    pub fn bounds(&self) -> Bounds {
+    /// Whether a voxel at a place would be in the player. A camera has no body.
+    pub fn is_hit_by(&self, world: &World, at: WorldPos, voxel: Voxel) -> bool {
         match self.orbiter {
-            Some(_) => Bounds::point(WorldPos::containing(self.eye())),
-            None => self.body.bounds(),
+            Some(_) => at == WorldPos::containing(self.eye()),
+            None => self.body.is_hit_by(world, at, voxel),
         }
+    }
+
+    /// Whether the key is held with which a click builds against a door, and does not open it.
+    pub fn is_sneaking(&self) -> bool {
+        self.controls.down
     }
 
     /// The direction that tools aim in: through the cursor, or else the crosshair.
@@ -161,6 +169,7 @@ impl Walker {
         target: Option<WorldPos>,
         tools: &ToolState,
         colour: u32,
+        time: TimeOfDay,
     ) -> Option<View> {
         let (Eye { look, lens, .. }, ToolState { selection, paste, .. }) = (self.camera(), *tools);
         let eye = self.aim_origin(world, look);
@@ -170,7 +179,11 @@ impl Walker {
             colour,
         });
         let pivot = self.orbiter.map(|orbiter| orbiter.rig().pivot);
-        Some(View { eye, look, pivot, behind, target, selection, paste, lens: lens? })
+        let camera = eye - look.direction() * behind.map_or(0.0, |it| it.distance);
+        let liquid =
+            contact::liquid(world, WorldPos::containing(camera)).filter(|_| pivot.is_none());
+        let (lens, liquid) = (lens?, liquid.map(|it| it.rgb()));
+        Some(View { eye, look, pivot, behind, target, selection, paste, lens, time, liquid })
     }
 
     /// For a newcomer whom the world has only now reached, and who has not looked around.
@@ -237,22 +250,24 @@ impl Walker {
     }
 
     /// Runs the physics steps that are due. With no world that is fit to stand on, the body waits.
-    pub fn step(&mut self, world: Option<&World>, now: Now) {
+    pub fn step(&mut self, world: Option<&World>, passes_doors: bool, now: Now) {
         self.stepped_ms = self.stepped_ms.max(now.ms as f64 - CATCH_UP_MS_MAX);
         while self.stepped_ms + STEP_MS <= now.ms as f64 {
             self.stepped_ms += STEP_MS;
             let up = self.controls.up | std::mem::take(&mut self.is_jump_owed);
-            let (before, Controls { walk, look, .. }) = (self.body.feet, self.controls);
+            let (before, Controls { walk, look, .. }) = (self.body, self.controls);
             match (self.orbiter, world) {
                 (_, Some(world)) if let Some((_, Some(goal))) = self.following => {
-                    let (feet, turned) = chase::ease((before, look), goal);
+                    let (feet, turned) = chase::ease((before.feet, look), goal);
                     self.put(Body::new(feet, true), (turned != look).then_some(turned), world);
                 }
                 (Some(_), _) if walk != DVec2::ZERO => self.swing(|it| it.slide(walk, look)),
-                (None, Some(world)) => self.body.step(world, &Controls { up, ..self.controls }),
+                (None, Some(world)) => {
+                    self.body.step(world, &Controls { up, passes_doors, ..self.controls })
+                }
                 _ => {}
             }
-            self.is_moving = self.body.feet != before;
+            self.is_moving = self.body.eye() != before.eye();
         }
     }
 
@@ -270,7 +285,7 @@ impl Walker {
     /// The same, for a player who has not chosen it.
     pub fn appear_at(&mut self, feet: DVec3, look: Option<Look>, world: &World) {
         let feet = lift_clear(world, feet);
-        let has_floor = world.get(WorldPos::containing(feet - DVec3::Y * 0.01)).is_solid();
+        let has_floor = is_blocked(world, feet - DVec3::Y * 0.01);
         self.put(Body::new(feet, !has_floor), look, world);
     }
 

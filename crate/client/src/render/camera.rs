@@ -4,15 +4,13 @@ use glam::camera::rh::proj::opengl::perspective;
 use glam::{BVec3, DVec3, Mat4, Vec3, Vec4};
 
 use super::gl::{Program, Size};
+use crate::daylight::Daylight;
 use crate::scene::View;
 
 /// Even on a very wide screen, the near plane's corners stay inside the player's body.
 const NEAR: f32 = 0.08;
 /// Beyond the farthest cloud.
 const FAR: f32 = 6000.0;
-
-/// Toward the sun. Simple ratios keep the edges of shadows straight in the shadow map.
-pub const SUN: Vec3 = Vec3::new(-1.0, 1.0, 0.5);
 
 /// A box that is not on the grid.
 #[derive(Clone, Copy)]
@@ -27,6 +25,7 @@ pub struct Camera {
     pub origin: DVec3,
     /// From relative places to clip space.
     pub matrix: Mat4,
+    pub daylight: Daylight,
 }
 
 impl Camera {
@@ -34,7 +33,9 @@ impl Camera {
         let field_of_view = f32::from(view.lens.field_of_view_degrees).to_radians();
         let lens = perspective(field_of_view, canvas.x as f32 / canvas.y as f32, NEAR, FAR);
         let turn = Mat4::from_rotation_x(-view.look.pitch) * Mat4::from_rotation_y(-view.look.yaw);
-        Self { origin: view.eye, matrix: lens * turn }
+        let daylight = Daylight::at(view.lens.time.unwrap_or(view.time).0);
+        let daylight = view.liquid.map_or(daylight, |rgb| daylight.under(rgb));
+        Self { origin: view.eye, matrix: lens * turn, daylight }
     }
 
     pub fn relative(&self, point: DVec3) -> Vec3 {
@@ -67,6 +68,7 @@ impl Camera {
         program
             .bind()
             .set_matrices("u_camera", &[self.matrix])
-            .set("u_sun", SUN.normalize().extend(0.0))
+            .set_matrices("u_day", &self.daylight.uniforms())
+            .set("u_sun", self.daylight.slant.normalize().extend(0.0))
     }
 }

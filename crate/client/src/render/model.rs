@@ -1,6 +1,7 @@
 //! Shapes made of a few boxes: avatars, clouds and the outline.
 
 use cairn_mesher::{Face, Quad};
+use cairn_world::Voxel;
 use glam::Vec3;
 
 use super::gl::{Attribute, Geometry, QuadIndices};
@@ -43,14 +44,8 @@ pub fn build(
         };
         let [_, red, green, blue] = rgb.to_be_bytes();
         for face in Face::ALL {
-            let unit = Quad {
-                voxel: [0; 3],
-                size: [1; 2],
-                face,
-                rgb,
-                is_glowing: false,
-                occlusion: [0; 4],
-            };
+            let unit =
+                Quad { at: [0; 3], size: [1; 2], face, voxel: Voxel::AIR, occlusion: [0; 4] };
             for corner in face.winding() {
                 let offset = Vec3::from(unit.corner(corner).map(f32::from)) - 0.5;
                 let is_top = u8::from(offset.y > 0.0);

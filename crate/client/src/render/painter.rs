@@ -1,21 +1,26 @@
 //! Everything on the GPU, and the order in which a frame is drawn.
 
-use cairn_mesher::Mesh;
-use cairn_world::RegionPos;
+use cairn_mesher::pattern::{self, Tile};
+use cairn_mesher::{Mesh, Surface};
+use cairn_world::{Material, RegionPos};
 use glam::Vec4;
 
 use super::avatar::{self, AvatarModel};
 use super::bloom::{Bloom, Film};
-use super::camera::{Camera, Extent, SUN};
-use super::gl::{Gl, Layer, Program, QuadIndices, Size};
+use super::camera::{Camera, Extent};
+use super::gl::{Gl, Layer, Program, QuadIndices, Size, Texture};
 use super::label::Labels;
 use super::outline::Outlines;
 use super::patch::Patch;
 use super::quality::Quality;
-use super::regions::{Region, Regions, Surface};
+use super::regions::{Part, Region, Regions};
 use super::shadow::ShadowMap;
 use super::sky::Sky;
 use super::stage::{Figure, Shot};
+use crate::daylight::Daylight;
+
+/// How far one sees within a liquid.
+const MURK_DISTANCE: u16 = 28;
 
 /// What went into a frame.
 #[derive(Default)]
@@ -37,6 +42,8 @@ impl Programs {
         let (voxel, avatar) =
             (include_str!("shaders/voxel.glsl"), include_str!("shaders/avatar.glsl"));
         let light = include_str!("shaders/light.glsl");
+        let [water, clear] = [Material::Water, Material::Glass].map(|it| Tile::of(it).number());
+        let light = format!("#define WATER {water}\n#define CLEAR {clear}\n{light}");
         let lit = |pass, source| quality.program(gl, &format!("#define {pass}\n{light}\n{source}"));
         Ok(Self {
             opaque: lit("OPAQUE", voxel)?,
@@ -48,12 +55,20 @@ impl Programs {
     }
 }
 
+fn tiles() -> Vec<u8> {
+    let texels = |tile: Tile| {
+        (0..pattern::SIDE.pow(2)).flat_map(move |it| tile.texel(it, it / pattern::SIDE))
+    };
+    Tile::all().flat_map(texels).collect()
+}
+
 /// Lives as long as one WebGL context.
 pub struct Painter {
     pub gl: Gl,
     pub quality: Quality,
     programs: Programs,
     indices: QuadIndices,
+    _tiles: Texture,
     regions: Regions,
     ghost: Regions,
     avatar: AvatarModel,
@@ -73,6 +88,7 @@ impl Painter {
         let indices = QuadIndices::new(&gl, Mesh::QUADS_MAX)?;
         Ok(Self {
             programs: Programs::new(&gl, quality)?,
+            _tiles: Texture::tiles(&gl, pattern::SIDE as i32, &tiles(), !quality.is_software())?,
             regions: Regions::default(),
             ghost: Regions::default(),
             avatar: AvatarModel::new(&indices)?,
@@ -90,15 +106,17 @@ impl Painter {
     }
 
     /// Returns whether anything came or went.
-    pub fn set_mesh(&mut self, at: RegionPos, mesh: &Mesh) -> Result<bool, String> {
-        let extents = self.regions.set(&self.indices, at, mesh)?;
+    pub fn set_mesh(&mut self, at: RegionPos, surface: Surface) -> Result<bool, String> {
+        let extents = self.regions.set(&self.indices, at, surface)?;
         extents.iter().for_each(|&extent| self.shadows.invalidate(extent));
         Ok(!extents.is_empty())
     }
 
-    pub fn set_ghost(&mut self, meshes: &[(RegionPos, Mesh)]) -> Result<(), String> {
+    pub fn set_ghost(&mut self, surfaces: Vec<(RegionPos, Surface)>) -> Result<(), String> {
         self.ghost = Regions::default();
-        meshes.iter().try_for_each(|(at, mesh)| self.ghost.set(&self.indices, *at, mesh).map(drop))
+        surfaces
+            .into_iter()
+            .try_for_each(|(at, it)| self.ghost.set(&self.indices, at, it).map(drop))
     }
 
     pub fn clear_meshes(&mut self) {
@@ -116,9 +134,9 @@ impl Painter {
             self.film = Film::new(&self.gl, self.quality, size)?;
         }
         self.labels.prepare(&self.gl, &shot.figures, scale)?;
-        self.cast_shadows(shot);
-
         let camera = Camera::of_player(&shot.view, size);
+        self.cast_shadows(shot, camera.daylight);
+
         let mut regions = self.regions.seen_by(&camera);
         regions.retain(|region| shot.view.reaches(region.extent.min, region.extent.max));
         let is_shown = |figure: &&Figure| !avatar::is_in_the_way(figure, camera.origin);
@@ -133,17 +151,18 @@ impl Painter {
         Ok(Drawn { regions: regions.len() as u32, quads })
     }
 
-    fn cast_shadows(&mut self, shot: &Shot) {
+    fn cast_shadows(&mut self, shot: &Shot, daylight: Daylight) {
         for (these, those) in [(&shot.figures, &self.shadowed), (&self.shadowed, &shot.figures)] {
             let changed = these.iter().filter(|figure| !those.contains(figure));
             changed.for_each(|figure| self.shadows.invalidate(avatar::extent(figure)));
         }
         self.shadowed.clone_from(&shot.figures);
 
-        self.shadows.refresh(&self.gl, shot.view.centre(), |camera, stale| {
-            let (program, sun) = (camera.bind(&self.programs.voxel_shadow), SUN.as_dvec3() * 1e9);
+        self.shadows.refresh(&self.gl, shot.view.centre(), daylight, |camera, stale| {
+            let (program, sun) =
+                (camera.bind(&self.programs.voxel_shadow), daylight.slant.as_dvec3() * 1e9);
             for region in self.regions.seen_by(stale) {
-                region.draw(Surface::Opaque, program, camera, sun);
+                region.draw(Part::Opaque, program, camera, sun);
             }
             let program = camera.bind(&self.programs.avatar_shadow);
             let figures =
@@ -161,12 +180,15 @@ impl Painter {
         figures: &[&Figure],
     ) -> u32 {
         let (gl, programs, view, eye) = (&self.gl, &self.programs, &shot.view, camera.origin);
-        let (distance, height) = (f32::from(view.lens.distance.max(1)), self.film.size().y as f32);
+        let distance =
+            if view.liquid.is_some() { MURK_DISTANCE } else { view.lens.distance.max(1) };
+        let (distance, height) = (f32::from(distance), self.film.size().y as f32);
+        let brightness = f32::from(view.lens.brightness_percent) / 100.0;
         let lit = |program| {
             let program = camera.bind(program);
             self.shadows.share(program, camera);
             program.set("u_centre", camera.relative(view.centre()).extend(0.0));
-            program.set("u_view", Vec4::new(1.0 / distance, 1.0 / height, 0.0, 0.0))
+            program.set("u_view", Vec4::new(1.0 / distance, 1.0 / height, brightness, 0.0))
         };
         self.film.bind();
         gl.clear_depth();
@@ -179,18 +201,18 @@ impl Painter {
         seen.for_each(|figure| self.avatar.draw(figure, program, camera));
         let program = lit(&programs.opaque);
         let opaque: u32 =
-            regions.iter().map(|region| region.draw(Surface::Opaque, program, camera, eye)).sum();
-        self.sky.draw(gl, camera);
+            regions.iter().map(|region| region.draw(Part::Opaque, program, camera, eye)).sum();
+        self.sky.draw(gl, camera, view.liquid.is_none());
 
         gl.set_layer(Layer::Translucent);
         let (program, farthest_first) = (lit(&programs.glass), regions.iter().rev());
         let glass: u32 =
-            farthest_first.map(|region| region.draw(Surface::Glass, program, camera, eye)).sum();
+            farthest_first.map(|region| region.draw(Part::Glass, program, camera, eye)).sum();
         if let Some(paste) = view.paste {
             // Moving the camera the other way puts the ghost in its box.
             let moved = Camera { origin: eye - paste.min().vector().as_dvec3(), ..*camera };
             for region in self.ghost.seen_by(&moved).iter().rev() {
-                region.draw(Surface::Glass, program, &moved, moved.origin);
+                region.draw(Part::Glass, program, &moved, moved.origin);
             }
         }
         self.outlines.draw(&shot.outlines, view, camera, height);

@@ -97,12 +97,12 @@ impl Screen {
                 self.shown = None;
             }
             (Scene::Mesh(at, mesh), Some(painter)) => {
-                if painter.set_mesh(at, &mesh)? {
+                if painter.set_mesh(at, mesh)? {
                     self.pacer.handle_mesh(now_ms);
                 }
             }
             (Scene::Ghost(meshes), Some(painter)) => {
-                painter.set_ghost(&meshes)?;
+                painter.set_ghost(meshes)?;
                 self.shown = None;
             }
             (Scene::Mesh(..) | Scene::Ghost(_), None) => {}

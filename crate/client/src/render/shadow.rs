@@ -5,10 +5,11 @@
 
 use glam::{DVec3, Mat4, Vec2, Vec3, Vec4};
 
-use super::camera::{Camera, Extent, SUN};
+use super::camera::{Camera, Extent};
 use super::gl::{Gl, Program, Sampler, Size, Target, Texture};
 use super::patch::Patch;
 use super::quality::Quality;
+use crate::daylight::Daylight;
 
 /// The map's centre follows the view's in steps of this many voxels.
 const STEP: f64 = 16.0;
@@ -24,19 +25,20 @@ pub struct ShadowMap {
     stale: Option<Patch>,
 }
 
+fn camera(origin: DVec3, daylight: Daylight, radius: f32) -> Camera {
+    let shear =
+        Vec4::new(-daylight.slant.x / radius, daylight.slant.z / radius, -1.0 / HALF_HEIGHT, 0.0);
+    let matrix = Mat4::from_cols(Vec4::X / radius, shear, Vec4::NEG_Y / radius, Vec4::W);
+    Camera { origin, matrix, daylight }
+}
+
 impl ShadowMap {
     pub fn new(gl: &Gl, quality: Quality) -> Result<Self, String> {
         let size = Size::splat(quality.shadow_side);
         let depths = Texture::depths(gl, size)?;
         let target = Target::new(gl, size)?.with_texture(glow::DEPTH_ATTACHMENT, &depths);
         let radius = size.x as f32 / quality.shadow_pixels_per_voxel as f32 / 2.0;
-        let matrix = Mat4::from_cols(
-            Vec4::X / radius,
-            Vec4::new(-SUN.x / radius, SUN.z / radius, -1.0 / HALF_HEIGHT, 0.0),
-            Vec4::NEG_Y / radius,
-            Vec4::W,
-        );
-        let camera = Camera { origin: DVec3::ZERO, matrix };
+        let camera = camera(DVec3::ZERO, Daylight::at(0), radius);
         Ok(Self { depths, target, camera, radius, stale: Some(Patch::WHOLE) })
     }
 
@@ -51,10 +53,16 @@ impl ShadowMap {
     }
 
     /// If need be, has `draw` draw through the first camera all that the second sees.
-    pub fn refresh(&mut self, gl: &Gl, centre: DVec3, draw: impl FnOnce(&Camera, &Camera)) {
+    pub fn refresh(
+        &mut self,
+        gl: &Gl,
+        centre: DVec3,
+        daylight: Daylight,
+        draw: impl FnOnce(&Camera, &Camera),
+    ) {
         let centre = (centre / STEP).round() * STEP;
-        if centre != self.camera.origin {
-            self.camera.origin = centre;
+        if (centre, daylight.slant) != (self.camera.origin, self.camera.daylight.slant) {
+            self.camera = camera(centre, daylight, self.radius);
             self.invalidate_all();
         }
         if let Some(patch) = self.stale.take() {

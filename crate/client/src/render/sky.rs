@@ -1,11 +1,13 @@
-//! The sky, the sun and the clouds. They travel with the eye, as very far things seem to.
+//! The sky, with its sun, moon, stars and clouds. They travel with the eye, as very far things seem to.
 
+use cairn_room::TimeOfDay;
 use glam::{Vec2, Vec3};
 
-use super::camera::{Camera, SUN};
+use super::camera::Camera;
 use super::gl::{Geometry, Gl, Program, QuadIndices};
 use super::model::{self, Block};
 use super::quality::Quality;
+use crate::daylight::Daylight;
 
 const CLOUDS: u16 = 64;
 /// Above the eye, and out of any view distance.
@@ -27,9 +29,11 @@ impl Sky {
     }
 
     /// Comes after everything solid, so that only the pixels left over are worked out.
-    pub fn draw(&self, gl: &Gl, camera: &Camera) {
-        camera.bind(&self.cloud);
-        self.clouds.draw();
+    pub fn draw(&self, gl: &Gl, camera: &Camera, has_clouds: bool) {
+        if has_clouds {
+            camera.bind(&self.cloud);
+            self.clouds.draw();
+        }
         camera.bind(&self.dome).set_matrices("u_from_clip", &[camera.matrix.inverse()]);
         gl.draw_rectangle();
     }
@@ -48,7 +52,8 @@ fn cloud(number: u16) -> impl Iterator<Item = Block> {
     let base = Vec3::new(place.x, CLOUD_HEIGHT + random(0.0, 260.0), place.y);
     let size = Vec3::new(random(220.0, 460.0), random(36.0, 52.0), random(160.0, 300.0));
 
-    let puffs = if base.angle_between(SUN) < 0.35 { 0 } else { 6 };
+    let usual_sun = Daylight::at(TimeOfDay::USUAL.0).slant;
+    let puffs = if base.angle_between(usual_sun) < 0.35 { 0 } else { 6 };
     (0..puffs).map(move |puff| match puff {
         0 => Block::plain(base, size),
         _ => {

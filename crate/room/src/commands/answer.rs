@@ -10,7 +10,7 @@ use crate::views::{
     Activity, Blame, ChatLine, Claim, Covered, Deed, History, Invitation, Member, Place, Player,
     Removed,
 };
-use crate::{ClaimId, NamedPlace};
+use crate::{ClaimId, NamedPlace, TimeOfDay};
 
 /// Where a player stands and looks. The host keeps that, and tells each command.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,6 +39,7 @@ pub enum Answer {
     Voxel(Voxel),
     Voxels(Vec<Voxel>),
     Height(Option<i32>),
+    Time(TimeOfDay),
     Claimed(ClaimId),
     Reverted(Reverted),
     Step(Option<Deed>),
@@ -73,6 +74,7 @@ impl Answer {
             Self::Voxel(it) => it.serialize(to),
             Self::Voxels(it) => it.serialize(to),
             Self::Height(it) => it.serialize(to),
+            Self::Time(it) => it.hour().serialize(to),
             Self::Claimed(it) => id_text(it.0).serialize(to),
             Self::Reverted(it) => it.voxels.serialize(to),
             Self::Step(it) => it.serialize(to),
@@ -114,6 +116,7 @@ answers!(
     Flag(bool),
     Voxel(Voxel),
     Voxels(Vec<Voxel>),
+    Time(TimeOfDay),
     Claimed(ClaimId),
     Step(Option<Deed>),
     Blame(Blame),

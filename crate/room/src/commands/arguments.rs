@@ -9,7 +9,7 @@ use cairn_world::physics::{Look, PITCH_MAX};
 use cairn_world::{Axis, COORDINATE_MAX, Error, Voxel, WorldPos};
 
 use super::Given;
-use crate::ClaimId;
+use crate::{ClaimId, TimeOfDay};
 
 /// A kind of argument.
 pub trait Argument {
@@ -40,6 +40,8 @@ pub struct Radius;
 pub struct Step;
 /// Unix milliseconds.
 pub struct Time;
+/// A time of day, from 0 to 24.
+pub struct Hour;
 /// How many lines, which may be `Infinity`.
 pub struct Lines;
 /// The id of an invitation.
@@ -79,6 +81,7 @@ kinds! {
     ClaimId => ClaimId, "string", |name, given| id(name, given, "claims").map(ClaimId);
     InvitationId => u64, "string", |name, given| id(name, given, "invitations");
     Role => Role, "Role", role;
+    Hour => TimeOfDay, "number", hour;
 }
 
 impl Argument for Xyz {
@@ -221,6 +224,10 @@ fn axis(name: &str, given: Given) -> Result<Axis, String> {
     let is_it = |it: &str| matches!(&given, Given::Text(text) if text.eq_ignore_ascii_case(it));
     let found = axes.into_iter().find(|(letter, _)| is_it(letter));
     Ok(found.ok_or_else(|| given.is_not(name, r#""x", "y" or "z""#))?.1)
+}
+
+fn hour(name: &str, given: Given) -> Result<TimeOfDay, String> {
+    TimeOfDay::from_hour(number(name, &given)?).ok_or_else(|| given.is_not(name, "from 0 to 24"))
 }
 
 fn role(name: &str, given: Given) -> Result<Role, String> {

@@ -1,7 +1,7 @@
 //! All that a command may touch, lent to it for the moment in which it begins.
 
 use cairn_sync::{Link, Now, Order, Rules, Wanted};
-use cairn_tools::Job;
+use cairn_tools::{Job, by_hand};
 use cairn_world::physics::Look;
 use cairn_world::{Edit, WorldPos};
 
@@ -26,6 +26,11 @@ impl Desk<'_> {
     /// For a tool that reads the world as it goes.
     pub fn rework(&mut self, job: Job) -> Result<(), EditError> {
         self.workshop.begin_job(job, self.me)
+    }
+
+    pub fn toggle(&mut self, at: WorldPos) -> Result<bool, EditError> {
+        let edits = Edit::writes(by_hand::toggled(self.me.world(), at.validate()?))?;
+        Ok(!edits.is_empty() && self.me.edit(edits, self.now).map(|()| true)?)
     }
 
     pub fn preview(&mut self, changes: Changes) -> Result<(), EditError> {

@@ -10,12 +10,13 @@ use cairn_world::physics::Look;
 use cairn_world::{Axis, Bounds, Edit, Voxel, WorldPos};
 
 use super::arguments::{
-    Coordinate, Count, InvitationId, Lines, Position, Radius, Step, Time, Writes, Xyz,
+    Coordinate, Count, Hour, InvitationId, Lines, Position, Radius, Step, Time, Writes, Xyz,
 };
 use super::desk::Desk;
 use super::{Answer, Reads};
+use crate::entries::Entry;
 use crate::timeline::Changes;
-use crate::{ClaimId, EditError, views};
+use crate::{ClaimId, EditError, TimeOfDay, views};
 
 macro_rules! commands {
     (|$desk:ident| $(
@@ -150,6 +151,19 @@ commands! { |desk|
     /// Takes back the last undo. False if there is none.
     "redo" Redo() -> "boolean"
         => desk.workshop.begin_redo(desk.me)?;
+
+    /// Opens or shuts a door, a gate or a trapdoor. It is not mirrored, and is no step of undo.
+    /// False if there is none at that place.
+    "toggle" Toggle(at: Xyz) -> "boolean", reads Reads::around(at, &1)
+        => desk.toggle(at)?;
+
+    /// The room's time of day, as an hour from 0 to under 24.
+    "time" Time() -> "number"
+        => TimeOfDay::of(desk.me.peer.document());
+
+    /// Sets that for everyone. It stays until it is set again.
+    "setTime" SetTime(hour: Hour)
+        => desk.me.peer.set(hour.setting(), desk.now)?;
 
     // History
 

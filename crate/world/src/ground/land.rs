@@ -19,7 +19,7 @@ const RELIEF_PER_VOXEL: i32 = 170;
 const DIRT: Voxel = Voxel::new(Kind::Matte, 0x96_6c48);
 const SAND: Voxel = Voxel::new(Kind::Matte, 0xd9_c596);
 const STONE: Voxel = Voxel::new(Kind::Matte, 0x8c_8f96);
-const WATER: Voxel = Voxel::new(Kind::Glass, 0x1c_98d8);
+pub(crate) const WATER: Voxel = Voxel::new(Kind::Glass, 0x1c_98d8);
 
 /// The land at one x and z.
 #[derive(Clone, Copy)]

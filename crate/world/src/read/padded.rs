@@ -1,11 +1,13 @@
 //! A region and its border as bit masks, for meshing.
 
+use glam::IVec3;
+
 use super::{STRIP_LEN, Strip, overlay};
 use crate::{Bounds, RegionPos, Voxel, World};
 
 const SIDE: usize = PaddedRegion::SIDE;
 
-/// The kinds of a row of voxels, in masks with a bit for each voxel.
+/// The kinds of the whole voxels in a row, in masks with a bit for each voxel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Kinds {
     /// Matte or glowing.
@@ -15,7 +17,7 @@ pub struct Kinds {
 }
 
 impl Kinds {
-    /// Anything but air.
+    /// Any whole voxel.
     pub const fn solid(self) -> u64 {
         self.opaque | self.shiny
     }
@@ -51,19 +53,33 @@ struct Sorted {
     kinds: Kinds,
     /// All but [`Voxel::GROUND`].
     written: u64,
+    /// Blocks that do not fill their voxels.
+    shaped: u64,
 }
 
 impl Sorted {
-    /// The masks are bits of each voxel's top byte, which is its kind's number, or 0xff for ground.
+    /// The masks are bits of each plain voxel's top byte, which is its kind's number, or 0xff for ground.
+    #[inline]
     fn new(strip: Strip) -> Self {
-        let tops = u64::from_le_bytes(strip.map(|voxel| (voxel.bits() >> 24) as u8));
+        let mut tops = u64::from_le_bytes(strip.map(Voxel::form));
+        let grounds = (tops >> 7 & 0x0101_0101_0101_0101) * 0xff;
+        if (tops ^ grounds) & 0xfcfc_fcfc_fcfc_fcfc != 0 {
+            tops = plain_tops(&strip);
+        }
         // The product has the lowest bit of each byte side by side in its highest byte.
         let gather =
             |bytes: u64| (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         let written = gather(!tops >> 7);
         let kinds = Kinds { opaque: gather(tops) & written, shiny: gather(tops >> 1) & written };
-        Self { strip, kinds, written }
+        Self { strip, kinds, written, shaped: gather(tops >> 2) & written }
     }
+}
+
+/// The top bytes of a strip with blocks, as if those that are whole were plain. The rest get 4.
+#[inline(never)]
+fn plain_tops(strip: &Strip) -> u64 {
+    let top = |it: Voxel| if it.is_solid() && !it.is_whole() { 4 } else { it.plain().form() };
+    u64::from_le_bytes(strip.map(top))
 }
 
 /// A region with a border of one voxel, as a mesher needs it. Keep one, and read into it again.
@@ -71,12 +87,14 @@ impl Sorted {
 pub struct PaddedRegion {
     kinds: Box<[[Kinds; SIDE]; SIDE]>,
     voxels: Box<[Voxel; SIDE * SIDE * SIDE]>,
+    /// The region's own blocks that do not fill their voxels: the numbers of rows, with masks.
+    shaped: Vec<(usize, u64)>,
 }
 
 impl Default for PaddedRegion {
     fn default() -> Self {
         let voxels = vec![Voxel::AIR; SIDE * SIDE * SIDE].try_into().expect("the lengths agree");
-        Self { kinds: Box::new([[Kinds::default(); SIDE]; SIDE]), voxels }
+        Self { kinds: Box::new([[Kinds::default(); SIDE]; SIDE]), voxels, shaped: Vec::new() }
     }
 }
 
@@ -89,16 +107,41 @@ impl PaddedRegion {
         &self.kinds
     }
 
-    /// In the order of [`Bounds::voxels`]. Only the region's own solid voxels are sure to be
+    /// In the order of [`Bounds::voxels`]. Only the region's own whole voxels are sure to be
     /// right: nothing is spent on clearing the air, or on the colours of the border.
     pub fn voxels(&self) -> &[Voxel; SIDE * SIDE * SIDE] {
         &self.voxels
+    }
+
+    /// The voxel at a place that counts from the region's lowest corner, unless that is in the border.
+    pub fn get(&self, at: IVec3) -> Option<Voxel> {
+        let is_inside =
+            at.cmpge(IVec3::ZERO).all() && at.cmplt(IVec3::splat(RegionPos::SIDE)).all();
+        let [x, y, z] = (at + 1).to_array().map(|it| it as usize);
+        let row = y * SIDE + z;
+        let shaped =
+            self.shaped.binary_search_by_key(&row, |it| it.0).map_or(0, |it| self.shaped[it].1);
+        is_inside.then(|| match (self.kinds[y][z].solid() | shaped) >> x & 1 {
+            0 => Voxel::AIR,
+            _ => self.voxels[row * SIDE + x],
+        })
+    }
+
+    /// The region's blocks that do not fill their voxels, with their places as for [`Self::get`].
+    pub fn shaped(&self) -> impl Iterator<Item = (IVec3, Voxel)> {
+        self.shaped.iter().flat_map(move |&(row, mask)| {
+            (1..SIDE - 1).filter(move |x| mask >> x & 1 == 1).map(move |x| {
+                let at = IVec3::new(x as i32, (row / SIDE) as i32, (row % SIDE) as i32);
+                (at - 1, self.voxels[row * SIDE + x])
+            })
+        })
     }
 
     /// Takes what a player would find in and around a region.
     pub fn read(&mut self, world: &World, region: RegionPos) {
         let bounds = region.bounds().grow(1);
         self.read_ground(world, bounds);
+        self.shaped.clear();
         let (origin, rows) = (bounds.min(), self.voxels.as_chunks_mut::<SIDE>().0);
         world.visit_planes(bounds, |part, plane| {
             let x = (part.min().x - origin.x) as usize;
@@ -107,12 +150,13 @@ impl PaddedRegion {
             let shift = if x == 0 { 0 } else { x + STRIP_LEN - 1 };
             let place = |mask: u64| mask << shift >> (STRIP_LEN - 1) & ((1 << SIDE) - 1);
             let prepare = |strip| {
-                let Sorted { strip, kinds, written } = Sorted::new(strip);
+                let Sorted { strip, kinds, written, shaped } = Sorted::new(strip);
                 let kinds = Kinds { opaque: place(kinds.opaque), shiny: place(kinds.shiny) };
-                Sorted { strip, kinds, written: place(written) }
+                Sorted { strip, kinds, written: place(written), shaped: place(shaped) }
             };
+            let is_inside = region.bounds().contains(part.min());
             let whole = place(0xff);
-            plane.visit_strips(part, prepare, |y, z, Sorted { strip, kinds, written }| {
+            plane.visit_strips(part, prepare, |y, z, Sorted { strip, kinds, written, shaped }| {
                 if *written == 0 {
                     return;
                 }
@@ -120,6 +164,9 @@ impl PaddedRegion {
                 let row = &mut self.kinds.as_flattened_mut()[index];
                 row.opaque = row.opaque & !written | kinds.opaque;
                 row.shiny = row.shiny & !written | kinds.shiny;
+                if *shaped != 0 && is_inside {
+                    self.shaped.push((index, *shaped));
+                }
                 if !is_border {
                     let voxels = &mut rows[index][x..x + STRIP_LEN];
                     match row.solid() & whole & !written {
@@ -128,6 +175,11 @@ impl PaddedRegion {
                     }
                 }
             });
+        });
+        tiny_sort::stable::sort(&mut self.shaped);
+        self.shaped.dedup_by(|next, first| {
+            first.1 |= if next.0 == first.0 { next.1 } else { 0 };
+            next.0 == first.0
         });
     }
 

@@ -152,6 +152,8 @@ impl Steering {
             down: is_held(Way::Down),
             sprint: self.is_sprinting.get() && is_held(Way::Ahead),
             flight_gain: f64::from(self.settings.get().flight_percent) / 100.0 - 1.0,
+            // The world worker knows our rights.
+            passes_doors: false,
         }));
     }
 }

@@ -13,6 +13,8 @@ pub enum Attribute {
     Bytes,
     /// Three `f32`s.
     Point,
+    /// Three `u32`s.
+    Words,
 }
 
 impl Attribute {
@@ -21,6 +23,7 @@ impl Attribute {
         match self {
             Self::Bytes => (glow::UNSIGNED_BYTE, 4, 4),
             Self::Point => (glow::FLOAT, 3, 12),
+            Self::Words => (glow::UNSIGNED_INT, 3, 12),
         }
     }
 }
@@ -58,7 +61,7 @@ impl Geometry {
                 let (kind, components, len) = attribute.format();
                 gl.0.enable_vertex_attrib_array(location);
                 match attribute {
-                    Attribute::Bytes => {
+                    Attribute::Bytes | Attribute::Words => {
                         gl.0.vertex_attrib_pointer_i32(location, components, kind, stride, offset);
                     }
                     Attribute::Point => gl.0.vertex_attrib_pointer_f32(

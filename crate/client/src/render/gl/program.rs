@@ -11,9 +11,10 @@ pub enum Sampler {
     Image,
     Glow,
     Shadow,
+    Tiles,
 }
 
-const SAMPLER_NAMES: [&str; 3] = ["u_image", "u_glow", "u_shadow"];
+const SAMPLER_NAMES: [&str; 4] = ["u_image", "u_glow", "u_shadow", "u_tiles"];
 
 pub struct Program {
     program: Owned<glow::Program>,

@@ -31,6 +31,32 @@ impl Texture {
         Ok(texture)
     }
 
+    /// Square images that repeat, in RGBA one after the other. They stay bound to [`Sampler::Tiles`].
+    /// Each fades to its mean from afar, and if `is_fine` does not blur when seen aslant.
+    pub fn tiles(gl: &Gl, side: i32, pixels: &[u8], is_fine: bool) -> Result<Self, String> {
+        const ARRAY: u32 = glow::TEXTURE_2D_ARRAY;
+        const MAX_ANISOTROPY: u32 = 0x84fe;
+        let texture = Self(gl.own(unsafe { gl.0.create_texture() }?, HasContext::delete_texture));
+        let (count, pixels) =
+            (pixels.len() as i32 / (4 * side * side), PixelUnpackData::Slice(Some(pixels)));
+        let (format, kind) = (glow::RGBA, glow::UNSIGNED_BYTE);
+        unsafe {
+            gl.0.active_texture(glow::TEXTURE0 + Sampler::Tiles as u32);
+            gl.0.bind_texture(ARRAY, Some(texture.0.handle));
+            gl.0.tex_image_3d(ARRAY, 0, format as i32, side, side, count, 0, format, kind, pixels);
+            gl.0.generate_mipmap(ARRAY);
+            gl.0.tex_parameter_i32(
+                ARRAY,
+                glow::TEXTURE_MIN_FILTER,
+                glow::LINEAR_MIPMAP_LINEAR as i32,
+            );
+            if is_fine && gl.0.supported_extensions().contains("EXT_texture_filter_anisotropic") {
+                gl.0.tex_parameter_i32(ARRAY, MAX_ANISOTROPY, 8);
+            }
+        }
+        Ok(texture)
+    }
+
     fn new(gl: &Gl, format: u32, size: Size) -> Result<Self, String> {
         let texture = Self(gl.own(unsafe { gl.0.create_texture() }?, HasContext::delete_texture));
         texture.bind(Sampler::Image);

@@ -23,7 +23,9 @@ void main() {
     v_in_shadow_map = shadow_place(v_place + u_sun.xyz * 1.1, normal, 0.0);
     // Each block darkens toward its foot, which rounds it and parts it from the next.
     float rounding = a_form.z == 1u ? 1.04 : 0.9;
-    v_in_shade = albedo * (sky_light(normal) + vec3(0.12, 0.08, 0.02)) * rounding;
+    // Lamps and roofs do not bear on a friend, who can so be found in any light.
+    vec3 light = (sky_light(normal) + vec3(0.12, 0.08, 0.02)) * mix(SKYLIGHT, vec3(1.0), 0.55);
+    v_in_shade = albedo * light * rounding;
     v_from_sun = albedo * sun_light(normal) * 0.8;
     gl_Position = u_camera * vec4(v_place, 1.0);
 }

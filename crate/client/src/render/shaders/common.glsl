@@ -5,7 +5,19 @@ precision highp float;
 precision highp int;
 
 uniform mat4 u_camera;
+// Toward the sun or the moon, as its light falls.
 uniform vec4 u_sun;
+// See `Daylight`.
+uniform mat4 u_day[2];
+#define ZENITH u_day[0][0].rgb
+#define HORIZON u_day[0][1].rgb
+#define NADIR u_day[0][2].rgb
+#define SUN_GLOW u_day[0][3].rgb
+#define SUNLIGHT u_day[1][0].rgb
+#define SKYLIGHT u_day[1][1].rgb
+#define DISC u_day[1][2].xyz
+#define NIGHT u_day[1][3].x
+#define MOON u_day[1][3].y
 
 #ifdef VERTEX
 // For `Gl::draw_rectangle`: from (0, 0) to (1, 1).
@@ -27,13 +39,10 @@ float saturate(float value) {
 
 // The sky without its sun and clouds, along a unit vector. Fog takes this colour too.
 vec3 sky_colour(vec3 ray) {
-    const vec3 ZENITH = vec3(0.24, 0.50, 0.90);
-    const vec3 NADIR = vec3(0.55, 0.71, 0.90);
-    const vec3 HORIZON = vec3(0.80, 0.90, 0.98);
     float haze = 1.0 - abs(ray.y);
     haze *= haze * (0.4 + 0.6 * haze * haze);
     vec3 colour = mix(ray.y > 0.0 ? ZENITH : NADIR, HORIZON, haze);
-    float sunward = saturate(dot(ray, u_sun.xyz));
+    float sunward = saturate(dot(ray, DISC));
     sunward *= sunward;
-    return mix(colour, vec3(1.0, 0.96, 0.86), sunward * sunward * (0.16 + 0.5 * haze));
+    return mix(colour, SUN_GLOW, sunward * sunward * (0.16 + 0.5 * haze));
 }

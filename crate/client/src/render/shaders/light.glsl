@@ -1,6 +1,6 @@
-// Sunlight, skylight, shadows and fog, for voxels and avatars.
+// Sunlight, skylight, lamplight, shadows and fog, for voxels and avatars.
 
-// One over the view distance, and one over the canvas's height.
+// One over the view distance, one over the canvas's height, and the brightness of the dark.
 uniform vec4 u_view;
 // What the meshes and the shadow map lie around: the eye, or an orbit camera's pivot.
 uniform vec4 u_centre;
@@ -17,7 +17,23 @@ vec3 sky_light(vec3 normal) {
 
 vec3 sun_light(vec3 normal) {
     float facing = saturate(dot(normal, u_sun.xyz));
-    return vec3(0.64, 0.50, 0.23) * facing * (0.7 + 0.3 * normal.y);
+    return SUNLIGHT * facing * (0.7 + 0.3 * normal.y);
+}
+
+// All light but the sun's, from the levels of lamps and of the sky, each from 0 to 1.
+vec3 soft_light(vec3 normal, vec3 lamps, float sky) {
+    vec3 open = sky_light(normal);
+    float form = 0.88 + 0.12 * normal.y + 0.07 * normal.z * normal.z;
+    vec3 dark = u_view.z * mix(vec3(0.70, 0.72, 0.82) * form, open, u_view.z);
+    vec3 light = mix(dark, max(dark, open * SKYLIGHT), sky * (0.5 + 0.5 * sky));
+    // Each channel gives out at its own distance, which would end every lamp's light in a red ring.
+    float most = max(lamps.r, max(lamps.g, lamps.b));
+    vec3 hue = (lamps + 1.0 - most) * (lamps + 1.0 - most);
+    hue = mix(vec3(1.0), hue, 0.5 + 0.5 * (most - min(lamps.r, min(lamps.g, lamps.b))) / max(most, 0.5));
+    float strength = most * (0.55 + 0.45 * most);
+    // A lamp takes over from the blue of the dark, and adds little to the day.
+    float share = strength * (1.0 - 0.8 * sky * SKYLIGHT.g * SKYLIGHT.g);
+    return mix(light, hue * 1.3 * form, share);
 }
 
 // Looks a little off the surface, which would otherwise shadow itself.

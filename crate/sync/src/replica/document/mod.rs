@@ -35,10 +35,12 @@ pub enum Map {
     Accepted,
     /// Who has moved the world to a new link.
     Moves,
+    /// The time of day, under key 0.
+    Time,
 }
 
 impl Map {
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::About,
         Self::Players,
         Self::Chat,
@@ -46,11 +48,12 @@ impl Map {
         Self::Claims,
         Self::Accepted,
         Self::Moves,
+        Self::Time,
     ];
 
     /// As yrs has it.
     fn name(self) -> &'static str {
-        ["about", "players", "chat", "places", "claims", "accepted", "moves"][self as usize]
+        ["about", "players", "chat", "places", "claims", "accepted", "moves", "time"][self as usize]
     }
 
     pub(crate) fn stream(self) -> Stream {
@@ -60,7 +63,7 @@ impl Map {
     /// Past this, the key that was written first falls out.
     fn keys_max(self) -> usize {
         match self {
-            Self::About => 1,
+            Self::About | Self::Time => 1,
             Self::Chat => CHAT_LINES_KEPT,
             _ => usize::MAX,
         }
