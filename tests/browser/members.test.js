@@ -133,6 +133,21 @@ test("an invitation gives a role once, roles change, and the room is handed over
   await game.buildTogether([owner, admin, builder]);
 });
 
+test("the owner reverts through a builder's claim", async (t) => {
+  const { server, blind } = await setUp(t);
+  const owner = await blind.open(server.url);
+  const builder = await blind.open(await game.link(owner));
+  await game.set(owner, [0, 60, 0], RED);
+  await untilTogether([owner, builder]);
+  await game.set(builder, [0, 60, 0], BLUE);
+  await call(builder, "claim", [0, 50, 0], [9, 70, 9]);
+  await untilTogether([owner, builder]);
+  await untilStatus(owner, ({ historyMissing }) => historyMissing === 0);
+  await call(owner, "revert", (await call(owner, "blame", 0, 60, 0)).built.player);
+  await untilVoxel(builder, [0, 60, 0], RED);
+  assert.equal((await call(owner, "claims")).length, 1);
+});
+
 test("a second device and a recovery file are the same player, until signed out", async (t) => {
   const { server, browser, blind } = await setUp(t);
   const owner = await enterAs("Ann", browser.open(server.url, LARGE));

@@ -11,7 +11,7 @@ import { INTERNET_HOST, internet } from "../support/network.js";
 import { publish, startRelay, startStun } from "../support/nostr.js";
 import { screenshot } from "../support/pixels.js";
 import { candidatesInUse, trackConnections } from "../support/probes.js";
-import { BINARY } from "../support/server.js";
+import { BINARY, serve } from "../support/server.js";
 
 const { buildTogether, untilText } = game;
 const DEAD_RELAY = `ws://${INTERNET_HOST}:9`;
@@ -116,6 +116,19 @@ test("with a static site and a Nostr relay", { concurrency: true }, async (t) =>
     meetAndFallSilent(t, { browsers: [first, second], relay, stun }, explained),
   );
   await explained;
+
+  await t.test("with a relay and a server, either is enough", async (t) => {
+    const server = await serve(t);
+    const signal = ["--signal", `ws://${INTERNET_HOST}:${server.port}/signal/`, "--stun", stun];
+    async function meetWith(relayUrl) {
+      const site = await publish(t, [...signal, "--nostr", relayUrl]);
+      const creator = await first.open(site.url);
+      await buildTogether([creator, await second.open(await game.link(creator))], "webrtc");
+    }
+    await meetWith(DEAD_RELAY);
+    await server.stop();
+    await meetWith(relay.url);
+  });
 
   await t.test("a site that names no relay never fetches the code for them", async (t) => {
     const site = await publish(t, []);

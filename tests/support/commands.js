@@ -44,6 +44,7 @@ export async function keep(t, ...words) {
   t.after(kill);
   await untilLogged(({ state }) => state === "online");
   return {
+    pid: child.pid,
     kill,
     untilLogged,
     untilSaved: (digest) => untilLogged((line) => line.digest === digest),

@@ -29,17 +29,21 @@ export async function serve(t, { listen = "0.0.0.0:0", flags = [], cairn = [BINA
   };
   t.after(stop);
 
+  const printed = [];
+  const lines = createInterface(child.stdout).on("line", (line) => printed.push(line));
   const [line] = await Promise.race([
-    once(createInterface(child.stdout), "line"),
+    once(lines, "line"),
     exited.then(() => Promise.reject(new Error(`cairn serve ended: ${log}`))),
   ]);
-  const port = Number(line.match(/:(\d+)\//)[1]);
+  const port = Number(line.match(/:(\d+)\//)?.[1] ?? listen.match(/\d+$/)[0]);
   return {
     port,
     url: `http://localhost:${port}/`,
     lanUrl: `http://${LAN_HOST}:${port}/`,
     stop,
     log: () => log,
+    /** The lines of its standard output so far. */
+    printed,
     /** Starts another on the same port, once this one has stopped. */
     restart: () => serve(t, { listen: listen.replace(/\d+$/, port), flags, cairn }),
   };
