@@ -51,7 +51,7 @@ impl State {
         }
         let keeping = match is_posed(name, shape) {
             _ if kept != word => Keeping::Dropped,
-            true if !listed.contains("sticky") => Keeping::Pose,
+            true if !listed.ends_with("sticky") => Keeping::Pose,
             _ => Keeping::Colour,
         };
         Self { name, values, keeping }

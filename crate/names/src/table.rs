@@ -87,7 +87,9 @@ impl Table {
             }
         }
         let states = states.unwrap_or_else(|| state::usual(block.shape));
-        if block.shape == Shape::Sheet || block.shape == Shape::Torch && name.contains("wall") {
+        if block.shape == Shape::Sheet
+            || block.shape == Shape::Torch && name.ends_with("wall_torch")
+        {
             block.pose.facing = Face::North;
         }
         let mut entry = Entry { name, states, variants: Vec::new() };

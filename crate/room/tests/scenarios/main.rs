@@ -1,5 +1,6 @@
 //! Small rooms in which one thing happens, a file for each.
 
+mod blocks;
 mod chat;
 mod claims;
 mod covered;

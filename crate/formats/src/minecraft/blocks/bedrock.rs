@@ -76,6 +76,7 @@ pub fn as_java(theirs: &Named) -> Named {
             "door" => FROM_EAST,
             "trapdoor" => STAIR_WAYS,
             "bell" | "pot" => "north east south west",
+            _ if name == "small_dripleaf" => "west north east south",
             _ => FROM_SOUTH,
         };
         ours.set("facing", nth(ways, direction));
@@ -122,6 +123,7 @@ fn turn(named: &mut Named, kind: &str, facing: Face) {
     let is_reversed = named.name.contains("piston") || named.name == "end_rod";
     match kind {
         "door" => named.set("facing", facing.left().name()),
+        _ if named.name == "small_dripleaf" => named.set("facing", facing.right().name()),
         "button" => mount(named, Some(facing), "north"),
         _ if is_reversed && facing.axis() != 1 => named.set("facing", facing.opposite().name()),
         _ => {}

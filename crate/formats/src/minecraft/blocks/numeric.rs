@@ -37,7 +37,7 @@ const NAMES: [&str; 26] = [
      carrots potatoes oak_button skeleton_skull anvil|chipped_anvil|damaged_anvil trapped_chest \
      light_weighted_pressure_plate heavy_weighted_pressure_plate comparator",
     "comparator daylight_detector redstone_block nether_quartz_ore hopper \
-     quartz_block|chiseled_quartz_block|quartz_pillar|quartz_pillar|quartz_pillar quartz_stairs \
+     quartz_block|chiseled_quartz_block|quartz_pillar quartz_stairs \
      activator_rail dropper *_terracotta",
     "*_stained_glass_pane acacia_leaves|dark_oak_leaves acacia_log|dark_oak_log acacia_stairs \
      dark_oak_stairs slime_block barrier iron_trapdoor prismarine|prismarine_bricks|dark_prismarine \
@@ -113,7 +113,7 @@ pub fn named(id: u16, data: u8) -> Option<Named> {
             set("powered", &if matches!(id, 93 | 94) { id == 94 } else { bit(8) });
         }
         (17 | 162 | 170 | 202 | 216, _) => set("axis", &nth("y x z", data >> 2)),
-        (155, _) => set("axis", &nth("y y y x z", data)),
+        (155, _) => set("axis", &nth("y y y x z y x y y y z", data)),
         (90, _) => set("axis", &nth("x x z", data)),
         (_, "torch") => {
             set("facing", &nth("north east west south north", data));
@@ -172,6 +172,7 @@ fn name(id: u16, data: u8) -> Option<String> {
         (43, 8) => "smooth_stone",
         (43, 9) => "smooth_sandstone",
         (43, 15) => "smooth_quartz",
+        (155, 3 | 4 | 6 | 10) => "quartz_pillar",
         (181, 8) => "smooth_red_sandstone",
         (50, 1..=4) => "wall_torch",
         (75 | 76, 1..=4) => "redstone_wall_torch",

@@ -41,14 +41,16 @@ pub fn guess(named: &Named) -> Block {
     let is_new = |word: &str| ours.contains(&stem(word)) && !theirs.contains(&stem(word));
     let is_lamp = ours.contains(&"lamp") || name.ends_with("light");
     let material = Material::ALL.into_iter().find(|it| is_new(it.name()) && !it.is_liquid());
-    if let Some(material) = material.or(is_lamp.then_some(Material::Lamp)) {
+    let material = material.or(is_lamp.then_some(Material::Lamp));
+    if let Some(material) = material {
         block = Block { material, rgb: material.usual_rgb(), ..block };
     }
     if let Some(shape) = [Shape::Post, Shape::Ramp].into_iter().find(|it| is_new(it.name())) {
         block.shape = shape;
         block.pose.facing = named.facing().unwrap_or(block.pose.facing);
     }
-    let dye = super::DYES.split(' ').filter(|it| name.contains(it) && it.split('_').any(is_new));
+    let tints = |word| if material.is_some() { ours.contains(&word) } else { is_new(word) };
+    let dye = super::DYES.split(' ').filter(|it| name.contains(it) && it.split('_').any(tints));
     let wool = dye.max_by_key(|it| it.len()).and_then(|it| table.named(&format!("{it}_wool")));
     wool.map_or(block, |wool| block.tinted(wool.usual().rgb))
 }
