@@ -64,5 +64,5 @@ async fn keep(args: Args) -> Result<()> {
             return Err(Code::Usage.because(cause));
         }
     };
-    keeper::run(folder, history, args.json, None, cairn_signaling::stop_signal()?).await
+    keeper::run(folder, history, args.json, None, drop, cairn_signaling::stop_signal()?).await
 }

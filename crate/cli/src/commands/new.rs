@@ -165,6 +165,11 @@ async fn check_server(address: &Address, patience: Patience) -> Result<()> {
     if status.mesh.server == ServerState::Online {
         return Ok(());
     }
+    if address.signal_url().starts_with("nostr:") {
+        let advice =
+            "no relay that --nostr names answers: check their addresses, or give --offline";
+        return Err(Code::Unreachable.because(advice));
+    }
     let cause = status.server_error.unwrap_or_else(|| "it does not answer".into());
     Err(Code::Unreachable.because(format!(
         "cannot reach the server at {} ({cause}): check the address, or give --offline",

@@ -44,14 +44,25 @@ async fn serve_and_keep(mut server: Server, path: &Path, stop: Stop) -> Result<(
     process::survive_file_limit()?;
     let folder = open_room(path, &server).await?;
     let own_server = server.open_loopback().await?;
-    let link = folder.address.to_url();
-    // Nobody may be reading, which is no reason to stop.
-    let _ = terminal::print(format!("{}The room's link:\n{link}", greeting(&server)));
+    let (link, greeting) = (folder.address.to_url(), greeting(&server));
+    let announce = |is_link_closed| {
+        let room = match is_link_closed {
+            false => format!("The room's link:\n{link}"),
+            true => format!(
+                "The room's first link has been closed to newcomers. Share gives the new one, and \
+                 so does this:\necho '{{\"op\":\"link\"}}' | cairn bot --link-file {:?}",
+                Folder::owner_file(path)
+            ),
+        };
+        // Nobody may be reading, which is no reason to stop.
+        let _ = terminal::print(format!("{greeting}{room}"));
+    };
 
     // On other threads, since the keeper makes this one wait for the disk.
     let (end_serving, kept) = oneshot::channel::<()>();
     let serving = tokio::spawn(server.serve(app::router(app::FILES), async { _ = kept.await }));
-    let outcome = keeper::run(folder, Keeping::Stored, false, Some(own_server), stop).await;
+    let outcome =
+        keeper::run(folder, Keeping::Stored, false, Some(own_server), announce, stop).await;
     // Only now, so that the keeper's goodbye has got through.
     drop(end_serving);
     serving.await.map_err(std::io::Error::from)?;

@@ -21,16 +21,19 @@ pub use self::store::Store;
 use crate::commands::failure::Result;
 
 /// Keeps the room until `stop` ends, or the folder cannot be written. Going on without a disk
-/// would let players leave in the belief that their work is kept.
+/// would let players leave in the belief that their work is kept. Once the room is loaded, `announce`
+/// is told whether the folder's link has been closed.
 pub async fn run(
     mut folder: Folder,
     history: Keeping,
     is_json: bool,
     server: Option<String>,
+    announce: impl FnOnce(bool),
     stop: impl Future<Output = ()>,
 ) -> Result<()> {
     let mut stop = pin!(stop);
     let mut peer = folder.load(history)?;
+    announce(peer.is_link_closed());
     let mut log = Log::start(is_json, &folder.address.link, peer.status(node::now()));
     if let Some(damage) = &folder.damage {
         log.notice(&damage.describe(&mut peer));

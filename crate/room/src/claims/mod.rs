@@ -84,7 +84,9 @@ fn versions(peer: &Peer) -> impl Iterator<Item = (Claim, u64)> {
         let mut claim = Claim::read(entry)?;
         let former = claim.former_guests.iter_mut().map(|(guest, _)| guest);
         for player in claim.guests.iter_mut().chain(former).chain([&mut claim.owner]) {
-            *player = peer.roll().player_of(*player);
+            // We are our new player a moment before the roll says so.
+            let is_us = *player == peer.device();
+            *player = if is_us { peer.player() } else { peer.roll().player_of(*player) };
         }
         Some((claim, entry.time))
     })

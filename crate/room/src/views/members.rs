@@ -49,10 +49,7 @@ impl Member {
         let listed = roll.members().filter_map(|it| Some((it.player, it.role?, it.devices)));
         let guests = here.iter().filter(|(player, _)| roll.role_of(*player).is_none());
         let view = |(player, role, devices): (PlayerId, Role, usize)| {
-            let Player { id, mut name, colour } = Player::of(player, me);
-            if role == Role::Keeper && me.player_name(player).is_none() {
-                name = format!("Keeper {}", &id[..4]);
-            }
+            let Player { id, name, colour } = Player::in_role(player, Some(role), me);
             let online = here.iter().any(|&(other, _)| other == player);
             Self { id, name, colour, role, online, mine: player == us, devices }
         };
@@ -110,13 +107,14 @@ pub struct Invitation {
 #[doc(hidden)]
 impl Invitation {
     pub fn all(me: &Participant) -> Vec<Self> {
+        let player = |device| Player::of(me.peer.roll().player_of(device), me);
         let view = |it: cairn_sync::Invitation| Self {
             id: id_text(it.id),
             role: if let Grant::Role(role) = it.grant { Some(role) } else { None },
             once: it.is_once,
             open: it.is_open,
-            by: Player::of(it.by, me),
-            joined: it.used_by.into_iter().map(|player| Player::of(player, me)).collect(),
+            by: player(it.by),
+            joined: it.used_by.into_iter().map(player).collect(),
             held: me.peer.link_of(it.id).is_some(),
             name: it.name,
         };

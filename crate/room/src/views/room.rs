@@ -25,8 +25,19 @@ pub struct Player {
 impl Player {
     /// One whose name is not known gets the one that they started with.
     pub fn of(id: PlayerId, me: &Participant) -> Self {
-        let PlayerName { name, colour } = me.player_name(id).unwrap_or_else(|| PlayerName::of(id));
-        Self { id: id_text(id.0), name, colour }
+        Self::in_role(id, me.peer.roll().role_of(id), me)
+    }
+
+    /// A keeper has no name of its own, and must not pass for a person.
+    pub(super) fn in_role(
+        player: PlayerId,
+        role: Option<cairn_sync::Role>,
+        me: &Participant,
+    ) -> Self {
+        let (id, known) = (id_text(player.0), me.player_name(player));
+        let is_keeper = known.is_none() && role == Some(cairn_sync::Role::Keeper);
+        let PlayerName { name, colour } = known.unwrap_or_else(|| PlayerName::of(player));
+        Self { name: if is_keeper { format!("Keeper {}", &id[..4]) } else { name }, id, colour }
     }
 
     pub fn others(me: &Participant) -> Vec<Self> {

@@ -44,6 +44,9 @@ struct Caller {
     /// How long our roll was when we introduced ourselves.
     told_acts: usize,
     has: Bits,
+    /// How many acts it is shown, with the sizes of our roll and of `has` then. That is costly to
+    /// find, and a stranger can have us review as often as it likes.
+    shown: Option<(usize, [usize; 2])>,
     /// While it is not let in: our roll with its acts, which count only if they change a verdict.
     trial: Option<(Roll, usize)>,
     acts_tried: usize,
@@ -227,7 +230,10 @@ impl Caller {
             self.reviewed = Some(roll.version());
             return;
         }
-        let shown = roll.shown_to(certificate, &self.has, ours);
+        let sizes = [roll.version(), self.has.len()];
+        let known = self.shown.filter(|it| it.1 == sizes).map(|it| it.0);
+        let shown = known.unwrap_or_else(|| roll.shown_to(certificate, &self.has, ours));
+        self.shown = Some((shown, sizes));
         let lacking: Vec<usize> = (0..shown).filter(|&at| !self.has.contains(at)).collect();
         for places in lacking.chunks(ACTS_A_MESSAGE) {
             if !context.connections.has_room(id, Lane::Live) {
