@@ -8,36 +8,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { launch, NO_DRAWING } from "./support/browser.js";
 import * as game from "./support/game.js";
+import { buildHamlet } from "./support/hamlet.js";
 import { untilDrawn } from "./support/pixels.js";
 import { serve, TARGET } from "./support/server.js";
-
-async function buildCottage() {
-  const [stone, plaster, timber, tile] = [0x018d9199, 0x01f0e6d2, 0x015a3d26, 0x01c8553d];
-  const [glass, lamp] = [0x02a8dcf5, 0x03ffc866];
-  const box = (x, y, z, toX, toY, toZ, voxel) => cairn.fill([x, y, z], [toX, toY, toZ], voxel);
-  await box(2, 8, -12, 12, 22, -1, 0);
-  await box(3, 4, -11, 11, 8, -4, stone);
-  await box(3, 9, -11, 11, 12, -4, plaster);
-  await box(4, 8, -10, 10, 12, -5, 0);
-  for (const x of [3, 11]) for (const z of [-11, -4]) await box(x, 8, z, x, 12, z, timber);
-  for (let step = 0; step < 6; step++) {
-    await box(2 + step, 12 + step, -12, 2 + step, 12 + step, -3, tile);
-    await box(12 - step, 12 + step, -12, 12 - step, 12 + step, -3, tile);
-    if (step > 0 && step < 5)
-      await box(3 + step, 12 + step, -11, 11 - step, 12 + step, -4, plaster);
-  }
-  await box(7, 8, -4, 7, 10, -4, 0);
-  for (const x of [4, 9]) await box(x, 9, -4, x + 1, 10, -4, glass);
-  await box(3, 9, -9, 3, 10, -6, glass);
-  await box(7, 13, -4, 7, 14, -4, glass);
-  await box(4, 14, -9, 4, 17, -9, stone);
-  for (const at of [
-    [7, 11, -4],
-    [5, 10, -7],
-    [9, 10, -7],
-  ])
-    await cairn.set(...at, lamp);
-}
 
 async function openAsGpu(browser, url, viewport) {
   const machine = await browser.machine({ viewport });
@@ -63,7 +36,7 @@ test("three browsers in one room, seen from the first", async (t) => {
     launch(t, { args: NO_DRAWING }),
   ]);
   const page = await openAsGpu(ours, server.url, { width: 1280, height: 720 });
-  await page.evaluate(buildCottage);
+  await page.evaluate(buildHamlet);
   await game.rename(page, "Ada");
   await page.getByLabel("The world's name").fill("Lantern Hill");
   await page.keyboard.press("Enter");

@@ -81,6 +81,10 @@ export interface Cairn {
    * False if there is none at that place.
    */
   toggle(x: number, y: number, z: number): Promise<boolean>;
+  /** What the sign at a place says. Null if there is none. */
+  sign(x: number, y: number, z: number): Promise<string | null>;
+  /** Writes on a sign: up to 4 lines, and 120 characters in all. It is one step of undo. */
+  setSign(x: number, y: number, z: number, text: string): Promise<void>;
   /** The room's time of day, as an hour from 0 to under 24. */
   time(): Promise<number>;
   /** Sets that for everyone. It stays until it is set again. */

@@ -85,6 +85,8 @@ window.cairn = {
   undo: method("undo"),
   redo: method("redo"),
   toggle: method("toggle"),
+  sign: method("sign"),
+  setSign: method("setSign"),
   time: method("time"),
   setTime: method("setTime"),
   blame: method("blame"),

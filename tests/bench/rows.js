@@ -258,5 +258,18 @@ function scaleRows(read) {
 }
 
 /** @type {(read: Read) => Row[]} */
+function blockRows(read) {
+  const name = read("house.isReal") ? "`mansion`" : "`hamlet`";
+  return [
+    {
+      measure: `CPU to mesh and light ${name}, of ${number(read("house.voxels"))} blocks`,
+      ours: ms(read("house.meshMs")),
+    },
+    atMost(`CPU to relight ${name} for a lamp`, read("house.lampMs"), 50, ms),
+    { measure: `Opening a link to ${name}`, ours: ms(read("house.openMs")) },
+  ];
+}
+
+/** @type {(read: Read) => Row[]} */
 export const rows = (read) =>
-  [replicaRows, networkRows, threadRows, scaleRows].flatMap((group) => group(read));
+  [replicaRows, networkRows, threadRows, blockRows, scaleRows].flatMap((group) => group(read));

@@ -4,6 +4,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { RESULTS } from "./measure.js";
+import { blocks } from "./parts/blocks.js";
 import { frames } from "./parts/frames.js";
 import { latency } from "./parts/latency.js";
 import { libraries } from "./parts/libraries.js";
@@ -28,6 +29,7 @@ const PARTS = {
   "y-webrtc": yWebrtc,
   latency,
   frames,
+  blocks,
   tasks,
   traffic,
 };

@@ -114,6 +114,9 @@ impl Error {
             | PlaceOutside
             | MessageTooLong(_)
             | BoardTooLong(_)
+            | SignTooLong(..)
+            | TooManySigns
+            | NoSuchHour
             | Member(MemberError::TooMany)
             | Write(WriteError::Full(_) | WriteError::TooLong)
             | Write(WriteError::Invalid(OutOfRange { .. } | TooLarge(_))) => Refusal::Limit,
@@ -121,6 +124,7 @@ impl Error {
             | NoSuchPlace(_)
             | Empty(_)
             | NoClipboard
+            | NoSign
             | NoSuchStep(..)
             | NothingByThem
             | NotCovered

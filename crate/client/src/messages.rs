@@ -212,8 +212,10 @@ pub enum Reply {
     Unchanged,
     /// For a click that has found nothing to act on, with the reason.
     Missed(String),
-    /// For a click that has ended a paste or a selection, and so must not repeat.
+    /// For a click that has ended a paste or a selection, or opened a door, and so must not repeat.
     Ended,
+    /// For a click on a sign, or one that has put a sign up, with what that says.
+    Sign(WorldPos, String),
     /// For [`Call::BlameTarget`]: the voxel, if one is pointed at, and a hole in front of it.
     Pointed(Box<(Option<Blame>, Option<Removal>)>),
     /// For [`Call::Posts`], with the run that gives them.

@@ -3,7 +3,7 @@
 use cairn_mesher::Surface;
 use cairn_room::TimeOfDay;
 use cairn_world::physics::Look;
-use cairn_world::{Bounds, RegionPos, WorldPos};
+use cairn_world::{Bounds, RegionPos, Voxel, WorldPos};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,19 @@ pub enum Scene {
     Avatars(Vec<Avatar>),
     /// Every outline that is not part of our own [`View`].
     Outlines(Vec<Outline>),
+    /// The signs that are near enough to be read.
+    Inscriptions(Vec<Inscription>),
+}
+
+/// What a sign says.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Inscription {
+    /// Where it is.
+    pub at: WorldPos,
+    /// The sign.
+    pub voxel: Voxel,
+    /// Its lines.
+    pub text: String,
 }
 
 /// A box that is drawn by its edges.

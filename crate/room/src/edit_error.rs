@@ -5,7 +5,10 @@ use cairn_sync::{MemberError, WriteError};
 use cairn_world::{ACTION_VOXELS_MAX, Grouped};
 
 use crate::history::HistoryArriving;
-use crate::limits::{BOARD_CHARS_MAX, CLAIM_GUESTS_MAX, PLACES_MAX};
+use crate::limits::{
+    BOARD_CHARS_MAX, CLAIM_GUESTS_MAX, PLACES_MAX, SIGN_CHARS_MAX, SIGN_LINES_MAX,
+    SIGNS_AN_ACTION_MAX,
+};
 
 /// Why an edit was refused. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,6 +55,20 @@ pub enum EditError {
     /// The notice board would have this many characters.
     #[error("the board would have {0} characters, and the limit is {BOARD_CHARS_MAX}")]
     BoardTooLong(usize),
+    /// The sign would have this many lines and characters.
+    #[error(
+        "a sign holds {SIGN_LINES_MAX} lines and {SIGN_CHARS_MAX} characters, and that has {0} and {1}"
+    )]
+    SignTooLong(usize, usize),
+    /// The action would write on too many signs.
+    #[error("that would write on over {} signs, so do it in parts", Grouped(SIGNS_AN_ACTION_MAX as u64))]
+    TooManySigns,
+    /// A time of day is out of range.
+    #[error("the hour must be from 0 to 24")]
+    NoSuchHour,
+    /// Something else is at that place.
+    #[error("there is no sign there")]
+    NoSign,
     /// The invitation is closed, or is another device's.
     #[error("a link can be had again only while it is open, and only on the device that made it")]
     NotHeld,

@@ -45,7 +45,10 @@ impl File {
     /// Its voxels: of a world, those that players built.
     pub fn into_model(self) -> Model {
         match self {
-            Self::World(archive) => Model::built(archive.world(), None),
+            Self::World(archive) => {
+                let model = Model::built(archive.world(), None);
+                crate::signs::lettered(model, archive.document(), archive.world())
+            }
             Self::Model(model) => model,
         }
     }

@@ -35,6 +35,7 @@ mod names;
 mod participant;
 mod places;
 mod roster;
+pub mod signs;
 mod time_of_day;
 mod timeline;
 pub mod views;

@@ -16,6 +16,12 @@ pub(crate) const SIGN_AGAIN_MS: u64 = DAY_MS;
 pub const CLAIM_ABANDONED_MS: u64 = 30 * DAY_MS;
 /// New lines of chat that wait to be polled. The oldest give way, and stay in the chat.
 pub(crate) const CHAT_NEWS_MAX: usize = 4096;
+/// Lines on a sign, as in Minecraft.
+pub const SIGN_LINES_MAX: usize = 4;
+/// Characters on a sign. In any script, they fit one update.
+pub const SIGN_CHARS_MAX: usize = 120;
+/// Signs with a text in one action. Each is an operation, and stays in the room document.
+pub const SIGNS_AN_ACTION_MAX: usize = 4096;
 /// The notice board, in characters: a few pages.
 pub const BOARD_CHARS_MAX: usize = 8000;
 /// Changes that one page of the board takes. A hostile one can cost a step for each of the others.

@@ -153,7 +153,7 @@ fn share(world: &World) -> Vec<Vec<u8>> {
         blocks.push(block);
         Ok::<_, ()>(())
     };
-    SharedCopy::write_all(world, keep).unwrap();
+    SharedCopy::write_all(world, Vec::new(), keep).unwrap();
     blocks
 }
 
@@ -238,7 +238,8 @@ fn a_large_copy_comes_in_blocks_and_one_of_half_a_world_says_so() {
     assert_eq!(read(&blocks.concat()).unwrap().into_world().digest(), world.digest());
     assert_eq!(read(&blocks[..blocks.len() - 1].concat()).err(), Some(FileError::CutOff));
 
-    let (world, mut partial) = (World::new(GROUND), SharedCopy::new(&World::new(GROUND), false));
+    let (world, mut partial) =
+        (World::new(GROUND), SharedCopy::new(&World::new(GROUND), Vec::new(), false));
     assert!(matches!(partial.next_chunk(&world), Chunk::Bytes(_)));
     assert!(matches!(partial.next_chunk(&world), Chunk::Done(Some(it)) if it.is_world_partial));
 }

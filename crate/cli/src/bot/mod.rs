@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 
 use cairn_room::commands::{Answer, Command};
 use cairn_room::views::between;
-use cairn_room::{ClaimId, File, PlayerName};
+use cairn_room::{ClaimId, File, PlayerName, TimeOfDay};
 use cairn_sync::{PlayerId, clean_name, id_text, parse_id};
 use cairn_world::WorldPos;
 
@@ -271,6 +271,32 @@ impl Bot {
     /// Reverses the clipboard along an axis.
     pub async fn flip(&self, axis: Axis) -> Result<(), Error> {
         self.act(Command::Flip { axis }).await
+    }
+
+    /// Opens or shuts a door, a gate or a trapdoor. Returns `false` if there is none there.
+    pub async fn toggle(&self, at: Point) -> Result<bool, Error> {
+        ask!(self, Command::Toggle { at: pos(at) }, Flag)
+    }
+
+    /// What the sign at a place says, if there is one.
+    pub async fn sign(&self, at: Point) -> Result<Option<String>, Error> {
+        ask!(self, Command::Sign { at: pos(at) }, Sign)
+    }
+
+    /// Writes on a sign: up to 4 lines, and 120 characters in all.
+    pub async fn set_sign(&self, at: Point, text: &str) -> Result<(), Error> {
+        self.act(Command::SetSign { at: pos(at), text: text.into() }).await
+    }
+
+    /// The room's time of day, as an hour from 0 to under 24.
+    pub async fn time(&self) -> Result<f64, Error> {
+        ask!(self, Command::Time {}, Time).map(TimeOfDay::hour)
+    }
+
+    /// Sets that for everyone.
+    pub async fn set_time(&self, hour: f64) -> Result<(), Error> {
+        let refusal = || Error::refused(cairn_room::EditError::NoSuchHour);
+        self.act(Command::SetTime { hour: TimeOfDay::from_hour(hour).ok_or_else(refusal)? }).await
     }
 
     /// Mirrors later actions through the voxels at a coordinate, or with `None` stops.

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use cairn_formats::{Conversion, Converted};
 use cairn_room::commands::{Answer, Command, Executor, Reads};
-use cairn_room::{NamedPlace, Participant, Viewing};
+use cairn_room::{NamedPlace, Participant, Viewing, signs};
 use cairn_sync::Now;
-use cairn_world::{Bounds, WorldPos};
+use cairn_world::{Bounds, Shape, WorldPos};
 use glam::IVec3;
 
 use super::Failure;
@@ -52,6 +52,8 @@ pub(super) struct Calls {
     transfers: Transfers,
     /// Whether the call under way is a click that ends something.
     is_ending: bool,
+    /// Where it puts up a sign, which the player is then asked to write on.
+    new_sign: Option<WorldPos>,
     /// A barred undo or redo that the player has been told of. The next press passes over it.
     barred: Option<Tool>,
 }
@@ -117,6 +119,7 @@ impl Calls {
             Ok(Stage::Over(reply)) => {
                 self.hand.keep();
                 let reply = match (reply, self.executor.watch_effect(false)) {
+                    _ if let Some(at) = self.new_sign => Reply::Sign(at, String::new()),
                     _ if self.is_ending => Reply::Ended,
                     (Reply::Answer(Answer::Done | Answer::Flag(true)), Some(false)) => {
                         Reply::Unchanged
@@ -192,6 +195,8 @@ impl Calls {
         let corners = corners.ok_or(super::hand::NO_SELECTION);
         self.is_ending =
             matches!(call, Call::Click(click, _) if self.hand.is_ended_by(click, &sight));
+        self.new_sign = None;
+        let is_click = matches!(call, Call::Click(..));
         let wish = match call {
             Call::Run(command) => Wish::Run(command),
             Call::Glance(command) => return Ok(Stage::Waiting(command, Reads::Nothing)),
@@ -237,11 +242,22 @@ impl Calls {
                     .map(|()| Stage::Transferring);
             }
         };
+        match wish {
+            Wish::Run(Command::Toggle { .. }) => self.is_ending = is_click,
+            Wish::Run(Command::Set { at, voxel }) if voxel.shape().is_some_and(Shape::is_sign) => {
+                self.new_sign = is_click.then_some(at);
+            }
+            _ => {}
+        }
         self.executor.watch_effect(is_watched && matches!(wish, Wish::Run(_)));
         Ok(match wish {
             Wish::Missed(reason) => Stage::Over(Reply::Missed(reason)),
             Wish::Run(command) => waiting(command),
             Wish::Pick(voxel) => Stage::Over(Reply::Answer(Answer::Voxel(voxel))),
+            Wish::Inscribe(at) => {
+                let text = signs::text_at(me.peer.document(), me.world(), at);
+                Stage::Over(Reply::Sign(at, text.unwrap_or_default()))
+            }
             Wish::Nothing => DONE,
         })
     }

@@ -3,7 +3,7 @@
 use cairn_room::Workshop;
 use cairn_room::commands::Command;
 use cairn_tools::by_hand;
-use cairn_world::{Axis, Bounds, GroundKind, Voxel, WorldPos};
+use cairn_world::{Axis, Bounds, GroundKind, Shape, Voxel, WorldPos};
 use glam::{DVec3, IVec3};
 
 use super::Failure;
@@ -19,6 +19,8 @@ const BRUSH_RADIUS: u16 = 2;
 pub(super) enum Wish {
     Run(Command),
     Pick(Voxel),
+    /// To write on the sign there.
+    Inscribe(WorldPos),
     /// With the reason.
     Missed(String),
     Nothing,
@@ -124,7 +126,10 @@ impl Hand {
             Click::Pick => {
                 sight.target().map_or_else(missed, |at| Wish::Pick(by_hand::picked(world.get(at))))
             }
-            Click::Place(_) if let Some(at) = sight.door() => Wish::Run(Command::Toggle { at }),
+            Click::Place(_) if let Some(at) = sight.handled(|it| it.freedom().opens) => {
+                Wish::Run(Command::Toggle { at })
+            }
+            Click::Place(_) if let Some(at) = sight.handled(Shape::is_sign) => Wish::Inscribe(at),
             Click::Place(held) => {
                 let hit = sight.near().or(is_void.then(|| sight.in_the_open(0.0)));
                 match hit.map(|hit| by_hand::placed(world, held, hit, sight.facing())) {

@@ -17,6 +17,7 @@ mod calls;
 mod chase;
 mod ghost;
 mod hand;
+mod lettering;
 mod orbiter;
 mod persona;
 mod scenery;
@@ -193,6 +194,7 @@ impl Game {
         }
         if let Some(view) = view {
             self.scenery.show_view(view, self.calls.executor().workshop());
+            self.scenery.show_signs(self.me.peer.document(), self.calls.executor().shown(&self.me));
             self.scenery.show_others(&self.me, self.crier.outlines());
         }
     }

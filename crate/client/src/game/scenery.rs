@@ -1,11 +1,12 @@
 //! Tells the renderer what has changed, and nothing else: an idle room draws no frame.
 
 use cairn_room::{Participant, PlayerName, Workshop};
-use cairn_sync::Presence;
+use cairn_sync::{Document, Presence};
 use cairn_world::{Bounds, World};
 
 use super::ghost;
-use crate::scene::{Avatar, Outline, Scene, Style, View};
+use super::lettering::Lettering;
+use crate::scene::{Avatar, Inscription, Outline, Scene, Style, View};
 use crate::terrain::Terrain;
 
 /// What the renderer has been told, and is yet to be.
@@ -16,6 +17,8 @@ pub(super) struct Scenery {
     view: Option<View>,
     avatars: Vec<Avatar>,
     outlines: Vec<Outline>,
+    lettering: Lettering,
+    inscriptions: Vec<Inscription>,
     /// The version of the clipboard that the ghost shows.
     ghost: Option<u64>,
 }
@@ -44,7 +47,10 @@ impl Scenery {
     }
 
     pub fn invalidate(&mut self, changed: &[Bounds]) {
-        changed.iter().for_each(|&bounds| self.terrain.invalidate(bounds));
+        for &bounds in changed {
+            self.terrain.invalidate(bounds);
+            self.lettering.invalidate();
+        }
     }
 
     pub fn show_view(&mut self, view: View, workshop: &Workshop) {
@@ -56,6 +62,12 @@ impl Scenery {
             self.terrain.look_from(view.centre(), view.lens.distance);
             self.untold.push(Scene::View(view));
         }
+    }
+
+    pub fn show_signs(&mut self, document: &Document, world: &World) {
+        let near = self.view.and_then(|view| self.lettering.poll(document, world, view.eye));
+        self.untold
+            .extend(near.and_then(|it| news(&mut self.inscriptions, it)).map(Scene::Inscriptions));
     }
 
     pub fn show_others(&mut self, me: &Participant, claims: &[Outline]) {

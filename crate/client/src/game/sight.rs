@@ -4,7 +4,7 @@ use cairn_room::Participant;
 use cairn_room::views::{Blame, Removal};
 use cairn_world::physics::Look;
 use cairn_world::ray::{self, Hit};
-use cairn_world::{Voxel, World, WorldPos};
+use cairn_world::{Shape, Voxel, World, WorldPos};
 use glam::DVec3;
 
 use super::walker::Walker;
@@ -69,11 +69,10 @@ impl<'a> Sight<'a> {
         self.walker.is_hit_by(self.world, at, voxel)
     }
 
-    /// What a click would open or shut, in place of building.
-    pub fn door(&self) -> Option<WorldPos> {
-        let opens =
-            |at: &WorldPos| self.world.get(*at).shape().is_some_and(|it| it.freedom().opens);
-        self.target().filter(|at| opens(at) && !self.walker.is_sneaking())
+    /// What a click would open, shut or write on, in place of building.
+    pub fn handled(&self, is_it: fn(Shape) -> bool) -> Option<WorldPos> {
+        let is_handled = |at: &WorldPos| self.world.get(*at).shape().is_some_and(is_it);
+        self.target().filter(|at| is_handled(at) && !self.walker.is_sneaking())
     }
 
     /// The voxel that is pointed at, and the latest removal in front of it: one who points at a hole

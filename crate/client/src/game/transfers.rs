@@ -120,7 +120,10 @@ impl Transfers {
         }
         let export = match part.is_first {
             true => Box::new(match part.is_to_share {
-                true => Writing::Copy(SharedCopy::new(peer.world(), peer.is_complete())),
+                true => {
+                    let entries = cairn_room::signs::of_the_build(peer.document(), peer.world());
+                    Writing::Copy(SharedCopy::new(peer.world(), entries, peer.is_complete()))
+                }
                 false => Writing::Backup(Export::new(peer)),
             }),
             false => self.exports.remove(&part.id).ok_or(RESTARTED)?,

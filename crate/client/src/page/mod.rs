@@ -329,6 +329,7 @@ impl Page {
                 tell(page.transports.link_to_share(link).await, true);
             }),
             Intent::Board(text, outcome) => self.panels.request(Request::RunBoard(text, outcome)),
+            Intent::Sign(at, text) => self.panels.request(Request::Sign(at, text)),
             Intent::MovedTo(link) => {
                 self.visitor.carry_place_to(link.room());
                 memory::note_move(self.visit.link().room(), &link);

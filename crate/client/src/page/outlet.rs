@@ -36,6 +36,8 @@ pub enum Intent {
     Address(Link, Box<dyn FnMut(String, bool)>),
     /// Give the notice board's text, after setting it if one is given.
     Board(Option<String>, oneshot::Sender<Result<String, String>>),
+    /// Offer to write on the sign at a place, which says this.
+    Sign(cairn_world::WorldPos, String),
     /// The world has been copied to a new room, which is to be opened.
     MovedTo(Link),
     CloseDeletedWorld,

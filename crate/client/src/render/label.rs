@@ -81,13 +81,18 @@ fn key(figure: &Figure) -> (String, u32) {
     (figure.avatar.name.clone(), figure.avatar.colour)
 }
 
-/// A dark pill with a dot of the player's colour and their name, as RGBA from the top down.
-fn letter(name: &str, colour: u32, scale: f64) -> Result<(Size, Vec<u8>), JsValue> {
+/// A new canvas, to draw text on and read back.
+pub fn pen() -> Result<(Canvas, OffscreenCanvasRenderingContext2d), JsValue> {
     let on_page = |_| gloo::utils::document().create_element("canvas").map(JsCast::unchecked_into);
     let canvas = Canvas::new(1, 1).or_else(on_page)?;
     let options = crate::browser::object(&[("willReadFrequently", &true.into())]);
     let pen = canvas.get_context_with_context_options("2d", &options)?.ok_or("no 2D context")?;
-    let pen: OffscreenCanvasRenderingContext2d = pen.unchecked_into();
+    Ok((canvas, pen.unchecked_into()))
+}
+
+/// A dark pill with a dot of the player's colour and their name, as RGBA from the top down.
+fn letter(name: &str, colour: u32, scale: f64) -> Result<(Size, Vec<u8>), JsValue> {
+    let (canvas, pen) = pen()?;
     pen.set_font(FONT);
     let text_x = PADDING + 2.0 * DOT_RADIUS + 6.0;
     let width = text_x + pen.measure_text(name)?.width().min(TEXT_WIDTH_MAX) + PADDING;

@@ -8,6 +8,7 @@ mod camera;
 mod gl;
 mod glide;
 mod host;
+mod inscriptions;
 mod label;
 mod model;
 mod outline;

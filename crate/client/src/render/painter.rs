@@ -9,6 +9,7 @@ use super::avatar::{self, AvatarModel};
 use super::bloom::{Bloom, Film};
 use super::camera::{Camera, Extent};
 use super::gl::{Gl, Layer, Program, QuadIndices, Size, Texture};
+use super::inscriptions::Inscriptions;
 use super::label::Labels;
 use super::outline::Outlines;
 use super::patch::Patch;
@@ -78,6 +79,7 @@ pub struct Painter {
     /// The avatars as the shadow map has them.
     shadowed: Vec<Figure>,
     labels: Labels,
+    pub inscriptions: Inscriptions,
     bloom: Bloom,
     film: Film,
 }
@@ -96,6 +98,7 @@ impl Painter {
             sky: Sky::new(&gl, quality, &indices)?,
             shadows: ShadowMap::new(&gl, quality)?,
             shadowed: Vec::new(),
+            inscriptions: Inscriptions::new(&gl, quality)?,
             labels: Labels::new(&gl, quality)?,
             bloom: Bloom::new(&gl, quality)?,
             film: Film::new(&gl, quality, Size::ONE)?,
@@ -121,6 +124,7 @@ impl Painter {
 
     pub fn clear_meshes(&mut self) {
         self.regions = Regions::default();
+        self.inscriptions.clear();
         self.shadows.invalidate_all();
     }
 
@@ -205,6 +209,7 @@ impl Painter {
         self.sky.draw(gl, camera, view.liquid.is_none());
 
         gl.set_layer(Layer::Translucent);
+        self.inscriptions.draw(gl, camera);
         let (program, farthest_first) = (lit(&programs.glass), regions.iter().rev());
         let glass: u32 =
             farthest_first.map(|region| region.draw(Part::Glass, program, camera, eye)).sum();

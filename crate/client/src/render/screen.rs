@@ -105,7 +105,11 @@ impl Screen {
                 painter.set_ghost(meshes)?;
                 self.shown = None;
             }
-            (Scene::Mesh(..) | Scene::Ghost(_), None) => {}
+            (Scene::Inscriptions(all), Some(painter)) => {
+                painter.inscriptions.set(&painter.gl, all)?;
+                self.shown = None;
+            }
+            (Scene::Mesh(..) | Scene::Ghost(_) | Scene::Inscriptions(_), None) => {}
             (Scene::View(view), _) => {
                 self.stage.set_view(view, self.stats.device != Device::Software, now_ms);
                 self.last_view_ms = now_ms;

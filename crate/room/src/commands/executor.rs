@@ -42,7 +42,7 @@ impl Executor {
         me: &mut Participant,
     ) -> Result<(), EditError> {
         self.stop();
-        self.workshop.begin_job(cairn_tools::placing(model, at)?, me)?;
+        self.workshop.begin_placing(model, at, me)?;
         self.answer = Some(Answer::Done);
         Ok(())
     }

@@ -16,7 +16,7 @@ use super::desk::Desk;
 use super::{Answer, Reads};
 use crate::entries::Entry;
 use crate::timeline::Changes;
-use crate::{ClaimId, EditError, TimeOfDay, views};
+use crate::{ClaimId, EditError, TimeOfDay, signs, views};
 
 macro_rules! commands {
     (|$desk:ident| $(
@@ -116,7 +116,7 @@ commands! { |desk|
     /// Repeats a box along an axis, or against it if the count is negative.
     "stack" Stack(from: WorldPos, to: WorldPos, axis: Axis, count: Count),
         reads Reads::between(from, to)
-        => desk.rework(tools::stack(Bounds::new(from, to), axis, count)?)?;
+        => desk.workshop.begin_stack(Bounds::new(from, to), axis, count, desk.me)?;
 
     /// Puts what a box shows on the clipboard. Each tab and each bot has its own.
     "copy" Copy(from: WorldPos, to: WorldPos), reads Reads::between(from, to)
@@ -128,7 +128,7 @@ commands! { |desk|
 
     /// Places the clipboard by its lowest corner. Its air writes nothing.
     "paste" Paste(at: WorldPos)
-        => desk.rework(tools::placing(desk.workshop.clipboard()?, at)?)?;
+        => desk.workshop.begin_placing(&desk.workshop.clipboard()?.clone(), at, desk.me)?;
 
     /// Turns the clipboard a quarter about the vertical.
     "rotate" Rotate()
@@ -156,6 +156,14 @@ commands! { |desk|
     /// False if there is none at that place.
     "toggle" Toggle(at: Xyz) -> "boolean", reads Reads::around(at, &1)
         => desk.toggle(at)?;
+
+    /// What the sign at a place says. Null if there is none.
+    "sign" Sign(at: Xyz) -> "string | null", reads Reads::between(at, at)
+        => Answer::Sign(signs::text_at(desk.me.peer.document(), desk.me.world(), at.validate()?));
+
+    /// Writes on a sign: up to 4 lines, and 120 characters in all. It is one step of undo.
+    "setSign" SetSign(at: Xyz, text: String), reads Reads::between(at, at)
+        => desk.workshop.begin_inscribing(at, &text, desk.me)?;
 
     /// The room's time of day, as an hour from 0 to under 24.
     "time" Time() -> "number"

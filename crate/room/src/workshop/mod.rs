@@ -1,13 +1,15 @@
 //! Carries out actions. A large one goes a slice at a time, so that nobody freezes.
 
 mod task;
+mod texts;
 
 use cairn_sync::Now;
 use cairn_tools::{Job, Mirroring, UndoStack};
 use cairn_world::{Axis, Bounds, Copying, Edit, Growth, Model, Stamp, Voxel, World, WorldPos};
 
 use self::task::{Rehearsal, Task, Work};
-use crate::{EditError, Participant};
+use self::texts::Texts;
+use crate::{EditError, Participant, signs};
 
 /// One builder's clipboard, mirror and undo.
 ///
@@ -19,6 +21,7 @@ pub struct Workshop {
     clipboard_version: u64,
     mirror: Option<(Axis, i32)>,
     task: Option<Task>,
+    texts: Texts,
     history: UndoStack,
     /// While that is being watched: whether any write has shown.
     has_shown: Option<bool>,
@@ -70,6 +73,56 @@ impl Workshop {
         self.start(Work::Job(Box::new(job)), self.mirror, me)
     }
 
+    /// Begins to place a model by its lowest corner.
+    pub fn begin_placing(
+        &mut self,
+        model: &Model,
+        at: WorldPos,
+        me: &mut Participant,
+    ) -> Result<(), EditError> {
+        let job = cairn_tools::placing(model, at)?;
+        self.begin_lettered(
+            job,
+            Texts::new(model.texts().map(|(step, text)| (at.offset(step), text)))?,
+            me,
+        )
+    }
+
+    /// Begins to repeat a box along an axis.
+    pub fn begin_stack(
+        &mut self,
+        bounds: Bounds,
+        axis: Axis,
+        count: i32,
+        me: &mut Participant,
+    ) -> Result<(), EditError> {
+        let job = cairn_tools::stack(bounds, axis, count)?;
+        let (texts, step) = (
+            signs::within(me.peer.document(), me.world(), bounds),
+            axis.unit() * bounds.size() * count.signum(),
+        );
+        let copies = texts
+            .iter()
+            .flat_map(|(at, text)| (1..=count.abs()).map(move |n| (at.offset(step * n), &**text)));
+        self.begin_lettered(job, Texts::new(copies)?, me)
+    }
+
+    /// Begins to change what a sign says, whatever the mirror.
+    pub fn begin_inscribing(
+        &mut self,
+        at: WorldPos,
+        text: &str,
+        me: &mut Participant,
+    ) -> Result<(), EditError> {
+        let (text, old) =
+            (signs::checked(text)?, signs::text_at(me.peer.document(), me.world(), at.validate()?));
+        if text != old.ok_or(EditError::NoSign)? {
+            self.start(Work::edits(vec![Edit::set(at, me.world().get(at))]), None, me)?;
+            self.texts = Texts::new([(at, &*text)].into_iter())?;
+        }
+        Ok(())
+    }
+
     /// As [`Self::begin_job`], whatever the mirror.
     pub fn begin_unmirrored(&mut self, job: Job, me: &mut Participant) -> Result<(), EditError> {
         self.start(Work::Job(Box::new(job)), None, me)
@@ -110,7 +163,7 @@ impl Workshop {
 
     /// Ends the action under way where it is.
     pub fn stop(&mut self) {
-        self.task = None;
+        (self.task, self.texts) = Default::default();
     }
 
     /// How far the action under way has come, from 0 to 1.
@@ -119,6 +172,7 @@ impl Workshop {
             Task::Copying(copying, _) => copying.progress(),
             Task::Rehearsing(_) | Task::Mirroring(_) => 0.0,
             Task::Applying { progress, .. } => *progress,
+            Task::Inscribing => 1.0,
         })
     }
 
@@ -131,12 +185,14 @@ impl Workshop {
         now: Now,
     ) -> Result<(), EditError> {
         match self.task.take() {
-            None => {}
+            // The action that they were for has failed.
+            None => self.texts = Texts::default(),
             Some(Task::Copying(mut copying, cut)) => {
                 match copying.work(shown.unwrap_or(me.world())) {
                     None => self.task = Some(Task::Copying(copying, cut)),
                     Some(copy) => {
-                        self.set_clipboard(copy);
+                        let world = shown.unwrap_or(me.world());
+                        self.set_clipboard(signs::lettered(copy, me.peer.document(), world));
                         if let Some(bounds) = cut {
                             self.begin_edits(Edit::fill(bounds, Voxel::AIR)?, me)?;
                         }
@@ -184,6 +240,10 @@ impl Workshop {
                 let (stamp, progress) = (Some(stamp), 1.0 - left);
                 self.task = (left > 0.0).then_some(Task::Applying { work, stamp, progress });
             }
+            Some(Task::Inscribing) => self.texts.write_some(me, now)?,
+        }
+        if self.task.is_none() && !self.texts.is_empty() {
+            self.task = Some(Task::Inscribing);
         }
         Ok(())
     }
@@ -204,6 +264,17 @@ impl Workshop {
             self.history.record_part(world, stamp, part, std::slice::from_ref(edit));
         };
         me.write(stamp, edits, note, now)
+    }
+
+    fn begin_lettered(
+        &mut self,
+        job: Job,
+        texts: Texts,
+        me: &mut Participant,
+    ) -> Result<(), EditError> {
+        self.begin_job(job, me)?;
+        self.texts = self.mirror.into_iter().fold(texts, Texts::mirrored);
+        Ok(())
     }
 
     fn note_effect(&mut self, edits: &[Edit], world: &World) {

@@ -14,6 +14,7 @@ pub(super) enum Task {
         stamp: Option<Stamp>,
         progress: f32,
     },
+    Inscribing,
 }
 
 /// Works out all the edits before any is applied. So an action that reaches into another's claim in

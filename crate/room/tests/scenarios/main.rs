@@ -9,6 +9,7 @@ mod moving;
 mod names;
 mod past;
 mod places;
+mod signs;
 #[path = "../support/mod.rs"]
 mod support;
 mod workshop;

@@ -1,6 +1,7 @@
 //! The copy to share: a `.cairn` file that has the build alone.
 //!
-//! It is the ground, and then one unstamped edit for each region that differs from that. So two
+//! It is the ground, and then one unstamped edit for each region that differs from that, after
+//! what signs say and the time of day. So two
 //! worlds with the same voxels give the same bytes, whoever made them and however.
 //!
 //! Pages with made-up stamps would not do. A room whose voxels no operation accounts for lacks
@@ -13,30 +14,41 @@ use super::blocks::Writer;
 use super::{FileError, Item, UNDECODABLE};
 use crate::identity::Identity;
 use crate::limits::BODY_BYTES_MAX;
+use crate::replica::contents::Contents;
+use crate::replica::document::update;
 use crate::store::record::Record;
 use crate::wire::operation::{Body, Header};
 use crate::{
-    Batch, Chunk, Entropy, Link, Now, Operation, PeerId, Player, Section, Seen, Shortfall, Stream,
-    encode,
+    Batch, Change, Chunk, Entropy, Link, Map, Now, Operation, PeerId, Player, Section, Seen,
+    Shortfall, Stream, encode,
 };
 
-/// Any write in the new room beats it, whatever the clocks say.
-const FIRST_TIME: u64 = 1;
+const STAMP: Stamp = Stamp { time: SharedCopy::TIME, ..Stamp::NEVER };
 
 /// A copy to share that is being written. The world may change meanwhile.
 pub struct SharedCopy {
     blocks: Writer,
+    entries: Vec<Change>,
     /// `None` once the last block has been given.
     regions: Option<Vec<RegionPos>>,
     is_world_partial: bool,
 }
 
 impl SharedCopy {
-    /// Begins the file.
-    pub fn new(world: &World, is_complete: bool) -> Self {
+    /// That of all its writes. Any in the new room beats it, whatever the clocks say.
+    pub const TIME: u64 = 1;
+
+    /// Begins the file. `entries` are those of the room document that are part of the build.
+    pub fn new(world: &World, mut entries: Vec<Change>, is_complete: bool) -> Self {
+        tiny_sort::stable::sort_by_key(&mut entries, |it| it.key);
         let mut blocks = Writer::new();
         blocks.add(&Item::Ground(world.ground()));
-        Self { blocks, regions: Some(world.regions().collect()), is_world_partial: !is_complete }
+        Self {
+            blocks,
+            entries,
+            regions: Some(world.regions().collect()),
+            is_world_partial: !is_complete,
+        }
     }
 
     /// Does one region of it.
@@ -45,6 +57,13 @@ impl SharedCopy {
             let shortfall = Shortfall { is_world_partial: true, operations: 0 };
             return Chunk::Done(self.is_world_partial.then_some(shortfall));
         };
+        while let Some(Change { map, key, value, .. }) = self.entries.pop() {
+            let body = Body::Document(update::write(STAMP, map, key, value));
+            self.blocks.add(&Item::Built(encode(&body)));
+            if self.blocks.is_full() {
+                return Chunk::Bytes(self.blocks.take_block());
+            }
+        }
         match regions.pop() {
             Some(region) => {
                 for edit in
@@ -67,9 +86,10 @@ impl SharedCopy {
     /// All of it, a block at a time.
     pub fn write_all<E>(
         world: &World,
+        entries: Vec<Change>,
         mut write: impl FnMut(Vec<u8>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut copy = Self::new(world, true);
+        let mut copy = Self::new(world, entries, true);
         loop {
             match copy.next_chunk(world) {
                 Chunk::Bytes(bytes) => write(bytes)?,
@@ -109,27 +129,30 @@ impl Rebuilder {
         Self { unix_ms: now.unix_ms, builder: None, seq: 0 }
     }
 
-    /// Applies an edit to `world`, and with a `room` adds it to that room's `records`.
+    /// Applies an edit to `contents`, and with a `room` adds it to that room's `records`.
     pub fn take(
         &mut self,
         body: Vec<u8>,
-        world: &mut World,
+        contents: &mut Contents,
         room: Option<&(Link, Player)>,
         records: &mut Batch,
     ) -> Result<(), FileError> {
         // Writes are checked as they are decoded.
-        match &decode_exactly(&body) {
-            Ok(Body::Voxels(edit @ Edit::Writes(_))) if body.len() <= BODY_BYTES_MAX => {
-                world.apply(Stamp { time: FIRST_TIME, ..Stamp::NEVER }, edit);
+        let is_of_build = |it: &Body| match it {
+            Body::Voxels(Edit::Writes(_)) => body.len() <= BODY_BYTES_MAX,
+            Body::Document(update) => {
+                matches!(update::read(update), Some((Map::Signs | Map::Time, ..)))
             }
-            _ => return Err(UNDECODABLE),
-        }
+            _ => false,
+        };
+        let decoded = decode_exactly(&body).ok().filter(is_of_build).ok_or(UNDECODABLE)?;
+        contents.apply(STAMP, Some(&decoded));
         let Some((link, founder)) = room else { return Ok(()) };
         // The builder works in a room of its own, which the new one takes as its past.
         let builder = self.builder.get_or_insert_with(|| {
             let seed = founder.key().derive("cairn copy builder", &link.room().to_bytes());
             let mut entropy = Entropy::new(seed);
-            let workshop = Link::new(entropy.bytes(), world.ground());
+            let workshop = Link::new(entropy.bytes(), contents.world.ground());
             Identity::new(PeerId(0), &workshop, &Player::new(entropy.bytes()), &mut entropy)
         });
         let certificate = builder.certificate();
@@ -139,7 +162,7 @@ impl Rebuilder {
             records.put.push(Record::Certificate(past).store(Section::History));
         }
         self.seq += 1;
-        let stamp = Stamp::new(FIRST_TIME, certificate.writer_id());
+        let stamp = Stamp::new(SharedCopy::TIME, certificate.writer_id());
         let header = Header { stamp, stream: Stream::World, seq: self.seq, unix_ms: self.unix_ms };
         let record = Record::Operation(Operation::sign(header, Seen::default(), body, builder));
         for section in [Section::State, Section::History] {

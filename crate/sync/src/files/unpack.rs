@@ -31,7 +31,12 @@ impl Archive {
         &self.contents.world
     }
 
-    /// The same, to keep.
+    /// All the rest of the room.
+    pub fn document(&self) -> &crate::Document {
+        &self.contents.document
+    }
+
+    /// The voxels, to keep.
     pub fn into_world(self) -> World {
         self.contents.world
     }
@@ -145,7 +150,7 @@ impl Unpacking {
             }
             (Item::Built(body), Some(archive)) => {
                 let room = self.room.as_ref();
-                self.rebuilder.take(body, &mut archive.contents.world, room, &mut self.records)?;
+                self.rebuilder.take(body, &mut archive.contents, room, &mut self.records)?;
                 return check_size(&mut archive.contents.world);
             }
             (Item::End, _) => {

@@ -142,8 +142,8 @@ fn of_file(path: &Path, format: Format, out: &mut Partial) -> Result<Figures> {
     let pass_on = |part: &[u8], _| if format == Format::Cairn { out.write(part) } else { Ok(()) };
     match Reading::open(path, None)?.finish(pass_on)? {
         File::World(archive) if format == Format::Share => {
-            let mut world = archive.into_world();
-            of_build(world.built(), &world, out)
+            let voxels = Model::built(archive.world(), None).len();
+            of_build(voxels, archive.world(), archive.document(), out)
         }
         File::World(archive) => {
             Ok(Figures { voxels: archive.into_world().built(), ..Figures::default() })
@@ -155,7 +155,7 @@ fn of_file(path: &Path, format: Format, out: &mut Partial) -> Result<Figures> {
             peer.declare_complete();
             peer.edit(cairn_tools::place(&model, WorldPos::default())?, node::now())?;
             if format == Format::Share {
-                return of_build(model.len(), peer.world(), out);
+                return of_build(model.len(), peer.world(), peer.document(), out);
             }
             Export::write_all(&mut peer, |_| Ok(Vec::new()), |block| out.write(&block))?;
             Ok(Figures { voxels: model.len(), ..Figures::default() })
@@ -181,8 +181,14 @@ fn of_model(model: &Model, out: &mut Partial) -> Result<Figures> {
     Ok(Figures { voxels: model.len(), colours_reduced_from, ..Figures::default() })
 }
 
-fn of_build(voxels: u64, world: &World, out: &mut Partial) -> Result<Figures> {
-    SharedCopy::write_all(world, |block| out.write(&block))?;
+fn of_build(
+    voxels: u64,
+    world: &World,
+    document: &cairn_sync::Document,
+    out: &mut Partial,
+) -> Result<Figures> {
+    let entries = cairn_room::signs::of_the_build(document, world);
+    SharedCopy::write_all(world, entries, |block| out.write(&block))?;
     Ok(Figures { voxels, ..Figures::default() })
 }
 
@@ -202,7 +208,7 @@ fn of_peer(
     } else if format == Format::Vox {
         return of_model(&Model::built(peer.world(), None), out);
     } else if format == Format::Share {
-        return of_build(voxels, peer.world(), out);
+        return of_build(voxels, peer.world(), peer.document(), out);
     }
     let shortfall = Export::write_all(peer, read, |block| out.write(&block))?;
     shortfall.inspect(|shortfall| terminal::note(format!("note: {shortfall}")));

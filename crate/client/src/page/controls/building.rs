@@ -12,7 +12,7 @@ use super::aim::Aim;
 use super::steering::Steering;
 use crate::actions::{Button, Tool, When};
 use crate::messages::{Call, Click, Reply};
-use crate::page::outlet::Outlet;
+use crate::page::outlet::{Intent, Outlet};
 use crate::page::panels::HotbarPanel;
 use crate::page::{dom, pointer};
 
@@ -97,6 +97,10 @@ impl Building {
                 // A held button sweeps past gaps, and needs no word of them.
                 Ok(Reply::Missed(reason)) if !is_repeat => this.outlet.toast(&reason),
                 Ok(Reply::Ended) => this.release(button),
+                Ok(Reply::Sign(at, text)) => {
+                    this.release(button);
+                    this.outlet.emit(Intent::Sign(at, text));
+                }
                 Err(cause) => {
                     this.release(button);
                     this.outlet.toast(&cause);

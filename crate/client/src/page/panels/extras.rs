@@ -22,6 +22,7 @@ use super::rebinding;
 use super::settings::SettingsPanel;
 use super::share::SharePanel;
 use super::side::Side;
+use super::sign_text::SignPanel;
 use super::worlds::WorldsPanel;
 use crate::actions::Panel;
 use crate::browser::now;
@@ -57,6 +58,7 @@ pub enum Request {
     Board,
     /// See [`Intent::Board`](crate::page::outlet::Intent::Board).
     RunBoard(Option<String>, oneshot::Sender<Result<String, String>>),
+    Sign(cairn_world::WorldPos, String),
     Picture,
     Import(File),
 }
@@ -74,6 +76,7 @@ struct All {
     share: Rc<SharePanel>,
     members: Rc<MembersPanel>,
     board: Rc<BoardPanel>,
+    sign: Rc<SignPanel>,
     menu: Dialog,
     files: Rc<Files>,
     settings: SettingsPanel,
@@ -98,6 +101,7 @@ impl Loaded for All {
                 let board = self.board.clone();
                 spawn_local(async move { drop(outcome.send(board.run(text).await)) });
             }
+            Request::Sign(at, text) => self.sign.open(at, &text),
             Request::Picture => files::save_picture(&self.outlet),
             Request::Import(file) => spawn_local(self.files.clone().import(file)),
         }
@@ -126,6 +130,7 @@ fn maker() -> Result<Maker, SplitLoaderError> {
             outlet: outlet.clone(),
             members: MembersPanel::new(outlet, &share),
             board: BoardPanel::new(outlet),
+            sign: SignPanel::new(outlet),
             share,
             files: Files::new(outlet, &menu),
             settings: SettingsPanel::new(outlet),

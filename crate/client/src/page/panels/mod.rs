@@ -27,6 +27,7 @@ mod rows;
 mod settings;
 mod share;
 mod side;
+mod sign_text;
 mod signs;
 mod standing;
 mod toast;

@@ -11,22 +11,33 @@ pub struct Texture(Owned<glow::Texture>);
 
 impl Texture {
     pub fn blank(gl: &Gl, size: Size) -> Result<Self, String> {
-        Self::new(gl, glow::RGBA8, size)
+        Self::new(gl, glow::RGBA8, size, 1)
     }
 
     pub fn from_rgba(gl: &Gl, size: Size, pixels: &[u8]) -> Result<Self, String> {
-        let texture = Self::blank(gl, size)?;
+        Ok(Self::blank(gl, size)?.filled(gl, size, pixels))
+    }
+
+    /// The same, for an image that is also seen from afar.
+    pub fn shrinking(gl: &Gl, size: Size, pixels: &[u8]) -> Result<Self, String> {
+        let texture = Self::new(gl, glow::RGBA8, size, 6)?.filled(gl, size, pixels);
+        unsafe { gl.0.generate_mipmap(glow::TEXTURE_2D) };
+        set_parameter(gl, glow::TEXTURE_MIN_FILTER, glow::LINEAR_MIPMAP_LINEAR);
+        Ok(texture)
+    }
+
+    fn filled(self, gl: &Gl, size: Size, pixels: &[u8]) -> Self {
         let (format, kind) = (glow::RGBA, glow::UNSIGNED_BYTE);
         let pixels = PixelUnpackData::Slice(Some(pixels));
         unsafe {
             gl.0.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, size.x, size.y, format, kind, pixels);
         }
-        Ok(texture)
+        self
     }
 
     /// Depths that a shader compares with.
     pub fn depths(gl: &Gl, size: Size) -> Result<Self, String> {
-        let texture = Self::new(gl, glow::DEPTH_COMPONENT16, size)?;
+        let texture = Self::new(gl, glow::DEPTH_COMPONENT16, size, 1)?;
         set_parameter(gl, glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE);
         Ok(texture)
     }
@@ -57,10 +68,10 @@ impl Texture {
         Ok(texture)
     }
 
-    fn new(gl: &Gl, format: u32, size: Size) -> Result<Self, String> {
+    fn new(gl: &Gl, format: u32, size: Size, levels: i32) -> Result<Self, String> {
         let texture = Self(gl.own(unsafe { gl.0.create_texture() }?, HasContext::delete_texture));
         texture.bind(Sampler::Image);
-        unsafe { gl.0.tex_storage_2d(glow::TEXTURE_2D, 1, format, size.x, size.y) };
+        unsafe { gl.0.tex_storage_2d(glow::TEXTURE_2D, levels, format, size.x, size.y) };
         set_parameter(gl, glow::TEXTURE_MIN_FILTER, glow::LINEAR);
         set_parameter(gl, glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE);
         set_parameter(gl, glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE);

@@ -37,10 +37,12 @@ pub enum Map {
     Moves,
     /// The time of day, under key 0.
     Time,
+    /// What signs say.
+    Signs,
 }
 
 impl Map {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::About,
         Self::Players,
         Self::Chat,
@@ -49,11 +51,13 @@ impl Map {
         Self::Accepted,
         Self::Moves,
         Self::Time,
+        Self::Signs,
     ];
 
     /// As yrs has it.
     fn name(self) -> &'static str {
-        ["about", "players", "chat", "places", "claims", "accepted", "moves", "time"][self as usize]
+        ["about", "players", "chat", "places", "claims", "accepted", "moves", "time", "signs"]
+            [self as usize]
     }
 
     pub(crate) fn stream(self) -> Stream {
