@@ -20,6 +20,8 @@ export interface Look {
 /**
  * Calls run in the order made, awaited or not. They reject with a message that names the cause.
  * An action is one step of undo, and is refused whole if it touches another player's claim.
+ * The code of shapes, the clipboard, history, members and imports is fetched 5 s after the first
+ * frame, or by the first call that needs it, which rejects if it does not come.
  * Later releases may add methods, options, events and fields.
  */
 export interface Cairn {

@@ -15,6 +15,8 @@ mod regroup;
 mod split;
 #[path = "build/toolchain.rs"]
 mod toolchain;
+#[path = "build/trim.rs"]
+mod trim;
 #[path = "build/web.rs"]
 mod web;
 

@@ -4,9 +4,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { WINDOW } from "../support/browser.js";
 import { DOWNLOAD_BYTES_MAX, firstDownload } from "../support/download.js";
-import { untilText } from "../support/game.js";
+import * as game from "../support/game.js";
 import { LAN_HOST } from "../support/server.js";
 import { setUp } from "../support/set-up.js";
+
+const { RED, call, status, until, untilText } = game;
 
 const skip = process.env.CARGO_PROFILE_WASM_LTO === "off" && "this is not the build that ships";
 
@@ -41,4 +43,40 @@ test("that code also comes unasked, so the menu outlasts the server", async (t) 
   await server.stop();
   await page.keyboard.press("m");
   await page.getByRole("dialog", { name: "Menu" }).waitFor();
+});
+
+test("a call says if its code does not come, and basic building goes on", async (t) => {
+  const { server, blind } = await setUp(t);
+  const machine = await blind.machine();
+  let isServed = false;
+  await machine.context.route(/later\.wasm/, (it) => (isServed ? it.continue() : it.abort()));
+  const page = await machine.open(server.url);
+  await call(page, "fill", [0, 60, 0], [3, 60, 0], RED);
+  await game.set(page, [0, 61, 0], RED);
+  assert.equal(await call(page, "undo"), true);
+  await assert.rejects(call(page, "sphere", [0, 70, 0], 1, RED), /did not load: check the conn/);
+  await assert.rejects(call(page, "history"), /did not load/);
+  const importBackup = async () => cairn.importFile("backup", await cairn.exportFile("cairn"));
+  await assert.rejects(page.evaluate(importBackup), /^.*backup: that part of Cairn did not load/);
+  assert.equal((await status(page)).voxels, 4);
+
+  isServed = true;
+  // The call that waits for its code is not overtaken.
+  const inOrder = (red) => Promise.all([cairn.sphere([0, 70, 0], 1, red), cairn.get(0, 70, 0)]);
+  assert.equal((await page.evaluate(inOrder, RED))[1], RED);
+});
+
+test("the world worker has that code unasked, and so has one that takes over", async (t) => {
+  const { server, browser } = await setUp(t, { allowedFaults: /on purpose/ });
+  const page = await browser.open(server.lanUrl);
+  const first = await game.worker(page, "world");
+  const hasFetched = () => performance.getEntries().some(({ name }) => name.includes("later.wasm"));
+  await until(() => first.evaluate(hasFetched));
+  await server.stop();
+  await call(page, "line", [0, 60, 0], [3, 60, 0], RED);
+
+  await first.evaluate(() => reportError(new Error("on purpose")));
+  await game.untilStatus(page, ({ diagnostics }) => diagnostics.worldRestarts === 1);
+  await call(page, "line", [0, 61, 0], [3, 61, 0], RED);
+  assert.equal((await status(page)).voxels, 8);
 });

@@ -1,16 +1,14 @@
 //! Compiles the app's modules to WASM, and writes the JavaScript that loads each.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use regex::bytes::{Captures, Regex};
 use wasm_bindgen_cli_support::Bindgen;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::regroup::regroup;
 use crate::toolchain::{self, TARGET};
-use crate::{Result, split};
+use crate::{Result, split, trim};
 
 /// Settings that `CARGO_PROFILE_WASM_*` may override, for a quicker build or a profile with names.
 const PROFILE_SETTINGS: [&str; 7] =
@@ -19,16 +17,16 @@ const PROFILE_SETTINGS: [&str; 7] =
 const NATIVE_VARIABLES: [&str; 4] =
     ["CARGO_BUILD_TARGET", "CARGO_ENCODED_RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "RUSTFLAGS"];
 
-/// Each is the package `cairn-NAME`, and becomes `NAME.js` and `NAME_bg.wasm`.
-const MODULES: [&str; 2] = ["client", "converter"];
+/// Of each pair, the package `cairn-FIRST` becomes `SECOND.js` and `SECOND_bg.wasm`.
+const MODULES: [(&str, &str); 2] = [("app", "client"), ("converter", "converter")];
 
 /// Gives the paths of the files.
 pub fn build(workspace: &Path, out: &Path) -> Result<Vec<PathBuf>> {
     watch(workspace)?;
     let (compiled, mut files) = (compile(workspace, out)?, Vec::new());
-    for name in MODULES {
+    for (package, name) in MODULES {
         let bound = out.join(name);
-        bind(name, &compiled.join(format!("cairn_{name}.wasm")), &bound)?;
+        bind(name, &compiled.join(format!("cairn_{package}.wasm")), &bound)?;
         files.extend([format!("{name}.js"), format!("{name}_bg.wasm")].map(|it| bound.join(it)));
     }
     let client = out.join("client");
@@ -62,7 +60,7 @@ fn compile(workspace: &Path, out: &Path) -> Result<PathBuf> {
     cargo
         .current_dir(workspace)
         .args(["build", "--target", TARGET, "--profile", "wasm"])
-        .args(MODULES.map(|name| format!("--package=cairn-{name}")))
+        .args(MODULES.map(|(package, _)| format!("--package=cairn-{package}")))
         .env("CARGO_TARGET_DIR", &target_dir)
         .env("CARGO_BUILD_BUILD_DIR", &target_dir)
         .stdout(io::stderr());
@@ -104,21 +102,9 @@ fn bind(name: &str, module: &Path, bound: &Path) -> Result<()> {
             fs::write(&wasm, regroup(&fs::read(&wasm)?)?)?;
         }
     }
-    number_imports(&bound.join(format!("{name}.js")), &bound.join(format!("{name}_bg.wasm")))?;
+    let (script, wasm) = (bound.join(format!("{name}.js")), bound.join(format!("{name}_bg.wasm")));
+    let numbered = trim::number_imports(&fs::read_to_string(&script)?, &fs::read(&wasm)?)?;
+    fs::write(script, numbered.0)?;
+    fs::write(wasm, numbered.1)?;
     Ok(fs::write(inputs_file, inputs)?)
-}
-
-/// Each import's name ends in a hash, which does not compress. A number of that length does.
-fn number_imports(script: &Path, module: &Path) -> Result<()> {
-    let (name, mut numbers) = (Regex::new("(?-u)(__wbg_\\w+?_)([0-9a-f]{16})")?, HashMap::new());
-    for file in [script, module] {
-        let bytes = fs::read(file)?;
-        let numbered = name.replace_all(&bytes, |found: &Captures| {
-            let next = numbers.len();
-            let number = numbers.entry(found[2].to_vec()).or_insert(next);
-            [&found[1], format!("{number:016}").as_bytes()].concat()
-        });
-        fs::write(file, numbered)?;
-    }
-    Ok(())
 }

@@ -8,7 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::Result;
+use crate::{Result, trim};
 
 /// The ways in which a page or a script names another file.
 const BEFORE_A_NAME: [&str; 7] =
@@ -34,7 +34,10 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
     let (mut bodies, mut hash) = (Vec::new(), Xxh3::new());
     for file in files {
         let name = file.file_name().and_then(|name| name.to_str()).ok_or("a name is not UTF-8")?;
-        let body = fs::read(file)?;
+        let body = match name.ends_with(".js") || name.ends_with(".css") {
+            true => trim::without_comments(name, &fs::read_to_string(file)?)?.into(),
+            false => fs::read(file)?,
+        };
         hash.update(&body);
         bodies.push((name, media_type(file).ok_or("a file has no media type")?, body));
     }

@@ -103,6 +103,8 @@ pub enum Input {
     Recover(ByteBuf),
     /// A numbered request, which gets a [`Output::Reply`].
     Call(u32, Call),
+    /// Load the code that comes later, before a call needs it.
+    Prefetch,
 }
 
 /// A request from a script or a panel.

@@ -1,7 +1,7 @@
 //! Two games in one room, driven as the world worker drives them.
 
 use cairn_client::actions::Tool;
-use cairn_client::game::Game;
+use cairn_client::game::{Game, Later};
 use cairn_client::messages::{Call, Health, Input, Output, Reply, Setup, Start, ToolState};
 use cairn_client::profile::Profile;
 use cairn_room::commands::{Answer, Command};
@@ -17,6 +17,8 @@ const FRIEND: usize = 1;
 struct Room {
     games: [Game; 2],
     now: Now,
+    /// What a fetch of the later code gives at once. With `None`, it stalls.
+    served: Option<Option<Later>>,
 }
 
 fn floor(from_x: i32, to_x: i32) -> Bounds {
@@ -52,7 +54,7 @@ impl Room {
             let peer = Game::peer(&setup, &link, [index as u8 + 2; 32]);
             Game::new(setup, peer, now)
         });
-        Self { games, now }
+        Self { games, now, served: Some(Some(Later::CODE)) }
     }
 
     /// Makes a call, and runs both games for long enough to answer it and to agree.
@@ -66,6 +68,9 @@ impl Room {
         self.now = Now { ms: self.now.ms + 10, unix_ms: self.now.unix_ms + 10 };
         let (game, mut reply) = (&mut self.games[index], None);
         game.answer(&Health::default(), self.now);
+        if game.poll_fetch(self.now) {
+            self.served.inspect(|&code| game.handle_fetched(code));
+        }
         game.me.work(self.now);
         game.publish(self.now);
         for output in std::mem::take(&mut game.outputs) {
@@ -174,4 +179,36 @@ fn two_who_follow_each_other_stay_where_they_are() {
     let reports = room.games.each_mut().map(|game| game.report(&Health::default(), room.now));
     assert!(reports.iter().any(|it| it.following.is_none()));
     assert!(reports.iter().all(|it| it.place.feet.distance(position.into()) < 10.0));
+}
+
+#[test]
+fn a_call_whose_code_does_not_come_fails_alone_and_the_next_tries_again() {
+    let mut room = Room { served: Some(None), ..Room::new() };
+    let refusal = room.call(US, Call::Run(Command::History {})).unwrap_err();
+    assert!(refusal.contains("did not load"), "{refusal}");
+    room.fill(US, floor(0, 3), BRICK);
+
+    // Nor is a fetch that nobody waited for held against a later call.
+    room.games[US].handle(Input::Prefetch, room.now);
+    room.turn(US);
+    room.served = Some(Some(Later::CODE));
+    room.call(US, Call::Run(Command::History {})).unwrap();
+}
+
+#[test]
+fn a_stalled_fetch_holds_up_calls_only_for_a_while() {
+    let mut room = Room { served: None, ..Room::new() };
+    let at = WorldPos::new(0, 0, 0);
+    for command in [Command::History {}, Command::Members {}, Command::Set { at, voxel: BRICK }] {
+        room.games[US].handle(Input::Call(0, Call::Run(command)), room.now);
+    }
+    assert!((0..100).all(|_| room.turn(US).is_none()), "calls keep their order");
+
+    room.now.ms += 15_000;
+    let replies: Vec<_> = (0..10).filter_map(|_| room.turn(US)).map(|it| it.is_ok()).collect();
+    assert_eq!(replies, [false, false, true]);
+    assert_eq!(room.games[US].me.world().get(at), BRICK);
+
+    room.games[US].handle_fetched(Some(Later::CODE));
+    room.call(US, Call::Run(Command::History {})).unwrap();
 }

@@ -59,11 +59,12 @@ impl Channels {
             signals.unbounded_send(PeerEvent::NewPeer(THEM)).ok()?;
         }
         let (mut socket, message_loop) = WebRtcSocket::builder("")
-            .signaller_builder(Arc::new(Handover(Mutex::new(Some(Pipe { events, news })))))
             .ice_server(ice_server)
             .signaling_keep_alive_interval(None)
             .add_reliable_channel()
             .add_unreliable_channel()
+            // Last, so that the compiler sees that matchbox's own signaller is never used.
+            .signaller_builder(Arc::new(Handover(Mutex::new(Some(Pipe { events, news })))))
             .build();
         let (reliable, reliable_in) = socket.take_channel(0).ok()?.split();
         let (unreliable, unreliable_in) = socket.take_channel(1).ok()?.split();

@@ -11,6 +11,7 @@ use glam::IVec3;
 
 use super::Failure;
 use super::hand::{Hand, Wish};
+use super::later::{Fetch, ForPanels, Later, MISSING};
 use super::sight::Sight;
 use super::transfers::{Outcome, Transfers};
 use super::walker::Walker;
@@ -44,12 +45,13 @@ pub(super) enum Turn {
     Status(u32),
 }
 
-#[derive(Default)]
 pub(super) struct Calls {
     queue: VecDeque<(u32, Stage)>,
     hand: Hand,
     executor: Executor,
     transfers: Transfers,
+    for_panels: Option<ForPanels>,
+    fetch: Fetch,
     /// Whether the call under way is a click that ends something.
     is_ending: bool,
     /// Where it puts up a sign, which the player is then asked to write on.
@@ -71,6 +73,22 @@ fn with_room(bounds: Bounds) -> (WorldPos, WorldPos) {
 }
 
 impl Calls {
+    pub fn new() -> Self {
+        let (queue, hand, transfers, for_panels, fetch) = Default::default();
+        let executor = Executor::basic();
+        Self {
+            queue,
+            hand,
+            executor,
+            transfers,
+            for_panels,
+            fetch,
+            is_ending: false,
+            new_sign: None,
+            barred: None,
+        }
+    }
+
     pub fn push(&mut self, id: u32, call: Call) {
         self.queue.push_back((id, Stage::New(call)));
     }
@@ -91,6 +109,23 @@ impl Calls {
         self.transfers.handle_converted(outcome);
     }
 
+    pub fn prefetch(&mut self) {
+        self.fetch.ask();
+    }
+
+    pub fn poll_fetch(&mut self, now: Now) -> bool {
+        self.fetch.poll(now)
+    }
+
+    pub fn handle_fetched(&mut self, code: Option<Later>) {
+        if let Some(Later { commands, files, for_panels }) = code {
+            self.executor.learn(commands);
+            self.transfers.learn(files);
+            self.for_panels = Some(for_panels);
+        }
+        self.fetch.handle_end(self.lacks_code());
+    }
+
     pub fn tools(&self, sight: &Sight) -> ToolState {
         let workshop = self.executor.workshop();
         ToolState {
@@ -104,7 +139,9 @@ impl Calls {
     }
 
     pub fn work(&mut self, me: &mut Participant, walker: &mut Walker, now: Now) -> Turn {
+        let lacks_code = self.lacks_code();
         let is_ready = |(_, stage): &mut (u32, Stage)| match stage {
+            _ if lacks_code => !self.fetch.wait(now),
             Stage::New(Call::File(FileCall::ExportWorld(_)) | Call::Posts(_)) => {
                 Reads::History.is_here(me, now)
             }
@@ -112,7 +149,8 @@ impl Calls {
             _ => !self.transfers.is_waiting(),
         };
         let Some((id, stage)) = self.queue.pop_front_if(is_ready) else { return Turn::Idle };
-        let outcome = self.advance(stage, me, walker, now);
+        let outcome =
+            if lacks_code { Err(MISSING.into()) } else { self.advance(stage, me, walker, now) };
         walker.hover(self.executor.viewing() != Viewing::Now);
         match outcome {
             Ok(Stage::Status) => Turn::Status(id),
@@ -140,6 +178,18 @@ impl Calls {
         }
     }
 
+    /// Whether the oldest call needs code that has not come.
+    fn lacks_code(&self) -> bool {
+        match self.queue.front() {
+            Some((_, Stage::Waiting(command, _))) => !self.executor.knows(command),
+            Some((_, Stage::New(Call::File(call)))) => !self.transfers.knows(call),
+            Some((_, Stage::New(Call::BlameTarget | Call::Post(_) | Call::Posts(_)))) => {
+                self.for_panels.is_none()
+            }
+            _ => false,
+        }
+    }
+
     /// A small call goes through all its stages at once.
     fn advance(
         &mut self,
@@ -152,7 +202,9 @@ impl Calls {
             stage = self.interpret(call, me, walker, now)?;
         }
         stage = match stage {
-            Stage::Waiting(command, reads) if reads.is_here(me, now) => {
+            Stage::Waiting(command, reads)
+                if self.executor.knows(&command) && reads.is_here(me, now) =>
+            {
                 self.executor.begin(command, me, walker.stance(), now)?;
                 Stage::Executing
             }
@@ -213,7 +265,6 @@ impl Calls {
             Call::RestoreSelection(step) => {
                 Wish::Run(corners.map(|(from, to)| Command::Restore { from, to, step })?)
             }
-            Call::BlameTarget => return Ok(Stage::Over(sight.blame(me))),
             Call::LookAt(bounds) => {
                 walker.look_at(bounds, shown, me.world());
                 Wish::Nothing
@@ -227,12 +278,9 @@ impl Calls {
                 me.save_place(place, now).map(|()| Wish::Nothing)?
             }
             Call::SetMoved(has_moved) => me.set_moved(has_moved, now).map(|()| Wish::Nothing)?,
-            Call::Post(draft) => me.post(draft, now).map(|()| Wish::Nothing)?,
-            Call::Posts(known) => {
-                let run = me.peer.run_id();
-                let given =
-                    known.filter(|&(writer, _)| writer == run).map_or(0, |(_, count)| count);
-                return Ok(Stage::Over(Reply::Posts(run, me.posts(given))));
+            Call::BlameTarget | Call::Post(_) | Call::Posts(_) => {
+                let answer = self.for_panels.expect("`lacks_code` has been asked");
+                return answer(call, &self.executor, walker, me, now).map(Stage::Over);
             }
             Call::Status => return Ok(Stage::Status),
             Call::File(call) => {

@@ -7,7 +7,7 @@
 //! | `walker` | The player's body, their keys, the cameras, and whom they follow |
 //! | `arrival` | Whether a player who has just come is yet to be put beside a friend |
 //! | `persona` | The name and colour that the player goes by |
-//! | `calls` | The calls that wait, and the `hand`, executor and `transfers` that answer them |
+//! | `calls` | The calls that wait, and the `hand`, executor and `transfers` that answer them, partly with code that comes `later` |
 //! | `bulletin` | What the page was last told of chat, places and claims |
 //! | `scenery` | What the renderer was last told, and the regions to mesh |
 
@@ -17,6 +17,7 @@ mod calls;
 mod chase;
 mod ghost;
 mod hand;
+mod later;
 mod lettering;
 mod orbiter;
 mod persona;
@@ -32,6 +33,7 @@ use cairn_sync::{Changed, Event, Link, Now, Peer, Player, Presence, Role, Stream
 use self::arrival::Arrival;
 use self::bulletin::Crier;
 use self::calls::{Calls, Turn};
+pub use self::later::Later;
 use self::persona::Persona;
 use self::scenery::Scenery;
 use self::sight::Sight;
@@ -84,7 +86,7 @@ impl Game {
             outputs: Vec::new(),
             since_unix_ms: setup.since_unix_ms,
             told_place: None,
-            calls: Calls::default(),
+            calls: Calls::new(),
             crier: Crier::default(),
             scenery: Scenery::new(),
         }
@@ -115,6 +117,7 @@ impl Game {
             Input::Remesh => self.scenery = Scenery::new(),
             Input::StartAfresh => self.me.peer.declare_complete(),
             Input::Recover(receipt) => self.me.peer.recover(&receipt, now),
+            Input::Prefetch => self.calls.prefetch(),
             Input::Call(id, call) => self.calls.push(id, call),
         }
     }
@@ -141,6 +144,16 @@ impl Game {
     /// What that came to.
     pub fn handle_converted(&mut self, outcome: Result<Converted, String>) {
         self.calls.handle_converted(outcome);
+    }
+
+    /// Whether to fetch the [`Later`] code now, for [`Self::handle_fetched`].
+    pub fn poll_fetch(&mut self, now: Now) -> bool {
+        self.calls.poll_fetch(now)
+    }
+
+    /// That code, unless it did not come.
+    pub fn handle_fetched(&mut self, code: Option<Later>) {
+        self.calls.handle_fetched(code);
     }
 
     /// Runs the physics steps that are due.

@@ -36,8 +36,24 @@ enum Running {
     Converted(Result<Converted, String>, Option<WorldPos>),
 }
 
+type Begun = Result<(), Failure>;
+type Slice = Result<Option<Outcome>, Failure>;
+
+/// The code that comes [later](super::Later): all but writing `.cairn` files, since a backup must
+/// need no server.
+#[derive(Clone, Copy)]
+pub(super) struct FileCode {
+    begin: fn(&mut Transfers, FileCall, Option<Bounds>, &mut Participant, Now) -> Begun,
+    work: fn(&mut Transfers, &mut Peer) -> Slice,
+}
+
+impl FileCode {
+    pub const CODE: Self = Self { begin: Transfers::begin_other, work: Transfers::work_on_other };
+}
+
 #[derive(Default)]
 pub(super) struct Transfers {
+    code: Option<FileCode>,
     /// Those that wait for the page to ask for their next part.
     imports: LiteMap<TransferId, Opening>,
     exports: LiteMap<TransferId, Box<Writing>>,
@@ -54,6 +70,49 @@ fn take_records(opening: &mut Opening) -> Records {
 }
 
 impl Transfers {
+    pub fn learn(&mut self, code: FileCode) {
+        self.code = Some(code);
+    }
+
+    /// Whether it has a call's code.
+    pub fn knows(&self, call: &FileCall) -> bool {
+        self.code.is_some() || matches!(call, FileCall::ExportWorld(_) | FileCall::Abandon(_))
+    }
+
+    /// Begins a call that it [knows](Self::knows). A `.vox` file gets the `selection`, or else all
+    /// that is built.
+    pub fn begin(
+        &mut self,
+        call: FileCall,
+        selection: Option<Bounds>,
+        me: &mut Participant,
+        now: Now,
+    ) -> Result<(), Failure> {
+        match call {
+            FileCall::ExportWorld(part) => self.begin_export(part, &mut me.peer, now),
+            FileCall::Abandon(id) => {
+                self.imports.remove(&id);
+                self.exports.remove(&id);
+                Ok(())
+            }
+            _ => (self.code.expect("it knows the call").begin)(self, call, selection, me, now),
+        }
+    }
+
+    /// Does one slice of the part under way. The last gives its outcome.
+    pub fn work(&mut self, peer: &mut Peer) -> Slice {
+        match self.running.take() {
+            None => Ok(Some(Outcome::Reply(Reply::Answer(Answer::Done)))),
+            Some(Running::Export(export, id, bytes)) => {
+                Ok(self.write(export, id, bytes, peer).map(Outcome::Reply))
+            }
+            other => {
+                self.running = other;
+                (self.code.expect("it knew the call").work)(self, peer)
+            }
+        }
+    }
+
     /// How far the part under way has brought its file, from 0 to 1. Only an import can tell.
     pub fn progress(&self) -> Option<f32> {
         self.running.as_ref().map(|running| match running {
@@ -79,8 +138,7 @@ impl Transfers {
         }
     }
 
-    /// A `.vox` file gets the `selection`, or else all that is built.
-    pub fn begin(
+    fn begin_other(
         &mut self,
         call: FileCall,
         selection: Option<Bounds>,
@@ -89,14 +147,10 @@ impl Transfers {
     ) -> Result<(), Failure> {
         match call {
             FileCall::Import(part) => self.begin_import(part, &me.peer, now)?,
-            FileCall::ExportWorld(part) => self.begin_export(part, &mut me.peer, now)?,
             FileCall::ExportVox => {
                 self.begin_vox(Model::built(me.world(), selection), selection)?
             }
-            FileCall::Abandon(id) => {
-                self.imports.remove(&id);
-                self.exports.remove(&id);
-            }
+            FileCall::ExportWorld(_) | FileCall::Abandon(_) => unreachable!("`begin` does these"),
         }
         Ok(())
     }
@@ -150,13 +204,9 @@ impl Transfers {
         Ok(())
     }
 
-    /// Does one slice of the part under way. The last gives its outcome.
-    pub fn work(&mut self, peer: &mut Peer) -> Result<Option<Outcome>, Failure> {
+    fn work_on_other(&mut self, peer: &mut Peer) -> Slice {
         Ok(match self.running.take() {
             Some(Running::Import(opening, part)) => self.read(opening, part)?,
-            Some(Running::Export(export, id, bytes)) => {
-                self.write(export, id, bytes, peer).map(Outcome::Reply)
-            }
             Some(Running::Converted(converted, at)) => Some(match converted? {
                 Converted::Model(model) => Outcome::Model(model, at),
                 Converted::Vox(file) => {
@@ -169,7 +219,6 @@ impl Transfers {
                     Outcome::Reply(Reply::File { bytes: file.bytes.into(), notes })
                 }
             }),
-            None => Some(Outcome::Reply(Reply::Answer(Answer::Done))),
             waiting => {
                 self.running = waiting;
                 None

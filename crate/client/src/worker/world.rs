@@ -10,6 +10,7 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::{MessageChannel, MessagePort};
 
 use super::converter::convert;
@@ -20,7 +21,7 @@ use crate::browser::shared::RingMemory;
 use crate::browser::{
     bytes_of, data_of, elapsed_ms, enter_phase, field, js_bytes, memory_bytes, now, random,
 };
-use crate::game::Game;
+use crate::game::{Game, Later};
 use crate::messages::{Health, Input, Output, Setup, Timings, decode, encode};
 use crate::ring::Consumer;
 
@@ -43,6 +44,7 @@ enum Wake {
     Loaded(Result<Loaded, StoreError>),
     Recalled(Recaller, Records),
     Converted(Result<Converted, String>),
+    Fetched(Option<Later>),
 }
 
 struct WorldWorker {
@@ -84,6 +86,11 @@ pub(super) fn start(message: &JsValue) {
             Err(cause) => tell_page(&vec![Output::Fatal(cause)]),
         }
     });
+}
+
+#[wasm_split(later, fallible)]
+fn later_code() -> Result<Later, SplitLoaderError> {
+    Ok(Later::CODE)
 }
 
 /// Repeats `work` until it has no more or the slice is used up. Returns whether there is more.
@@ -177,6 +184,7 @@ impl WorldWorker {
         match wake {
             Wake::Turn => {}
             Wake::Converted(outcome) => self.game.handle_converted(outcome),
+            Wake::Fetched(code) => self.game.handle_fetched(code),
             Wake::Record(record) => self.posted.push_back(record),
             Wake::Renderer(port) => {
                 self.renderer = Some(port);
@@ -239,6 +247,7 @@ impl WorldWorker {
         self.save();
         self.recall();
         self.convert();
+        self.fetch_code();
 
         let has_meshes = slice("mesh", &mut timings.mesh_ms, || self.game.mesh());
         let scenes = self.game.take_scenes();
@@ -287,6 +296,15 @@ impl WorldWorker {
             let wakes = self.wakes.clone();
             spawn_local(async move {
                 wakes.unbounded_send(Wake::Converted(convert(conversion).await)).ok();
+            });
+        }
+    }
+
+    fn fetch_code(&mut self) {
+        if self.game.poll_fetch(now()) {
+            let wakes = self.wakes.clone();
+            spawn_local(async move {
+                wakes.unbounded_send(Wake::Fetched(later_code().await.ok())).ok();
             });
         }
     }

@@ -8,19 +8,58 @@ use super::{Answer, Command, Stance};
 use crate::timeline::{Timeline, Viewing};
 use crate::{EditError, Participant, Workshop};
 
+type Outcome<T> = Result<T, EditError>;
+
+/// The code of the commands that are not marked `basic`, such as bulk tools and history.
+///
+/// Only these pointers lead to it, so a page can leave it out of its first download.
+#[derive(Clone, Copy)]
+pub struct Advanced {
+    carry_out: fn(Command, &mut Desk) -> Outcome<Answer>,
+    work: fn(&mut Executor, &mut Participant, Now) -> Outcome<Option<Answer>>,
+}
+
+impl Advanced {
+    /// Whatever names this is linked with all of that code.
+    pub const CODE: Self =
+        Self { carry_out: Command::carry_out::<false>, work: Executor::work_advanced };
+}
+
 /// One builder's clipboard, mirror, undo and view of the past, and the command under way.
 ///
 /// [`begin`](Self::begin) a command, then call [`work`](Self::work) until it gives the answer. Each
 /// call takes a few milliseconds. Beginning another ends the first where it is.
-#[derive(Default)]
 pub struct Executor {
     workshop: Workshop,
     timeline: Timeline,
     answer: Option<Answer>,
+    advanced: Option<Advanced>,
+}
+
+impl Default for Executor {
+    fn default() -> Self {
+        Self { advanced: Some(Advanced::CODE), ..Self::basic() }
+    }
 }
 
 impl Executor {
-    /// Checks a command, and does it or leaves it for [`Self::work`].
+    /// One that knows only the basic commands, until it [learns](Self::learn) the rest.
+    pub fn basic() -> Self {
+        let (workshop, timeline) = Default::default();
+        Self { workshop, timeline, answer: None, advanced: None }
+    }
+
+    /// From now on it knows every command.
+    pub fn learn(&mut self, advanced: Advanced) {
+        self.advanced = Some(advanced);
+    }
+
+    /// Whether it has a command's code.
+    pub fn knows(&self, command: &Command) -> bool {
+        self.advanced.is_some() || command.is_basic()
+    }
+
+    /// Checks a command that it [knows](Self::knows), and does it or leaves it for [`Self::work`].
     pub fn begin(
         &mut self,
         command: Command,
@@ -29,8 +68,12 @@ impl Executor {
         now: Now,
     ) -> Result<(), EditError> {
         self.stop();
-        let Self { workshop, timeline, answer } = self;
-        *answer = Some(command.carry_out(&mut Desk { me, workshop, timeline, stance, now })?);
+        let Self { workshop, timeline, answer, advanced } = self;
+        let carry_out = match command.is_basic() {
+            true => Command::carry_out::<true>,
+            false => advanced.expect("the host has asked `knows`").carry_out,
+        };
+        *answer = Some(carry_out(command, &mut Desk { me, workshop, timeline, stance, now })?);
         Ok(())
     }
 
@@ -50,8 +93,9 @@ impl Executor {
     /// Does one slice of the command. That is over once it has answered or failed.
     pub fn work(&mut self, me: &mut Participant, now: Now) -> Result<Option<Answer>, EditError> {
         let answer = self.answer.take();
-        self.workshop.work(me, self.timeline.instead(), now)?;
-        self.answer = self.timeline.work(me, &mut self.workshop, now)?.or(answer);
+        self.workshop.build(me, now)?;
+        let found = self.advanced.map(|advanced| (advanced.work)(self, me, now));
+        self.answer = found.transpose()?.flatten().or(answer);
         let is_over = self.progress().is_none();
         Ok(self.answer.take_if(|_| is_over))
     }
@@ -94,6 +138,11 @@ impl Executor {
     /// Boxes in which what is shown has changed since the last call, other than by an edit.
     pub fn take_shown_changes(&mut self, me: &Participant) -> Vec<Bounds> {
         self.timeline.take_changes(me.world())
+    }
+
+    fn work_advanced(&mut self, me: &mut Participant, now: Now) -> Outcome<Option<Answer>> {
+        self.workshop.copy_or_mirror(me, self.timeline.instead())?;
+        self.timeline.work(me, &mut self.workshop, now)
     }
 
     fn stop(&mut self) {

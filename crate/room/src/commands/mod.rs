@@ -36,7 +36,7 @@ mod signature;
 mod vocabulary;
 
 pub use self::answer::{Answer, Stance};
-pub use self::executor::Executor;
+pub use self::executor::{Advanced, Executor};
 pub use self::given::Given;
 pub use self::reads::Reads;
 pub use self::signature::{Parameter, Signature, Slot};

@@ -3,6 +3,8 @@
 //! A declaration has the help, the name, the arguments, any `{ options }`, the answer's TypeScript
 //! type, what must be here first, and what to do. That may use all of the [`Desk`].
 //! `cargo test -p cairn-room --test declarations` then rewrites the files that come from this one.
+//!
+//! Only a command marked `basic` is in a page's first download. The rest are [`Advanced`](super::Advanced).
 
 use cairn_sync::{Order, PlayerId, Role, Wanted};
 use cairn_tools as tools;
@@ -18,10 +20,19 @@ use crate::entries::Entry;
 use crate::timeline::Changes;
 use crate::{ClaimId, EditError, TimeOfDay, signs, views};
 
+macro_rules! is_basic {
+    (basic) => {
+        true
+    };
+    () => {
+        false
+    };
+}
+
 macro_rules! commands {
     (|$desk:ident| $(
         $(#[doc = $help:literal])+
-        $name:literal $variant:ident($($argument:ident: $kind:ty),*)
+        $($basic:ident)? $name:literal $variant:ident($($argument:ident: $kind:ty),*)
         $({ $($option:ident: $option_kind:ty),* })? $(-> $answer:literal)?
         $(, check $check:expr)? $(, reads $reads:expr)? => $body:expr;
     )*) => {
@@ -44,9 +55,21 @@ macro_rules! commands {
                 }
             }
 
-            pub(super) fn carry_out(self, $desk: &mut Desk) -> Result<Answer, EditError> {
+            pub(super) fn is_basic(&self) -> bool {
+                match self {
+                    $(Self::$variant { .. } => is_basic!($($basic)?),)*
+                }
+            }
+
+            /// Each of its two copies has the code of one kind of command alone.
+            pub(super) fn carry_out<const IS_BASIC: bool>(
+                self,
+                $desk: &mut Desk,
+            ) -> Result<Answer, EditError> {
                 Ok(match self {
-                    $(Self::$variant { $($argument,)* $($($option,)*)? } => $body.into(),)*
+                    $(Self::$variant { $($argument,)* $($($option,)*)? }
+                        if const { IS_BASIC == is_basic!($($basic)?) } => $body.into(),)*
+                    _ => unreachable!("the executor picks the copy by `is_basic`"),
                 })
             }
         }
@@ -57,7 +80,7 @@ commands! { |desk|
     // Reading
 
     /// What is at a place: the last voxel written there, or else the ground.
-    "get" Get(at: Xyz) -> "Voxel", reads Reads::between(at, at)
+    basic "get" Get(at: Xyz) -> "Voxel", reads Reads::between(at, at)
         => desk.me.world().get(at.validate()?);
 
     /// The name of what is at a place, such as `oak_stairs[facing=east]`, which `set` takes.
@@ -65,26 +88,26 @@ commands! { |desk|
         => Answer::Text(cairn_names::describe(desk.me.world().get(at.validate()?)));
 
     /// All of a box of at most 256³ voxels, from its lowest corner: x runs fastest, then z, then y.
-    "getBox" GetBox(from: WorldPos, to: WorldPos) -> "Uint32Array", reads Reads::between(from, to)
+    basic "getBox" GetBox(from: WorldPos, to: WorldPos) -> "Uint32Array", reads Reads::between(from, to)
         => desk.me.voxels_in(Bounds::new(from, to))?;
 
     /// The y of the highest solid voxel in a column, built or ground. Null if there is none.
-    "heightAt" HeightAt(x: Coordinate, z: Coordinate) -> "number | null", reads Reads::column(x, z)
+    basic "heightAt" HeightAt(x: Coordinate, z: Coordinate) -> "number | null", reads Reads::column(x, z)
         => Answer::Height(desk.me.height_at(x, z)?);
 
     // Building
 
     /// Writes one voxel. `0xff000000` gives the place back to the ground.
-    "set" Set(at: Xyz, voxel: Voxel)
+    basic "set" Set(at: Xyz, voxel: Voxel)
         => desk.build(Edit::fill(Bounds::point(at), voxel)?)?;
 
     /// Writes a flat list of `x, y, z, voxel` as one action. Of two writes to one place, the later
     /// counts.
-    "setMany" SetMany(writes: Writes)
+    basic "setMany" SetMany(writes: Writes)
         => desk.build(Edit::writes(writes)?)?;
 
     /// Fills a box of at most 256³ voxels. Corners are included, and may come in any order.
-    "fill" Fill(from: WorldPos, to: WorldPos, voxel: Voxel)
+    basic "fill" Fill(from: WorldPos, to: WorldPos, voxel: Voxel)
         => desk.build(Edit::fill(Bounds::new(from, to), voxel)?)?;
 
     /// In a box, writes `voxel` wherever `was` shows, be that ground or air.
@@ -145,32 +168,32 @@ commands! { |desk|
 
     /// Takes back our last action, sparing what others have built over or claimed since. False if
     /// there is none.
-    "undo" Undo() -> "boolean"
+    basic "undo" Undo() -> "boolean"
         => desk.workshop.begin_undo(desk.me)?;
 
     /// Takes back the last undo. False if there is none.
-    "redo" Redo() -> "boolean"
+    basic "redo" Redo() -> "boolean"
         => desk.workshop.begin_redo(desk.me)?;
 
     /// Opens or shuts a door, a gate or a trapdoor. It is not mirrored, and is no step of undo.
     /// False if there is none at that place.
-    "toggle" Toggle(at: Xyz) -> "boolean", reads Reads::around(at, &1)
+    basic "toggle" Toggle(at: Xyz) -> "boolean", reads Reads::around(at, &1)
         => desk.toggle(at)?;
 
     /// What the sign at a place says. Null if there is none.
-    "sign" Sign(at: Xyz) -> "string | null", reads Reads::between(at, at)
+    basic "sign" Sign(at: Xyz) -> "string | null", reads Reads::between(at, at)
         => Answer::Sign(signs::text_at(desk.me.peer.document(), desk.me.world(), at.validate()?));
 
     /// Writes on a sign: up to 4 lines, and 120 characters in all. It is one step of undo.
-    "setSign" SetSign(at: Xyz, text: String), reads Reads::between(at, at)
+    basic "setSign" SetSign(at: Xyz, text: String), reads Reads::between(at, at)
         => desk.workshop.begin_inscribing(at, &text, desk.me)?;
 
     /// The room's time of day, as an hour from 0 to under 24.
-    "time" Time() -> "number"
+    basic "time" Time() -> "number"
         => TimeOfDay::of(desk.me.peer.document());
 
     /// Sets that for everyone. It stays until it is set again.
-    "setTime" SetTime(hour: Hour)
+    basic "setTime" SetTime(hour: Hour)
         => desk.me.peer.set(hour.setting(), desk.now)?;
 
     // History
@@ -222,64 +245,64 @@ commands! { |desk|
         => desk.timeline.begin_recovery(player, desk.me)?;
 
     /// Leaves it covered, and stops listing it.
-    "leaveCovered" LeaveCovered(player: PlayerId), reads Reads::Findings
+    basic "leaveCovered" LeaveCovered(player: PlayerId), reads Reads::Findings
         => desk.me.accept_covered(player, desk.now)?;
 
     // Players, chat and places
 
     /// Everyone else who is here or has written something, by name.
-    "players" Players() -> "Player[]"
+    basic "players" Players() -> "Player[]"
         => views::Player::others(desk.me);
 
     /// Adds one line of at most 400 characters to the chat.
-    "say" Say(text: String)
+    basic "say" Say(text: String)
         => desk.me.say(&text, desk.now)?;
 
     /// The last `count` lines, or else the last 200, oldest first.
-    "chat" Chat() { count: Lines } -> "ChatLine[]", reads Reads::lines(count)
+    basic "chat" Chat() { count: Lines } -> "ChatLine[]", reads Reads::lines(count)
         => views::ChatLine::latest(count, desk.me, desk.now);
 
     /// Puts our feet at a place. A player lands clear above what is solid, flying if there is no
     /// floor.
-    "goTo" GoTo(position: Position, look: Option<Look>)
+    basic "goTo" GoTo(position: Position, look: Option<Look>)
         => desk.go_to(position, look)?;
 
     /// The named places, by name.
-    "places" Places() -> "Place[]"
+    basic "places" Places() -> "Place[]"
         => views::Place::all(desk.me);
 
     /// Names where we are, for everyone. A place that has the name already is moved.
-    "savePlace" SavePlace(name: String)
+    basic "savePlace" SavePlace(name: String)
         => desk.me.save_place(desk.stance.named(name), desk.now)?;
 
     /// Puts us at a named place.
-    "goToPlace" GoToPlace(name: String)
+    basic "goToPlace" GoToPlace(name: String)
         => desk.me.place(&name).and_then(|place| desk.go_to(place.feet, Some(place.look)))?;
 
     /// Deletes a place, whoever saved it.
-    "deletePlace" DeletePlace(name: String)
+    basic "deletePlace" DeletePlace(name: String)
         => desk.me.delete_place(&name, desk.now)?;
 
     // Claims
 
     /// Everyone's claims, ours first. Ours list who has built there uninvited.
-    "claims" Claims() -> "Claim[]", reads Reads::Findings
+    basic "claims" Claims() -> "Claim[]", reads Reads::Findings
         => views::Claim::all(desk.me, desk.now);
 
     /// Makes a box of at most 256³ voxels ours. Gives the claim's id.
-    "claim" Claim(from: WorldPos, to: WorldPos) -> "string"
+    basic "claim" Claim(from: WorldPos, to: WorldPos) -> "string"
         => desk.me.claim(Bounds::new(from, to), desk.now)?;
 
     /// Lets a player build in a claim of ours. Both go by id.
-    "addGuest" AddGuest(claim: ClaimId, player: PlayerId)
+    basic "addGuest" AddGuest(claim: ClaimId, player: PlayerId)
         => desk.me.set_guest(claim, player, true, desk.now)?;
 
     /// Ends that. What the guest has built stays.
-    "removeGuest" RemoveGuest(claim: ClaimId, player: PlayerId)
+    basic "removeGuest" RemoveGuest(claim: ClaimId, player: PlayerId)
         => desk.me.set_guest(claim, player, false, desk.now)?;
 
     /// Ends a claim of ours, or one whose owner is gone. The room's owner and admins can end any.
-    "releaseClaim" ReleaseClaim(claim: ClaimId)
+    basic "releaseClaim" ReleaseClaim(claim: ClaimId)
         => desk.me.release(claim, desk.now)?;
 
     /// Takes back what uninvited players wrote there, as one step of undo. Counts the voxels.
@@ -287,13 +310,13 @@ commands! { |desk|
         => desk.timeline.begin_claim_restore(claim, desk.me, desk.now)?;
 
     /// Keeps what they wrote, and stops listing them.
-    "acceptTrespass" AcceptTrespass(claim: ClaimId), reads Reads::Findings
+    basic "acceptTrespass" AcceptTrespass(claim: ClaimId), reads Reads::Findings
         => desk.me.accept_trespass(claim, desk.now)?;
 
     // Members
 
     /// The link that Share shows, or with `view` the one for viewers. A viewer gets theirs.
-    "link" Link() { view: bool } -> "string"
+    basic "link" Link() { view: bool } -> "string"
         => desk.link(Wanted::Shared { is_view: view == Some(true) })?;
 
     /// All who belong to the room or are in it now, by role and then by name.
@@ -348,7 +371,7 @@ commands! { |desk|
         => desk.link(Wanted::Device)?;
 
     /// The same, but it works any number of times. It is what a recovery file holds.
-    "recoveryLink" RecoveryLink() -> "string"
+    basic "recoveryLink" RecoveryLink() -> "string"
         => desk.link(Wanted::Recovery)?;
 
     /// Signs out our player's other devices, and closes their device and recovery links.

@@ -184,9 +184,17 @@ impl Workshop {
         shown: Option<&World>,
         now: Now,
     ) -> Result<(), EditError> {
+        self.copy_or_mirror(me, shown)?;
+        self.build(me, now)
+    }
+
+    /// The part of [`Self::work`] that no basic command needs.
+    pub(crate) fn copy_or_mirror(
+        &mut self,
+        me: &mut Participant,
+        shown: Option<&World>,
+    ) -> Result<(), EditError> {
         match self.task.take() {
-            // The action that they were for has failed.
-            None => self.texts = Texts::default(),
             Some(Task::Copying(mut copying, cut)) => {
                 match copying.work(shown.unwrap_or(me.world())) {
                     None => self.task = Some(Task::Copying(copying, cut)),
@@ -199,6 +207,21 @@ impl Workshop {
                     }
                 }
             }
+            Some(Task::Mirroring(mut mirroring)) => match mirroring.work()? {
+                None => self.task = Some(Task::Mirroring(mirroring)),
+                Some(edits) => self.start(Work::edits(edits), None, me)?,
+            },
+            other => self.task = other,
+        }
+        Ok(())
+    }
+
+    /// The rest of it.
+    pub(crate) fn build(&mut self, me: &mut Participant, now: Now) -> Result<(), EditError> {
+        match self.task.take() {
+            // The action that they were for has failed.
+            None => self.texts = Texts::default(),
+            other @ Some(Task::Copying(..) | Task::Mirroring(_)) => self.task = other,
             Some(Task::Rehearsing(mut rehearsal)) => {
                 let Rehearsal { work, edits, mirror, growth } = &mut *rehearsal;
                 let (slice, left) = work.slice(me.world(), &mut self.history, Stamp::NEVER);
@@ -219,10 +242,6 @@ impl Workshop {
                     }
                 }
             }
-            Some(Task::Mirroring(mut mirroring)) => match mirroring.work()? {
-                None => self.task = Some(Task::Mirroring(mirroring)),
-                Some(edits) => self.start(Work::edits(edits), None, me)?,
-            },
             Some(Task::Applying { mut work, stamp, .. }) => {
                 let stamp = stamp.map_or_else(|| me.peer.begin_action(now), Ok)?;
                 let (edits, left) = work.slice(me.world(), &mut self.history, stamp);

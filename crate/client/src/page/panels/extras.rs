@@ -26,7 +26,7 @@ use super::sign_text::SignPanel;
 use super::worlds::WorldsPanel;
 use crate::actions::Panel;
 use crate::browser::now;
-use crate::messages::Report;
+use crate::messages::{Input, Report};
 use crate::page::keys::Keys;
 use crate::page::outlet::Outlet;
 use crate::page::workers::Vitals;
@@ -149,6 +149,8 @@ pub struct Extras {
     /// When they are next fetched unasked, so that they are here if the server goes.
     due_ms: Cell<Option<u64>>,
     loaded: OnceCell<Box<dyn Loaded>>,
+    /// The world worker that was last told to load its share of that code, by its restarts.
+    told_worker: Cell<Option<u32>>,
 }
 
 impl Extras {
@@ -159,6 +161,7 @@ impl Extras {
             keys: keys.clone(),
             due_ms: None.into(),
             loaded: OnceCell::new(),
+            told_worker: None.into(),
         })
     }
 
@@ -184,6 +187,11 @@ impl Extras {
 
     pub fn show_report(self: &Rc<Self>, report: &Report, vitals: &Vitals, side: &Side) {
         if let Some(all) = self.loaded.get() {
+            // Only now, so that it finds the file in the browser's cache.
+            let worker = Some(vitals.restarts[0]);
+            if self.told_worker.replace(worker) != worker {
+                self.outlet.send(&Input::Prefetch);
+            }
             return all.show_report(report, vitals, side);
         }
         let has_drawn = vitals.render.is_some_and(|stats| stats.frames > 0);
