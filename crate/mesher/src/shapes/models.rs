@@ -1,7 +1,7 @@
 //! What each shape looks like, where that is finer than its outline. Each is made as it faces
 //! north, and then turned.
 
-use cairn_world::{Block, Cuboid, Face, Joins, Kind, Material, Pose, Shape, Voxel};
+use cairn_world::{Block, Cuboid, Face, Joins, Material, Pose, Shape, Voxel};
 use glam::{IVec3, Vec2};
 
 use super::carpenter::Carpenter;
@@ -43,7 +43,7 @@ fn add(to: &mut Carpenter, plans: &[Plan], paint: Voxel) {
 
 pub(super) fn make(to: &mut Carpenter, block: Block, joins: Joins, seed: u32) {
     let (own, Pose { facing, is_top, is_open, is_right, step }) = (to.own, block.pose);
-    let (iron, flame) = (paint(Material::Plain, 0x3c_3c44), Voxel::new(Kind::Glowing, block.rgb));
+    let (iron, flame) = (paint(Material::Plain, 0x3c_3c44), paint(Material::Lamp, block.rgb));
     let wood = paint(Material::Timber, 0x80_5c38);
     match block.shape {
         Shape::Ramp => return ramp(to, block.pose),

@@ -26,14 +26,14 @@ vec3 soft_light(vec3 normal, vec3 lamps, float sky) {
     float form = 0.88 + 0.12 * normal.y + 0.07 * normal.z * normal.z;
     vec3 dark = u_view.z * mix(vec3(0.70, 0.72, 0.82) * form, open, u_view.z);
     vec3 light = mix(dark, max(dark, open * SKYLIGHT), sky * (0.5 + 0.5 * sky));
-    // Each channel gives out at its own distance, which would end every lamp's light in a red ring.
+    // Each channel gives out at its own distance, which would end a warm light in a red ring.
+    // So the hue goes by how far each lags behind the strongest, which is the same all the way.
     float most = max(lamps.r, max(lamps.g, lamps.b));
     vec3 hue = (lamps + 1.0 - most) * (lamps + 1.0 - most);
-    hue = mix(vec3(1.0), hue, 0.5 + 0.5 * (most - min(lamps.r, min(lamps.g, lamps.b))) / max(most, 0.5));
-    float strength = most * (0.55 + 0.45 * most);
+    float strength = mix(most, smoothstep(0.0, 0.85, most), 0.6);
     // A lamp takes over from the blue of the dark, and adds little to the day.
     float share = strength * (1.0 - 0.8 * sky * SKYLIGHT.g * SKYLIGHT.g);
-    return mix(light, hue * 1.3 * form, share);
+    return mix(light, mix(hue, vec3(1.0), 0.12) * 1.3 * form, share);
 }
 
 // Looks a little off the surface, which would otherwise shadow itself.

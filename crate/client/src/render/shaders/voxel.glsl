@@ -140,7 +140,7 @@ void main() {
         vec3 colour = patterned(pixel);
         // The pattern is kept where the light would burn it out.
         lit = colour * min(light, 0.97 / max(v_colour.rgb, 0.5)) * open;
-        lamp = colour * 1.1;
+        lamp = colour;
     }
 
     vec4 colour = vec4(mix(lit, min(lamp, 1.0), v_colour.a), v_colour.a);
