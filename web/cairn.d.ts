@@ -203,20 +203,32 @@ export interface Cairn {
   /** Adds a copy of the world and its history to this browser, as a new room, and gives its link. */
   copyToNewLink(): Promise<string>;
   /**
-   * Reads a `.vox` or `.cairn` file, told by its content; the name is for messages. With `at`, its
-   * voxels are placed by their lowest corner. Without, a model is held up for the player to place,
-   * and a world is added to this browser as a new room, whose link is the result.
+   * Reads a file of any kind that the page opens, told by its content; the name is for messages. With
+   * `at`, its voxels are placed by their lowest corner. Without, a model is held up for the player to
+   * place, and a world is added to this browser as a new room, whose link is the result. A mesh must
+   * need no other file. Notes on what was left out go to the console.
    */
   importFile(
     name: string,
     bytes: Uint8Array | ArrayBuffer,
     at?: Point,
+    options?: {
+      /** Voxels along the longest side of a mesh or a picture. */
+      size?: number;
+      picture?: "upright" | "flat" | "height-map";
+      /** How high a height map's white is. */
+      height?: number;
+    },
   ): Promise<string | undefined>;
   /**
    * `"cairn"` is a backup, with the chat, names and history. `"share"` is a `.cairn` file with the
-   * build alone. `"vox"` is a model of what is built in the selection, or else anywhere.
+   * build alone. The others are models of what is built in the selection, or else anywhere, and with
+   * `ground` of the land there too.
    */
-  exportFile(kind: "cairn" | "share" | "vox"): Promise<Uint8Array>;
+  exportFile(
+    kind: "cairn" | "share" | "vox" | "schem" | "glb" | "obj" | "stl",
+    options?: { ground?: boolean },
+  ): Promise<Uint8Array>;
   /** What the notice board says. */
   board(): Promise<string>;
   /** Makes it say this, in at most 8,000 characters. What others type elsewhere in it is kept. */

@@ -3,9 +3,11 @@
 
 /**
  * @param {Uint8Array<ArrayBuffer>} request It is handed over.
+ * @param {File[]} files
+ * @param {(part: number) => boolean} hear Gets the progress, and says whether to go on.
  * @returns {Promise<Uint8Array>} Rejects with the cause, as a string.
  */
-export function convert(request) {
+export function convert(request, files, hear) {
   const script = new URL("./convert-worker.js", import.meta.url);
   const worker = new Worker(script, { type: "module", name: "converter" });
   const unreachable = "the part of Cairn for such files did not load: check the connection";
@@ -13,8 +15,9 @@ export function convert(request) {
     worker.onerror = () => reject(unreachable);
     worker.onmessage = ({ data }) => {
       if (data instanceof Uint8Array) resolve(data);
+      else if (typeof data === "number") hear(data) || reject("it was cancelled");
       else reject(data === "unreachable" ? unreachable : `converting the file failed: ${data}`);
     };
-    worker.postMessage(request, [request.buffer]);
+    worker.postMessage({ request, files }, [request.buffer]);
   }).finally(() => worker.terminate());
 }

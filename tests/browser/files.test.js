@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { DESKTOP } from "../support/browser.js";
+import { download, drop } from "../support/files.js";
 import * as game from "../support/game.js";
 import { setUp } from "../support/set-up.js";
 
@@ -13,29 +14,6 @@ async function start(t) {
   const { server, browser, blind } = await setUp(t);
   const open = () => browser.open(server.url, { viewport: DESKTOP });
   return { page: await open(), open, blind };
-}
-
-async function download(page, label) {
-  await game.choose(page, "Menu");
-  const [file] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
-  return {
-    name: file.suggestedFilename(),
-    buffer: await readFile(await file.path()),
-    mimeType: "",
-  };
-}
-
-function drop(page, { name, buffer }) {
-  return page.evaluate(
-    ([fileName, bytes]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(bytes)], fileName));
-      document.body.dispatchEvent(
-        new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
-      );
-    },
-    [name, [...buffer]],
-  );
 }
 
 test("a world exported from one browser opens in another, whole or as the build alone", async (t) => {
@@ -152,7 +130,7 @@ test("builds too far apart for a .vox file are named, with what to do", async (t
   const writes = places.flatMap((at) => [...at.map((cube) => cube * 256), RED]);
   await game.call(page, "setMany", writes);
   await game.choose(page, "Menu");
-  await page.locator("#export-vox").click();
+  await page.locator("#export-model").click();
   await untilText(page, "#menu-message", /too far apart.*21025 cubes.*Select a part.*\.cairn/);
 });
 

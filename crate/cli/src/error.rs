@@ -85,7 +85,7 @@ pub enum Refusal {
     Excluded,
     /// It reaches out of the world, or is too large, or one too many, or the world is full.
     Limit,
-    /// The file is not a whole `.vox` or `.cairn` file that this Cairn can read.
+    /// The file is not a whole file of a kind that this Cairn can read.
     BadFile,
     /// It makes no sense, as a paste does with nothing copied.
     Invalid,

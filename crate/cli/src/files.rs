@@ -52,6 +52,11 @@ impl Partial {
         })
     }
 
+    /// Where it is to go.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn len(&self) -> u64 {
         self.len
     }

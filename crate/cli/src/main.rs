@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod companions;
 mod files;
 mod keeper;
 mod key;
@@ -62,11 +63,11 @@ enum Command {
     /// Join a room as a bot that takes JSON Lines
     #[command(after_help = script::HELP)]
     Bot(script::Args),
-    /// Build the voxels of a .vox or .cairn file in a room
+    /// Build a world, a schematic, a model, a mesh or a picture in a room
     Import(import::Args),
-    /// Write a room, a keeper's folder or a file as a .cairn or .vox file
+    /// Write a room, a keeper's folder or a file as a backup, a schematic, a model or a mesh
     Export(export::Args),
-    /// Count the voxels and colours of a .cairn or .vox file, or of a keeper's folder
+    /// Count the voxels and colours of a file, or of a keeper's folder
     Info(info::Args),
     /// Write the app as a folder for a static host
     Site(site::Args),

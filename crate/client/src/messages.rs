@@ -1,5 +1,6 @@
 //! What the main thread and the world worker say to each other, as postcard.
 
+use cairn_formats::{Format, Options};
 use cairn_room::commands::{Answer, Command};
 use cairn_room::views::{self, Blame, ChatLine, Claim, Covered, Player, Removal, Removed};
 use cairn_room::{Draft, Post, Viewing};
@@ -160,8 +161,8 @@ pub enum FileCall {
     Import(FilePart),
     /// Makes the next part of a `.cairn` file.
     ExportWorld(ExportPart),
-    /// Makes a `.vox` file.
-    ExportVox,
+    /// Makes another program's file.
+    ExportModel(ModelExport),
     /// Gives up on a file that is half read or half made.
     Abandon(TransferId),
 }
@@ -182,6 +183,8 @@ pub struct FilePart {
     pub id: TransferId,
     /// Where the file's lowest corner goes, if that is known.
     pub at: Option<WorldPos>,
+    /// For a mesh or a picture. `None` for a model that the page has had converted already.
+    pub options: Option<Options>,
     /// Of the whole file, or 0 if that is not known.
     pub size: u64,
     /// Where in it this part begins.
@@ -190,6 +193,17 @@ pub struct FilePart {
     pub bytes: ByteBuf,
     /// Whether the file ends with it.
     pub is_last: bool,
+}
+
+/// Asks for a model of the selection, or else of all that is built.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ModelExport {
+    /// What to write.
+    pub format: Format,
+    /// Whether the land goes in too.
+    pub has_ground: bool,
+    /// As for [`cairn_formats::write`].
+    pub stem: Option<String>,
 }
 
 /// Asks for some of a file that is being made.
@@ -230,7 +244,9 @@ pub enum Reply {
     File {
         /// The rest of its content.
         bytes: ByteBuf,
-        /// In what ways it falls short of the world.
+        /// A file that belongs beside it, with its name.
+        companion: Option<(String, ByteBuf)>,
+        /// What it holds, and in what ways it falls short of the world.
         notes: Vec<String>,
     },
     /// For the end of the import of a world.

@@ -1,58 +1,51 @@
-//! Other programs' voxel files: bytes to a [`Model`] and back, free of I/O.
+//! Other programs' files: bytes to a [`Model`](cairn_world::Model) and back, free of I/O.
 //!
-//! The app does not hold the parsers. It tells a file by [`is_model`], and hands a [`Conversion`] to
-//! a module that it loads only then.
+//! The app holds none of this but the messages. It hands a [`Conversion`] to a module that it loads
+//! only then.
+//!
+//! ```
+//! use cairn_formats::{Format, Options};
+//!
+//! let square = b"v 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\nf 1 2 3 4";
+//! let options = Options { size: Some(8), ..Options::default() };
+//! let wall = cairn_formats::read(square, options, &mut cairn_formats::alone, &mut drop)?.model;
+//! assert_eq!(wall.size().to_array(), [8, 4, 1]);
+//!
+//! let file = cairn_formats::write(&wall, Format::Glb, None, &mut drop)?;
+//! assert!(file.bytes.starts_with(b"glTF"));
+//! # Ok::<(), cairn_formats::Error>(())
+//! ```
 
+mod colour;
+mod companions;
+mod conversion;
+mod error;
+mod export;
+mod mesh;
 pub mod minecraft;
+mod options;
+mod picture;
+mod source;
+mod surface;
 pub mod vox;
 
-use cairn_world::Model;
-use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
+pub use companions::{Finder, alone, check_companion};
+pub use conversion::{Chosen, Conversion, Converted, Packed, Refusal};
+pub use error::Error;
+pub use export::{Exported, Format, write};
+pub use options::{Meaning, Options, Question};
+pub use source::{Family, Imported, Source};
 
-/// Why a file could not be read or written.
-pub type Error = vox::Error;
+/// The largest file that is read.
+pub const FILE_BYTES_MAX: usize = vox::FILE_BYTES_MAX;
 
-/// Whether a file that starts with these bytes is in a format that [`read`] knows.
-pub fn is_model(start: &[u8]) -> bool {
-    vox::is_vox(start)
-}
-
-/// Refuses at once a file of this size that [`read`] would refuse.
-pub fn check_size(bytes: u64) -> Result<(), Error> {
-    if bytes > vox::FILE_BYTES_MAX as u64 { Err(Error::FileTooLarge(bytes)) } else { Ok(()) }
-}
-
-/// Reads a file of any format, which is told by its content.
-pub fn read(bytes: &[u8]) -> Result<Model, Error> {
-    vox::read(bytes)
-}
-
-/// Work for the parsers, in a form that can go to another thread.
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Conversion {
-    /// See [`read`].
-    Read(ByteBuf),
-    /// See [`vox::write`].
-    WriteVox(Model),
-}
-
-/// What a [`Conversion`] made.
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Converted {
-    /// From a file.
-    Model(Model),
-    /// From a model.
-    Vox(vox::Export),
-}
-
-impl Conversion {
-    /// Does it, or says why not.
-    pub fn run(self) -> Result<Converted, String> {
-        let converted = match self {
-            Self::Read(bytes) => read(&bytes).map(Converted::Model),
-            Self::WriteVox(model) => vox::write(&model).map(Converted::Vox),
-        };
-        converted.map_err(|error| error.to_string())
-    }
+/// Reads a file of any format, which is told by its content. `progress` hears how far that has
+/// come, from 0 to 1.
+pub fn read(
+    bytes: &[u8],
+    options: Options,
+    find: Finder,
+    progress: &mut dyn FnMut(f32),
+) -> Result<Imported, Error> {
+    Source::parse(bytes, find, progress)?.finish(options, progress)
 }

@@ -1,33 +1,28 @@
 //! A file that a player opens: a `.cairn` world or another program's model, told by its content.
 
+use cairn_formats::{FILE_BYTES_MAX, Finder, Imported, Options};
 use cairn_sync::{Archive, Batch, Founding, Import, Link, Now};
 use cairn_world::Model;
 
 /// Why a file could not be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FileError {
-    /// It is of no kind that we read.
-    #[error("this is neither a Cairn world (.cairn) nor a MagicaVoxel model (.vox)")]
-    UnknownKind,
     /// It is empty, or a bad `.cairn` file.
     #[error(transparent)]
-    World(cairn_sync::FileError),
-    /// It is a bad model.
-    #[error(transparent)]
-    Model(#[from] cairn_formats::Error),
+    World(#[from] cairn_sync::FileError),
+    /// It is a bad model, or of no kind that we read.
+    #[error("{0}")]
+    Model(String),
 }
 
-impl From<cairn_sync::FileError> for FileError {
-    fn from(error: cairn_sync::FileError) -> Self {
-        match error {
-            cairn_sync::FileError::NotCairn => Self::UnknownKind,
-            _ => Self::World(error),
-        }
+impl From<cairn_formats::Error> for FileError {
+    fn from(error: cairn_formats::Error) -> Self {
+        Self::Model(error.to_string())
     }
 }
 
 /// A whole file. The app parses a model elsewhere, so until then `M` is its bytes.
-pub enum File<M = Model> {
+pub enum File<M = Imported> {
     /// A `.cairn` file.
     World(Box<Archive>),
     /// Any other.
@@ -35,31 +30,38 @@ pub enum File<M = Model> {
 }
 
 impl File {
-    /// Reads and checks a file that is in memory.
+    /// Reads and checks a file that is in memory, and comes alone.
     pub fn read(bytes: &[u8], now: Now) -> Result<Self, FileError> {
         let mut opening = Opening::new(bytes, None, now);
         opening.push(bytes, bytes.len() as u64)?;
-        opening.finish()?.parse()
+        opening.finish()?.parse(Options::default(), &mut cairn_formats::alone, &mut drop)
     }
 
-    /// Its voxels: of a world, those that players built.
-    pub fn into_model(self) -> Model {
+    /// Its voxels: of a world, those that players built. With notes for the user.
+    pub fn into_model(self) -> (Model, Vec<String>) {
         match self {
             Self::World(archive) => {
                 let model = Model::built(archive.world(), None);
-                crate::signs::lettered(model, archive.document(), archive.world())
+                (crate::signs::lettered(model, archive.document(), archive.world()), Vec::new())
             }
-            Self::Model(model) => model,
+            Self::Model(imported) => (imported.model, imported.notes),
         }
     }
 }
 
 impl File<Vec<u8>> {
-    /// Parses a model here and now.
-    pub fn parse(self) -> Result<File, FileError> {
+    /// Parses a model here and now, as [`cairn_formats::read`] does.
+    pub fn parse(
+        self,
+        options: Options,
+        find: Finder,
+        progress: &mut dyn FnMut(f32),
+    ) -> Result<File, FileError> {
         Ok(match self {
             Self::World(archive) => File::World(archive),
-            Self::Model(bytes) => File::Model(cairn_formats::read(&bytes)?),
+            Self::Model(bytes) => {
+                File::Model(cairn_formats::read(&bytes, options, find, progress)?)
+            }
         })
     }
 }
@@ -77,9 +79,9 @@ impl Opening {
     /// For a file with this `start`, which must still be pushed. With a `founding`, a world gets a new
     /// room.
     pub fn new(start: &[u8], founding: Option<Founding>, now: Now) -> Self {
-        match cairn_formats::is_model(start) {
-            true => Self::Model(Vec::new()),
-            false => Self::World(Box::new(Import::new(founding, now))),
+        match cairn_sync::is_world_file(start) {
+            true => Self::World(Box::new(Import::new(founding, now))),
+            false => Self::Model(Vec::new()),
         }
     }
 
@@ -88,7 +90,10 @@ impl Opening {
         match self {
             Self::World(import) => import.push(bytes)?,
             Self::Model(all) => {
-                cairn_formats::check_size(size.max((all.len() + bytes.len()) as u64))?;
+                let size = size.max((all.len() + bytes.len()) as u64);
+                if size > FILE_BYTES_MAX as u64 {
+                    return Err(cairn_formats::Error::FileTooLarge(size).into());
+                }
                 all.extend_from_slice(bytes);
             }
         }
@@ -144,6 +149,5 @@ mod tests {
         assert_eq!(checked(b"\x89CAIRN\r\n\x01"), Ok(()));
         let too_large = cairn_formats::Error::FileTooLarge(1 << 40);
         assert_eq!(checked(b"VOX \x96\0\0\0MAIN"), Err(too_large.into()));
-        assert_eq!(checked(b"\x89PNG\r\n\x1a\n"), Err(FileError::UnknownKind));
     }
 }

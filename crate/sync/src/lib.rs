@@ -78,11 +78,11 @@ use serde::{Deserialize, Serialize};
 
 pub use author::{Change, WriteError};
 pub use connection::{Admission, Transmit};
-pub use files::FileError;
 pub use files::export::{Chunk, Export, Shortfall};
 pub use files::import::Import;
 pub use files::share::SharedCopy;
 pub use files::unpack::{Archive, Founding};
+pub use files::{FileError, is_world_file};
 pub use identity::entropy::Entropy;
 pub use identity::ids::{id_text, parse_id};
 pub use identity::keys::{Player, PlayerId, RoomId};

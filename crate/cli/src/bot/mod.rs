@@ -305,10 +305,11 @@ impl Bot {
         self.act(Command::Mirror { axis, coordinate }).await
     }
 
-    /// Places the voxels of a `.vox` or `.cairn` file by their lowest corner.
+    /// Places the voxels of a file by their lowest corner. It may be of any kind that `cairn import`
+    /// reads, as long as it needs no other file.
     pub async fn import(&self, file: &[u8], at: Point) -> Result<(), Error> {
         let file = File::read(file, node::now()).map_err(Error::bad_file)?;
-        self.node.place(&file.into_model(), pos(at), drop).await
+        self.node.place(&file.into_model().0, pos(at), drop).await
     }
 
     /// Takes back the bot's last action, sparing what others have built over or claimed since.

@@ -119,8 +119,8 @@ refusals!(
     cairn_world::Error => refused
 );
 
-impl From<cairn_formats::vox::Error> for Failure {
-    fn from(error: cairn_formats::vox::Error) -> Self {
+impl From<cairn_formats::Error> for Failure {
+    fn from(error: cairn_formats::Error) -> Self {
         Code::Other.because(error)
     }
 }

@@ -12,14 +12,19 @@ use super::link::LinkSource;
 use super::progress::{Bar, with_bar};
 use super::room::{self, Patience};
 use super::terminal;
+use super::voxelising::Voxelising;
 use crate::reading;
 
 const HELP: &str = "\
+It reads .cairn, .vox, Minecraft's .schem, .schematic, .litematic, .nbt and .mcstructure,
+the meshes .gltf, .glb and .obj, and the pictures .png and .jpg.
 It ends once a browser or a keeper has saved every voxel.
 
 Examples:
   cairn import house.vox --into 'LINK'
-  cairn import house.vox --link-file island/link --at -20,8,40";
+  cairn import house.vox --link-file island/link --at -20,8,40
+  cairn import castle.glb --size 96 --into 'LINK'
+  cairn import hills.png --picture height-map --height 24 --into 'LINK'";
 
 #[derive(clap::Args)]
 #[command(after_help = HELP)]
@@ -31,7 +36,7 @@ pub struct Args {
     into: Option<String>,
     #[command(flatten)]
     source: LinkSource,
-    /// Where its lowest corner goes; y is up [default: a free place ahead of where players start]
+    /// Where its lowest corner goes; y is up [default: on free, level ground ahead of where players start]
     #[arg(long, value_name = "X,Y,Z", value_parser = position, allow_hyphen_values = true)]
     at: Option<WorldPos>,
     /// Whose work the history says it is
@@ -42,6 +47,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    voxelising: Voxelising,
 }
 
 fn position(text: &str) -> std::result::Result<WorldPos, String> {
@@ -56,7 +63,8 @@ pub async fn run(args: Args) -> Result<()> {
     if address.link.is_view() {
         return Err(WriteError::ViewOnly.into());
     }
-    let model = reading::read(&args.file)?.into_model();
+    let (model, notes) = reading::read(&args.file, args.voxelising.options())?.into_model();
+    terminal::notes(&notes);
     if model.is_empty() {
         return Err(Code::Other.because("it holds no voxels").about(&args.file));
     }
@@ -80,7 +88,7 @@ pub async fn run(args: Args) -> Result<()> {
     let (from, to) = (at.vector().to_array(), (at.vector() + model.size() - 1).to_array());
     let commas = |[x, y, z]: [i32; 3]| format!("{x},{y},{z}");
     terminal::print(match args.json {
-        true => json!({ "voxels": voxels, "at": from, "size": size }).to_string(),
+        true => terminal::with_notes(json!({ "voxels": voxels, "at": from, "size": size }), &notes),
         false => format!(
             "Built {}, from {} to {}",
             terminal::counted(voxels, "voxel"),

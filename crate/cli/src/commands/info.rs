@@ -8,12 +8,14 @@ use serde_json::json;
 
 use super::failure::Result;
 use super::terminal;
+use super::voxelising::Voxelising;
 use crate::keeper::Folder;
 use crate::reading;
 
 const HELP: &str = "\
 Examples:
   cairn info house.vox
+  cairn info castle.glb --size 96    what an import of that size would give
   cairn info island.cairn --json
   cairn info island              a keeper's folder, running or not";
 
@@ -26,9 +28,12 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    voxelising: Voxelising,
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let mut notes = Vec::new();
     let (kind, name, operations, model) = if args.file.is_dir() {
         let peer = &Folder::read(&args.file)?.peer;
         if !peer.is_complete() {
@@ -41,19 +46,23 @@ pub fn run(args: &Args) -> Result<()> {
             Model::built(peer.world(), None),
         )
     } else {
-        match reading::read(&args.file)? {
+        match reading::read(&args.file, args.voxelising.options())? {
             File::World(it) => {
                 ("cairn", it.name(), Some(it.operations()), Model::built(it.world(), None))
             }
-            File::Model(model) => ("vox", None, None, model),
+            File::Model(imported) => {
+                notes = imported.notes;
+                (imported.kind, None, None, imported.model)
+            }
         }
     };
     let (voxels, size, colours) = (model.len(), model.size().to_array(), model.colours());
     if args.json {
-        return terminal::print(json!({
+        let figures = json!({
             "kind": kind, "name": name, "voxels": voxels, "size": size, "colours": colours,
             "operations": operations,
-        }));
+        });
+        return terminal::print(terminal::with_notes(figures, &notes));
     }
     let [x, y, z] = size;
     let lines = [
@@ -67,5 +76,6 @@ pub fn run(args: &Args) -> Result<()> {
         Some(format!("Colours  {colours}")),
         operations.map(|count| format!("History  {}", terminal::counted(count, "operation"))),
     ];
-    lines.into_iter().flatten().try_for_each(terminal::print)
+    let notes = notes.iter().map(|note| format!("Note     {}", terminal::plain(note)));
+    lines.into_iter().flatten().chain(notes).try_for_each(terminal::print)
 }

@@ -120,7 +120,7 @@ fn new_link(plan: &Plan, founder: Player) -> Result<(Link, Option<Reading>)> {
     let Some(path) = &plan.from else {
         return Ok((Link::found(&founder, secret, ground(plan.ground)), None));
     };
-    let mut reading = Reading::open(path, Some(Founding { founder, secret }))?;
+    let mut reading = Reading::open(path, Some(Founding { founder, secret }), Default::default())?;
     if let Some(link) = reading.link()? {
         return Ok((link, Some(reading)));
     }

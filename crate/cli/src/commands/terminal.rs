@@ -28,6 +28,19 @@ pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", plain(&without_secrets(&line.to_string())));
 }
 
+/// Says what a file's reader or writer had to tell.
+pub fn notes(notes: &[String]) {
+    notes.iter().for_each(|it| note(format!("note: {it}")));
+}
+
+/// A JSON object, with `notes` if there are any.
+pub fn with_notes(mut object: serde_json::Value, notes: &[String]) -> String {
+    if !notes.is_empty() {
+        object["notes"] = notes.into();
+    }
+    object.to_string()
+}
+
 /// Waits for some last writing to end, but not for ever: a pipe that nobody reads never takes it.
 pub fn unless_stuck(write: impl FnOnce() + Send + 'static) {
     let (done, end) = mpsc::channel();

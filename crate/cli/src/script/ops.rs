@@ -10,11 +10,12 @@ use serde_json::{Map, Value, json};
 
 use super::following::Following;
 use crate::commands::failure::{Code, Failure};
+use crate::commands::terminal;
 use crate::reading;
 
 cairn_room::declare! {
     pub(super) enum Own {
-        /// Places the voxels of a `.vox` or `.cairn` file by their lowest corner.
+        /// Places a file's voxels by their lowest corner.
         "importFile" ImportFile(path: String, at: WorldPos);
         /// Walks there in a straight line, and answers once it has arrived.
         "walkTo" WalkTo(position: Position);
@@ -98,7 +99,9 @@ impl Op {
             Own::Board {} => return Ok(Told::Json(bot.board().await?.into())),
             Own::SetBoard { text } => bot.set_board(&text).await?,
             Own::ImportFile { path, at } => {
-                bot.node().place(&reading::read(path.as_ref())?.into_model(), at, drop).await?
+                let (model, notes) = reading::read(path.as_ref(), Default::default())?.into_model();
+                terminal::notes(&notes);
+                bot.node().place(&model, at, drop).await?
             }
             Own::WalkTo { position } => bot.walk_to(position).await?,
             Own::On { event } => following.add(event, bot).map_err(|it| Code::Usage.because(it))?,

@@ -56,7 +56,7 @@ fn a_bad_file_is_named_with_its_cause_and_nothing_is_written() {
         fs::write(place.path(name), bytes).unwrap();
         place.fails(&["export", name, "--out", out], 1, cause);
     }
-    place.fails(&["export", "beam.vox", "--out", "out.obj"], 2, "must end in .cairn or .vox");
+    place.fails(&["export", "beam.vox", "--out", "out.fbx"], 2, "must end in .cairn, .vox, .schem");
     assert_eq!(fs::read_dir(place.path(".")).unwrap().count(), 4);
 }
 

@@ -9,6 +9,7 @@ mod history;
 mod hosting;
 mod keeper;
 mod members;
+mod models;
 #[path = "../../../../signaling/tests/server/support/pebble.rs"]
 mod pebble;
 mod places;

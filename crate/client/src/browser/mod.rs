@@ -1,5 +1,6 @@
 //! What more than one thread needs of the browser.
 
+pub mod converter;
 pub mod database;
 pub mod shared;
 

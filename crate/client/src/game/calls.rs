@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use cairn_formats::{Conversion, Converted};
 use cairn_room::commands::{Answer, Command, Executor, Reads};
 use cairn_room::{NamedPlace, Participant, Viewing, signs};
 use cairn_sync::Now;
@@ -101,11 +100,15 @@ impl Calls {
         self.executor.take_shown_changes(me)
     }
 
-    pub fn poll_conversion(&mut self) -> Option<Conversion> {
+    pub fn poll_conversion(&mut self) -> Option<Vec<u8>> {
         self.transfers.poll_conversion()
     }
 
-    pub fn handle_converted(&mut self, outcome: Result<Converted, String>) {
+    pub fn handle_converting(&mut self, part: f32) {
+        self.transfers.handle_converting(part);
+    }
+
+    pub fn handle_converted(&mut self, outcome: Result<Vec<u8>, String>) {
         self.transfers.handle_converted(outcome);
     }
 

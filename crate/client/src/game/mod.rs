@@ -26,7 +26,6 @@ mod sight;
 mod transfers;
 mod walker;
 
-use cairn_formats::{Conversion, Converted};
 use cairn_room::{Attention, Participant, TimeOfDay, Viewing, views};
 use cairn_sync::{Changed, Event, Link, Now, Peer, Player, Presence, Role, Stream, Transmit};
 
@@ -136,13 +135,18 @@ impl Game {
         true
     }
 
-    /// What a call waits to have done, until [`Self::handle_converted`].
-    pub fn poll_conversion(&mut self) -> Option<Conversion> {
+    /// The encoded [`cairn_formats::Conversion`] that a call waits for, until [`Self::handle_converted`].
+    pub fn poll_conversion(&mut self) -> Option<Vec<u8>> {
         self.calls.poll_conversion()
     }
 
+    /// How far that has come, from 0 to 1.
+    pub fn handle_converting(&mut self, part: f32) {
+        self.calls.handle_converting(part);
+    }
+
     /// What that came to.
-    pub fn handle_converted(&mut self, outcome: Result<Converted, String>) {
+    pub fn handle_converted(&mut self, outcome: Result<Vec<u8>, String>) {
         self.calls.handle_converted(outcome);
     }
 

@@ -1,15 +1,16 @@
 //! Files on their way in or out. A world goes in parts, so it is never whole in this memory.
 
-use cairn_formats::{Conversion, Converted};
+use cairn_formats::{Conversion, Converted, Exported, Refusal};
 use cairn_room::commands::Answer;
-use cairn_room::{File, Opening, Participant, history};
+use cairn_room::{Excerpt, File, Opening, Participant, history};
 use cairn_sync::{Chunk, Export, Link, Now, Peer, SharedCopy};
-use cairn_world::{Bounds, Model, WorldPos, counted};
+use cairn_world::{Bounds, Model, WorldPos};
 use litemap::LiteMap;
 
 use super::Failure;
 use crate::messages::{
-    ExportPart, FILE_PART_BYTES, FileCall, FilePart, Records, Reply, TransferId,
+    ExportPart, FILE_PART_BYTES, FileCall, FilePart, ModelExport, Records, Reply, TransferId,
+    decode, encode,
 };
 
 const RESTARTED: &str = "the world was restarted meanwhile: try again";
@@ -31,9 +32,10 @@ enum Writing {
 enum Running {
     Import(Opening, FilePart),
     Export(Box<Writing>, TransferId, Vec<u8>),
-    /// With the place of a model that is being read.
-    Converting(Option<WorldPos>),
-    Converted(Result<Converted, String>, Option<WorldPos>),
+    Excerpt(Excerpt, ModelExport),
+    /// With the place of a model that is being read, and the progress.
+    Converting(Option<WorldPos>, f32),
+    Converted(Result<Vec<u8>, String>, Option<WorldPos>),
 }
 
 type Begun = Result<(), Failure>;
@@ -58,8 +60,9 @@ pub(super) struct Transfers {
     imports: LiteMap<TransferId, Opening>,
     exports: LiteMap<TransferId, Box<Writing>>,
     running: Option<Running>,
-    conversion: Option<Conversion>,
-    /// What the `.vox` file that is being made holds, in words.
+    /// Encoded here, like its outcome, since the code for that comes later too.
+    conversion: Option<Vec<u8>>,
+    /// What the model's file that is being made holds, in words.
     contents: Option<String>,
 }
 
@@ -67,6 +70,10 @@ fn take_records(opening: &mut Opening) -> Records {
     let Some(room) = opening.link().map(Link::room) else { return Records::new() };
     let records = opening.take_records().put.into_iter();
     records.map(|(key, bytes)| (key.in_room(room).into(), bytes.into())).collect()
+}
+
+fn outcome_of(bytes: &[u8]) -> Result<Converted, String> {
+    decode::<Result<_, Refusal>>(bytes).map_err(|(_, cause)| cause)
 }
 
 impl Transfers {
@@ -79,7 +86,7 @@ impl Transfers {
         self.code.is_some() || matches!(call, FileCall::ExportWorld(_) | FileCall::Abandon(_))
     }
 
-    /// Begins a call that it [knows](Self::knows). A `.vox` file gets the `selection`, or else all
+    /// Begins a call that it [knows](Self::knows). A model gets the `selection`, or else all
     /// that is built.
     pub fn begin(
         &mut self,
@@ -113,27 +120,34 @@ impl Transfers {
         }
     }
 
-    /// How far the part under way has brought its file, from 0 to 1. Only an import can tell.
+    /// How far the part under way has brought its file, from 0 to 1. A world's export cannot tell.
     pub fn progress(&self) -> Option<f32> {
         self.running.as_ref().map(|running| match running {
             Running::Import(opening, part) => {
                 (part.offset - opening.unread() as u64) as f32 / part.size.max(1) as f32
             }
+            Running::Converting(_, part) => *part,
             _ => 0.0,
         })
     }
 
     /// Whether nothing can be done until [`Self::handle_converted`].
     pub fn is_waiting(&self) -> bool {
-        matches!(self.running, Some(Running::Converting(_)))
+        matches!(self.running, Some(Running::Converting(..)))
     }
 
-    pub fn poll_conversion(&mut self) -> Option<Conversion> {
+    pub fn poll_conversion(&mut self) -> Option<Vec<u8>> {
         self.conversion.take()
     }
 
-    pub fn handle_converted(&mut self, outcome: Result<Converted, String>) {
-        if let Some(Running::Converting(at)) = self.running {
+    pub fn handle_converting(&mut self, part: f32) {
+        if let Some(Running::Converting(_, progress)) = &mut self.running {
+            *progress = part;
+        }
+    }
+
+    pub fn handle_converted(&mut self, outcome: Result<Vec<u8>, String>) {
+        if let Some(Running::Converting(at, _)) = self.running {
             self.running = Some(Running::Converted(outcome, at));
         }
     }
@@ -147,8 +161,9 @@ impl Transfers {
     ) -> Result<(), Failure> {
         match call {
             FileCall::Import(part) => self.begin_import(part, &me.peer, now)?,
-            FileCall::ExportVox => {
-                self.begin_vox(Model::built(me.world(), selection), selection)?
+            FileCall::ExportModel(wanted) => {
+                let excerpt = Excerpt::new(me.world(), selection, wanted.has_ground)?;
+                self.running = Some(Running::Excerpt(excerpt, wanted));
             }
             FileCall::ExportWorld(_) | FileCall::Abandon(_) => unreachable!("`begin` does these"),
         }
@@ -157,6 +172,7 @@ impl Transfers {
 
     fn begin_import(&mut self, mut part: FilePart, peer: &Peer, now: Now) -> Result<(), Failure> {
         let mut opening = match part.offset {
+            0 if part.options.is_none() => Opening::Model(Vec::new()),
             0 => Opening::new(&part.bytes, part.at.is_none().then(|| peer.founding(part.id)), now),
             _ => self.imports.remove(&part.id).ok_or(RESTARTED)?,
         };
@@ -186,38 +202,27 @@ impl Transfers {
         Ok(())
     }
 
-    fn begin_vox(&mut self, model: Model, selection: Option<Bounds>) -> Result<(), String> {
-        if model.is_empty() {
-            let place = if selection.is_some() { "the selection" } else { "this world" };
-            return Err(format!(
-                "nothing has been built in {place}, and the ground is not exported"
-            ));
-        }
-        let voxels = counted(model.len(), "voxel");
-        self.contents = Some(match selection {
-            Some(_) => format!(
-                "Exported only what is built in the selection: {voxels}. Deselect to export all."
-            ),
-            None => format!("Exported all that is built: {voxels}."),
-        });
-        self.convert(Conversion::WriteVox(model), None);
-        Ok(())
-    }
-
     fn work_on_other(&mut self, peer: &mut Peer) -> Slice {
         Ok(match self.running.take() {
             Some(Running::Import(opening, part)) => self.read(opening, part)?,
-            Some(Running::Converted(converted, at)) => Some(match converted? {
-                Converted::Model(model) => Outcome::Model(model, at),
-                Converted::Vox(file) => {
-                    let colours = file.colours_reduced_from.map(|count| {
-                        format!("{count} colours were reduced to the 255 that a .vox file holds.")
-                    });
-                    let partial = (!peer.is_complete()).then(|| PARTIAL.into());
-                    let notes =
-                        self.contents.take().into_iter().chain(colours).chain(partial).collect();
-                    Outcome::Reply(Reply::File { bytes: file.bytes.into(), notes })
+            Some(Running::Excerpt(mut excerpt, wanted)) => {
+                match excerpt.work(peer.world(), peer.document())? {
+                    Some((model, contents)) => {
+                        self.contents = Some(contents);
+                        self.convert(Conversion::Write(model, wanted.format, wanted.stem), None);
+                    }
+                    None => self.running = Some(Running::Excerpt(excerpt, wanted)),
                 }
+                None
+            }
+            Some(Running::Converted(converted, at)) => Some(match outcome_of(&converted?)? {
+                Converted::Model(_, model, _) => Outcome::Model(decode(&model), at),
+                Converted::File(Exported { bytes, companion, mut notes, .. }) => {
+                    notes.insert(0, self.contents.take().unwrap_or_default());
+                    notes.extend((!peer.is_complete()).then(|| PARTIAL.into()));
+                    Outcome::Reply(Reply::File { bytes, companion, notes })
+                }
+                Converted::Question(..) => unreachable!("it was given options"),
             }),
             waiting => {
                 self.running = waiting;
@@ -242,10 +247,13 @@ impl Transfers {
                 Some(Outcome::Reply(Reply::Room { link, name, records }))
             }
             (File::World(archive), None) => {
-                Some(Outcome::Model(Model::built(archive.world(), None), part.at))
+                Some(Outcome::Model(File::World(archive).into_model().0, part.at))
             }
             (File::Model(bytes), _) => {
-                self.convert(Conversion::Read(bytes.into()), part.at);
+                let Some(options) = part.options else {
+                    return Ok(Some(Outcome::Model(decode(&bytes), part.at)));
+                };
+                self.convert(Conversion::Read(bytes.into(), options), part.at);
                 None
             }
         })
@@ -265,7 +273,7 @@ impl Transfers {
         match chunk {
             Chunk::Done(shortfall) => {
                 let notes = shortfall.iter().map(|it| format!("Note: {it}.")).collect();
-                return Some(Reply::File { bytes: bytes.into(), notes });
+                return Some(Reply::File { bytes: bytes.into(), companion: None, notes });
             }
             Chunk::Bytes(block) => bytes.extend(block),
             Chunk::Pending => {}
@@ -279,6 +287,7 @@ impl Transfers {
     }
 
     fn convert(&mut self, conversion: Conversion, at: Option<WorldPos>) {
-        (self.conversion, self.running) = (Some(conversion), Some(Running::Converting(at)));
+        (self.conversion, self.running) =
+            (Some(encode(&conversion)), Some(Running::Converting(at, 0.0)));
     }
 }

@@ -1,8 +1,10 @@
 //! Carries files to and from the world worker, a part at a time.
 
+use cairn_formats::Options;
 use cairn_sync::Link;
 use cairn_world::WorldPos;
 use js_sys::{Array, Uint8Array};
+use serde_bytes::ByteBuf;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
@@ -12,7 +14,7 @@ use super::outlet::Outlet;
 use crate::browser::database::StoreError;
 use crate::browser::{js_bytes, random};
 use crate::messages::{
-    Call, ExportPart, FILE_PART_BYTES, FileCall, FilePart, Records, Reply, TransferId,
+    Call, ExportPart, FILE_PART_BYTES, FileCall, FilePart, ModelExport, Records, Reply, TransferId,
 };
 
 const UNREADABLE: &str = "it could not be read";
@@ -20,8 +22,17 @@ const UNREADABLE: &str = "it could not be read";
 /// A file that has been made.
 pub struct Exported {
     pub parts: Array,
-    /// In what ways it falls short of the world.
+    /// A file that belongs beside it, with its name.
+    pub companion: Option<(String, ByteBuf)>,
+    /// What it holds, and in what ways it falls short of the world.
     pub notes: Vec<String>,
+}
+
+/// A file to make.
+pub enum Wanted {
+    Backup,
+    CopyToShare,
+    Model(ModelExport),
 }
 
 /// One file on its way in. A world's records gather here, outside WASM's memory, and are stored in
@@ -30,6 +41,7 @@ struct Importing {
     outlet: Outlet,
     id: TransferId,
     at: Option<WorldPos>,
+    options: Option<Options>,
     size: u64,
     offset: u64,
     records: Vec<[JsValue; 2]>,
@@ -42,6 +54,7 @@ impl Importing {
             outlet: outlet.clone(),
             id: random(),
             at,
+            options: Some(Options::default()),
             size,
             offset: 0,
             records: Vec::new(),
@@ -54,9 +67,9 @@ impl Importing {
         bytes: Vec<u8>,
         is_last: bool,
     ) -> impl Future<Output = Result<Reply, String>> + use<> {
-        let Self { id, at, size, offset, .. } = *self;
+        let Self { id, at, options, size, offset, .. } = *self;
         self.offset += bytes.len() as u64;
-        let part = FilePart { id, at, size, offset, bytes: bytes.into(), is_last };
+        let part = FilePart { id, at, options, size, offset, bytes: bytes.into(), is_last };
         self.outlet.call(Call::File(FileCall::Import(part)))
     }
 
@@ -92,14 +105,15 @@ fn parts(size: u64) -> impl Iterator<Item = (u64, u64)> {
     starts.map(move |start| (start, size.min(start + FILE_PART_BYTES as u64)))
 }
 
-/// Sends all parts at once, so that a script's later calls come after them.
+/// Sends all parts at once, so that a script's later calls come after them. See [`FilePart::options`].
 pub fn import_bytes(
     outlet: &Outlet,
     bytes: &Uint8Array,
     at: Option<WorldPos>,
+    options: Option<Options>,
 ) -> impl Future<Output = Result<Option<Link>, String>> + use<> {
     let size = u64::from(bytes.length());
-    let mut importing = Importing::new(outlet, at, size);
+    let mut importing = Importing { options, ..Importing::new(outlet, at, size) };
     let send = |(start, end)| {
         importing.send(bytes.subarray(start as u32, end as u32).to_vec(), end == size)
     };
@@ -112,19 +126,21 @@ pub fn import_bytes(
     }
 }
 
+/// A part of a file, unless it cannot be read.
+pub async fn read(file: &Blob, start: u64, end: u64) -> Option<Vec<u8>> {
+    let part = file.slice_with_f64_and_f64(start as f64, end as f64).ok()?;
+    Some(Uint8Array::new(&JsFuture::from(part.array_buffer()).await.ok()?).to_vec())
+}
+
 pub async fn import_file(outlet: &Outlet, file: &Blob) -> Result<Option<Link>, String> {
     let size = file.size() as u64;
     let mut importing = Importing::new(outlet, None, size);
     for (start, end) in parts(size) {
-        let read = async {
-            JsFuture::from(file.slice_with_f64_and_f64(start as f64, end as f64)?.array_buffer())
-                .await
-        };
-        let Ok(buffer) = read.await else {
+        let Some(bytes) = read(file, start, end).await else {
             outlet.call(Call::File(FileCall::Abandon(importing.id))).await?;
             return Err(UNREADABLE.into());
         };
-        importing.pass(Uint8Array::new(&buffer).to_vec(), end == size).await?;
+        importing.pass(bytes, end == size).await?;
     }
     importing.finish().await
 }
@@ -133,25 +149,30 @@ fn export_call(part: ExportPart) -> Call {
     Call::File(FileCall::ExportWorld(part))
 }
 
-/// Makes a file of a kind that `exportFile` takes. The first call is sent at once.
+/// Makes a file. The first call is sent at once.
 pub fn export(
     outlet: &Outlet,
-    kind: &str,
+    wanted: Wanted,
 ) -> impl Future<Output = Result<Exported, String>> + use<> {
     let (id, outlet) = (random(), outlet.clone());
-    let (is_vox, is_to_share) = (kind == "vox", kind == "share");
+    let is_to_share = matches!(wanted, Wanted::CopyToShare);
     let next =
         move |is_first| export_call(ExportPart { id, is_first, is_for_move: false, is_to_share });
-    let first = outlet.call(if is_vox { Call::File(FileCall::ExportVox) } else { next(true) });
+    let first = outlet.call(match wanted {
+        Wanted::Model(model) => Call::File(FileCall::ExportModel(model)),
+        _ => next(true),
+    });
     async move {
         let (parts, mut reply) = (Array::new(), first.await?);
         while let Reply::FilePart(bytes) = reply {
             parts.push(&js_bytes(&bytes));
             reply = outlet.call(next(false)).await?;
         }
-        let Reply::File { bytes, notes } = reply else { unreachable!("an export ends in a file") };
+        let Reply::File { bytes, companion, notes } = reply else {
+            unreachable!("an export ends in a file")
+        };
         parts.push(&js_bytes(&bytes));
-        Ok(Exported { parts, notes })
+        Ok(Exported { parts, companion, notes })
     }
 }
 
@@ -172,7 +193,9 @@ pub fn copy_to_new_room(
             }
             reply = outlet.call(next(false)).await?;
         }
-        let Reply::File { bytes, notes } = reply else { unreachable!("an export ends in a file") };
+        let Reply::File { bytes, notes, .. } = reply else {
+            unreachable!("an export ends in a file")
+        };
         importing.pass(bytes.into_vec(), true).await?;
         Ok((importing.finish().await?.expect("our own export is a world"), notes))
     }

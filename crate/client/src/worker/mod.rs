@@ -1,6 +1,5 @@
 //! The two workers. `web/worker.js` loads the module and calls [`start_worker`].
 
-mod converter;
 mod render;
 mod store;
 mod world;

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use cairn_formats::Converted;
 use cairn_sync::{Batch, Link, Peer};
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
@@ -13,9 +12,9 @@ use wasm_bindgen_futures::spawn_local;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::{MessageChannel, MessagePort};
 
-use super::converter::convert;
 use super::store::{Loaded, Outcome, Recaller, Records, Store};
 use super::{scope, tell_page};
+use crate::browser::converter::convert;
 use crate::browser::database::StoreError;
 use crate::browser::shared::RingMemory;
 use crate::browser::{
@@ -43,7 +42,8 @@ enum Wake {
     /// More of the stored history.
     Loaded(Result<Loaded, StoreError>),
     Recalled(Recaller, Records),
-    Converted(Result<Converted, String>),
+    Converting(f32),
+    Converted(Result<Vec<u8>, String>),
     Fetched(Option<Later>),
 }
 
@@ -183,6 +183,7 @@ impl WorldWorker {
     fn handle(&mut self, wake: Wake) {
         match wake {
             Wake::Turn => {}
+            Wake::Converting(part) => self.game.handle_converting(part),
             Wake::Converted(outcome) => self.game.handle_converted(outcome),
             Wake::Fetched(code) => self.game.handle_fetched(code),
             Wake::Record(record) => self.posted.push_back(record),
@@ -293,9 +294,12 @@ impl WorldWorker {
 
     fn convert(&mut self) {
         if let Some(conversion) = self.game.poll_conversion() {
-            let wakes = self.wakes.clone();
+            let (wakes, progress) = (self.wakes.clone(), self.wakes.clone());
+            let hear =
+                Box::new(move |part| progress.unbounded_send(Wake::Converting(part)).is_ok());
             spawn_local(async move {
-                wakes.unbounded_send(Wake::Converted(convert(conversion).await)).ok();
+                let outcome = convert(conversion, &js_sys::Array::new(), hear).await;
+                wakes.unbounded_send(Wake::Converted(outcome)).ok();
             });
         }
     }

@@ -99,9 +99,7 @@ impl Import {
         while self.work()? {}
         match self.reader {
             Reader::Unknown if self.input.is_empty() => Err(FileError::Empty),
-            Reader::Unknown if self.input.iter().zip(MAGIC).any(|(a, b)| a != b) => {
-                Err(FileError::NotCairn)
-            }
+            Reader::Unknown if !super::is_world_file(&self.input) => Err(FileError::NotCairn),
             _ => self.unpacking.finish().ok_or(FileError::CutOff),
         }
     }

@@ -21,6 +21,11 @@ use crate::{Operation, PlayerId, UnknownFormat};
 /// Like PNG's, it shows when a transfer has taken the file for text.
 pub(crate) const MAGIC: &[u8; 8] = b"\x89CAIRN\r\n";
 
+/// Whether a file that starts with these bytes may be a `.cairn` file. The first eight are enough.
+pub fn is_world_file(start: &[u8]) -> bool {
+    start.iter().zip(MAGIC).all(|(ours, theirs)| ours == theirs)
+}
+
 /// In the order in which they come.
 #[derive(Serialize, Deserialize)]
 enum Item {

@@ -29,8 +29,8 @@ extern "C" {
 type Outcome = LocalBoxFuture<'static, Result<JsValue, String>>;
 
 cairn_room::declare! {
-    /// The methods that only a page has, but for `importFile` and `on`, which take what no command
-    /// can. `web/cairn.d.ts` documents them.
+    /// The methods that only a page has, but for `importFile`, `exportFile` and `on`, which take
+    /// what no command can. `web/cairn.d.ts` documents them.
     enum Method {
         /// What the notice board says.
         "board" Board();
@@ -38,8 +38,6 @@ cairn_room::declare! {
         "setBoard" SetBoard(text: String);
         /// How things stand.
         "status" Status();
-        /// The world, or a model of it.
-        "exportFile" ExportFile(kind: String);
         /// Adds a copy of the world to this browser.
         "copyToNewLink" CopyToNewLink();
     }
@@ -102,7 +100,6 @@ impl Api {
             (Some(command), _) => Call::Run(command.by_position(arguments())?),
             (_, Some(own)) => match own.by_position(arguments())? {
                 Method::Status {} => Call::Status,
-                Method::ExportFile { kind } => return files::export(&self.outlet, kind),
                 Method::CopyToNewLink {} => return Ok(files::copy(&self.outlet)),
                 Method::Board {} => {
                     return Ok(self.outlet.board(None).map_ok(JsValue::from).boxed_local());
@@ -115,6 +112,7 @@ impl Api {
                         .boxed_local());
                 }
             },
+            _ if method == "exportFile" => return files::export(&self.outlet, given),
             _ if method == "importFile" => return Ok(files::import(&self.outlet, given)),
             _ => return Err(format!("there is no method {method}")),
         };

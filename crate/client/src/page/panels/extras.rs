@@ -10,7 +10,6 @@ use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
 use wasm_bindgen_futures::spawn_local;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
-use web_sys::File;
 
 use super::board::BoardPanel;
 use super::diagnostics::DiagnosticsPanel;
@@ -60,7 +59,8 @@ pub enum Request {
     RunBoard(Option<String>, oneshot::Sender<Result<String, String>>),
     Sign(cairn_world::WorldPos, String),
     Picture,
-    Import(File),
+    /// Files that were dropped together.
+    Import(js_sys::Array),
 }
 
 /// Behind a trait, so that no other code calls theirs by name, which would keep it in the first
@@ -103,7 +103,7 @@ impl Loaded for All {
             }
             Request::Sign(at, text) => self.sign.open(at, &text),
             Request::Picture => files::save_picture(&self.outlet),
-            Request::Import(file) => spawn_local(self.files.clone().import(file)),
+            Request::Import(files) => spawn_local(self.files.clone().import(files)),
         }
     }
 
@@ -114,6 +114,7 @@ impl Loaded for All {
 
     fn show_report(&self, report: &Report, vitals: &Vitals, side: &Side) {
         self.share.show_lack(report.sync.history_missing);
+        self.files.show_progress(report.tools.progress);
         self.diagnostics.show(report, vitals, side.is(Panel::Diagnostics));
         self.history.show(report, side.is(Panel::History));
     }

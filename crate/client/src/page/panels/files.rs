@@ -2,16 +2,20 @@
 
 use std::rc::Rc;
 
+use cairn_formats::Format;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{body, document, window};
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Blob, File, HtmlInputElement, Url};
+use web_sys::{Blob, File, HtmlInputElement, HtmlProgressElement, HtmlSelectElement, Url};
 
 use super::dialog::Dialog;
-use crate::messages::{Call, Reply};
+use super::opening::OpeningPanel;
+use crate::browser::js_bytes;
+use crate::messages::{Call, ModelExport, Reply};
 use crate::page::outlet::Outlet;
-use crate::page::transfer::{self, Exported};
+use crate::page::transfer::{self, Exported, Wanted};
 use crate::page::{dom, library};
 
 /// A download has long begun by then.
@@ -21,23 +25,28 @@ pub struct Files {
     outlet: Outlet,
     menu: Dialog,
     chooser: HtmlInputElement,
+    opening: Rc<OpeningPanel>,
+    format: HtmlSelectElement,
+    ground: HtmlInputElement,
+    progress: HtmlProgressElement,
 }
 
 /// A world's name, less whatever a file system could take for a path or a command.
-fn file_name(world: &str, extension: &str) -> String {
+fn stem_of(world: &str) -> String {
     let safe = |c: char| if c.is_alphanumeric() || " -_".contains(c) { c } else { '_' };
     let stem: String = world.chars().map(safe).collect();
-    format!("{}.{extension}", Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("world"))
+    Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("world").into()
 }
 
-/// A file's name can be longer than a phone's screen is high.
-fn shortened(name: &str) -> String {
-    name.char_indices().nth(40).map_or(name.into(), |(end, _)| format!("{}…", &name[..end]))
+/// That of one of some files, cut short: it can be longer than a phone's screen is high.
+pub fn name_of(files: &Array, number: usize) -> String {
+    let name = files.get(number as u32).unchecked_into::<File>().name();
+    name.char_indices().nth(40).map_or(name.clone(), |(end, _)| format!("{}…", &name[..end]))
 }
 
 /// For the open world, as the title has it.
 pub fn named_after_world(extension: &str) -> String {
-    file_name(document().title().trim_end_matches(" · Cairn"), extension)
+    format!("{}.{extension}", stem_of(document().title().trim_end_matches(" · Cairn")))
 }
 
 pub fn download(name: &str, blob: &Blob) -> Option<()> {
@@ -52,17 +61,28 @@ pub fn download(name: &str, blob: &Blob) -> Option<()> {
 }
 
 /// Downloads a file, and gives what there is to say of it.
-pub async fn export(outlet: &Outlet, kind: &str, extension: &str) -> String {
+pub async fn export(outlet: &Outlet, mut wanted: Wanted) -> String {
     let export = async {
-        let Exported { parts, notes } = transfer::export(outlet, kind).await?;
         let world = match outlet.call(Call::Status).await? {
             Reply::Report(report) => report.sync.name,
             _ => None,
         };
-        let name = file_name(&world.unwrap_or_default(), extension);
-        let blob = Blob::new_with_u8_array_sequence(&parts).ok();
-        blob.and_then(|blob| download(&name, &blob))
-            .ok_or("This browser could not make the file.")?;
+        let stem = stem_of(&world.unwrap_or_default());
+        let extension = match &mut wanted {
+            Wanted::Backup => "cairn",
+            Wanted::CopyToShare => "share.cairn",
+            Wanted::Model(model) => {
+                model.stem = Some(stem.clone());
+                model.format.extension()
+            }
+        };
+        let Exported { parts, companion, notes } = transfer::export(outlet, wanted).await?;
+        let companion = companion.map(|(name, bytes)| (name, Array::of1(&js_bytes(&bytes))));
+        for (name, parts) in [(format!("{stem}.{extension}"), parts)].into_iter().chain(companion) {
+            let blob = Blob::new_with_u8_array_sequence(&parts).ok();
+            blob.and_then(|blob| download(&name, &blob))
+                .ok_or("This browser could not make the file.")?;
+        }
         Ok(notes.join(" "))
     };
     export.await.unwrap_or_else(|cause: String| cause)
@@ -85,24 +105,33 @@ pub fn save_picture(outlet: &Outlet) {
 
 impl Files {
     pub fn new(outlet: &Outlet, menu: &Dialog) -> Rc<Self> {
-        let chooser = dom::by_id("import-file");
-        let files = Rc::new(Self { outlet: outlet.clone(), menu: menu.clone(), chooser });
-        for (id, kind, extension) in [
-            ("export-world", "cairn", "cairn"),
-            ("export-share", "share", "share.cairn"),
-            ("export-vox", "vox", "vox"),
-        ] {
+        let files = Rc::new(Self {
+            outlet: outlet.clone(),
+            menu: menu.clone(),
+            chooser: dom::by_id("import-file"),
+            opening: OpeningPanel::new(outlet),
+            format: dom::by_id("export-format"),
+            ground: dom::by_id("export-ground"),
+            progress: dom::by_id("export-progress"),
+        });
+        let export_by = |id, wanted: fn(&Self) -> Wanted| {
             dom::listen(&files, &dom::element(id), "click", move |it, _| {
-                let it = it.clone();
-                spawn_local(
-                    async move { it.menu.tell(&export(&it.outlet, kind, extension).await) },
-                );
+                spawn_local(it.clone().export(wanted(it)));
             });
-        }
+        };
+        export_by("export-world", |_| Wanted::Backup);
+        export_by("export-share", |_| Wanted::CopyToShare);
+        export_by("export-model", |it| {
+            let format = Format::named(&it.format.value()).expect("the page lists only formats");
+            Wanted::Model(ModelExport { format, has_ground: it.ground.checked(), stem: None })
+        });
+        // A browser may bring back the choice of before a reload.
+        files.show_format();
+        dom::listen(&files, &files.format, "change", |it, _| it.show_format());
         dom::listen(&files, &dom::element("import"), "click", |it, _| it.chooser.click());
         dom::listen(&files, &files.chooser, "change", |it, _| {
-            if let Some(file) = it.chooser.files().and_then(|all| all.get(0)) {
-                spawn_local(it.clone().import(file));
+            if let Some(chosen) = it.chooser.files().filter(|all| all.length() > 0) {
+                spawn_local(it.clone().import(Array::from(&chosen)));
             }
             // Or choosing the same file again would be no change.
             it.chooser.set_value("");
@@ -110,16 +139,37 @@ impl Files {
         files
     }
 
-    pub async fn import(self: Rc<Self>, file: File) {
-        if let Some(link) = super::recovery::link_in(&file).await {
+    /// That of the world worker's work, which the menu would hide.
+    pub fn show_progress(&self, part: Option<f32>) {
+        self.progress.set_hidden(part.is_none());
+        self.progress.set_value(part.unwrap_or_default().into());
+    }
+
+    fn show_format(&self) {
+        dom::set_text(&dom::element("export-model"), &format!("Export .{}", self.format.value()));
+    }
+
+    async fn export(self: Rc<Self>, wanted: Wanted) {
+        self.menu.tell("");
+        self.menu.tell(&export(&self.outlet, wanted).await);
+    }
+
+    /// Takes at least one file. A model may need the others.
+    pub async fn import(self: Rc<Self>, files: Array) {
+        let first: File = files.get(0).unchecked_into();
+        if let Some(link) = super::recovery::link_in(&first).await {
             return dom::go_to(Some(&link));
         }
-        match transfer::import_file(&self.outlet, &file).await {
-            Ok(Some(link)) => dom::go_to_stored(&link),
-            Ok(None) => self.menu.close(),
-            Err(cause) => {
-                self.menu.tell(&format!("Could not open {}: {cause}.", shortened(&file.name())))
-            }
+        let start = transfer::read(&first, 0, 16).await.unwrap_or_default();
+        let outcome = if cairn_sync::is_world_file(&start) {
+            let link = transfer::import_file(&self.outlet, &first).await;
+            link.map(|link| link.iter().for_each(dom::go_to_stored)).map_err(|cause| (0, cause))
+        } else {
+            self.menu.close();
+            self.opening.open(&files).await
+        };
+        if let Err((number, cause)) = outcome {
+            self.menu.tell(&format!("Could not open {}: {cause}", name_of(&files, number)));
         }
     }
 }

@@ -19,6 +19,7 @@ mod hotbar;
 mod list;
 mod members;
 mod names;
+mod opening;
 mod places;
 mod rebinding;
 mod recovery;
@@ -29,6 +30,7 @@ mod share;
 mod side;
 mod sign_text;
 mod signs;
+mod sizing;
 mod standing;
 mod toast;
 mod tools;
@@ -61,6 +63,7 @@ use self::toast::Toast;
 use self::tools::ToolsPanel;
 use super::keys::Keys;
 use super::outlet::Outlet;
+use super::transfer::Wanted;
 use super::workers::Vitals;
 use super::{dom, memory, pointer};
 use crate::actions::{Action, Control, Panel};
@@ -107,9 +110,7 @@ impl Panels {
         // A backup must need no server.
         dom::listen(outlet, &dom::element("save-backup"), "click", |it, _| {
             let outlet = it.clone();
-            spawn_local(
-                async move { outlet.toast(&files::export(&outlet, "cairn", "cairn").await) },
-            );
+            spawn_local(async move { outlet.toast(&files::export(&outlet, Wanted::Backup).await) });
         });
         let extras = Extras::new(outlet, link, keys);
         dom::listen(&extras, &dom::element("all-members"), "click", |it, _| {
@@ -118,9 +119,9 @@ impl Panels {
         dom::on(&document(), "dragover", |event| event.prevent_default());
         dom::listen(&extras, &document(), "drop", |it, event| {
             let data = event.unchecked_ref::<DragEvent>().data_transfer();
-            if let Some(file) = data.and_then(|data| data.files()?.get(0)) {
+            if let Some(files) = data.and_then(|data| data.files()).filter(|it| it.length() > 0) {
                 event.prevent_default();
-                it.handle(Request::Import(file));
+                it.handle(Request::Import(js_sys::Array::from(&files)));
             }
         });
         if memory::take_move(link.room()) {
