@@ -32,9 +32,9 @@ const untilAt = (page, isDone) =>
 async function hold(page, mouse, block) {
   await set(page, [8, 49, 8], block);
   await goTo(page, [8.5, 52, 8.5], { yaw: 0, pitch: -1.55 });
-  const before = await page.innerHTML("#hotbar");
+  const before = (await game.status(page)).player.held;
   await mouse.click("middle");
-  await until(async () => (await page.innerHTML("#hotbar")) !== before);
+  await game.untilStatus(page, ({ player }) => player.held !== before);
 }
 
 /** The mean red, green and blue of the middle of the view. */

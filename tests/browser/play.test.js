@@ -92,7 +92,7 @@ test("the mouse turns, places, picks, breaks and repeats", async (t) => {
   assert.equal((await status(page)).voxels, 25 * 25);
 });
 
-test("number keys, the wheel and the picker choose the voxel, and a reload keeps it", async (t) => {
+test("number keys, the wheel and the palette choose the voxel, and a reload keeps it", async (t) => {
   const { page } = await startOnFloor(t);
   const selected = () => page.locator('.slot[aria-pressed="true"] kbd').innerText();
   await page.keyboard.press("Digit9");
@@ -101,7 +101,7 @@ test("number keys, the wheel and the picker choose the voxel, and a reload keeps
   await until(selected, (key) => key === "1");
 
   await page.keyboard.press("KeyC");
-  await page.getByText("Glass").click();
+  await page.getByLabel("Glass", { exact: true }).check();
   await button(page, "#6c4fc0").click();
   assert.equal((await status(page)).player.held, 0x026c4fc0);
   await page.locator("#colour").fill("#123456");

@@ -331,7 +331,7 @@ test("Help lists what works now, with the player's own keys", async (t) => {
   const view = await game.link(page, { view: true });
   const viewer = await machine.open(view.replace(/^[^?]*/, server.url));
   await game.untilUncovered(viewer);
-  assert.doesNotMatch(await help(viewer), /Break|Colours|Undo|Tools/);
+  assert.doesNotMatch(await help(viewer), /Break|Palette|Undo|Tools/);
   await untilText(viewer, "#room", /View only/);
   await viewer.keyboard.press("KeyC");
   await viewer.keyboard.press("KeyM");

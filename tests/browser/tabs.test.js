@@ -32,6 +32,7 @@ for (const origin of ["url", "lanUrl"]) {
     await game.untilStatus(second, ({ diagnostics }) => diagnostics.render?.avatars === 1);
 
     await first.keyboard.press("KeyC");
+    await first.waitForSelector("#picker[open]");
     await first.locator("#colour").fill("#ff00ff");
     await first.keyboard.press("Escape");
     await second.keyboard.press("F2");

@@ -1,11 +1,13 @@
 //! The voxels at hand.
 
 use cairn_world::Kind::{Glass, Glowing, Matte};
-use cairn_world::Voxel;
+use cairn_world::{Block, Material, Shape, Voxel};
 use serde::{Deserialize, Serialize};
 
 /// One for each number key.
 pub const SLOTS: usize = 9;
+/// One row of the palette.
+const RECENT_MAX: usize = 9;
 
 /// Nine voxels, one of them held. Web Storage holds it by these field names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,18 +18,20 @@ pub struct Hotbar {
 
 impl Default for Hotbar {
     fn default() -> Self {
+        // The colours of named blocks, whose table a first frame can do without.
+        let block = |material, shape, rgb| Block::new(material, shape).tinted(rgb).voxel();
         let slots = [
-            (Matte, 0xc8553d),
-            (Matte, 0xf0e6d2),
-            (Matte, 0x8d9199),
-            (Matte, 0x9a6b3f),
-            (Matte, 0xf2c14e),
-            (Matte, 0x3f8f5b),
-            (Matte, 0x3d6fb4),
-            (Glass, 0xa8dcf5),
-            (Glowing, 0xffc866),
+            Voxel::new(Matte, 0xc8553d),
+            Voxel::new(Matte, 0xf0e6d2),
+            block(Material::Masonry, Shape::Cube, 0x7c7c7c),
+            block(Material::Planks, Shape::Cube, 0xac8850),
+            block(Material::Planks, Shape::Stairs, 0xac8850),
+            block(Material::Planks, Shape::Door, 0xac8850),
+            block(Material::Metal, Shape::Lantern, 0xffc070),
+            Voxel::new(Glass, 0xa8dcf5),
+            Voxel::new(Glowing, 0xffc866),
         ];
-        Self { slots: slots.map(|(kind, rgb)| Voxel::new(kind, rgb)), selected: 0 }
+        Self { slots, selected: 0 }
     }
 }
 
@@ -73,5 +77,50 @@ impl Hotbar {
             Some(slot) => self.select(slot),
             None => self.replace(voxel),
         }
+    }
+}
+
+/// What was lately in a slot, the latest first. Web Storage holds it as a list.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Recent(Vec<Voxel>);
+
+impl Recent {
+    /// The latest first.
+    pub fn voxels(self) -> Vec<Voxel> {
+        self.0
+    }
+
+    /// Puts a voxel first.
+    pub fn note(&mut self, voxel: Voxel) {
+        self.forget(voxel);
+        self.0.insert(0, voxel);
+        self.0.truncate(RECENT_MAX);
+    }
+
+    /// Takes one out.
+    pub fn forget(&mut self, voxel: Voxel) {
+        self.0.retain(|&it| it != voxel);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_player_holds_blocks_that_have_names() {
+        let labels = Hotbar::default().slots.map(cairn_palette::label);
+        assert_eq!(
+            labels[2..7],
+            ["stone bricks", "oak planks", "oak stairs", "oak door", "lantern"]
+        );
+    }
+
+    #[test]
+    fn the_recent_are_few_and_each_comes_once() {
+        let mut recent = Recent::default();
+        (0..30).chain([25]).for_each(|rgb| recent.note(Voxel::new(Matte, rgb)));
+        let colours: Vec<_> = recent.voxels().into_iter().map(Voxel::rgb).collect();
+        assert_eq!(colours, [25, 29, 28, 27, 26, 24, 23, 22, 21]);
     }
 }

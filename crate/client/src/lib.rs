@@ -20,6 +20,7 @@ pub mod profile;
 pub mod ring;
 pub mod scene;
 pub mod settings;
+pub mod sound;
 pub mod status_line;
 pub mod terrain;
 

@@ -3,7 +3,7 @@
 use cairn_formats::{Format, Options};
 use cairn_room::commands::{Answer, Command};
 use cairn_room::views::{self, Blame, ChatLine, Claim, Covered, Player, Removal, Removed};
-use cairn_room::{Draft, Post, Viewing};
+use cairn_room::{Draft, Post, TimeOfDay, Viewing};
 use cairn_sync::{Admission, PeerId, Status, Via};
 use cairn_world::physics::{Controls, Look};
 use cairn_world::{Bounds, Voxel, WorldPos, WriterId};
@@ -16,6 +16,7 @@ use crate::actions::Tool;
 use crate::orbit::Orbit;
 use crate::profile::Profile;
 use crate::scene::Lens;
+use crate::sound::Sound;
 
 /// All that a world worker starts from.
 #[derive(Debug, Serialize, Deserialize)]
@@ -292,6 +293,8 @@ pub enum Output {
     Bulletin(Bulletin),
     /// A new line of chat.
     Said(ChatLine),
+    /// Something for the player to hear.
+    Sound(Sound),
     /// Where the player is now.
     Moved(Place),
     /// The player was put somewhere, and faces this way.
@@ -342,6 +345,8 @@ pub struct Report {
     pub tools: ToolState,
     /// Whether the view shows the present.
     pub viewing: Viewing,
+    /// The room's time of day.
+    pub time: TimeOfDay,
     /// Whom we are following.
     pub following: Option<PeerId>,
     /// Regions that wait to be meshed.

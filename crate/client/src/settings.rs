@@ -34,6 +34,8 @@ pub struct Settings {
     pub brightness_percent: u16,
     /// The time of day that this player sees, whatever the room's.
     pub own_time: Option<TimeOfDay>,
+    /// How loud sounds are, against the loudest.
+    pub volume_percent: u16,
     /// Whether moving the mouse up looks down.
     pub is_look_inverted: bool,
     /// Whether the player last chose the orbit camera.
@@ -49,6 +51,7 @@ impl Default for Settings {
             view_distance: None,
             brightness_percent: 45,
             own_time: None,
+            volume_percent: 50,
             is_look_inverted: false,
             is_orbiting: false,
         }

@@ -45,7 +45,7 @@ pub static CONTROLS: &[Control] = &[
     key("slot-7", "Slot 7", Slot(6), "Digit7 Numpad7", EDITOR),
     key("slot-8", "Slot 8", Slot(7), "Digit8 Numpad8", EDITOR),
     key("slot-9", "Slot 9", Slot(8), "Digit9 Numpad9", EDITOR),
-    key("picker", "Colours", Open(Panel::Picker), "KeyC KeyE", EDITOR),
+    key("picker", "Palette", Open(Panel::Picker), "KeyC KeyE", EDITOR),
 
     button(key("people", "Players", Open(Panel::People), "", ALWAYS), Nowhere, icons::PEOPLE, ""),
     button(key("chat", "Chat", Open(Panel::Chat), "KeyT Enter NumpadEnter", ALWAYS), Bar, icons::CHAT, ""),
@@ -112,7 +112,7 @@ pub static GESTURES: &[Gesture] = &[
     gesture(FINGERS.and(ORBIT), "Slide", "Orbit"),
     gesture(FINGERS.and(ORBIT), "Two fingers", "Pan and zoom"),
     gesture(FINGERS.and(ORBIT).and(EDITOR), "Tap", "Aim"),
-    gesture(FINGERS.and(EDITOR), "Tap a slot twice", "Colours"),
+    gesture(FINGERS.and(EDITOR), "Tap a slot twice", "Palette"),
 ];
 
 /// These work whether or not the tools are open. With Shift, undo is redo.

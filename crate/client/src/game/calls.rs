@@ -16,6 +16,7 @@ use super::transfers::{Outcome, Transfers};
 use super::walker::Walker;
 use crate::actions::Tool;
 use crate::messages::{Call, FileCall, Reply, ToolState};
+use crate::sound::{Deed, Sound};
 
 /// A selection that is lower than this is taken for a plot, and its claim gets room to build in.
 const LOW_CLAIM: i32 = 16;
@@ -57,6 +58,9 @@ pub(super) struct Calls {
     new_sign: Option<WorldPos>,
     /// A barred undo or redo that the player has been told of. The next press passes over it.
     barred: Option<Tool>,
+    /// What the call under way will sound like, if it changes something. Scripts are silent.
+    coming_sound: Option<Sound>,
+    sound: Option<Sound>,
 }
 
 fn waiting(command: Command) -> Stage {
@@ -85,6 +89,8 @@ impl Calls {
             is_ending: false,
             new_sign: None,
             barred: None,
+            coming_sound: None,
+            sound: None,
         }
     }
 
@@ -94,6 +100,10 @@ impl Calls {
 
     pub fn executor(&self) -> &Executor {
         &self.executor
+    }
+
+    pub fn poll_sound(&mut self) -> Option<Sound> {
+        self.sound.take()
     }
 
     pub fn take_shown_changes(&mut self, me: &Participant) -> Vec<Bounds> {
@@ -167,6 +177,9 @@ impl Calls {
                     }
                     (reply, _) => reply,
                 };
+                let is_done =
+                    !matches!(reply, Reply::Unchanged | Reply::Answer(Answer::Flag(false)));
+                self.sound = self.coming_sound.take().filter(|_| is_done).or(self.sound);
                 Turn::Over(id, Ok(reply))
             }
             Ok(stage) => {
@@ -174,6 +187,7 @@ impl Calls {
                 Turn::Busy
             }
             Err(cause) => {
+                self.coming_sound = None;
                 self.hand.take_back();
                 self.executor.watch_effect(false);
                 Turn::Over(id, Err(cause.to_string()))
@@ -252,6 +266,13 @@ impl Calls {
             matches!(call, Call::Click(click, _) if self.hand.is_ended_by(click, &sight));
         self.new_sign = None;
         let is_click = matches!(call, Call::Click(..));
+        let tool_sound = match call {
+            Call::Tool(Tool::Clear | Tool::Cut | Tool::Undo, held, _) => {
+                Some(Sound(Deed::Break, held))
+            }
+            Call::Tool(_, held, _) if is_tool => Some(Sound(Deed::Place, held)),
+            _ => None,
+        };
         let wish = match call {
             Call::Run(command) => Wish::Run(command),
             Call::Glance(command) => return Ok(Stage::Waiting(command, Reads::Nothing)),
@@ -300,6 +321,11 @@ impl Calls {
             }
             _ => {}
         }
+        self.coming_sound = match &wish {
+            Wish::Run(command) if is_click => Sound::of_click(command, me.world()),
+            Wish::Run(_) => tool_sound,
+            _ => None,
+        };
         self.executor.watch_effect(is_watched && matches!(wish, Wish::Run(_)));
         Ok(match wish {
             Wish::Missed(reason) => Stage::Over(Reply::Missed(reason)),

@@ -6,6 +6,7 @@
 //! | --- | --- |
 //! | `walker` | The player's body, their keys, the cameras, and whom they follow |
 //! | `arrival` | Whether a player who has just come is yet to be put beside a friend |
+//! | `doorbell` | Which friends have been here lately |
 //! | `persona` | The name and colour that the player goes by |
 //! | `calls` | The calls that wait, and the `hand`, executor and `transfers` that answer them, partly with code that comes `later` |
 //! | `bulletin` | What the page was last told of chat, places and claims |
@@ -39,6 +40,7 @@ use self::sight::Sight;
 use self::walker::Walker;
 use crate::messages::{Health, Input, Output, Place, Reply, Report, Rights, Setup};
 use crate::scene::Scene;
+use crate::sound::Doorbell;
 
 /// Why a call failed, in words for the player.
 type Failure = Box<dyn std::error::Error>;
@@ -59,6 +61,7 @@ pub struct Game {
     told_place: Option<Place>,
     walker: Walker,
     arrival: Arrival,
+    doorbell: Doorbell,
     calls: Calls,
     crier: Crier,
     scenery: Scenery,
@@ -85,6 +88,7 @@ impl Game {
             outputs: Vec::new(),
             since_unix_ms: setup.since_unix_ms,
             told_place: None,
+            doorbell: Doorbell::default(),
             calls: Calls::new(),
             crier: Crier::default(),
             scenery: Scenery::new(),
@@ -203,6 +207,15 @@ impl Game {
             self.outputs.push(Output::Transmit { to, is_reliable, frame: frame.into() });
         }
         self.pass_on_news();
+        let (us, since) = (self.me.peer.player(), self.since_unix_ms);
+        let later = self.me.peer.others().filter(|(_, it)| it.since_unix_ms > since);
+        let friends = later.map(|(_, it)| it.player).filter(|&player| player != us);
+        let sounds = [
+            self.doorbell.look(friends, now.ms),
+            self.walker.poll_sound(),
+            self.calls.poll_sound(),
+        ];
+        self.outputs.extend(sounds.into_iter().flatten().map(Output::Sound));
         self.crier.publish(&mut self.me, &mut self.outputs, now);
 
         // A newcomer's place is not remembered: after a reload they still go to their friend.
@@ -245,6 +258,7 @@ impl Game {
             target: sight.target(),
             tools: self.calls.tools(&sight),
             viewing: self.calls.executor().viewing(),
+            time: TimeOfDay::of(peer.document()),
             following: self.walker.following(),
             meshes_pending: self.scenery.pending(),
             health: health.clone(),

@@ -17,6 +17,7 @@ use super::sight::REACH;
 use crate::messages::{Place, Start, ToolState};
 use crate::orbit::Orbit;
 use crate::scene::{Behind, Lens, View};
+use crate::sound::{Footfalls, Sound};
 
 const STEP_MS: f64 = STEP_SECONDS * 1000.0;
 /// After a longer stall, the rest of the time is let go.
@@ -44,6 +45,8 @@ pub(super) struct Walker {
     /// The page has yet to hear that the player was turned.
     is_turned: bool,
     stepped_ms: f64,
+    footfalls: Footfalls,
+    sound: Option<Sound>,
 }
 
 /// So that a newcomer's first click does something.
@@ -75,6 +78,8 @@ impl Walker {
             is_settled: false,
             is_turned: true,
             stepped_ms: now.ms as f64,
+            footfalls: Footfalls::default(),
+            sound: None,
         }
     }
 
@@ -203,6 +208,10 @@ impl Walker {
         std::mem::take(&mut self.is_turned).then_some(self.controls.look)
     }
 
+    pub fn poll_sound(&mut self) -> Option<Sound> {
+        self.sound.take()
+    }
+
     pub fn set_lens(&mut self, lens: Lens) {
         self.lens = Some(lens);
     }
@@ -263,7 +272,8 @@ impl Walker {
                 }
                 (Some(_), _) if walk != DVec2::ZERO => self.swing(|it| it.slide(walk, look)),
                 (None, Some(world)) => {
-                    self.body.step(world, &Controls { up, passes_doors, ..self.controls })
+                    self.body.step(world, &Controls { up, passes_doors, ..self.controls });
+                    self.sound = self.footfalls.step(&before, &self.body, world).or(self.sound);
                 }
                 _ => {}
             }

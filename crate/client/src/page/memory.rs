@@ -8,7 +8,7 @@ use web_sys::Storage;
 
 use crate::actions::Keymap;
 use crate::browser::now;
-use crate::hotbar::Hotbar;
+use crate::hotbar::{Hotbar, Recent};
 use crate::messages::{Place, Start};
 use crate::profile::Profile;
 use crate::settings::Settings;
@@ -135,6 +135,14 @@ pub fn profile() -> Option<Profile> {
 
 pub fn set_profile(profile: &Profile) {
     write(lasting(), "profile", profile);
+}
+
+pub fn recent() -> Option<Recent> {
+    read(lasting(), "recent")
+}
+
+pub fn set_recent(recent: &Recent) {
+    write(lasting(), "recent", recent);
 }
 
 pub fn hotbar() -> Option<Hotbar> {

@@ -27,6 +27,7 @@ mod panels;
 mod pointer;
 mod problem;
 mod receipts;
+mod speaker;
 mod tabs;
 mod transfer;
 mod transports;
@@ -246,7 +247,7 @@ impl Page {
     }
 
     fn send_lens(&self) {
-        let settings = self.visitor.settings();
+        let settings = self.visitor.previewed_settings();
         let lens = self.renderer.stats().map(|stats| settings.lens(stats.device));
         self.controls.set_view(lens, settings);
         lens.inspect(|&lens| self.world.send(&Input::Lens(lens)));
@@ -288,6 +289,7 @@ impl Page {
                 self.panels.show_said(&line);
                 api::announce_line(&line);
             }
+            Output::Sound(sound) => speaker::play(sound, self.visitor.settings().volume_percent),
             Output::Moved(place) => self.visitor.set_place(place),
             Output::Turned(look) => self.controls.turn_to(look),
             Output::RingDrained => self.world.flush_ring(),
@@ -320,6 +322,10 @@ impl Page {
             }
             Intent::Settings(change) => {
                 self.visitor.change_settings(change);
+                self.send_lens();
+            }
+            Intent::PreviewTime(time) => {
+                self.visitor.preview_time(time);
                 self.send_lens();
             }
             Intent::Address(link, mut tell) => spawn_local(async move {

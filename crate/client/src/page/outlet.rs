@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use cairn_room::TimeOfDay;
 use cairn_room::commands::{Answer, Command};
 use cairn_sync::{Link, PeerId};
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
@@ -31,6 +32,8 @@ pub enum Intent {
     Playing(bool),
     Profile(ProfileChange),
     Settings(Box<dyn FnOnce(&mut Settings)>),
+    /// Show this time of day for now, without keeping it, or stop doing so.
+    PreviewTime(Option<TimeOfDay>),
     /// Tell a link's URL, under the address that the most people can open. While that is not known
     /// yet, first tell it under the best so far, with `false`.
     Address(Link, Box<dyn FnMut(String, bool)>),

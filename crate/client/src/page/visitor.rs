@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use cairn_room::TimeOfDay;
 use cairn_sync::{Player, PlayerId, RoomId, clean_name};
 
 use super::memory;
@@ -20,6 +21,7 @@ pub struct Visitor {
     player: PlayerId,
     profile: RefCell<Profile>,
     settings: Cell<Settings>,
+    previewed_time: Cell<Option<TimeOfDay>>,
     /// `None` until they have a place.
     place: Cell<Option<Place>>,
 }
@@ -33,6 +35,7 @@ impl Visitor {
             player,
             profile,
             settings: memory::settings().unwrap_or_default().into(),
+            previewed_time: Cell::new(None),
             place: Cell::new(None),
         }
     }
@@ -63,6 +66,16 @@ impl Visitor {
 
     pub fn settings(&self) -> Settings {
         self.settings.get()
+    }
+
+    /// With the time of day that they are trying out.
+    pub fn previewed_settings(&self) -> Settings {
+        let settings = self.settings();
+        Settings { own_time: self.previewed_time.get().or(settings.own_time), ..settings }
+    }
+
+    pub fn preview_time(&self, time: Option<TimeOfDay>) {
+        self.previewed_time.set(time);
     }
 
     /// Changes one, and leaves the rest as the last tab to touch them did.

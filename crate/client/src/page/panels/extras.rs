@@ -17,12 +17,14 @@ use super::dialog::Dialog;
 use super::files::{self, Files};
 use super::history::HistoryPanel;
 use super::members::MembersPanel;
-use super::rebinding;
+use super::palette::PalettePanel;
 use super::settings::SettingsPanel;
 use super::share::SharePanel;
 use super::side::Side;
 use super::sign_text::SignPanel;
+use super::time::TimePanel;
 use super::worlds::WorldsPanel;
+use super::{HotbarPanel, rebinding};
 use crate::actions::Panel;
 use crate::browser::now;
 use crate::messages::{Input, Report};
@@ -53,6 +55,7 @@ pub enum Request {
     Share {
         is_after_move: bool,
     },
+    Palette,
     Members,
     Board,
     /// See [`Intent::Board`](crate::page::outlet::Intent::Board).
@@ -80,6 +83,8 @@ struct All {
     menu: Dialog,
     files: Rc<Files>,
     settings: SettingsPanel,
+    time: Rc<TimePanel>,
+    palette: Rc<PalettePanel>,
     worlds: Rc<WorldsPanel>,
     history: Rc<HistoryPanel>,
     diagnostics: DiagnosticsPanel,
@@ -91,10 +96,12 @@ impl Loaded for All {
             Request::Prefetch | Request::Load => {}
             Request::Menu(MenuState { settings, device, colour, picture }) => {
                 self.settings.show(settings, device, colour);
+                self.time.show_own(settings.own_time);
                 self.worlds.show_after(picture);
                 self.menu.open();
             }
             Request::Share { is_after_move } => self.share.open(is_after_move),
+            Request::Palette => self.palette.open(),
             Request::Members => self.members.open(),
             Request::Board => self.board.open(),
             Request::RunBoard(text, outcome) => {
@@ -115,16 +122,17 @@ impl Loaded for All {
     fn show_report(&self, report: &Report, vitals: &Vitals, side: &Side) {
         self.share.show_lack(report.sync.history_missing);
         self.files.show_progress(report.tools.progress);
+        self.time.show_report(report);
         self.diagnostics.show(report, vitals, side.is(Panel::Diagnostics));
         self.history.show(report, side.is(Panel::History));
     }
 }
 
-type Maker = fn(&Outlet, &Link, &Rc<Keys>) -> Box<dyn Loaded>;
+type Maker = fn(&Outlet, &Link, &Rc<Keys>, &Rc<HotbarPanel>) -> Box<dyn Loaded>;
 
 #[wasm_split(later, fallible)]
 fn maker() -> Result<Maker, SplitLoaderError> {
-    Ok(|outlet, link, keys| {
+    Ok(|outlet, link, keys, hotbar| {
         let (menu, share) = (Dialog::new("menu", outlet), SharePanel::new(outlet));
         rebinding::fill(keys, &menu);
         Box::new(All {
@@ -135,6 +143,8 @@ fn maker() -> Result<Maker, SplitLoaderError> {
             share,
             files: Files::new(outlet, &menu),
             settings: SettingsPanel::new(outlet),
+            time: TimePanel::new(outlet, &menu),
+            palette: PalettePanel::new(outlet, keys, hotbar),
             worlds: WorldsPanel::new(outlet, &menu, link),
             history: HistoryPanel::new(outlet),
             diagnostics: DiagnosticsPanel::new(),
@@ -147,6 +157,7 @@ pub struct Extras {
     outlet: Outlet,
     link: Link,
     keys: Rc<Keys>,
+    hotbar: Rc<HotbarPanel>,
     /// When they are next fetched unasked, so that they are here if the server goes.
     due_ms: Cell<Option<u64>>,
     loaded: OnceCell<Box<dyn Loaded>>,
@@ -155,15 +166,25 @@ pub struct Extras {
 }
 
 impl Extras {
-    pub fn new(outlet: &Outlet, link: &Link, keys: &Rc<Keys>) -> Rc<Self> {
-        Rc::new(Self {
+    pub fn new(
+        outlet: &Outlet,
+        link: &Link,
+        keys: &Rc<Keys>,
+        hotbar: &Rc<HotbarPanel>,
+    ) -> Rc<Self> {
+        let extras = Rc::new(Self {
             outlet: outlet.clone(),
             link: link.clone(),
             keys: keys.clone(),
+            hotbar: hotbar.clone(),
             due_ms: None.into(),
             loaded: OnceCell::new(),
             told_worker: None.into(),
-        })
+        });
+        // Whoever uses the hotbar wants its pictures and names.
+        let this = extras.clone();
+        hotbar.watch(Box::new(move || this.handle(Request::Prefetch)));
+        extras
     }
 
     pub fn handle(self: &Rc<Self>, request: Request) {
@@ -172,7 +193,7 @@ impl Extras {
             match maker().await {
                 Ok(make) => this
                     .loaded
-                    .get_or_init(|| make(&this.outlet, &this.link, &this.keys))
+                    .get_or_init(|| make(&this.outlet, &this.link, &this.keys, &this.hotbar))
                     .handle(request),
                 Err(_) if matches!(request, Request::Prefetch) => {}
                 Err(_) => {

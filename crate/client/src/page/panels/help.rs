@@ -29,6 +29,16 @@ pub fn fill() {
         dom::append(&hint, "b", "", &format!("{}: ", gesture.how));
         hint.append_with_str_1(&gesture.does.to_ascii_lowercase()).ok();
     }
+    for (needs, how) in [(When::KEYS, "Right click"), (When::FINGERS, "Place")] {
+        dom::set_text(&row(needs | When::EDITOR, "Open a door, or write on a sign"), how);
+        let against = row(needs | When::EDITOR | When::EYES, "Build against those");
+        let sink = Control::of(Action::Move(Way::Down));
+        match needs {
+            When::KEYS => drop(buttons::append_key(&against, sink)),
+            _ => dom::set_text(&against, sink.label),
+        }
+        against.append_with_str_1(&[" + ", how].concat()).ok();
+    }
     for control in CONTROLS {
         let does = control.description();
         match control.action {

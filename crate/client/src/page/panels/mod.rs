@@ -20,6 +20,7 @@ mod list;
 mod members;
 mod names;
 mod opening;
+mod palette;
 mod places;
 mod rebinding;
 mod recovery;
@@ -32,6 +33,7 @@ mod sign_text;
 mod signs;
 mod sizing;
 mod standing;
+mod time;
 mod toast;
 mod tools;
 mod words;
@@ -112,7 +114,8 @@ impl Panels {
             let outlet = it.clone();
             spawn_local(async move { outlet.toast(&files::export(&outlet, Wanted::Backup).await) });
         });
-        let extras = Extras::new(outlet, link, keys);
+        let hotbar = HotbarPanel::new(outlet);
+        let extras = Extras::new(outlet, link, keys, &hotbar);
         dom::listen(&extras, &dom::element("all-members"), "click", |it, _| {
             it.handle(Request::Members)
         });
@@ -131,7 +134,7 @@ impl Panels {
             (Side::new(outlet), pointer::matches(ROOMY) && memory::profile().is_none());
         side.show(is_greeting.then_some(Panel::Help));
         Self {
-            hotbar: HotbarPanel::new(outlet, keys),
+            hotbar,
             names: NameFields::new(outlet),
             standing,
             room: RoomPanel::new(outlet),
@@ -160,7 +163,7 @@ impl Panels {
             Panel::Chat => self.chat.open(false, ""),
             Panel::Places => self.places.open(),
             Panel::Claims => self.claims.open(),
-            Panel::Picker => self.hotbar.open_picker(),
+            Panel::Picker => self.request(Request::Palette),
             Panel::Menu => self.request(Request::Menu(menu())),
             Panel::Members => self.request(Request::Members),
             Panel::Board => self.request(Request::Board),

@@ -1,22 +1,26 @@
 //! The menu's settings, which take effect as they are moved.
 
+use cairn_world::Voxel;
 use web_sys::HtmlInputElement;
 
-use crate::page::dom;
 use crate::page::outlet::{Intent, Outlet};
 use crate::page::visitor::ProfileChange;
+use crate::page::{dom, speaker};
 use crate::settings::{Device, Settings};
+use crate::sound::{Deed, Sound};
 
 /// A slider's id, its unit, and what it sets. Its range is in `index.html`.
 type Slider = (&'static str, &'static str, fn(&mut Settings, u16));
 
 type Handler = Box<dyn Fn(&HtmlInputElement) -> Option<Intent>>;
 
-const SLIDERS: [Slider; 4] = [
+const SLIDERS: [Slider; 6] = [
     ("sensitivity", "%", |settings, value| settings.sensitivity_percent = value),
     ("field-of-view", "°", |settings, value| settings.field_of_view_degrees = value),
     ("view-distance", "", |settings, value| settings.view_distance = Some(value)),
     ("flight", "%", |settings, value| settings.flight_percent = value),
+    ("brightness", "%", |settings, value| settings.brightness_percent = value),
+    ("volume", "%", |settings, value| settings.volume_percent = value),
 ];
 
 pub struct SettingsPanel {
@@ -48,6 +52,10 @@ impl SettingsPanel {
                 }),
             );
         }
+        let volume: HtmlInputElement = dom::by_id("volume");
+        dom::listen(&volume, &volume, "change", |it, _| {
+            speaker::play(Sound(Deed::Place, Voxel::AIR), it.value_as_number() as u16);
+        });
         let inverted = on_input(
             "invert-look",
             Box::new(|field| {
@@ -67,6 +75,8 @@ impl SettingsPanel {
             lens.field_of_view_degrees,
             lens.distance,
             settings.flight_percent,
+            settings.brightness_percent,
+            settings.volume_percent,
         ];
         SLIDERS.into_iter().zip(values).for_each(|(slider, value)| show_value(slider, value));
         self.inverted.set_checked(settings.is_look_inverted);

@@ -1,9 +1,7 @@
 //! How the History panel words what it is told.
 
 use cairn_room::views::{Activity, Blame, Deed, History, Removal};
-use cairn_world::Kind;
 
-use crate::page::dom;
 use crate::page::panels::words::{counted, date, lack, place};
 
 fn credit(name: Option<&str>, unix_ms: Option<u64>) -> String {
@@ -29,14 +27,12 @@ fn origin(Blame { built, restored, .. }: Blame) -> String {
 }
 
 fn removal(Removal { name, time, voxel, built, .. }: Removal) -> String {
-    let kind = match voxel.kind() {
-        Some(Kind::Glass) => "glass",
-        Some(Kind::Glowing) => "glowing",
-        _ => "matte",
+    let name_of_it = match cairn_palette::label(voxel) {
+        label if voxel.block().is_some() => label,
+        label => format!("a {}", label.replace(' ', " voxel, ")),
     };
-    let what = built.map_or("the ground".into(), |it| {
-        format!("a {kind} voxel, {}, placed by {}", dom::hex(voxel.rgb()), by(&it))
-    });
+    let what =
+        built.map_or("the ground".into(), |it| format!("{name_of_it}, placed by {}", by(&it)));
     format!("Removed by {}. It was {what}.", credit(name.as_deref(), time))
 }
 
