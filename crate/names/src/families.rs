@@ -185,8 +185,8 @@ pub const FAMILIES: &str = families! {
         pitcher_plant:7c90d0 tall_grass:68a044 large_fern:588c40 tall_seagrass:308020";
     "* plant" => "leaves short_grass:68a044 bush:508c3c firefly_bush:606c34 seagrass:308020 \
         short_dry_grass:bca068 tall_dry_grass:c4ac78 nether_sprouts:189884 kelp_plant:58842c \
-        weeping_vines_plant:881814 twisting_vines_plant:148878 bamboo_sapling:5c8424 \
-        wool cobweb:e4e8e8";
+        weeping_vines_plant:881814 twisting_vines_plant:148878 bamboo_sapling:5c8424";
+    "* web" => "wool cobweb:e4e8e8";
     "* plant, potted_* plant" => "leaves fern:588c40 dead_bush:7c5428 crimson_roots:80102c \
         warped_roots:148c7c";
     "*_sapling sapling stage=0..1, potted_*_sapling sapling" => "leaves oak:488830 spruce:385c3c \

@@ -46,10 +46,10 @@ fn the_numbers_of_blocks_never_change() {
     let all =
         (0..=0xff_u32).flat_map(|form| (0..64).map(move |it| form << 24 | it << 18 | 0x1_2345));
     let blocks: Vec<Block> = all.filter_map(|bits| Voxel::try_from(bits).ok()?.block()).collect();
-    assert_eq!(blocks.len(), 193 * Material::ALL.len());
+    assert_eq!(blocks.len(), 194 * Material::ALL.len());
     assert!(blocks.iter().all(|&it| it.voxel().block() == Some(it)));
     let told: String = blocks.iter().map(|it| format!("{:x} {it:?}", it.voxel().bits())).collect();
-    assert_eq!(xxhash_rust::xxh3::xxh3_64(told.as_bytes()), 14_003_361_202_727_201_382);
+    assert_eq!(xxhash_rust::xxh3::xxh3_64(told.as_bytes()), 8_573_999_844_805_852_079);
     assert_eq!(Block::new(Material::Wool, Shape::Cube).tinted(0xff_0082).voxel().rgb(), 0xff_0082);
 }
 

@@ -54,6 +54,7 @@ pub(super) fn make(to: &mut Carpenter, block: Block, joins: Joins, seed: u32) {
         Shape::Plant | Shape::Flower | Shape::Sapling | Shape::TallPlant => {
             return plants::make(to, block, seed);
         }
+        Shape::Web => return web(to),
         Shape::Sheet if block.material == Material::Leaves => plants::creeper(to, block, seed),
         Shape::Gate if is_open => {
             add(to, &GATE_WING, own);
@@ -146,6 +147,34 @@ fn post_and_arms(to: &mut Carpenter, width: u8, arm: &[Plan], joins: Joins) {
     to.add(Cuboid::column(width, 0, 16), to.own);
     for side in Face::LEVEL.into_iter().filter(|&side| joins.reaches(side)) {
         arm.iter().for_each(|&plan| to.add(cuboid(plan).facing(side), to.own));
+    }
+}
+
+/// Spokes and a ring, in each of two upright planes that cross.
+fn web(to: &mut Carpenter) {
+    const THREADS: [[i32; 4]; 7] = [
+        [0, 0, 16, 15],
+        [0, 15, 16, 0],
+        [0, 8, 16, 8],
+        [3, 8, 8, 13],
+        [8, 13, 13, 8],
+        [13, 8, 8, 2],
+        [8, 2, 3, 8],
+    ];
+    for is_crossed in [false, true] {
+        let point = |along, y| IVec3::new(along, y, if is_crossed { 16 - along } else { along });
+        for [from, start, until, end] in THREADS {
+            let mut corners = [
+                point(from, start),
+                point(until, end),
+                point(until, end + 1),
+                point(from, start + 1),
+            ];
+            for _ in 0..2 {
+                to.flat(corners, IVec3::Y, to.own);
+                corners.reverse();
+            }
+        }
     }
 }
 

@@ -19,7 +19,7 @@ impl Block {
         let turned = |it: Cuboid| it.flipped(1, is_top).flipped(0, is_right).facing(facing);
         let floor = |height| Cuboid::column(16, 0, height);
         let one = match self.shape {
-            Shape::Cube | Shape::Cabinet | Shape::DoubleSlab => Cuboid::WHOLE,
+            Shape::Cube | Shape::Cabinet | Shape::DoubleSlab | Shape::Web => Cuboid::WHOLE,
             Shape::Slab => turned(backing(8)),
             Shape::Stairs => return stairs(joins.corner).into_iter().map(turned).collect(),
             Shape::Ramp => {

@@ -125,6 +125,8 @@ shapes! {
     Chest "chest" (LEVEL, RIGHT, 2),
     /// A small thing that stands on the floor.
     Pot "pot" (FIXED, 0, 1),
+    /// Threads, strung from corner to corner.
+    Web "web" (FIXED, 0, 1),
 }
 
 /// How a block stands. [`Shape`] says what each field means for it, and ignores the others.
@@ -205,6 +207,9 @@ impl Shape {
     pub const fn is_passable(self) -> bool {
         use Shape::*;
         self.is_sign()
-            || matches!(self, Plant | Flower | Sapling | TallPlant | Torch | Button | Sheet | Plate)
+            || matches!(
+                self,
+                Plant | Flower | Sapling | TallPlant | Torch | Button | Sheet | Plate | Web
+            )
     }
 }

@@ -12,7 +12,7 @@ const UNFIT: &str = "infested potted suspicious command structure jigsaw barrier
     gateway reinforced bedrock budding frosted column coral powder_snow sponge slime honey_ sculk \
     redstone beacon magma cauldron hopper crafter anvil ender trapped head skull lever hook cocoa \
     rail wire weighted hanging dripleaf cake egg fire conduit pickle core bell stand stem kelp \
-    seagrass cobweb _plant anchor target cactus farmland scaffolding petrified crop wither";
+    seagrass _plant anchor target cactus farmland scaffolding petrified crop wither";
 /// Those of which a cube can stand in for another material.
 const NEUTRAL: [Material; 7] = {
     use Material::*;
