@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cairn_mesher::{Lighting, Mesher, Surface};
+use cairn_mesher::{Lighting, Mesh, Mesher, Surface};
 use cairn_world::{Bounds, Ground, QuadrantPos, RegionPos, World, WorldPos};
 use glam::{DVec3, IVec3};
 
-use xxhash_rust::xxh3::xxh3_64;
+use litemap::LiteMap;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::scene::Scene;
 
@@ -17,6 +18,9 @@ const KEEP_MARGIN: i32 = RegionPos::SIDE;
 /// An edit this near may be the player's own, who is waiting to see it.
 const URGENT_DISTANCE: i32 = 48;
 
+/// Further off than this, a region gets fewer facets, so that a plain of fences cannot fill the GPU.
+const DETAIL_DISTANCE: i32 = 64;
+const FAR_FACETS_MAX: usize = Mesh::FACETS_MAX / 3;
 /// How many changed regions the light takes in at a time.
 const REFRESHES_A_SLICE: usize = 8;
 
@@ -47,6 +51,8 @@ pub struct Terrain {
     distance: Option<u16>,
     /// Every region in range, with a hash of the surface that the renderer holds of it.
     tracked: BTreeMap<RegionPos, Option<u64>>,
+    /// Those that look different from afar, with whether they were meshed as from near by.
+    detailed: LiteMap<RegionPos, bool>,
     jobs: BTreeSet<Job>,
     left_behind: Vec<RegionPos>,
     mesher: Mesher,
@@ -78,6 +84,13 @@ impl Terrain {
                 self.queue(region, Cause::Other);
             }
         }
+        for (region, was_near) in std::mem::take(&mut self.detailed) {
+            if was_near == is_within(centre, region, DETAIL_DISTANCE) {
+                self.detailed.insert(region, was_near);
+            } else {
+                self.queue_within(region.bounds(), Cause::Other);
+            }
+        }
         self.lighting.keep_for(centre.bounds().grow(distance + KEEP_MARGIN as u16));
     }
 
@@ -101,11 +114,17 @@ impl Terrain {
         }
         let mut jobs = std::iter::from_fn(|| self.jobs.pop_first());
         if let Some(Job { region, .. }) = jobs.find(|job| may_have_faces(world, job.region)) {
-            let mesh = self.mesher.mesh(world, region);
+            let is_near = is_within(self.centre, region, DETAIL_DISTANCE);
+            let facets_max = if is_near { Mesh::FACETS_MAX } else { FAR_FACETS_MAX };
+            let mesh = self.mesher.mesh_within(world, region, facets_max);
+            if mesh.is_crowded || mesh.facets.len() > FAR_FACETS_MAX {
+                self.detailed.insert(region, is_near);
+            }
             let field = (!mesh.is_empty()).then(|| self.lighting.field(world, region));
             let surface = Surface::new(&mesh, field);
             // Most changes that could have altered the light have not.
-            let hash = (!surface.is_empty()).then(|| xxh3_64(&surface.vertices));
+            let hash = (!surface.is_empty())
+                .then(|| xxh3_64_with_seed(&surface.vertices, surface.opaque_quads().into()));
             if self.tracked.insert(region, hash) != Some(hash) {
                 untold.push(Scene::Mesh(region, surface));
             }
@@ -254,6 +273,30 @@ mod tests {
         rig.world.apply(Stamp::new(1, WriterId(1)), &Edit::Fill(roof, BRICK));
         rig.terrain.invalidate(roof);
         assert_eq!(rig.finish(), [RegionPos::new(0, 0, 0)]);
+    }
+
+    #[test]
+    fn a_cube_that_becomes_glass_is_drawn_anew() {
+        let mut rig = Rig::new(GroundKind::Void, 64);
+        for kind in [Kind::Matte, Kind::Glass] {
+            rig.set(WorldPos::new(9, 9, 9), Voxel::new(kind, 0xff_ffff));
+            assert_eq!(rig.finish(), [RegionPos::default()]);
+        }
+    }
+
+    #[test]
+    fn a_plain_of_fences_is_simpler_from_afar() {
+        let mut rig = Rig::new(GroundKind::Void, 128);
+        let fence =
+            cairn_world::Block::new(cairn_world::Material::Planks, cairn_world::Shape::Fence);
+        let plain = Bounds::new(WorldPos::new(0, 0, 0), WorldPos::new(31, 0, 31));
+        rig.world.apply(Stamp::new(1, WriterId(1)), &Edit::Fill(plain, fence.voxel()));
+        let quads = [0.0, 120.0, 0.0].map(|x| {
+            rig.terrain.look_from(EYE.with_x(x), 128);
+            rig.finish();
+            rig.held[&RegionPos::default()].opaque_quads()
+        });
+        assert!(quads[0] > 30_000 && quads[1] < 3000 && quads[2] == quads[0], "{quads:?}");
     }
 
     #[test]

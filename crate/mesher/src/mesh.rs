@@ -15,11 +15,15 @@ pub struct Mesh {
     pub glass: Vec<Quad>,
     /// The faces of blocks that do not fill their voxels.
     pub facets: Vec<Facet>,
+    /// Whether those would have been too many, so that such blocks are cubes here, or left out.
+    pub is_crowded: bool,
 }
 
 impl Mesh {
     /// The most quads and facets in a mesh. No two quads share the boundary between two voxels.
-    pub const QUADS_MAX: usize = 3 * 33 * 32 * 32 + shapes::FACETS_MAX;
+    pub const QUADS_MAX: usize = 3 * 33 * 32 * 32 + Self::FACETS_MAX;
+    /// The most facets that a region gets in full. Else a fill of fences would stop any GPU.
+    pub const FACETS_MAX: usize = 1 << 16;
 
     /// Whether there is nothing to draw.
     pub fn is_empty(&self) -> bool {
@@ -38,13 +42,20 @@ pub struct Mesher {
 impl Mesher {
     /// Meshes one region of a world, ground included.
     pub fn mesh(&mut self, world: &World, at: RegionPos) -> Mesh {
+        self.mesh_within(world, at, Mesh::FACETS_MAX)
+    }
+
+    /// The same, with a lower bound than [`Mesh::FACETS_MAX`].
+    pub fn mesh_within(&mut self, world: &World, at: RegionPos, facets_max: usize) -> Mesh {
         self.region.read(world, at);
         let (region, quads) = (&self.region, &mut self.quads);
         let slices = self.slicer.cut(region.kinds());
+        let (facets, is_crowded) = shapes::facets(region, world, at, facets_max);
         Mesh {
             opaque: greedy::surface(region, slices, |row| row.opaque, |row| row.opaque, quads),
             glass: greedy::surface(region, slices, |row| row.glass(), |row| row.solid(), quads),
-            facets: shapes::facets(region, world, at),
+            facets,
+            is_crowded,
         }
     }
 }

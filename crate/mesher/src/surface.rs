@@ -56,6 +56,11 @@ impl Surface {
         surface
     }
 
+    /// How many quads are opaque. The rest are glass.
+    pub fn opaque_quads(&self) -> u32 {
+        self.ends[GROUPS - 1]
+    }
+
     /// Whether there is nothing to draw.
     pub fn is_empty(&self) -> bool {
         self.span.is_none()
@@ -174,7 +179,7 @@ impl Maker<'_> {
 
     fn add_facet(&mut self, facet: &Facet) {
         let (at, face) = (point(facet.at), facet.face);
-        let front = if facet.is_on_side() { at + face.normal() } else { at };
+        let front = if facet.is_on_side() || facet.is_outer { at + face.normal() } else { at };
         let lights = self.field.map_or([DAYLIGHT; 4], |field| corner_lights(field, front, face));
         let corners = [0, 1, 2, 3].map(|index| {
             let place = facet.corners[index];

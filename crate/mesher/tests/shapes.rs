@@ -100,7 +100,8 @@ fn a_fence_joins_across_the_border_and_a_floor_of_slabs_has_no_inner_walls() {
 fn a_region_full_of_any_shape_stays_within_the_bound() {
     for shape in Shape::ALL {
         let mesh = mesh(&[([0; 3], [31; 3], Block::new(Material::Metal, shape).voxel())]);
-        assert!(!mesh.is_empty() && mesh.opaque.len() + mesh.facets.len() <= 1 << 16, "{shape:?}");
+        assert!(shape.is_passable() || !mesh.is_empty(), "{shape:?}");
+        assert!(mesh.opaque.len() + mesh.facets.len() <= 1 << 16, "{shape:?}");
     }
 }
 

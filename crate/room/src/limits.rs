@@ -21,7 +21,7 @@ pub const SIGN_LINES_MAX: usize = 4;
 /// Characters on a sign. In any script, they fit one update.
 pub const SIGN_CHARS_MAX: usize = 120;
 /// Signs with a text in one action. Each is an operation, and stays in the room document.
-pub const SIGNS_AN_ACTION_MAX: usize = 4096;
+pub const SIGNS_AN_ACTION_MAX: usize = 65_536;
 /// The notice board, in characters: a few pages.
 pub const BOARD_CHARS_MAX: usize = 8000;
 /// Changes that one page of the board takes. A hostile one can cost a step for each of the others.

@@ -5,7 +5,7 @@
 //! claims treat a text as they do its voxel, and a new sign never shows the words of an old one.
 
 use cairn_sync::{Change, Document, Map, SharedCopy, clean_line};
-use cairn_world::{Bounds, Model, Shape, World, WorldPos};
+use cairn_world::{Bounds, Model, World, WorldPos};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -15,7 +15,7 @@ use crate::{EditError, TimeOfDay};
 
 /// The text of a sign that stands, or once did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sign {
+pub(crate) struct Sign {
     /// Where.
     pub at: WorldPos,
     /// The time of the write that put it up.
@@ -27,13 +27,8 @@ pub struct Sign {
 impl Sign {
     /// For the sign that stands at a place, if one does.
     pub(crate) fn new(world: &World, at: WorldPos, text: String) -> Option<Self> {
-        let cell = world.cell(at).filter(|it| it.voxel.shape().is_some_and(Shape::is_sign))?;
+        let cell = world.cell(at).filter(|it| it.voxel.is_sign())?;
         Some(Self { at, origin: cell.origin.time, text })
-    }
-
-    /// All that have ever been written, whether or not they stand.
-    pub fn written(document: &Document) -> impl Iterator<Item = Self> {
-        Self::all(document)
     }
 
     /// Whether it is the one that a world shows at its place.
@@ -61,12 +56,13 @@ pub fn text_at(document: &Document, world: &World, at: WorldPos) -> Option<Strin
 }
 
 /// Those with a text that stand in a box.
-pub(crate) fn within(
-    document: &Document,
-    world: &World,
-    bounds: Bounds,
-) -> Vec<(WorldPos, String)> {
-    let standing = Sign::all(document).filter(|it| bounds.contains(it.at) && it.stands_in(world));
+pub fn within(document: &Document, world: &World, bounds: Bounds) -> Vec<(WorldPos, String)> {
+    // Most are elsewhere, and the place is quickly read, since it comes first.
+    let is_inside =
+        |value| postcard::take_from_bytes(value).is_ok_and(|(at, _)| bounds.contains(at));
+    let inside =
+        document.entries(Map::Signs).filter(|it| is_inside(it.value)).filter_map(Sign::read);
+    let standing = inside.filter(|it| it.stands_in(world));
     standing.map(|it| (it.at, it.text)).collect()
 }
 

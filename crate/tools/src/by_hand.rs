@@ -3,7 +3,9 @@
 
 use cairn_world::physics::Look;
 use cairn_world::ray::Hit;
-use cairn_world::{Block, Face, Material, Pose, Shape, Voxel, World, WorldPos, contact};
+use cairn_world::{
+    Block, Edit, Face, Material, Original, Pose, Shape, Voxel, World, WorldPos, contact,
+};
 use glam::IVec3;
 
 type Writes = Vec<(WorldPos, Voxel)>;
@@ -22,6 +24,13 @@ pub fn placed(world: &World, held: Voxel, hit: Hit, look: Look) -> Option<Writes
     };
     let is_replaced = yields(hit.at) && world.get(hit.at) != held;
     let at = if is_replaced { hit.at } else { hit.at.offset(hit.normal) };
+    // The open half of a slab is also reached by way of the wall beside it.
+    let open_side = |it: Block| Hit { normal: it.pose.facing.normal(), ..hit };
+    if let Some(grown) =
+        world.get(at).block().and_then(|it| piled(it, held.block()?, open_side(it)))
+    {
+        return Some(vec![(at, grown.voxel())]);
+    }
     let mut writes = vec![(at, held)];
     if let Some(held) = held.block() {
         let block = oriented(world, held, at, hit, look);
@@ -37,16 +46,19 @@ pub fn broken(world: &World, at: WorldPos) -> Writes {
     whole(world, at).into_iter().map(|(at, _)| (at, Voxel::AIR)).collect()
 }
 
-/// The writes that open or shut a door, a gate or a trapdoor. None for anything else.
-pub fn toggled(world: &World, at: WorldPos) -> Writes {
+/// The edits that open or shut a door, a gate or a trapdoor. None for anything else. It keeps its
+/// origin, so it stays its builder's for blame, undo and revert.
+pub fn toggled(world: &World, at: WorldPos) -> Vec<Edit> {
     let Some(block) = world.get(at).block().filter(|it| it.shape.freedom().opens) else {
         return Vec::new();
     };
     let toggle = |(at, voxel): (WorldPos, Voxel)| {
         let half = voxel.block()?;
-        Some((at, half.posed(Pose { is_open: !block.pose.is_open, ..half.pose }).voxel()))
+        let voxel = half.posed(Pose { is_open: !block.pose.is_open, ..half.pose }).voxel();
+        Some((at, Original { origin: world.cell(at)?.origin, voxel }))
     };
-    whole(world, at).into_iter().filter_map(toggle).collect()
+    let halves = whole(world, at).into_iter().filter_map(toggle).collect();
+    cairn_world::Writes::split(halves).into_iter().map(Edit::RestoreWrites).collect()
 }
 
 /// A voxel as one holds it, whichever way it stood.

@@ -108,7 +108,7 @@ impl Note {
             }
             writes.push((at.voxel(index), before));
             let shown = |voxel| if voxel == Voxel::GROUND { ground } else { voxel };
-            if shown(before.voxel) != shown(after.voxel) {
+            if shown(before.voxel) != shown(after.voxel) || before.voxel.is_sign() {
                 counts.changed += 1;
                 if is_first {
                     let place = Bounds::point(at.voxel(index));

@@ -1,6 +1,8 @@
 //! The tools that read the world: replace, paint, stack and restore.
 
-use cairn_world::{Axis, Bounds, Cell, Error, Stamp, Voxel, World, WorldPos, check_action_size};
+use cairn_world::{
+    Axis, Block, Bounds, Cell, Error, Stamp, Voxel, World, WorldPos, check_action_size,
+};
 
 use crate::batch::Write;
 use crate::places::Places;
@@ -10,13 +12,28 @@ use crate::{Job, moved};
 /// Writes `to` wherever a box shows `from`, be that ground or air.
 pub fn replace(bounds: Bounds, from: Voxel, to: Voxel) -> Result<Job, Error> {
     check_action_size(bounds.validate()?.volume())?;
-    Ok(overwrite(bounds, to, move |_, found| found == from))
+    Ok(overwrite(bounds, move |_, found| if found == from { to } else { found }))
 }
 
-/// Writes `voxel` over all that is solid within a [`sphere`](crate::sphere).
+/// Writes `voxel` over all that is solid within a [`sphere`](crate::sphere). What has a shape keeps
+/// it, so that no doorway is walled up, and liquids stay as they are.
 pub fn paint(centre: WorldPos, radius: u16, voxel: Voxel) -> Result<Job, Error> {
     let ball = Ball::new(centre, radius)?;
-    Ok(overwrite(ball.bounds, voxel, move |at, found| found.is_solid() && ball.contains(at)))
+    Ok(overwrite(ball.bounds, move |at, found| {
+        if found.is_solid() && ball.contains(at) { painted(found, voxel) } else { found }
+    }))
+}
+
+fn painted(found: Voxel, paint: Voxel) -> Voxel {
+    match found.block() {
+        _ if !paint.is_solid() => paint,
+        Some(block) if block.material.is_liquid() => found,
+        Some(block) if !block.shape.is_whole() => {
+            let material = paint.material().unwrap_or(block.material);
+            Block { material, rgb: paint.rgb(), ..block }.voxel()
+        }
+        _ => paint,
+    }
 }
 
 /// Repeats what a box shows, air included, `times` along an axis, or against it if negative.
@@ -48,7 +65,8 @@ pub fn restore(bounds: Bounds, past: World, until: Stamp) -> Result<Job, Error> 
             for index in Places::within(at, part).indices() {
                 let then = then.map_or(Cell::UNWRITTEN, |then| then.cell(index));
                 let now = now.cell(index);
-                if then.voxel != now.voxel && now.stamp > until {
+                let is_rewritten = then.origin != now.origin && then.voxel.is_sign();
+                if (then.voxel != now.voxel || is_rewritten) && now.stamp > until {
                     writes.push((at.voxel(index), then.original()));
                 }
                 visits += 1;
@@ -60,16 +78,13 @@ pub fn restore(bounds: Bounds, past: World, until: Stamp) -> Result<Job, Error> 
 
 fn overwrite(
     bounds: Bounds,
-    voxel: Voxel,
-    is_chosen: impl Fn(WorldPos, Voxel) -> bool + Send + Sync + 'static,
+    change: impl Fn(WorldPos, Voxel) -> Voxel + Send + Sync + 'static,
 ) -> Job {
     Job::new(bounds.by_region().collect(), move |world, part, writes| {
         let mut found = Vec::new();
         world.read(part, &mut found);
         for (at, &found) in part.voxels().zip(&found) {
-            if found != voxel && is_chosen(at, found) {
-                writes.push((at, voxel));
-            }
+            writes.extend(Some((at, change(at, found))).filter(|it| it.1 != found));
         }
         found.len()
     })

@@ -89,7 +89,9 @@ fn a_door_comes_opens_and_goes_as_one_and_a_second_makes_a_pair() {
     let right = site.place(Shape::Door, hit(WorldPos::new(0, 0, 1), Face::Up, 16)).unwrap();
     assert_eq!([left.pose.is_right, right.pose.is_right], [false, true]);
 
-    site.write(by_hand::toggled(&site.0, halves[1]));
+    for edit in by_hand::toggled(&site.0, halves[1]) {
+        site.0.apply(Stamp::new(site.1 + 1, WriterId(0)), &edit);
+    }
     let poses = halves.map(|at| site.0.get(at).block().unwrap().pose);
     assert_eq!(poses.map(|it| (it.is_open, it.is_top)), [(true, false), (true, true)]);
     assert_eq!(by_hand::toggled(&site.0, ORIGIN), []);
@@ -98,6 +100,19 @@ fn a_door_comes_opens_and_goes_as_one_and_a_second_makes_a_pair() {
 
     site.write(vec![(halves[1], log(Shape::Cube))]);
     assert_eq!(site.place(Shape::Door, hit(ORIGIN, Face::Up, 16)), None);
+}
+
+#[test]
+fn paint_keeps_shapes_and_spares_water() {
+    let (mut site, brick) = (Site::new(), Block::new(Material::Brick, Shape::Cube));
+    let (door, water) = (log(Shape::Door), Block::new(Material::Water, Shape::Cube).voxel());
+    let places = [0, 1, 2].map(|y| WorldPos::new(0, y, 0));
+    site.write(vec![(places[1], door), (places[2], water)]);
+    for edit in cairn_tools::paint(ORIGIN, 3, brick.voxel()).unwrap().finish(&site.0) {
+        site.0.apply(Stamp::new(9, WriterId(1)), &edit);
+    }
+    let brick_door = Block::new(Material::Brick, Shape::Door).voxel();
+    assert_eq!(places.map(|at| site.0.get(at)), [brick.voxel(), brick_door, water]);
 }
 
 #[test]

@@ -178,7 +178,7 @@ impl Body {
             let rise = if controls.up == controls.down { dive } else { lift * SWIM_SPEED };
             self.velocity = self.velocity.lerp((heading * SWIM_SPEED).with_y(rise), 0.12);
         } else {
-            let is_climbing = is_climbable(world.get(WorldPos::containing(self.feet + SKIN)));
+            let is_climbing = is_climbable(world, WorldPos::containing(self.feet + SKIN));
             let fall = self.velocity.y - GRAVITY * STEP_SECONDS;
             let rise = match is_climbing {
                 true if controls.up || self.is_pushing => CLIMB_SPEED,
@@ -264,10 +264,13 @@ fn span_at(feet: DVec3) -> Span {
     ]
 }
 
-/// A ladder, or a creeper on a wall.
-fn is_climbable(voxel: Voxel) -> bool {
-    voxel.block().is_some_and(|it| match it.shape {
+/// A ladder, an open hatch above one, or a creeper on a wall.
+fn is_climbable(world: &World, at: WorldPos) -> bool {
+    world.get(at).block().is_some_and(|it| match it.shape {
         Shape::Sheet => it.material == Material::Leaves && it.pose.facing.axis() != 1,
+        Shape::Trapdoor if it.pose.is_open => {
+            world.get(at.offset(Face::Down.normal())).shape() == Some(Shape::Ladder)
+        }
         shape => shape == Shape::Ladder,
     })
 }

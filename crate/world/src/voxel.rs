@@ -84,6 +84,11 @@ impl Voxel {
         self.block().map(|block| block.shape)
     }
 
+    /// Whether it bears a text. That goes with the write, so two equal signs can still differ.
+    pub fn is_sign(self) -> bool {
+        !self.is_whole() && self.shape().is_some_and(Shape::is_sign)
+    }
+
     /// The plain voxel that looks most like it, for a format that has no blocks.
     pub const fn plain(self) -> Self {
         match self.kind() {

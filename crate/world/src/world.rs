@@ -144,6 +144,7 @@ impl World {
                 self.read(at.bounds(), &mut shown);
                 differs = part.cells().any(|(index, cell)| {
                     self.shown_as(at.voxel(index), cell.voxel) != shown[index]
+                        || cell.voxel.is_sign()
                 });
             }
         });

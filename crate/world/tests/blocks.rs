@@ -130,6 +130,18 @@ fn a_ladder_is_climbed_and_stepped_off() {
 }
 
 #[test]
+fn a_ladder_leads_up_through_an_open_hatch() {
+    let pose = Pose { is_top: true, is_open: true, ..Pose::facing(Face::South) };
+    let world = world(&[
+        ([0, 0, -2], [0, 5, -20], STONE),
+        ([0, 0, -1], [0, 4, -1], block(Shape::Ladder, Face::South)),
+        ([0, 5, -1], [0, 5, -1], Block::new(Material::Planks, Shape::Trapdoor).posed(pose).voxel()),
+    ]);
+    let feet = after(&world, [0.5, 0.0, 0.5], NORTHWARD, 240);
+    assert!(feet.y == 6.0 && feet.z < -3.0, "{feet}");
+}
+
+#[test]
 fn one_sinks_slowly_in_water_and_swims_up_and_out() {
     let water = Block::new(Material::Water, Shape::Cube).voxel();
     let world = world(&[([-3, -8, -3], [3, -2, 3], water), ([-3, -1, -3], [3, -1, 3], Voxel::AIR)]);

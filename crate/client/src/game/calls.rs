@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use cairn_room::commands::{Answer, Command, Executor, Reads};
 use cairn_room::{NamedPlace, Participant, Viewing, signs};
 use cairn_sync::Now;
-use cairn_world::{Bounds, Shape, WorldPos};
+use cairn_world::{Bounds, WorldPos};
 use glam::IVec3;
 
 use super::Failure;
@@ -316,7 +316,7 @@ impl Calls {
         };
         match wish {
             Wish::Run(Command::Toggle { .. }) => self.is_ending = is_click,
-            Wish::Run(Command::Set { at, voxel }) if voxel.shape().is_some_and(Shape::is_sign) => {
+            Wish::Run(Command::Set { at, voxel }) if voxel.is_sign() => {
                 self.new_sign = is_click.then_some(at);
             }
             _ => {}

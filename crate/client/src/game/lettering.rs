@@ -1,23 +1,22 @@
 //! Picks the signs that are near enough to be read.
 
-use cairn_room::signs::Sign;
+use cairn_room::signs;
 use cairn_sync::{Document, Map};
-use cairn_world::{QuadrantPos, World, WorldPos};
+use cairn_world::{Bounds, QuadrantPos, World, WorldPos};
 use glam::DVec3;
 
 use crate::scene::Inscription;
 
 /// Further off, a letter is about a pixel.
-const READING_DISTANCE: f64 = 32.0;
+const READING_DISTANCE: u16 = 32;
 /// Each takes a texture.
 const SHOWN_MAX: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Lettering {
-    written: Vec<Sign>,
-    /// Of the map that those are from.
+    /// Of the map that the last were picked from.
     digest: u128,
-    /// Where the last were picked for, unless the world has changed since.
+    /// Where they were picked for, unless the world has changed since.
     centre: Option<QuadrantPos>,
 }
 
@@ -36,17 +35,17 @@ impl Lettering {
         let (digest, centre) =
             (document.digest_of(Map::Signs), WorldPos::containing(eye).quadrant());
         if std::mem::replace(&mut self.digest, digest) != digest {
-            (self.written, self.centre) = (Sign::written(document).collect(), None);
+            self.invalidate();
         }
         (self.centre.replace(centre) != Some(centre)).then_some(())?;
-        let away = |sign: &Sign| sign.at.vector().as_dvec3().distance(eye);
-        let is_read = |it: &&Sign| away(it) < READING_DISTANCE && it.stands_in(world);
-        let mut near: Vec<&Sign> = self.written.iter().filter(is_read).collect();
+        let around = Bounds::point(WorldPos::containing(eye)).grow(READING_DISTANCE);
+        let mut near = signs::within(document, world, around);
         if near.len() > SHOWN_MAX {
-            tiny_sort::stable::sort_by_key(&mut near, |it| away(it) as u32);
+            tiny_sort::stable::sort_by_key(&mut near, |it| {
+                it.0.vector().as_dvec3().distance(eye) as u32
+            });
         }
-        let inscribe =
-            |it: &Sign| Inscription { at: it.at, voxel: world.get(it.at), text: it.text.clone() };
+        let inscribe = |(at, text)| Inscription { at, voxel: world.get(at), text };
         Some(near.into_iter().take(SHOWN_MAX).map(inscribe).collect())
     }
 }

@@ -11,6 +11,7 @@ use crate::pattern::Finish;
 pub(super) struct Carpenter<'a> {
     /// The block itself.
     pub own: Voxel,
+    covered_sides: u8,
     at: [u8; 3],
     boxes: Vec<(Cuboid, Voxel)>,
     facets: &'a mut Vec<Facet>,
@@ -19,7 +20,14 @@ pub(super) struct Carpenter<'a> {
 
 impl<'a> Carpenter<'a> {
     pub fn new(own: Voxel, at: [u8; 3], facets: &'a mut Vec<Facet>) -> Self {
-        Self { own, at, boxes: Vec::new(), start: facets.len(), facets }
+        Self {
+            own,
+            covered_sides: own.covered_sides(),
+            at,
+            boxes: Vec::new(),
+            start: facets.len(),
+            facets,
+        }
     }
 
     pub fn cube(&mut self) {
@@ -55,6 +63,7 @@ impl<'a> Carpenter<'a> {
             normal: normal.to_array().map(|it| it as i8),
             face,
             is_square,
+            is_outer: is_square && self.covered_sides & face.bit() != 0,
             finish: Finish::of(paint, face),
         });
     }

@@ -10,9 +10,6 @@ use glam::IVec3;
 use self::carpenter::Carpenter;
 use crate::pattern::Finish;
 
-/// Over this, a region's shapes are drawn as cubes. Else a fill of fences would stop any GPU.
-pub(crate) const FACETS_MAX: usize = 1 << 16;
-
 /// One flat piece of a block's surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Facet {
@@ -27,6 +24,8 @@ pub struct Facet {
     pub face: Face,
     /// Whether it looks exactly that way.
     pub is_square: bool,
+    /// Whether it looks out of a side that its block covers, and so is lit from beyond that.
+    pub is_outer: bool,
     /// What it looks like.
     pub finish: Finish,
 }
@@ -51,7 +50,13 @@ pub fn facets_of(voxel: Voxel, joins: Joins) -> Vec<Facet> {
     facets
 }
 
-pub(crate) fn facets(region: &PaddedRegion, world: &World, at: RegionPos) -> Vec<Facet> {
+/// With whether they were too many, and so are those of cubes.
+pub(crate) fn facets(
+    region: &PaddedRegion,
+    world: &World,
+    at: RegionPos,
+    facets_max: usize,
+) -> (Vec<Facet>, bool) {
     let origin = at.bounds().min();
     let get = |place: IVec3| region.get(place).unwrap_or_else(|| world.get(origin.offset(place)));
     let mut facets = Vec::new();
@@ -63,6 +68,7 @@ pub(crate) fn facets(region: &PaddedRegion, world: &World, at: RegionPos) -> Vec
             let mut carpenter =
                 Carpenter::new(voxel, place.to_array().map(|it| it as u8), &mut facets);
             match is_crowded {
+                true if block.shape.is_passable() => {}
                 true => carpenter.cube(),
                 false => {
                     models::make(
@@ -79,15 +85,15 @@ pub(crate) fn facets(region: &PaddedRegion, world: &World, at: RegionPos) -> Vec
             };
             let hidden: u8 = Face::ALL.into_iter().filter(|&side| hides(side)).map(Face::bit).sum();
             facets.extract_if(start.., |it| it.is_on_side() && hidden & it.face.bit() != 0).count();
-            if facets.len() > FACETS_MAX && !is_crowded {
+            if facets.len() > facets_max && !is_crowded {
                 break;
             }
         }
-        if facets.len() <= FACETS_MAX {
-            break;
+        if facets.len() <= facets_max && !is_crowded {
+            return (facets, false);
         }
     }
-    facets
+    (facets, true)
 }
 
 /// Whether the neighbour on a side hides all that a voxel has there.

@@ -29,7 +29,7 @@ impl Desk<'_> {
     }
 
     pub fn toggle(&mut self, at: WorldPos) -> Result<bool, EditError> {
-        let edits = Edit::writes(by_hand::toggled(self.me.world(), at.validate()?))?;
+        let edits = by_hand::toggled(self.me.world(), at.validate()?);
         Ok(!edits.is_empty() && self.me.edit(edits, self.now).map(|()| true)?)
     }
 

@@ -1,19 +1,20 @@
-//! Taking back what a player has done to the world's name, its places and its claims.
+//! Taking back what a player has done to the world's name, time of day, places, claims and signs.
 
 use cairn_sync::{Change, Map, Peer, PlayerId};
+use litemap::LiteMap;
 
-const MAPS: [Map; 3] = [Map::About, Map::Places, Map::Claims];
+const MAPS: [Map; 5] = [Map::About, Map::Time, Map::Places, Map::Claims, Map::Signs];
 
 /// Each entry that a player was the last to write goes back to what someone else had it as.
 pub(crate) fn taking_back(player: PlayerId, peer: &Peer) -> Vec<Change> {
-    let (log, mut changes) = (peer.log(), Vec::<(Change, bool)>::new());
+    let (log, mut changes) = (peer.log(), LiteMap::<(u8, u64), (Change, bool)>::new());
     for operation in log.between(..).rev() {
         let Some((map, entry)) = operation.entry().filter(|(map, _)| MAPS.contains(map)) else {
             continue;
         };
         let is_theirs = log.player_of(operation.stamp().writer) == Some(player);
-        let found = changes.iter_mut().find(|(it, _)| (it.map, it.key) == (map, entry.key));
-        match found {
+        let key = (map as u8, entry.key);
+        match changes.get_mut(&key) {
             Some((change, is_settled @ false)) if !is_theirs => {
                 (change.value, *is_settled) = (entry.value.into(), true);
             }
@@ -21,12 +22,18 @@ pub(crate) fn taking_back(player: PlayerId, peer: &Peer) -> Vec<Change> {
                 let folded = peer.checkpoint_document().get(map, entry.key);
                 let value =
                     folded.filter(|it| it.time < entry.time).map_or(&[][..], |it| it.value).into();
-                changes.push((Change { map, key: entry.key, value, after: None }, false));
+                changes.insert(key, (Change { map, key: entry.key, value, after: None }, false));
             }
             _ => {}
         }
     }
     let is_change =
         |it: &Change| peer.document().get(it.map, it.key).is_some_and(|now| now.value != it.value);
-    changes.into_iter().map(|(change, _)| change).filter(is_change).collect()
+    // The text of a sign of their own goes with its voxel, and must come back with that.
+    let is_own_sign = |it: &Change| it.map == Map::Signs && it.value.is_empty();
+    changes
+        .into_iter()
+        .map(|(_, (change, _))| change)
+        .filter(|it| is_change(it) && !is_own_sign(it))
+        .collect()
 }

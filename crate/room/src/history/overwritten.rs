@@ -131,7 +131,12 @@ impl Search {
             Place::Unmet | Place::Theirs(_) if !is_ours => Place::Theirs(self.next),
             Place::Theirs(by)
                 if is_unseen_by(by)
-                    && shown(cell) != peer.world().get(at)
+                    && (shown(cell) != peer.world().get(at)
+                        || cell.voxel.is_sign()
+                            && peer
+                                .world()
+                                .cell(at)
+                                .is_some_and(|it| it.origin != cell.origin))
                     && !operation(by).map(Operation::id).is_some_and(is_accepted) =>
             {
                 self.suspects += 1;
@@ -140,7 +145,12 @@ impl Search {
             Place::Unmet | Place::Theirs(_) => Place::Clear,
             Place::Suspect(hidden) if !(is_ours && is_unseen_by(hidden.by)) => {
                 self.suspects -= 1;
-                if shown(cell) == shown(hidden.ours) { Place::Clear } else { Place::Found(hidden) }
+                let is_rewritten = cell.voxel.is_sign() && cell.origin != hidden.ours.origin;
+                if shown(cell) == shown(hidden.ours) && !is_rewritten {
+                    Place::Clear
+                } else {
+                    Place::Found(hidden)
+                }
             }
             place => place,
         };

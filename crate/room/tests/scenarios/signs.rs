@@ -1,8 +1,8 @@
-//! A sign's text goes wherever its voxel goes, and a room has one time of day.
+//! A sign's text goes wherever its voxel goes, and a door stays its builder's.
 
 use cairn_room::commands::{Answer, Command};
 use cairn_room::{EditError, TimeOfDay, signs};
-use cairn_sync::{Import, SharedCopy};
+use cairn_sync::{Import, Map, SharedCopy};
 use cairn_world::{Axis, Block, Material, Shape, Voxel, WorldPos};
 
 use crate::support::{self, Room};
@@ -45,7 +45,7 @@ fn a_text_reaches_a_friend_and_comes_back_by_undo_and_revert() {
     write(&mut room, 1, "Graffiti").unwrap();
     room.settle(&[0, 1]);
     let vandal = room.peer(1).player();
-    room.write(0, |me, now| me.revert(vandal, 0, now)).unwrap();
+    assert_eq!(room.write(0, |me, now| me.revert(vandal, 0, now)), Ok(1));
     room.settle(&[0, 1]);
     assert_eq!(read(&mut room, 1, AT), text);
 
@@ -96,6 +96,40 @@ fn a_copy_to_share_has_the_time_of_day_and_what_signs_say_now_and_nothing_earlie
     .unwrap();
     let copy = Import::whole(&bytes, room.now(0)).unwrap();
     assert_eq!(signs::text_at(copy.document(), copy.world(), AT).as_deref(), Some("Inn"));
-    assert_eq!(signs::Sign::written(copy.document()).count(), 1);
+    assert_eq!(copy.document().entries(Map::Signs).count(), 1);
     assert_eq!(TimeOfDay::of(copy.document()).hour(), 21.0);
+}
+
+#[test]
+fn an_earlier_text_is_restored_and_one_that_was_covered_apart_is_told_of() {
+    let mut room = with_sign();
+    write(&mut room, 0, "Inn").unwrap();
+    room.write(0, |me, now| me.restore(cairn_world::Bounds::point(AT), 2, now)).unwrap();
+    assert_eq!(read(&mut room, 0, AT).unwrap(), "Mill\n→ 水車");
+
+    room.settle(&[0, 1]);
+    room.network.island = [0].into();
+    write(&mut room, 0, "Ours").unwrap();
+    room.run(1000);
+    write(&mut room, 1, "Theirs").unwrap();
+    room.network.island.clear();
+    room.run(20_000);
+    let friend = room.peer(1).player();
+    assert_eq!(room.write(0, |me, now| me.bring_back(friend, now)), Ok(1));
+    assert_eq!(read(&mut room, 0, AT).unwrap(), "Ours");
+}
+
+#[test]
+fn a_door_that_a_friend_has_opened_is_still_undone() {
+    let (mut room, voxel) = (with_sign(), Block::new(Material::Planks, Shape::Trapdoor).voxel());
+    let at = WorldPos::new(9, 50, 0);
+    room.act(0, Command::Set { at, voxel }).unwrap();
+    room.settle(&[0, 1]);
+    assert_eq!(room.act(1, Command::Toggle { at }), Ok(Answer::Flag(true)));
+    assert_eq!(room.act(1, Command::Toggle { at: AT }), Ok(Answer::Flag(false)));
+    room.settle(&[0, 1]);
+    assert!(room.get(0, at).block().unwrap().pose.is_open);
+    room.act(0, support::UNDO).unwrap();
+    room.settle(&[0, 1]);
+    assert_eq!(room.get(1, at), Voxel::AIR);
 }

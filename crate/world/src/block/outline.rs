@@ -42,7 +42,8 @@ impl Block {
             Shape::Door if is_open => turned(cuboid([0; 3], [3, 16, 16])),
             Shape::Trapdoor if !is_open => turned(floor(3)),
             Shape::Door | Shape::Trapdoor => turned(backing(3)),
-            Shape::Ladder => turned(cuboid([2, 0, 14], [14, 16, 16])),
+            // As thick as an open trapdoor, or a climber would hit their head on that.
+            Shape::Ladder => turned(cuboid([2, 0, 13], [14, 16, 16])),
             Shape::Sheet => turned(backing(1)),
             Shape::Carpet => floor(1),
             Shape::Plate => Cuboid::column(14, 0, 1),
