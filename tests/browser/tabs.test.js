@@ -19,6 +19,8 @@ for (const origin of ["url", "lanUrl"]) {
     const first = await machine.open(server[origin]);
     const second = await machine.open(server[origin]);
     await Promise.all([first, second].map(untilDrawn));
+    // The palette's code comes with the pictures, and plain HTTP does not store it beforehand.
+    await first.waitForSelector(".slot canvas");
     await server.stop();
 
     const [one, two] = await untilTogether([first, second], "tab");
