@@ -43,14 +43,15 @@ test("three browsers in one room, seen from the first", async (t) => {
 
   const pages = [page];
   for (const [feet, yaw] of [
-    [[4.2, 8, 1.5], 2.1],
-    [[-1.6, 8, -0.6], 3.4],
+    [[4.6, 8, 3.2], 2.5],
+    [[0.2, 8, 2.2], 3.5],
   ]) {
     pages.push(await (await theirs.machine()).open(await game.link(page)));
     await game.goTo(pages.at(-1), feet, { yaw, pitch: 0.1 });
   }
   await game.play(page);
-  await game.goTo(page, [-1.5, 9.2, 7.5], { yaw: -0.27, pitch: 0.03 });
+  await game.call(page, "setTime", 17.9);
+  await game.goTo(page, [-1.5, 9.2, 10.5], { yaw: -0.25, pitch: 0.17 });
   await game.untilStatus(page, ({ diagnostics }) => diagnostics.render?.avatars === 2);
   async function take(name) {
     await game.untilTogether(pages, "webrtc");
@@ -61,9 +62,10 @@ test("three browsers in one room, seen from the first", async (t) => {
   await take("screenshot");
 
   const [, friend, vandal] = pages;
+  await game.call(page, "setTime", 15);
   await page.setViewportSize({ width: 900, height: 540 });
   await game.goTo(page, [1, 13, 12], { yaw: -0.4, pitch: -0.15 });
-  await game.fill(vandal, [2, 8, -6], [8, 17, -3], game.AIR);
+  await game.fill(vandal, [0, 8, -8], [7, 20, -3], game.AIR);
   await page.keyboard.press("Semicolon");
   await page.evaluate(() => document.exitPointerLock());
   await game.untilText(page, "#revert-player", /\(1 action\)/);
@@ -77,7 +79,7 @@ test("three browsers in one room, seen from the first", async (t) => {
   await page.waitForSelector("#toast");
   await page.waitForSelector("#toast", { state: "hidden" });
 
-  await page.evaluate(() => cairn.copy([3, 8, -4], [11, 12, -4]));
+  await page.evaluate(() => cairn.copy([2, 8, -6], [14, 11, -6]));
   await page.keyboard.press("Backquote");
   await page.keyboard.press("KeyV");
   await game.goTo(page, [1, 13, 12], { yaw: -0.2, pitch: -0.42 });
@@ -86,13 +88,32 @@ test("three browsers in one room, seen from the first", async (t) => {
   await page.keyboard.press("Backquote");
 
   await game.goTo(page, [-3, 13, 14], { yaw: -0.15, pitch: -0.1 });
-  await page.evaluate(() => cairn.claim([1, 8, -13], [13, 18, -2]));
+  await page.evaluate(() => cairn.claim([0, 8, -15], [16, 23, -3]));
   await friend.evaluate(() => cairn.say("Can I do the chimney? 🧱"));
   await game.untilText(page, "#chat-recent", /chimney/);
   await page.evaluate(() => cairn.say("Ναι! 好的, I'll add you to the claim."));
   await page.keyboard.press("Enter");
   await game.untilText(page, "#chat-log", /claim/);
   await take("chat");
+});
+
+test("every material", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const page = await openAsGpu(browser, server.url, { width: 1000, height: 360 });
+  const names = `planks log timber crate books thatch stone cobble mossy masonry polished carved slate
+    marble sandstone ore crystal plain brick tiles shingles plaster clay glazed wool metal
+    grass dirt sand gravel snow leaves glass ice water lamp lava`.split(/\s+/);
+  await game.fill(page, [-30, 59, -20], [56, 59, 12], "grass");
+  for (const [index, name] of names.entries()) {
+    const [x, y] = [(index % 13) * 2, 60 + Math.floor(index / 13) * 2];
+    await game.fill(page, [x, y, 0], [x + 1, y + 1, 0], `cairn:${name}`);
+  }
+  await game.untilUncovered(page);
+  await page.keyboard.press("F2");
+  await game.goTo(page, [13, 61.4, 8], { yaw: 0, pitch: 0 });
+  await page.waitForSelector("#toast", { state: "hidden" });
+  await untilDrawn(page);
+  await save(page, "materials");
 });
 
 test("the example bots' work", async (t) => {
