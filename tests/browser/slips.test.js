@@ -278,7 +278,11 @@ test("what changes nothing, or is refused, says so", async (t) => {
 
   await game.choose(page, "Menu");
   await button(page, "Export .vox").click();
-  await untilText(page, "#menu-message", /only what is built in the selection: 9 voxels/);
+  await untilText(
+    page,
+    "#menu-message",
+    /only what is built in the selection, without the ground: 9 voxels/,
+  );
   await keyboard.press("Escape");
 
   const owner = await friend();

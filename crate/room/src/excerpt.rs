@@ -55,7 +55,9 @@ impl Excerpt {
             ),
         };
         let [x, y, z] = model.size().to_array();
-        let holds = format!("It holds {what}: {}, {x} × {y} × {z}.", counted(model.len(), "voxel"));
+        let advice = self.selection.map_or("", |_| " Deselect to export all.");
+        let holds =
+            format!("It holds {what}: {}, {x} × {y} × {z}.{advice}", counted(model.len(), "voxel"));
         if model.is_empty() {
             Err(nothing.into())
         } else {
