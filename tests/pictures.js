@@ -100,7 +100,8 @@ test("three browsers in one room, seen from the first", async (t) => {
 test("every material", async (t) => {
   const [server, browser] = await Promise.all([serve(t), launch(t)]);
   const page = await openAsGpu(browser, server.url, { width: 1000, height: 360 });
-  const names = `planks log timber crate books thatch stone cobble mossy masonry polished carved slate
+  const names =
+    `planks log timber crate books thatch stone cobble mossy masonry polished carved slate
     marble sandstone ore crystal plain brick tiles shingles plaster clay glazed wool metal
     grass dirt sand gravel snow leaves glass ice water lamp lava`.split(/\s+/);
   await game.fill(page, [-30, 59, -20], [56, 59, 12], "grass");

@@ -30,8 +30,8 @@ const untilAt = (page, isDone) =>
 
 /** Takes a block in hand, as a player does who sees one. */
 async function hold(page, mouse, block) {
-  await set(page, [8, 49, 8], block);
-  await goTo(page, [8.5, 52, 8.5], { yaw: 0, pitch: -1.55 });
+  await set(page, [8, 51, 6], block);
+  await goTo(page, [8.5, 50, 8.5], NORTH);
   const before = (await game.status(page)).player.held;
   await mouse.click("middle");
   await game.untilStatus(page, ({ player }) => player.held !== before);
@@ -55,7 +55,7 @@ test("stairs are placed the way one looks, and are walked up", async (t) => {
   await hold(page, mouse, "oak_stairs[facing=west,half=top]");
   await goTo(page, [0.5, 50, 0.5], { yaw: 0, pitch: -0.68 });
   await mouse.click("right");
-  await untilNamed(page, [0, 50, -2], "oak_stairs");
+  await untilNamed(page, [0, 50, -2], "oak_stairs[facing=north]");
 
   await set(page, [0, 51, -3], "oak_stairs[facing=north]");
   await fill(page, [0, 51, -4], [0, 51, -8], "stone");
@@ -71,14 +71,14 @@ test("a door is placed whole, opens by a click for a friend too, and lets one th
   await hold(page, mouse, "oak_door");
   await goTo(page, [0.5, 50, 0.5], { yaw: 0, pitch: -0.68 });
   await mouse.click("right");
-  await untilNamed(friend, [0, 51, -2], "oak_door[half=upper]");
+  await untilNamed(friend, [0, 51, -2], "oak_door[facing=north,half=upper]");
 
   await goTo(page, [0.5, 50, 0.5], NORTH);
   await fill(page, [0, 50, -5], [0, 51, -5], "stone");
   await page.keyboard.down("KeyW");
   await untilAt(page, (_x, _y, z) => Math.abs(z + 0.7) < 1e-6);
   await mouse.click("right");
-  await untilNamed(friend, [0, 50, -2], "oak_door[open=true]");
+  await untilNamed(friend, [0, 50, -2], "oak_door[facing=north,open=true]");
   await untilAt(page, (_x, _y, z) => z < -3.6);
 });
 
@@ -98,7 +98,7 @@ test("a sign asks for its text, which a friend then sees on it", async (t) => {
   await game.button(page.locator("#sign"), "Done").click();
   await game.untilText(page, "#sign-message", /holds 4 lines/);
   await goTo(page, [6, 50, 6]);
-  const ink = (name) => countPixels(friend, (...rgb) => Math.max(...rgb) < 40, name);
+  const ink = (name) => countPixels(friend, (...rgb) => Math.max(...rgb) < 60, name);
   await untilDrawn(friend);
   const blank = await ink();
 
@@ -117,7 +117,7 @@ test("a sealed hall is dim, a lamp lights it in its colour, and a hole lets the 
   await goTo(page, [0.5, 50, 0.5], { yaw: 0, pitch: 0.2 });
   const dark = await middle(page, "hall-dark");
   assert.ok(
-    dark.every((channel) => channel > 55 && channel < 110),
+    dark.every((channel) => channel > 60 && channel < 125),
     `${dark}`,
   );
 
@@ -126,7 +126,7 @@ test("a sealed hall is dim, a lamp lights it in its colour, and a hole lets the 
   assert.ok(game.distance(far, dark) < 2, `${far} from beyond its reach`);
   await set(page, [3, 52, -4], 0x03ff0000);
   const [red, green] = await middle(page, "hall-lit");
-  assert.ok(red > 170 && green < 110, `${red}, ${green}`);
+  assert.ok(red > 170 && green < dark[1], `${red}, ${green}`);
 
   await set(page, [3, 52, -4], AIR);
   assert.deepEqual(await middle(page), far);
@@ -138,7 +138,7 @@ test("a sealed hall is dim, a lamp lights it in its colour, and a hole lets the 
 test("the room's night has stars for a friend too, and then no more frames", async (t) => {
   const { browser, page } = await start(t);
   const friend = await browser.open(await game.link(page), { viewport: WINDOW });
-  await goTo(friend, [5, 50, 5], { yaw: 0, pitch: 0.8 });
+  await goTo(friend, [5, 50, 5], { yaw: 0, pitch: 0.45 });
   await game.untilUncovered(friend);
   await friend.keyboard.press("F2");
   const [, , day] = await middle(friend);

@@ -2,6 +2,7 @@
 
 use cairn_mesher::Surface;
 use cairn_room::TimeOfDay;
+use cairn_world::contact::Span;
 use cairn_world::physics::Look;
 use cairn_world::{Bounds, RegionPos, Voxel, WorldPos};
 use glam::DVec3;
@@ -72,8 +73,8 @@ pub struct View {
     pub pivot: Option<DVec3>,
     /// For the view from behind, in which `eye` is at the shoulder.
     pub behind: Option<Behind>,
-    /// The voxel to outline.
-    pub target: Option<WorldPos>,
+    /// A box around the shape that is pointed at.
+    pub target: Option<Span>,
     /// The box to outline as the selection.
     pub selection: Option<Bounds>,
     /// The box to outline as a paste, and to draw the ghost in.

@@ -63,7 +63,8 @@ pub fn toggled(world: &World, at: WorldPos) -> Vec<Edit> {
 
 /// A voxel as one holds it, whichever way it stood.
 pub fn picked(voxel: Voxel) -> Voxel {
-    voxel.block().map_or(voxel, |it| {
+    // A layer's thickness is what it is, and not how it stands.
+    voxel.block().filter(|it| it.shape != Shape::Layer).map_or(voxel, |it| {
         let is_upright_slab = it.shape == Shape::Slab && it.pose.facing.axis() != 1;
         let shape = if it.shape == Shape::WallSign { Shape::Sign } else { it.shape };
         let pose = if is_upright_slab { Pose::facing(Face::North) } else { Pose::default() };
@@ -119,6 +120,7 @@ fn oriented(world: &World, held: Block, at: WorldPos, hit: Hit, look: Look) -> B
     let has_grain = matches!(held.material, Material::Log | Material::Timber | Material::Thatch);
     let pose = match held.shape {
         Shape::Cube if !has_grain => held.pose,
+        Shape::Layer => held.pose,
         Shape::Cube | Shape::Post | Shape::Rod | Shape::Torch | Shape::Sheet => Pose::facing(out),
         Shape::Slab if held.pose.facing.axis() != 1 => Pose::facing(from_wall),
         Shape::Slab => Pose::facing(if is_top { Face::Down } else { Face::Up }),

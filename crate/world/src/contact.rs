@@ -40,6 +40,12 @@ pub fn outline(world: &World, at: WorldPos, voxel: Voxel) -> Vec<Span> {
     cuboids.into_iter().map(|it| it.corners(at)).collect()
 }
 
+/// The smallest box around the shape at a place, or else its whole voxel.
+pub fn around(world: &World, at: WorldPos) -> Span {
+    let spans = outline(world, at, world.get(at)).into_iter();
+    spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or(Cuboid::WHOLE.corners(at))
+}
+
 /// Whether a body is stopped by a voxel. One who cannot open doors `passes_doors`.
 pub(crate) fn stops(voxel: Voxel, passes_doors: bool) -> bool {
     let is_passable = |it: Block| {

@@ -54,6 +54,10 @@ async fn every_op_does_what_it_says() {
         ["walkTo", { "position": [1.5, 2, 3] }],
         ["goToPlace", { "name": "Gate" }],
         ["say", { "text": "<b>héllo</b>" }],
+        ["setMany", { "writes": [60, 0, 0, "Oak Sign", 61, 0, 0, "oak_trapdoor"] }],
+        ["setSign", { "at": [60, 0, 0], "text": "Mill\r\n水車" }],
+        ["toggle", { "at": [61, 0, 0] }],
+        ["setTime", { "hour": 21.5 }],
         ["delivered", {}],
         ["synced", {}],
     ]);
@@ -64,6 +68,10 @@ async fn every_op_does_what_it_says() {
         assert_eq!(bot.call(step[0].as_str().unwrap(), step[1].clone()).await, true);
         assert!(step[2].is_null() || is_blue(&mut bot).await, "{step}");
     }
+    let hatch = bot.call("describe", json!({ "at": [61, 0, 0] })).await;
+    assert_eq!(hatch, "oak_trapdoor[facing=north,open=true]");
+    assert_eq!(bot.call("sign", json!({ "at": [60, 0, 0] })).await, "Mill\n水車");
+    assert_eq!(bot.call("time", json!({})).await, 21.5);
     let status = bot.call("status", json!({})).await;
     assert_eq!(status["digest"], format!("{:032x}", room.host.status().sync.digest));
     assert_eq!(status["peers"][0]["look"], json!({ "yaw": 0.0, "pitch": 0.0 }));

@@ -188,6 +188,7 @@ impl Walker {
         let liquid =
             contact::liquid(world, WorldPos::containing(camera)).filter(|_| pivot.is_none());
         let (lens, liquid) = (lens?, liquid.map(|it| it.rgb()));
+        let target = target.map(|at| contact::around(world, at));
         Some(View { eye, look, pivot, behind, target, selection, paste, lens, time, liquid })
     }
 

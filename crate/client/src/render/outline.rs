@@ -1,6 +1,7 @@
 //! Boxes drawn by their edges: targets, selections, pastes and claims.
 
 use cairn_world::Bounds;
+use cairn_world::contact::Span;
 use glam::{Vec3, Vec4};
 
 use super::camera::{Camera, Extent};
@@ -33,9 +34,10 @@ impl Outlines {
     /// Draws `others`, and the view's own over them, on a canvas that is `height` pixels high.
     pub fn draw(&self, others: &[Outline], view: &View, camera: &Camera, height: f32) {
         let program = camera.bind(&self.program);
-        for Outline { bounds, colour, style } in others.iter().copied().chain(own(view)) {
-            let (min, size) = (bounds.min().vector().as_dvec3(), bounds.size().as_dvec3());
-            let extent = Extent { min, max: min + size };
+        let others = others.iter().map(|it| (Some(span(it.bounds)), it.colour, it.style));
+        for (span, colour, style) in others.chain(own(view)) {
+            let Some([min, max]) = span else { continue };
+            let (extent, size) = (Extent { min, max }, max - min);
             if !view.reaches(extent.min, extent.max) || !camera.may_see(extent) {
                 continue;
             }
@@ -59,13 +61,14 @@ impl Outlines {
     }
 }
 
-fn own(view: &View) -> impl Iterator<Item = Outline> {
-    let boxes = [
-        (view.target.map(Bounds::point), OWN_TARGET, Style::Target),
-        (view.selection, OWN_SELECTION, Style::Selection),
-        (view.paste, OWN_PASTE, Style::Paste),
-    ];
-    boxes
-        .into_iter()
-        .filter_map(|(bounds, colour, style)| Some(Outline { bounds: bounds?, colour, style }))
+fn span(bounds: Bounds) -> Span {
+    [bounds.min().vector().as_dvec3(), bounds.max().vector().as_dvec3() + 1.0]
+}
+
+fn own(view: &View) -> [(Option<Span>, u32, Style); 3] {
+    [
+        (view.target, OWN_TARGET, Style::Target),
+        (view.selection.map(span), OWN_SELECTION, Style::Selection),
+        (view.paste.map(span), OWN_PASTE, Style::Paste),
+    ]
 }

@@ -89,5 +89,5 @@ fn a_document_of_any_size_travels_whole_in_parts_that_fit_a_message() {
     let copy = merged([document]);
     assert_eq!(copy.digest(), digest);
     let counts = Map::ALL.map(|map| copy.entries(map).count());
-    assert_eq!(counts, [1, 5000, CHAT_LINES_KEPT, 5000, 5000, 5000, 5000]);
+    assert_eq!(counts, [1, 5000, CHAT_LINES_KEPT, 5000, 5000, 5000, 5000, 1, 5000]);
 }
