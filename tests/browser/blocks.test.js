@@ -103,10 +103,22 @@ test("a sign asks for its text, which a friend then sees on it", async (t) => {
   const blank = await ink();
 
   await field.fill("<b>Mill</b>\n水車");
-  await page.keyboard.press("Control+Enter");
+  await page.keyboard.press("Escape");
   await field.waitFor({ state: "hidden" });
   await until(async () => (await ink("sign")) > blank + 500);
   assert.equal(await call(friend, "sign", 0, 50, -2), "<b>Mill</b>\n水車");
+});
+
+test("a held paste is lowered into the floor", async (t) => {
+  const { page } = await start(t);
+  await set(page, [9, 60, 9], "bricks");
+  await call(page, "copy", [9, 60, 9], [9, 60, 9]);
+  await goTo(page, [0.5, 50, 0.5], { yaw: 0, pitch: -0.68 });
+  await page.keyboard.press("Control+v");
+  await game.untilText(page, "#work", /Pasting/);
+  await page.keyboard.press("BracketLeft");
+  await page.keyboard.press("Control+v");
+  await untilNamed(page, [0, 49, -2], "bricks");
 });
 
 test("a sealed hall is dim, a lamp lights it in its colour, and a hole lets the sky in", async (t) => {

@@ -113,6 +113,6 @@ for (const origin of ["localhost", "plain HTTP"]) {
     assert.ok(game.distance(here, all[0].player.position) < 10);
     const [first, last] = [seen.pages[0], seen.pages.at(-1)].map((at) => game.distance(at, here));
     assert.ok(first < 100 && last > 200, `pages came from ${first} to ${last} away`);
-    assert.ok(await joiner.locator("#joining").isHidden());
+    await joiner.waitForSelector("#joining", { state: "hidden" });
   });
 }

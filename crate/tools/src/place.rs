@@ -1,14 +1,14 @@
-//! Puts a model in a world. The gaps between its voxels stay as they are.
+//! Puts a model in a world. The gaps between its voxels stay as they are, unless it is a building
+//! and they hold untouched ground.
 
-use cairn_world::{Bounds, Edit, Error, Ground, Model, World, WorldPos, check_action_size};
+use cairn_world::{Bounds, Edit, Error, Ground, Model, Voxel, World, WorldPos, check_action_size};
 
 use crate::Job;
 
-/// The action that places a model by its lowest corner.
+/// The action that places a model by its lowest corner, as if there were no ground.
 ///
 /// The edits may take 16 bytes a voxel, so give a large model to [`placing`].
 pub fn place(model: &Model, corner: WorldPos) -> Result<Vec<Edit>, Error> {
-    // Placing reads nothing, so any world will do.
     Ok(placing(model, corner)?.finish(&World::new(Ground::VOID)))
 }
 
@@ -17,10 +17,30 @@ pub fn placing(model: &Model, corner: WorldPos) -> Result<Job, Error> {
     check_action_size(model.len())?;
     corner.validate()?;
     if !model.is_empty() {
-        Bounds::new(corner, corner.offset(model.size() - 1)).validate()?;
+        let bounds = Bounds::new(corner, corner.offset(model.size() - 1)).validate()?;
+        let may_meet_ground = model.clears_ground() && corner.y < Ground::CEILING;
+        if may_meet_ground && check_action_size(bounds.volume()).is_ok() {
+            return Ok(digging_in(model.clone(), bounds));
+        }
     }
     let model = model.clone();
     Ok(Job::new(model.parts(), move |_, part, writes| {
         model.visit_part(part, |at, voxel| writes.push((corner.offset(at), voxel)))
     }))
+}
+
+/// What players have built stays, as with any paste.
+fn digging_in(model: Model, bounds: Bounds) -> Job {
+    Job::new(bounds.by_region().collect(), move |world, part, writes| {
+        let mut ground = vec![Voxel::AIR; part.volume() as usize];
+        world.ground().read(part, &mut ground);
+        for (at, ground) in part.voxels().zip(&ground) {
+            let voxel = model.get(at.vector() - bounds.min().vector());
+            let is_untouched = || world.cell(at).is_none_or(|it| it.voxel == Voxel::GROUND);
+            if voxel.is_solid() || ground.is_solid() && is_untouched() {
+                writes.push((at, voxel));
+            }
+        }
+        2 * ground.len()
+    })
 }

@@ -131,3 +131,21 @@ fn the_mirror_turns_stairs_around() {
         assert_eq!(world.get(WorldPos::new(-3, 0, 0)), stairs(Face::West));
     }
 }
+
+#[test]
+fn a_turned_building_is_placed_whole_and_clears_the_ground_in_it_but_no_work() {
+    let mut world = World::new(Ground { kind: cairn_world::GroundKind::Flat, seed: 0 });
+    let (work, corner) = (WorldPos::new(31, 1, 1), WorldPos::new(30, 0, 0));
+    world.apply(Stamp::new(1, WriterId(1)), &Edit::set(work, log(Shape::Cube)));
+    let voxels = [(0, 0, 0), (9, 2, 1), (3, 1, 4)]
+        .map(|(x, y, z)| (WorldPos::new(x, y, z), log(Shape::Stairs)));
+    let mut model = cairn_world::Model::from_voxels(voxels).unwrap().clearing_ground();
+    model.rotate();
+    for edit in cairn_tools::placing(&model, corner).unwrap().finish(&world) {
+        world.apply(Stamp::new(2, WriterId(1)), &edit);
+    }
+    assert!(model.voxels().all(|(at, voxel)| world.get(corner.offset(at)) == voxel));
+    let places = cairn_world::Bounds::new(corner, corner.offset(model.size() - 1)).voxels();
+    assert_eq!(places.filter(|&at| world.get(at).is_solid()).count(), 4);
+    assert!(world.get(work).is_solid() && world.get(corner.offset(IVec3::NEG_X)).is_solid());
+}

@@ -30,6 +30,7 @@ pub struct Model {
     /// From where a voxel was found to where it is in the model.
     transform: Transform,
     len: u64,
+    clears_ground: bool,
 }
 
 impl Model {
@@ -52,7 +53,14 @@ impl Model {
             }
         }
         let (quadrants, texts) = (quadrants.into(), Arc::default());
-        let mut model = Self { quadrants, texts, source, transform: Transform::IDENTITY, len };
+        let mut model = Self {
+            quadrants,
+            texts,
+            source,
+            transform: Transform::IDENTITY,
+            len,
+            clears_ground: false,
+        };
         model.turn(Transform::IDENTITY);
         model
     }
@@ -126,6 +134,25 @@ impl Model {
 
     fn turned(&self, (at, voxel): (WorldPos, Voxel)) -> (IVec3, Voxel) {
         (self.transform.apply(at.vector()), voxel.transformed(self.transform))
+    }
+
+    /// The voxel at a place as in [`Self::voxels`], or air.
+    pub fn get(&self, at: IVec3) -> Voxel {
+        let at = WorldPos::from(self.transform.undo(at));
+        let key = |at: QuadrantPos| (at.region(), at.index());
+        let found = self.quadrants.binary_search_by_key(&key(at.quadrant()), |it| key(it.0));
+        let voxel = found.ok().map(|index| self.quadrants[index].1.get(at.index()));
+        voxel.filter(|it| it.is_solid()).map_or(Voxel::AIR, |it| it.transformed(self.transform))
+    }
+
+    /// The same as a building, in whose box no hill or tree may stay when it is placed.
+    pub fn clearing_ground(self) -> Self {
+        Self { clears_ground: true, ..self }
+    }
+
+    /// See [`Self::clearing_ground`].
+    pub fn clears_ground(&self) -> bool {
+        self.clears_ground
     }
 
     /// Each sign's text, with its place as in [`Self::voxels`].

@@ -160,6 +160,13 @@ fn a_meadows_pond_is_water_and_the_same_glass_elsewhere_is_not() {
     let (glass, high) = (world.get(pond), WorldPos { y: 40, ..pond });
     world.apply(Stamp::new(1, WriterId(1)), &Edit::set(high, glass));
     assert_eq!((glass.kind(), contact::liquid(&world, high)), (Some(Kind::Glass), None));
+
+    let copied = [pond, high].map(|at| {
+        let mut copying = cairn_world::Copying::new(Bounds::point(at)).unwrap();
+        let copy = std::iter::repeat_with(|| copying.work(&world)).flatten().next().unwrap();
+        copy.get(IVec3::ZERO).material()
+    });
+    assert_eq!(copied, [Some(Material::Water), None]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ const SAMPLES: i32 = 16;
 const SITES: [[i32; 5]; 2] = [[0, 1, -1, 2, -2], [0, 1, 2, 3, 4]];
 const STEP: i32 = 10;
 /// Water is level, but counts as land that is this far off.
-const POND: i32 = 3;
+const POND: i32 = 12;
 
 /// On the most level and open land ahead of where players start, and then as far to the right as it
 /// takes to be clear of what is built or claimed.

@@ -32,6 +32,8 @@ struct Grip {
     corners: Option<(WorldPos, Option<WorldPos>)>,
     /// Whether the clipboard is held up as a ghost.
     is_pasting: bool,
+    /// How far the ghost is raised from where it would stand.
+    lift: i32,
 }
 
 #[derive(Default)]
@@ -63,7 +65,7 @@ impl Hand {
     }
 
     pub fn hold_up(&mut self) {
-        self.grip.is_pasting = true;
+        (self.grip.is_pasting, self.grip.lift) = (true, 0);
     }
 
     pub fn selection(&self) -> Option<Bounds> {
@@ -83,7 +85,7 @@ impl Hand {
         let hit = sight.far_or_open(size.max_element().into());
         let (centred, behind) = ((size / 2).with_y(0), (size - 1) * (-hit.normal).max(IVec3::ZERO));
         let back = IVec3::select(hit.normal.cmpeq(IVec3::ZERO), centred, behind);
-        let min = hit.at.offset(hit.normal - back);
+        let min = hit.at.offset(hit.normal - back + IVec3::Y * self.grip.lift);
         Some(Bounds::new(min, min.offset(size - 1)))
     }
 
@@ -157,6 +159,10 @@ impl Hand {
         let (sideways, _) = nearest_axis(sight.facing().right());
         let command = match tool {
             Tool::Corner => return self.mark(target.validate()?),
+            Tool::Raise | Tool::Lower if self.grip.is_pasting => {
+                self.grip.lift += if tool == Tool::Raise { 1 } else { -1 };
+                return Ok(Wish::Nothing);
+            }
             Tool::Raise => return self.move_second_corner(IVec3::Y),
             Tool::Lower => return self.move_second_corner(IVec3::NEG_Y),
             Tool::Deselect => {
@@ -168,7 +174,7 @@ impl Hand {
             Tool::Paste => {
                 workshop.clipboard()?;
                 let place = self.paste_bounds(sight, workshop);
-                self.grip.is_pasting = place.is_none();
+                (self.grip.is_pasting, self.grip.lift) = (place.is_none(), 0);
                 let Some(bounds) = place else { return Ok(Wish::Nothing) };
                 Command::Paste { at: bounds.min() }
             }

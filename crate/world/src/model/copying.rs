@@ -3,7 +3,7 @@
 use super::Model;
 use crate::edit::check_action_size;
 use crate::plane::Plane;
-use crate::{Bounds, Error, QuadrantPos, Voxel, World};
+use crate::{Block, Bounds, Error, Material, QuadrantPos, Shape, Voxel, World, contact, ground};
 
 /// Makes a [`Model`] of all that a player finds in a box, ground included. Each slice reads the
 /// world as it is by then.
@@ -34,6 +34,15 @@ impl Copying {
         };
         let mut voxels = Vec::new();
         world.read(part, &mut voxels);
+        // Away from its pond, the ground's water would be glass.
+        if voxels.contains(&ground::WATER) {
+            let water = Block::new(Material::Water, Shape::Cube).voxel();
+            for (at, voxel) in part.voxels().zip(&mut voxels) {
+                if *voxel == ground::WATER && contact::liquid(world, at).is_some() {
+                    *voxel = water;
+                }
+            }
+        }
         for at in part.quadrants() {
             let places = at.bounds().intersect(part).into_iter().flat_map(Bounds::voxels);
             let mut plane = Plane::uniform(Voxel::AIR);

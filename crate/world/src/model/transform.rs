@@ -48,6 +48,13 @@ impl Transform {
         self.pick(at) * self.signs + self.shift
     }
 
+    /// Where a vector came from.
+    pub fn undo(self, at: IVec3) -> IVec3 {
+        let (picked, mut from) = ((at - self.shift) * self.signs, IVec3::ZERO);
+        (0..3).for_each(|axis| from[self.axes[axis]] = picked[axis]);
+        from
+    }
+
     /// Where a place goes.
     #[inline]
     pub fn place(self, at: WorldPos) -> WorldPos {

@@ -24,6 +24,11 @@ impl SignPanel {
         let (dialog, field) = (Dialog::new("sign", outlet), dom::by_id("sign-text"));
         let panel = Rc::new(Self { dialog, field, at: Cell::default() });
         dom::listen(&panel, &dom::element("sign-done"), "click", |it, _| it.save());
+        // Esc keeps the text, as it does in Minecraft. The close button drops it.
+        dom::listen(&panel, panel.dialog.element(), "cancel", |it, event| {
+            event.prevent_default();
+            it.save();
+        });
         dom::listen(&panel, &panel.field, "keydown", |it, event| {
             let key = event.unchecked_ref::<KeyboardEvent>();
             if key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) {

@@ -190,7 +190,7 @@ impl<'a> Site<'a> {
                 counted(self.inventories, "container")
             ));
         }
-        let model = self.model.finish().with_texts(self.texts);
+        let model = self.model.finish().with_texts(self.texts).clearing_ground();
         (self.progress)(1.0);
         Schematic { model, format, notes }
     }
