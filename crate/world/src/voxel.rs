@@ -38,18 +38,22 @@ impl Voxel {
     }
 
     /// The top byte.
+    #[inline]
     pub(crate) const fn form(self) -> u8 {
         (self.0 >> 24) as u8
     }
 
     /// The kind, which for a block is its material's. `None` for [`Self::AIR`] and [`Self::GROUND`].
+    #[inline]
     pub const fn kind(self) -> Option<Kind> {
-        match (self.form(), self.material()) {
-            (1, _) => Some(Kind::Matte),
-            (2, _) => Some(Kind::Glass),
-            (3, _) => Some(Kind::Glowing),
-            (_, Some(material)) => Some(material.kind()),
-            _ => None,
+        match self.form() {
+            1 => Some(Kind::Matte),
+            2 => Some(Kind::Glass),
+            3 => Some(Kind::Glowing),
+            _ => match self.material() {
+                Some(material) => Some(material.kind()),
+                None => None,
+            },
         }
     }
 
@@ -98,11 +102,13 @@ impl Voxel {
     }
 
     /// Whether it is something: any voxel but [`Self::AIR`] and [`Self::GROUND`].
+    #[inline]
     pub const fn is_solid(self) -> bool {
         !matches!(self.form(), 0 | 0xff)
     }
 
     /// Whether it is something that fills its place.
+    #[inline]
     pub const fn is_whole(self) -> bool {
         matches!(self.form(), 1..FORM_WHOLE_END)
     }
@@ -140,6 +146,7 @@ impl Voxel {
 impl TryFrom<u32> for Voxel {
     type Error = Error;
 
+    #[inline]
     fn try_from(bits: u32) -> Result<Self, Error> {
         let voxel = Self(bits);
         if voxel.kind().is_some() || voxel == Self::AIR || voxel == Self::GROUND {

@@ -63,7 +63,8 @@ impl Sorted {
     fn new(strip: Strip) -> Self {
         let mut tops = u64::from_le_bytes(strip.map(Voxel::form));
         let grounds = (tops >> 7 & 0x0101_0101_0101_0101) * 0xff;
-        if (tops ^ grounds) & 0xfcfc_fcfc_fcfc_fcfc != 0 {
+        let has_blocks = (tops ^ grounds) & 0xfcfc_fcfc_fcfc_fcfc != 0;
+        if has_blocks {
             tops = plain_tops(&strip);
         }
         // The product has the lowest bit of each byte side by side in its highest byte.
@@ -71,7 +72,12 @@ impl Sorted {
             |bytes: u64| (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         let written = gather(!tops >> 7);
         let kinds = Kinds { opaque: gather(tops) & written, shiny: gather(tops >> 1) & written };
-        Self { strip, kinds, written, shaped: gather(tops >> 2) & written }
+        Self {
+            strip,
+            kinds,
+            written,
+            shaped: if has_blocks { gather(tops >> 2) & written } else { 0 },
+        }
     }
 }
 
@@ -154,7 +160,6 @@ impl PaddedRegion {
                 let kinds = Kinds { opaque: place(kinds.opaque), shiny: place(kinds.shiny) };
                 Sorted { strip, kinds, written: place(written), shaped: place(shaped) }
             };
-            let is_inside = region.bounds().contains(part.min());
             let whole = place(0xff);
             plane.visit_strips(part, prepare, |y, z, Sorted { strip, kinds, written, shaped }| {
                 if *written == 0 {
@@ -164,7 +169,7 @@ impl PaddedRegion {
                 let row = &mut self.kinds.as_flattened_mut()[index];
                 row.opaque = row.opaque & !written | kinds.opaque;
                 row.shiny = row.shiny & !written | kinds.shiny;
-                if *shaped != 0 && is_inside {
+                if *shaped != 0 && region.bounds().contains(part.min()) {
                     self.shaped.push((index, *shaped));
                 }
                 if !is_border {
