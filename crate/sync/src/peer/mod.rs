@@ -594,7 +594,11 @@ impl Peer {
     pub fn recover(&mut self, receipt: &[u8], now: Now) {
         let Some((certificate, operation)) = receipt::read(receipt) else { return };
         // It is our own, so it needs no roll, which may have gone with the store.
-        if certificate.warrant != Warrant::None && certificate.is_signed(self.identity.room()) {
+        let is_new = self.log().certificate(certificate.writer_id()).is_none();
+        if is_new
+            && certificate.warrant != Warrant::None
+            && certificate.is_signed(self.identity.room())
+        {
             self.holdings.keep_certificate(&certificate);
         }
         match admit::check_signature(&operation, &self.holdings) {
