@@ -7,6 +7,8 @@ mod land;
 mod noise;
 mod prop;
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use self::land::Column;
@@ -36,6 +38,17 @@ pub struct Ground {
     pub seed: u32,
 }
 
+/// The highest voxel of a column of ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Top {
+    /// Its height.
+    pub y: i32,
+    /// What it is.
+    pub voxel: Voxel,
+    /// The height of the land under it, which is lower if it is water or a tree.
+    pub land_y: i32,
+}
+
 impl Ground {
     /// No land.
     pub const VOID: Self = Self { kind: GroundKind::Void, seed: 0 };
@@ -47,6 +60,33 @@ impl Ground {
     /// Whether there is sure to be only air from a height up.
     pub fn is_air_from(self, y: i32) -> bool {
         self.kind == GroundKind::Void || y >= Self::CEILING
+    }
+
+    /// Heights between which all that can be seen of the ground lies, over the x and z of a box:
+    /// it is opaque at the first and below, and air above the last. The void has none.
+    pub fn heights(self, _over: Bounds) -> Option<RangeInclusive<i32>> {
+        (self.kind != GroundKind::Void).then_some(Self::FLOOR..=Self::CEILING - 1)
+    }
+
+    /// The land or water as seen from above, without what stands on it. The void has none.
+    pub fn top(self, x: i32, z: i32) -> Option<Top> {
+        (self.kind != GroundKind::Void).then(|| {
+            let column = self.column(x, z);
+            Top { y: column.top(), voxel: column.get(column.top()), land_y: column.surface_y }
+        })
+    }
+
+    /// [`Self::top`], with trees and rocks. It costs about twice as much.
+    pub fn top_with_trees(self, x: i32, z: i32) -> Option<Top> {
+        let bare = self.top(x, z)?;
+        let column = Bounds::column(x, z);
+        Some(self.props(column).fold(bare, |top, prop| {
+            let Some(part) = prop.bounds().intersect(column) else { return top };
+            let heights = (part.min().y.max(top.y + 1)..=part.max().y).rev();
+            let mut tops =
+                heights.map(|y| Top { y, voxel: prop.get(WorldPos::new(x, y, z)), ..top });
+            tops.find(|it| it.voxel.is_solid()).unwrap_or(top)
+        }))
     }
 
     /// The ground at one place.

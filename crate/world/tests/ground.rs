@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use cairn_world::{Bounds, COORDINATE_MAX, Ground, GroundKind, Kind, Voxel, World, WorldPos};
+use cairn_world::{Bounds, COORDINATE_MAX, Ground, GroundKind, Kind, Top, Voxel, World, WorldPos};
 use glam::IVec3;
 use proptest::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -67,6 +67,23 @@ proptest! {
     }
 
     #[test]
+    fn a_top_is_the_highest_voxel_of_its_column(
+        ground in any_land(),
+        (x, z) in (any_coordinate(), any_coordinate()),
+    ) {
+        let world = World::new(ground);
+        for (x, z) in (0..64).map(|n| (x + n % 8, z + n / 8)) {
+            let (bare, top) = (ground.top(x, z).unwrap(), ground.top_with_trees(x, z).unwrap());
+            prop_assert_eq!(world.height_at(x, z), Some(top.y));
+            prop_assert!(top.land_y <= bare.y && bare.y <= top.y);
+            for Top { y, voxel, land_y } in [bare, top] {
+                prop_assert_eq!(ground.get(WorldPos::new(x, y, z)), voxel);
+                prop_assert!(ground.get(WorldPos::new(x, land_y, z)).is_opaque());
+            }
+        }
+    }
+
+    #[test]
     fn players_start_in_a_level_dry_clearing(seed: u32) {
         let plain = Ground { kind: GroundKind::Flat, seed };
         let bounds = around(0, 0, 12);
@@ -103,6 +120,7 @@ fn a_meadow_has_hills_that_can_be_climbed_and_room_to_build() {
 
 #[test]
 fn the_void_is_empty() {
+    assert_eq!(Ground::VOID.top_with_trees(0, 0), None);
     assert!(read(Ground::VOID, around(0, 0, 20).grow(4)).iter().all(|&voxel| voxel == Voxel::AIR));
 }
 

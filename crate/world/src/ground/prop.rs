@@ -11,6 +11,9 @@ const PLOT_SIDE: i32 = 8;
 /// How far a prop reaches sideways from its root.
 const REACH: i32 = 4;
 const HEIGHT_MAX: i32 = 12;
+/// Of 256. A plot whose luck is between these two is bare, whatever its land.
+const TREE_ODDS_MAX: i32 = 150;
+const SHRUB_LUCK: i32 = 234;
 /// Circles where only the cairn stands: round the origin, and behind the cairn to set it off.
 const CLEARINGS: [((i32, i32), i32); 2] = [((0, 0), 19), ((-2, -22), 19)];
 
@@ -63,13 +66,20 @@ impl Prop {
         };
         let (min, max) = (bounds.min(), bounds.max());
         plots(min.z, max.z)
-            .flat_map(move |z| plots(min.x, max.x).filter_map(move |x| Self::of_plot(seed, x, z)))
+            .flat_map(move |z| {
+                plots(min.x, max.x).filter_map(move |x| Self::of_plot(seed, x, z, bounds))
+            })
             .chain([CAIRN])
     }
 
-    fn of_plot(seed: u32, plot_x: i32, plot_z: i32) -> Option<Self> {
+    fn of_plot(seed: u32, plot_x: i32, plot_z: i32, near: Bounds) -> Option<Self> {
         let [east, south, luck, pick] = hash(seed ^ 3, plot_x, plot_z).to_le_bytes().map(i32::from);
         let (x, z) = (plot_x * PLOT_SIDE + east % 6, plot_z * PLOT_SIDE + south % 6);
+        let (min, max) = (near.min(), near.max());
+        let gap = (min.x - x).max(x - max.x).max(min.z - z).max(z - max.z);
+        if gap > REACH || (TREE_ODDS_MAX..SHRUB_LUCK).contains(&luck) {
+            return None;
+        }
         let column = Column::of_meadow(seed, x, z);
         let is_in = |(centre, radius)| distance_16ths(x, z, centre) < radius * 16;
         if column.is_sandy || CLEARINGS.into_iter().any(is_in) {
@@ -77,10 +87,11 @@ impl Prop {
         }
         // Trees gather in groves and on hills, which leaves most of the plain to build on.
         let height = column.surface_y - PLAIN_Y;
-        let tree_odds = (smooth(seed ^ 4, x, z, 5) / 12 + height.min(4) * 18).clamp(14, 150);
+        let tree_odds =
+            (smooth(seed ^ 4, x, z, 5) / 12 + height.min(4) * 18).clamp(14, TREE_ODDS_MAX);
         let shape = match (luck, pick) {
             (248.., _) => Shape::Rock,
-            (234.., _) => Shape::Shrub,
+            (SHRUB_LUCK.., _) => Shape::Shrub,
             _ if luck >= tree_odds => return None,
             _ if pick < height * 22 => Shape::Pine,
             (_, ..150) => Shape::Oak,
