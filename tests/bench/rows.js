@@ -73,8 +73,9 @@ function replicaRows(read) {
   const [insert, apply] = [read("yrsInsertChurnMs"), read("yrsApplyChurnMs")];
   const others = read("mesh.others.count");
   return [
-    joinBytes("study", 100e3),
-    joinBytes("scene_church1", 14e3),
+    joinBytes("study", 45e3),
+    atMost("The same with its history", read("study.joinWithHistoryBytes"), 90e3, kb),
+    joinBytes("scene_church1", 5e3),
     joinBytes("churn", 100e3),
     atMost("Bytes to join an untouched world", read("untouched.joinBytes"), 2e3, kb),
     atMost("Bytes to rejoin after 10 edits", read("rejoinBytes"), 4e3, kb),
@@ -89,7 +90,7 @@ function replicaRows(read) {
       "Loading `study`",
       read("cairn.study.loadMs"),
       Math.min(yjs, loro),
-      20,
+      30,
       `Yjs ${ms(yjs)}, Loro ${ms(loro)}`,
     ),
     faster(

@@ -1,8 +1,9 @@
-//! Postcard, deflated: the coding that pages and explicit writes share.
+//! Postcard, deflated: the form of pages and explicit writes that are not [modelled](crate::coder).
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::Error;
+use crate::plane::LEN;
+use crate::{Error, QuadrantPos};
 
 /// Above the largest page, 64 quadrants in which every voxel has its own colour, writer and origin.
 const INFLATED_BYTES_MAX: usize = 2 << 20;
@@ -85,4 +86,14 @@ pub(crate) fn table<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
 /// Where `value` stands in a [`table`] that was made from it.
 pub(crate) fn slot_in<T: Ord>(table: &[T], value: &T) -> u16 {
     table.binary_search(value).expect("the table holds every value in use") as u16
+}
+
+/// The outermost quadrants reach past the world's edge, so their voxels are checked one by one.
+pub(crate) fn check_range(at: QuadrantPos, slots: &[u16; LEN]) -> Result<(), Error> {
+    let mut written = (0..LEN).filter(|&index| slots[index] > 0).peekable();
+    written.peek().ok_or(Error::Malformed("a page has an empty quadrant"))?;
+    if at.validate()?.bounds().validate().is_ok() {
+        return Ok(());
+    }
+    written.try_for_each(|index| at.voxel(index).validate().map(drop))
 }

@@ -33,6 +33,10 @@ pub trait Value: Copy + Ord + Serialize + DeserializeOwned {
 
     /// What it leaves in a place.
     fn cell(self, stamp: Stamp) -> Cell;
+    /// Itself with an origin, which for a new voxel is [`Stamp::NEVER`].
+    fn original(self) -> Original;
+    /// The inverse of [`Self::original`].
+    fn of(original: Original) -> Self;
     /// The edit that writes it in a box.
     fn throughout(self, bounds: Bounds) -> Edit;
     /// The edit that makes these writes.
@@ -44,6 +48,14 @@ impl Value for Voxel {
 
     fn cell(self, stamp: Stamp) -> Cell {
         Cell { stamp, voxel: self, origin: stamp }
+    }
+
+    fn original(self) -> Original {
+        Original { origin: Stamp::NEVER, voxel: self }
+    }
+
+    fn of(original: Original) -> Self {
+        original.voxel
     }
 
     fn throughout(self, bounds: Bounds) -> Edit {
@@ -62,6 +74,14 @@ impl Value for Original {
     fn cell(self, stamp: Stamp) -> Cell {
         // Nothing can bring back a later write, so one that says so is its own.
         Cell { stamp, voxel: self.voxel, origin: self.origin.min(stamp) }
+    }
+
+    fn original(self) -> Original {
+        self
+    }
+
+    fn of(original: Original) -> Self {
+        original
     }
 
     fn throughout(self, bounds: Bounds) -> Edit {

@@ -23,6 +23,7 @@
 mod block;
 mod bounds;
 mod codec;
+mod coder;
 pub mod contact;
 mod edit;
 mod error;

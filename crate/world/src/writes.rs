@@ -4,15 +4,23 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::codec::{Numbers, deflate, inflate, slot_in, table};
+use crate::coder::{Filling, Modelled, Noise};
 use crate::edit::{QUADRANTS_MAX, Value};
 use crate::plane::LEN;
-use crate::{Error, QuadrantPos, Voxel, WorldPos};
+use crate::{Cell, Error, Original, QuadrantPos, Stamp, Voxel, WorldPos};
 
 /// One write each to a bounded number of places. [`Edit::writes`](crate::Edit::writes) makes them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "ByteBuf", into = "ByteBuf", bound = "T: Value")]
 pub struct Writes<T = Voxel>(Vec<(WorldPos, T)>);
 
+const TOO_MANY: Error = Error::Malformed("an edit has too many writes");
+
+/// The model visits all of a quadrant, so it wants this many writes in each, but for a few.
+const DENSITY_MIN: usize = 24;
+const SPARSE_MAX: usize = 4;
+
+/// The deflated form: that of format version 1, and still that of noise and of scattered writes.
 #[derive(Serialize, Deserialize)]
 struct Packed<T> {
     voxels: Vec<T>,
@@ -53,10 +61,65 @@ impl<T: Value> Writes<T> {
         let runs = self.0.chunk_by(|(a, _), (b, _)| a.quadrant() == b.quadrant());
         runs.map(|writes| (writes[0].0.quadrant(), writes))
     }
+
+    /// `None` for what is better deflated.
+    fn modelled(&self) -> Option<Vec<u8>> {
+        if self.0.len() < DENSITY_MIN * self.by_quadrant().count().saturating_sub(SPARSE_MAX) {
+            return None;
+        }
+        encode_modelled(&mut self.0.iter().map(|&(at, value)| (at, value.original())))
+    }
+
+    fn from_modelled(Modelled { cells, quadrants }: Modelled) -> Result<Self, Error> {
+        let count = quadrants.iter().map(|(_, filling)| filling.written()).sum();
+        if count > T::WRITES_MAX {
+            return Err(TOO_MANY);
+        }
+        let mut writes = Vec::with_capacity(count);
+        for (at, filling) in &quadrants {
+            for (index, &slot) in filling.slots().iter().enumerate() {
+                if let Some(cell) = cells.get(usize::from(slot).wrapping_sub(1)) {
+                    writes.push((at.voxel(index), T::of(cell.original())));
+                }
+            }
+        }
+        Ok(Self(writes))
+    }
+}
+
+/// Not generic, so that the app holds it once.
+fn encode_modelled(writes: &mut dyn Iterator<Item = (WorldPos, Original)>) -> Option<Vec<u8>> {
+    // Where in the list a cell was last put, by its hash and from 1, so that few need be sorted.
+    let (mut listed, mut known, mut quadrants) = (Vec::new(), [0_u16; 256], Vec::new());
+    let (mut writes, mut noise) = (writes.peekable(), Noise::default());
+    while let Some(quadrant) = writes.peek().map(|(at, _)| at.quadrant()) {
+        let (mut numbers, mut keys) = ([0; LEN], [0; LEN]);
+        while let Some((at, Original { origin, voxel })) =
+            writes.next_if(|(at, _)| at.quadrant() == quadrant)
+        {
+            let cell = Cell { stamp: Stamp::NEVER, voxel, origin };
+            let key = !voxel.bits() ^ origin.time as u32;
+            let number = &mut known[(key.wrapping_mul(0x2f0b_4c47) >> 24) as usize];
+            if listed.get(usize::from(*number).wrapping_sub(1)) != Some(&cell) {
+                listed.push(cell);
+                *number = listed.len() as u16;
+            }
+            (numbers[at.index()], keys[at.index()]) = (*number, key);
+        }
+        noise.add(&keys);
+        if noise.is_certain() {
+            return None;
+        }
+        quadrants.push((quadrant, Filling::Mixed(Box::new(numbers))));
+    }
+    (!noise.is_likely()).then(|| Modelled::new(&listed, quadrants).encode())?
 }
 
 impl<T: Value> From<Writes<T>> for ByteBuf {
     fn from(writes: Writes<T>) -> Self {
+        if let Some(bytes) = writes.modelled() {
+            return bytes.into();
+        }
         let voxels = table(writes.0.iter().map(|&(_, voxel)| voxel));
         let mut quadrants = Vec::new();
         let (mut gaps, mut voxel_slots) = (Numbers::default(), Numbers::default());
@@ -78,10 +141,13 @@ impl<T: Value> TryFrom<ByteBuf> for Writes<T> {
 
     fn try_from(bytes: ByteBuf) -> Result<Self, Error> {
         const MISFIT: Error = Error::Malformed("writes do not fit their quadrants or tables");
+        if let Some(contents) = Modelled::decode(&bytes, QUADRANTS_MAX)? {
+            return Self::from_modelled(contents);
+        }
         let packed: Packed<T> = inflate(&bytes)?;
         let count = packed.gaps.iter().len();
         if packed.quadrants.len() > QUADRANTS_MAX || count > T::WRITES_MAX {
-            return Err(Error::Malformed("an edit has too many writes"));
+            return Err(TOO_MANY);
         }
         if !packed.quadrants.is_sorted_by(|(a, _), (b, _)| a < b) {
             return Err(MISFIT);

@@ -77,6 +77,7 @@ pub fn scenes() {
         .map(|scene| Trial::new(scene.name(), |room| room.place_scene(0, &scene.model(), 0)));
     let churn = Trial::new("churn", |room| room.churn(0, 1000));
     measure([Trial::new("untouched", |_| {}), study, church, churn]);
+    report("study.joinWithHistoryBytes", Room::join_with_history(&Scene::Study.model()));
     report("rejoinBytes", Room::rejoin_after_ten_edits());
     report("idleBytesASecond", Room::idle_bytes_a_second());
     report("redundancy.mesh", Room::redundancy(|_, _| true));

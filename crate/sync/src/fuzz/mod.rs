@@ -88,7 +88,7 @@ pub fn messages(bytes: &[u8]) {
     pair.finish();
 }
 
-/// A page, deflated or not. One that decodes must come out of a world as it went in.
+/// A page in either form, or one still to be deflated. One that decodes must come out of a world as it went in.
 pub fn page(bytes: &[u8]) {
     for page in [bytes, &compress_to_vec(bytes, 0)].into_iter().flat_map(Page::decode) {
         let mut world = World::new(Ground::VOID);
@@ -98,7 +98,7 @@ pub fn page(bytes: &[u8]) {
     }
 }
 
-/// Explicit writes, deflated or not.
+/// The same for explicit writes.
 pub fn writes(bytes: &[u8]) {
     for packed in [bytes, &compress_to_vec(bytes, 0)] {
         let Ok(writes) = decode_exactly(&encode(&packed)) else { continue };

@@ -45,16 +45,27 @@ fn edits() -> Vec<Edit> {
     edits
 }
 
+/// Enough of it to be deflated.
+fn noise() -> Vec<Edit> {
+    let colour = |n: i32| Voxel::new(Kind::Matte, n as u32);
+    Edit::writes((0..96).map(|n| (WorldPos::new(n % 8, 0, n / 8), colour(n))).collect())
+        .expect("they are in range")
+}
+
 fn page() -> Vec<u8> {
+    page_of(edits())
+}
+
+fn page_of(edits: Vec<Edit>) -> Vec<u8> {
     let mut world = World::new(Ground::VOID);
-    for (time, edit) in (1..).zip(edits()) {
+    for (time, edit) in (1..).zip(edits) {
         world.apply(Stamp::new(time, WriterId(time)), &edit);
     }
     world.next_page(&mut world.regions().collect()).expect("it has voxels").encode()
 }
 
-fn deflated_and_not(deflated: Vec<u8>) -> Vec<Vec<u8>> {
-    vec![decompress_to_vec(&deflated).expect("we deflated it"), deflated]
+fn in_each_form(modelled: Vec<u8>, deflated: Vec<u8>) -> Vec<Vec<u8>> {
+    vec![modelled, decompress_to_vec(&deflated).expect("noise is deflated"), deflated]
 }
 
 /// It has set an entry of each map, and deleted one.
@@ -182,13 +193,14 @@ pub(super) fn messages() -> Vec<Vec<u8>> {
 }
 
 pub(super) fn pages() -> Vec<Vec<u8>> {
-    deflated_and_not(page())
+    in_each_form(page(), page_of([edits(), noise()].concat()))
 }
 
 pub(super) fn writes() -> Vec<Vec<u8>> {
-    let (_variant, deflated): (u8, Vec<u8>) =
-        postcard::from_bytes(&encode(&edits()[0])).expect("writes are bytes after their variant");
-    deflated_and_not(deflated)
+    let [(_, modelled), (_, deflated)]: [(u8, Vec<u8>); 2] = [edits(), noise()].map(|edits| {
+        postcard::from_bytes(&encode(&edits[0])).expect("writes are bytes after their variant")
+    });
+    in_each_form(modelled, deflated)
 }
 
 pub(super) fn links() -> Vec<Vec<u8>> {

@@ -117,6 +117,18 @@ impl Room {
         self.network.bytes_to(1)
     }
 
+    /// The bytes that a joiner has received once it has a scene and the operations that placed it.
+    pub fn join_with_history(model: &Model) -> usize {
+        let mut room = Self::owned(0);
+        room.add(Access::Edit);
+        room.place_scene(0, model, 0);
+        room.join();
+        room.settle(&[0, 1]);
+        let [ours, theirs] = [0, 1].map(|tab| room.peer(tab).log().operations().count());
+        assert_eq!(ours, theirs);
+        room.network.bytes_to(1)
+    }
+
     /// The bytes of a rejoin, in a large and old world.
     pub fn rejoin_after_ten_edits() -> usize {
         let mut room = Self::of_editors(2);
