@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::plane::LEN;
-use crate::{Error, QuadrantPos};
+use crate::stamp::Mark;
+use crate::{Error, QuadrantPos, WriterId};
 
 /// Above the largest page, 64 quadrants in which every voxel has its own colour, writer and origin.
 const INFLATED_BYTES_MAX: usize = 2 << 20;
@@ -81,6 +82,19 @@ pub(crate) fn table<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
     table.sort_unstable();
     table.dedup();
     table
+}
+
+/// The [`table`] of the marks' writers. They are few, so it needs no sort of its own in the app.
+pub(crate) fn writers_of(marks: &mut dyn Iterator<Item = Mark>) -> Vec<WriterId> {
+    let mut writers = Vec::new();
+    for writer in marks.flat_map(|mark| [mark.stamp.writer, mark.origin.writer]) {
+        if writers.last() != Some(&writer) {
+            writers.push(writer);
+        }
+    }
+    tiny_sort::stable::sort(&mut writers);
+    writers.dedup();
+    writers
 }
 
 /// Where `value` stands in a [`table`] that was made from it.

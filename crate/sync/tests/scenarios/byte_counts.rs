@@ -24,7 +24,7 @@ fn an_untouched_world_costs_under_2_kb() {
 
 #[test]
 fn a_scene_costs_no_more_than_its_target() {
-    // The target of 5 KB is the real church's. The town that stands in for it takes more.
+    // The target of 5 KB is the real church's. The town that stands in for it takes under 8.
     let small_limit = if Scene::Church.real().is_some() { 5000 } else { 8000 };
     for (scene, limit) in [(Scene::Study, 45_000), (Scene::Church, small_limit)] {
         assert_at_most(join_bytes(|room| room.place_scene(0, &scene.model(), 0)), limit);

@@ -2,7 +2,7 @@
 
 use super::odds::{Flag, Number};
 use super::range::Range;
-use crate::codec::{slot_in, table};
+use crate::codec::{slot_in, table, writers_of};
 use crate::{Cell, Error, Stamp, Voxel, WriterId};
 
 /// More than this is noise, and is deflated.
@@ -12,7 +12,7 @@ const BAD_TABLE: Error = Error::Malformed("a table is too long, or is pointed pa
 
 pub(super) fn code(range: &mut Range, given: &[Cell]) -> Result<Vec<Cell>, Error> {
     let voxels = table(given.iter().map(|cell| cell.voxel));
-    let writers = table(given.iter().flat_map(|cell| [cell.stamp.writer, cell.origin.writer]));
+    let writers = writers_of(&mut given.iter().map(|cell| cell.mark()));
     let mut count = Number::default();
     let bits = ascending(range, &mut count, voxels.iter().map(|it| it.bits().into()).collect())?;
     let ids = ascending(range, &mut count, writers.iter().map(|it| it.0).collect())?;

@@ -37,6 +37,7 @@ pub(crate) enum Filling {
 }
 
 impl Filling {
+    #[inline(never)]
     fn new(slots: Slots) -> Self {
         // A fold, since that vectorises.
         match slots.iter().fold(0, |all, slot| all | slot ^ slots[0]) {
@@ -53,6 +54,7 @@ impl Filling {
     }
 
     /// How many places are written.
+    #[inline(never)]
     pub fn written(&self) -> usize {
         self.slots().iter().map(|&slot| u16::from(slot > 0)).sum::<u16>().into()
     }
@@ -222,6 +224,7 @@ impl Noise {
     const LONE_FREE: u32 = 32;
 
     /// Takes a quadrant as a key for each place, which is 0 where it is unwritten.
+    #[inline(never)]
     pub fn add(&mut self, keys: &[u32; LEN]) {
         let mut padded = [0; 64 + LEN];
         padded[64..].copy_from_slice(keys);

@@ -45,6 +45,7 @@ pub(super) struct Places {
 }
 
 impl Places {
+    #[inline(never)]
     pub fn new(slot_max: u16) -> Self {
         let mut weights = vec![0; HASHED + (1 << HASH_BITS)];
         for (weight, &letter) in weights.iter_mut().zip(PRIORS) {
@@ -217,6 +218,7 @@ impl Places {
     }
 }
 
+#[inline(never)]
 fn margins(around: [&Filling; 7]) -> Padded {
     let mut padded = [0; 9 * Y];
     for number in 0..81 {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Page;
-use crate::codec::{Numbers, check_range, deflate, inflate, slot_in, table};
+use crate::codec::{Numbers, check_range, deflate, inflate, slot_in, table, writers_of};
 use crate::plane::{LEN, Plane};
 use crate::quadrant::Quadrant;
 use crate::stamp::Mark;
@@ -30,15 +30,15 @@ struct Packed {
 pub(super) fn encode(page: &Page) -> Vec<u8> {
     let voxels = table(page.quadrants().flat_map(|(_, q)| q.voxels.palette()).copied());
     let marks = table(page.marks().filter(|&mark| mark != Mark::NEVER));
-    let writers = table(marks.iter().flat_map(|mark| [mark.stamp.writer, mark.origin.writer]));
+    let writers = writers_of(&mut marks.iter().copied());
 
     let mut quadrants = Vec::new();
     let (mut voxel_slots, mut stamp_slots) = (Numbers::default(), Numbers::default());
     for (at, quadrant) in page.quadrants() {
         let voxel_slot_of = page_slots(&quadrant.voxels, &voxels);
         let stamp_slot_of = page_slots(&quadrant.marks, &marks);
-        let shared = match table(stamp_slot_of.iter().filter(|&&slot| slot > 0))[..] {
-            [&only] => only,
+        let shared = match stamp_slot_of[..] {
+            [only] | [only, 0] | [0, only] => only,
             _ => 0,
         };
         quadrants.push((at, shared));
