@@ -25,6 +25,7 @@ mod nearest;
 mod parse;
 mod state;
 mod table;
+mod turning;
 
 use cairn_world::{Block, Kind, Material, Shape, Voxel};
 
@@ -34,6 +35,7 @@ pub use self::error::Error;
 pub use self::parse::parse;
 pub use self::state::{Keeping, State};
 pub use self::table::Table;
+pub use self::turning::states_turned;
 
 const PLAIN: [(Kind, &str); 3] =
     [(Kind::Matte, "plain_matte"), (Kind::Glass, "plain_glass"), (Kind::Glowing, "plain_glowing")];

@@ -109,7 +109,7 @@ fn is_posed(name: &str, shape: Shape) -> bool {
     }
 }
 
-fn face(name: &str) -> Option<Face> {
+pub(crate) fn face(name: &str) -> Option<Face> {
     Face::ALL.into_iter().find(|it| it.name() == name)
 }
 

@@ -165,3 +165,19 @@ fn the_catalogue_has_each_name_once() {
     all.sort();
     assert_eq!(all.windows(2).find(|it| it[0].0 == it[1].0), None);
 }
+
+#[test]
+fn every_block_comes_back_after_four_turns_or_two_flips() {
+    let quarter = cairn_world::Transform::turn([2, 1, 0], [-1, 1, 1].into());
+    let flip = cairn_world::Transform::flip(cairn_world::Axis::Z);
+    for entry in Table::get().entries() {
+        let colours = entry.states.iter().filter(|it| it.keeping == cairn_names::Keeping::Colour);
+        for variant in 0..colours.map(|it| it.values.len()).product() {
+            let voxel = entry.block(&entry.choices_of(variant)).voxel();
+            for (turn, times) in [(quarter, 4), (flip, 2)] {
+                let turned = (0..times).fold(voxel, |it, _| cairn_names::states_turned(it, turn));
+                assert_eq!(turned, voxel, "{}", cairn_names::describe(voxel));
+            }
+        }
+    }
+}

@@ -35,6 +35,7 @@ mod restoration;
 mod revert;
 mod rework;
 mod shapes;
+mod turner;
 mod undo_stack;
 
 use cairn_world::{Axis, Error, WorldPos};

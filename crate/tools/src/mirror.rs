@@ -9,6 +9,7 @@ use cairn_world::{
 
 use crate::batch::Batch;
 use crate::places::Places;
+use crate::turner::Turner;
 
 /// Works out an action with its mirror image, an edit at a time. Where the two meet, the action
 /// counts and the image does not.
@@ -25,13 +26,12 @@ pub struct Mirroring {
 }
 
 impl Mirroring {
-    /// The mirror stands across `axis`, at half of `plane_halves`: `2 * c + 1` is through the
-    /// middle of the voxels at `c`, and `2 * c` is between them and those at `c - 1`.
+    /// The mirror is that of [`Transform::reflection`].
     pub fn new(edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Result<Self, Error> {
         crate::moved(WorldPos::default(), axis, i64::from(plane_halves / 2))?;
         Ok(Self {
             edits,
-            reflection: Transform::flip(axis).moved(axis.unit() * plane_halves),
+            reflection: Transform::reflection(axis, plane_halves),
             steps_done: 0,
             taken: Taken::default(),
             size: 0,
@@ -83,20 +83,16 @@ impl Mirroring {
     fn reflect(&mut self, index: usize) -> Result<(), Error> {
         check_action_size(self.size)?;
         let Self { taken, reflection, images, batch, .. } = self;
+        let mut turner = Turner::new(*reflection);
         match self.edits[index] {
             Edit::Fill(bounds, voxel) => {
-                taken.fill_around(
-                    reflection.bounds(bounds),
-                    voxel.transformed(*reflection),
-                    batch,
-                    images,
-                )?;
+                taken.fill_around(reflection.bounds(bounds), turner.turn(voxel), batch, images)?;
             }
             Edit::Writes(ref writes) => batch.add(|free| {
                 let image = writes
                     .as_slice()
                     .iter()
-                    .map(|&(at, voxel)| (reflection.place(at), voxel.transformed(*reflection)));
+                    .map(|&(at, voxel)| (reflection.place(at), turner.turn(voxel)));
                 free.extend(image.filter(|&(at, _)| !taken.contains(at)));
                 writes.as_slice().len()
             }),

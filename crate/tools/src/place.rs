@@ -4,6 +4,7 @@
 use cairn_world::{Bounds, Edit, Error, Ground, Model, Voxel, World, WorldPos, check_action_size};
 
 use crate::Job;
+use crate::turner::Turner;
 
 /// The action that places a model by its lowest corner, as if there were no ground.
 ///
@@ -25,7 +26,8 @@ pub fn placing(model: &Model, corner: WorldPos) -> Result<Job, Error> {
     }
     let model = model.clone();
     Ok(Job::new(model.parts(), move |_, part, writes| {
-        model.visit_part(part, |at, voxel| writes.push((corner.offset(at), voxel)))
+        let mut turner = Turner::new(model.transform());
+        model.visit_part(part, |at, voxel| writes.push((corner.offset(at), turner.finish(voxel))))
     }))
 }
 
@@ -34,11 +36,12 @@ fn digging_in(model: Model, bounds: Bounds) -> Job {
     Job::new(bounds.by_region().collect(), move |world, part, writes| {
         let mut ground = vec![Voxel::AIR; part.volume() as usize];
         world.ground().read(part, &mut ground);
+        let mut turner = Turner::new(model.transform());
         for (at, ground) in part.voxels().zip(&ground) {
             let voxel = model.get(at.vector() - bounds.min().vector());
             let is_untouched = || world.cell(at).is_none_or(|it| it.voxel == Voxel::GROUND);
             if voxel.is_solid() || ground.is_solid() && is_untouched() {
-                writes.push((at, voxel));
+                writes.push((at, turner.finish(voxel)));
             }
         }
         2 * ground.len()

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use cairn_tools::{self as tools, Mirroring};
 use cairn_world::{
-    Axis, Bounds, COORDINATE_MAX, Copying, Edit, Error, Ground, GroundKind, Kind, Model, Stamp,
-    Voxel, World, WorldPos, WriterId,
+    Axis, Block, Bounds, COORDINATE_MAX, Copying, Edit, Error, Ground, GroundKind, Kind, Material,
+    Model, Shape, Stamp, Voxel, World, WorldPos, WriterId, contact,
 };
 use glam::IVec3;
 use proptest::prelude::*;
@@ -38,6 +38,12 @@ fn mirror(edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Edits {
 fn copy(world: &World, bounds: Bounds) -> Result<Model, Error> {
     let mut copying = Copying::new(bounds)?;
     Ok(std::iter::repeat_with(|| copying.work(world)).flatten().next().unwrap())
+}
+
+/// A pond is plain glass by number, and its copy is water.
+fn copied(world: &World, at: WorldPos) -> Voxel {
+    let water = Block::new(Material::Water, Shape::Cube).voxel();
+    contact::liquid(world, at).map_or(world.get(at), |_| water)
 }
 
 /// What an action writes. Its edits must be valid, and write no place twice.
@@ -195,7 +201,7 @@ proptest! {
             let cells = within.voxels().filter_map(|at| Some((at.vector(), world.cell(at)?.voxel)));
             solids_at(ORIGIN, cells)
         };
-        let shown = solids_at(ORIGIN, bounds.voxels().map(|at| (at.vector(), world.get(at))));
+        let shown = solids_at(ORIGIN, bounds.voxels().map(|at| (at.vector(), copied(&world, at))));
         let everywhere = Bounds::point(ORIGIN).grow(u16::MAX);
         for (model, expected) in [
             (Model::built(&world, Some(bounds)), built(bounds)),
@@ -226,6 +232,47 @@ proptest! {
         };
         let turned = original.iter().map(|(at, &v)| (turns.iter().fold(at.vector(), turn), v));
         prop_assert_eq!(written(tools::place(&model, corner)), solids_at(corner, turned));
+    }
+}
+
+#[test]
+fn a_copy_of_a_pond_is_water() {
+    let world = World::new(Ground { kind: GroundKind::Meadow, seed: 5 });
+    let model = copy(&world, Bounds::point(WorldPos::new(12, 6, -23))).unwrap();
+    assert_eq!(model.get(IVec3::ZERO).material(), Some(Material::Water));
+}
+
+#[test]
+fn directions_that_are_kept_in_the_colour_turn_too() {
+    let voxel = |name| cairn_names::parse(name).unwrap();
+    for [given, rotated, flipped] in [
+        ["rail[shape=north_south]", "rail[shape=east_west]", "rail[shape=north_south]"],
+        ["rail[shape=south_east]", "rail[shape=south_west]", "rail[shape=south_west]"],
+        ["rail[shape=ascending_west]", "rail[shape=ascending_north]", "rail[shape=ascending_east]"],
+        [
+            "repeater[facing=east,delay=3]",
+            "repeater[facing=south,delay=3]",
+            "repeater[facing=west,delay=3]",
+        ],
+        ["campfire[facing=west]", "campfire[facing=north]", "campfire[facing=east]"],
+        ["player_head[rotation=13]", "player_head[rotation=1]", "player_head[rotation=3]"],
+        ["redstone_wire[east=up]", "redstone_wire[south=up]", "redstone_wire[west=up]"],
+        ["nether_portal[axis=x]", "nether_portal[axis=z]", "nether_portal[axis=x]"],
+        [
+            "crafter[orientation=up_east]",
+            "crafter[orientation=up_south]",
+            "crafter[orientation=up_west]",
+        ],
+        ["oak_stairs[facing=east]", "oak_stairs[facing=south]", "oak_stairs[facing=west]"],
+    ] {
+        let model = Model::from_voxels([(ORIGIN, voxel(given))]).unwrap();
+        let (mut turned, mut reversed) = (model.clone(), model.clearing_ground());
+        turned.rotate();
+        reversed.flip(Axis::X);
+        assert_eq!(written(tools::place(&turned, ORIGIN))[&ORIGIN], voxel(rotated), "{given}");
+        assert_eq!(written(tools::place(&reversed, ORIGIN))[&ORIGIN], voxel(flipped), "{given}");
+        let image = written(mirror(vec![Edit::set(ORIGIN, voxel(given))], Axis::X, 2));
+        assert_eq!(image[&WorldPos::new(1, 0, 0)], voxel(flipped), "{given}");
     }
 }
 

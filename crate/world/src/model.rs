@@ -27,7 +27,6 @@ pub struct Model {
     quadrants: Arc<[(QuadrantPos, Plane<Voxel>)]>,
     texts: Arc<[(WorldPos, String)]>,
     source: Option<Bounds>,
-    /// From where a voxel was found to where it is in the model.
     transform: Transform,
     len: u64,
     clears_ground: bool,
@@ -98,6 +97,11 @@ impl Model {
     /// Voxels along each axis: zero for an empty model.
     pub fn size(&self) -> IVec3 {
         self.source.map_or(IVec3::ZERO, |source| self.transform.bounds(source).size())
+    }
+
+    /// From where a voxel was found to where it is in the model.
+    pub fn transform(&self) -> Transform {
+        self.transform
     }
 
     /// How many voxels it has.

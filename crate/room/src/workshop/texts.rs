@@ -28,7 +28,7 @@ impl Texts {
 
     /// Where the two meet, the action counts and the image does not.
     pub fn mirrored(self, (axis, at): (Axis, i32)) -> Self {
-        let reflection = Transform::flip(axis).moved(axis.unit() * (2 * at + 1));
+        let reflection = Transform::reflection(axis, 2 * at + 1);
         let images = self.0.iter().map(|(at, text)| (reflection.place(*at), text.clone()));
         Self(images.chain(self.0.iter().cloned()).collect())
     }

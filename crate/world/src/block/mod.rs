@@ -10,8 +10,6 @@ mod material;
 mod outline;
 mod shape;
 
-use glam::IVec3;
-
 pub use self::cuboid::Cuboid;
 pub use self::joins::{Corner, Joins};
 pub use self::material::Material;
@@ -87,15 +85,11 @@ impl Block {
 
     /// As it stands once what it is part of has been turned or mirrored.
     pub fn transformed(self, transform: Transform) -> Self {
-        let image = |face: Face| {
-            let step = transform.apply(face.normal()) - transform.apply(IVec3::ZERO);
-            Face::toward(step.as_dvec3())
-        };
-        let is_mirrored = image(Face::North).right() != image(Face::East);
-        let mut pose = Pose { facing: image(self.pose.facing), ..self.pose };
+        let is_mirrored = transform.is_mirrored();
+        let mut pose = Pose { facing: transform.face(self.pose.facing), ..self.pose };
         let is_on_wall = self.shape == Shape::Button && pose.step == 0;
         let is_single = self.shape == Shape::Chest && pose.step == 0;
-        pose.is_top ^= image(Face::Up) == Face::Down && !is_on_wall;
+        pose.is_top ^= transform.face(Face::Up) == Face::Down && !is_on_wall;
         pose.is_right ^= is_mirrored && !is_single;
         if self.shape == Shape::Sign && is_mirrored && pose.step > 0 {
             (pose.facing, pose.step) = (pose.facing.left(), 4 - pose.step);

@@ -3,7 +3,7 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Axis, Bounds, WorldPos};
+use crate::{Axis, Bounds, Face, WorldPos};
 
 /// Axis `n` of the result is axis `axes[n]` of the input, times `signs[n]`, plus `shift[n]`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -26,6 +26,12 @@ impl Transform {
     /// Reverses one axis, about the origin.
     pub fn flip(axis: Axis) -> Self {
         Self::turn(Self::IDENTITY.axes, 1 - 2 * axis.unit())
+    }
+
+    /// The mirror across `axis`, at half of `plane_halves`: `2 * c + 1` is through the middle of
+    /// the voxels at `c`, and `2 * c` is between them and those at `c - 1`.
+    pub fn reflection(axis: Axis, plane_halves: i32) -> Self {
+        Self::flip(axis).moved(axis.unit() * plane_halves)
     }
 
     /// This, and then a move.
@@ -59,6 +65,16 @@ impl Transform {
     #[inline]
     pub fn place(self, at: WorldPos) -> WorldPos {
         self.apply(at.vector()).into()
+    }
+
+    /// Where a direction goes.
+    pub fn face(self, face: Face) -> Face {
+        Face::toward((self.pick(face.normal()) * self.signs).as_dvec3())
+    }
+
+    /// Whether it swaps left and right, as seen from above.
+    pub fn is_mirrored(self) -> bool {
+        self.face(Face::North).right() != self.face(Face::East)
     }
 
     /// Where a box goes.
