@@ -165,6 +165,7 @@ impl WorldWorker {
         let mut is_turn_booked = false;
         loop {
             while let Ok(wake) = woken.try_recv() {
+                is_turn_booked &= !matches!(wake, Wake::Turn);
                 self.handle(wake);
             }
             let has_more = self.turn();
@@ -174,9 +175,17 @@ impl WorldWorker {
             let wakes = self.wakes.clone();
             let pause_ms = self.game.pause_ms(now()) as u32;
             let _timer = Timeout::new(pause_ms, move || drop(wakes.unbounded_send(Wake::Turn)));
-            let wake = woken.next().await.expect("we hold a sender");
-            is_turn_booked &= !matches!(wake, Wake::Turn);
-            self.handle(wake);
+            loop {
+                let wake = woken.next().await.expect("we hold a sender");
+                // Without a ring each record is a task of its own. With a turn for each, a join
+                // would wait for a mesh after every frame.
+                let can_wait = is_turn_booked && matches!(wake, Wake::Record(_));
+                is_turn_booked &= !matches!(wake, Wake::Turn);
+                self.handle(wake);
+                if !can_wait {
+                    break;
+                }
+            }
         }
     }
 
