@@ -31,3 +31,9 @@ pub use mesh::{Mesh, Mesher};
 pub use quad::Quad;
 pub use shapes::{Facet, facets_of};
 pub use surface::{Span, Surface};
+
+/// A place within a region, as meshes keep it.
+#[inline]
+fn point([x, y, z]: [u8; 3]) -> glam::IVec3 {
+    glam::IVec3::new(x.into(), y.into(), z.into())
+}

@@ -1,6 +1,9 @@
 //! A rectangle of the faces of whole voxels.
 
 use cairn_world::{Face, Voxel};
+use glam::IVec3;
+
+use crate::point;
 
 /// A rectangle of faces that look alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,13 +26,13 @@ impl Quad {
     pub const CORNERS: [[u8; 2]; 4] = [[0, 0], [1, 0], [0, 1], [1, 1]];
 
     /// Where one of [`Self::CORNERS`] is within the region, from 0 to 32 on each axis.
-    pub fn corner(self, corner: usize) -> [u8; 3] {
-        let mut point = self.at;
-        point[self.face.axis()] += u8::from(self.face.is_positive());
-        for (side, axis) in self.face.plane().into_iter().enumerate() {
-            point[axis] += self.size[side] * Self::CORNERS[corner][side];
-        }
-        point
+    #[inline]
+    pub fn corner(self, corner: usize) -> IVec3 {
+        let step = |side: usize| {
+            let len = self.size[side] * Self::CORNERS[corner][side];
+            IVec3::AXES[self.face.plane()[side]] * i32::from(len)
+        };
+        point(self.at) + self.face.normal().max(IVec3::ZERO) + step(0) + step(1)
     }
 
     /// Cut across its longer side. Its shade is even along any side over one voxel, so stays right.

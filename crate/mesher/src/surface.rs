@@ -10,7 +10,7 @@ use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::pattern::Finish;
-use crate::{Facet, Field, Light, Mesh, Quad};
+use crate::{Facet, Field, Light, Mesh, Quad, point};
 
 /// Skylight from this level up is drawn as full, so the shade of a tree or an eave cuts no quads.
 const SKY_FULL: u8 = 12;
@@ -43,7 +43,12 @@ pub struct Surface {
 impl Surface {
     /// Without a field, all of it is under the open sky.
     pub fn new(mesh: &Mesh, field: Option<&Field>) -> Self {
-        let mut maker = Maker { field, groups: Default::default(), surface: Self::default() };
+        let mut maker = Maker {
+            field,
+            groups: Default::default(),
+            last_lights: [None; 6],
+            surface: Self::default(),
+        };
         mesh.opaque.iter().chain(&mesh.glass).for_each(|&quad| maker.add_quad(quad));
         mesh.facets.iter().for_each(|facet| maker.add_facet(facet));
         let Maker { groups, mut surface, .. } = maker;
@@ -85,6 +90,8 @@ impl std::fmt::Debug for Surface {
 struct Maker<'a> {
     field: Option<&'a Field>,
     groups: [Vec<u8>; 2 * GROUPS],
+    /// By face, those that a facet last had, with the voxel that it looked into. A block has many.
+    last_lights: [Option<(IVec3, [Blend; 4])>; 6],
     surface: Surface,
 }
 
@@ -99,10 +106,6 @@ struct Corner {
     number: usize,
     light: Blend,
     occlusion: u8,
-}
-
-fn point(at: [u8; 3]) -> IVec3 {
-    at.map(i32::from).into()
 }
 
 fn shown(field: &Field, at: IVec3) -> Light {
@@ -141,10 +144,12 @@ fn corner_lights(field: &Field, front: IVec3, face: Face) -> [Blend; 4] {
 fn even_light(field: &Field, quad: Quad) -> Option<Blend> {
     let (front, [across, up]) = (point(quad.at) + quad.face.normal(), quad.face.plane());
     let light = shown(field, front);
-    for rise in -1..=i32::from(quad.size[1]) {
-        for run in -1..=i32::from(quad.size[0]) {
+    for rise in -1..i32::from(quad.size[1]) + 1 {
+        for run in -1..i32::from(quad.size[0]) + 1 {
             let at = front + IVec3::AXES[across] * run + IVec3::AXES[up] * rise;
-            if shown(field, at) != light && field.is_clear(at) {
+            if u32::from_le_bytes(shown(field, at)) != u32::from_le_bytes(light)
+                && field.is_clear(at)
+            {
                 return None;
             }
         }
@@ -164,7 +169,7 @@ impl Maker<'_> {
             _ => return quad.halves().into_iter().for_each(|half| self.add_quad(half)),
         };
         let corners = quad.face.winding().map(|number| Corner {
-            place: point(quad.corner(number)) * 16,
+            place: quad.corner(number) * 16,
             number,
             light: lights[number],
             occlusion: quad.occlusion[number],
@@ -180,7 +185,11 @@ impl Maker<'_> {
     fn add_facet(&mut self, facet: &Facet) {
         let (at, face) = (point(facet.at), facet.face);
         let front = if facet.is_on_side() || facet.is_outer { at + face.normal() } else { at };
-        let lights = self.field.map_or([DAYLIGHT; 4], |field| corner_lights(field, front, face));
+        let last = &mut self.last_lights[face as usize];
+        last.take_if(|(place, _)| *place != front);
+        let (_, lights) = *last.get_or_insert_with(|| {
+            (front, self.field.map_or([DAYLIGHT; 4], |field| corner_lights(field, front, face)))
+        });
         let corners = [0, 1, 2, 3].map(|index| {
             let place = facet.corners[index];
             let [run, rise] = face.plane().map(|axis| u32::from(place[axis]));

@@ -71,7 +71,7 @@ fn point(coordinates: [u8; 3]) -> IVec3 {
 fn unmerge(quads: &[Quad], faces: &mut Faces) {
     assert!(quads.iter().is_sorted_by_key(|quad| quad.face));
     for &quad in quads {
-        let [a, b, c, _] = quad.face.winding().map(|corner| point(quad.corner(corner)));
+        let [a, b, c, _] = quad.face.winding().map(|corner| quad.corner(corner));
         let area = i32::from(quad.size[0]) * i32::from(quad.size[1]);
         assert_eq!((b - a).cross(c - b), quad.face.normal() * area);
 
@@ -80,7 +80,7 @@ fn unmerge(quads: &[Quad], faces: &mut Faces) {
         assert!(quad.size[0] == 1 || (low_left, high_left) == (low_right, high_right));
         assert!(quad.size[1] == 1 || (low_left, low_right) == (high_left, high_right));
 
-        let last = point(quad.corner(3)) - 1 + quad.face.normal().min(IVec3::ZERO).abs();
+        let last = quad.corner(3) - 1 + quad.face.normal().min(IVec3::ZERO).abs();
         for at in Bounds::new(point(quad.at).into(), last.into()).voxels() {
             assert_eq!(
                 faces.insert((at, quad.face), (quad.voxel, quad.occlusion)),

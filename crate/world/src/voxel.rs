@@ -138,7 +138,8 @@ impl Voxel {
         self.block().map_or(self, |block| block.transformed(transform).voxel())
     }
 
-    const fn is_block(self) -> bool {
+    #[inline]
+    pub(crate) const fn is_block(self) -> bool {
         matches!(self.form(), FORM_FIRST..FORM_END)
     }
 }

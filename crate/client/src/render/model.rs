@@ -47,7 +47,7 @@ pub fn build(
             let unit =
                 Quad { at: [0; 3], size: [1; 2], face, voxel: Voxel::AIR, occlusion: [0; 4] };
             for corner in face.winding() {
-                let offset = Vec3::from(unit.corner(corner).map(f32::from)) - 0.5;
+                let offset = unit.corner(corner).as_vec3() - 0.5;
                 let is_top = u8::from(offset.y > 0.0);
                 let place = block.centre + block.size * offset;
                 bytes.extend(place.to_array().into_iter().flat_map(f32::to_le_bytes));

@@ -91,14 +91,15 @@ pub fn coats(
         TRIANGLES.check(count)?;
         let origin = region.bounds().min().vector() - size / 2 * IVec3::new(1, 0, 1);
         let vector = |at: [u8; 3]| Vec3::from(at.map(f32::from));
-        let place = |at| origin.as_vec3() + vector(at);
         let quads =
             mesh.opaque.iter().chain(&mesh.glass).map(|quad @ &Quad { face, voxel, .. }| {
-                let corners = face.winding().map(|corner| place(quad.corner(corner)));
+                let corners = face.winding().map(|corner| (origin + quad.corner(corner)).as_vec3());
                 Patch { corners, face, finish: Finish::of(voxel, face) }
             });
         let facets = mesh.facets.iter().map(|it| Patch {
-            corners: it.corners.map(|corner| place(it.at) + vector(corner) / 16.0),
+            corners: it
+                .corners
+                .map(|corner| origin.as_vec3() + vector(it.at) + vector(corner) / 16.0),
             face: it.face,
             finish: it.finish,
         });

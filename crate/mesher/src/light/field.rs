@@ -29,8 +29,8 @@ pub struct Field {
     clear: Rows,
     /// For each axis, the voxels from which light passes to the next along it, and back.
     passes: [Rows; 3],
-    /// For each level, the voxels that a lamp gives it, each with its channel.
-    sources: [Vec<(IVec3, usize)>; LIGHT_MAX as usize + 1],
+    /// For each channel and level, the voxels that a lamp gives that: a row, and a bit of it.
+    sources: [[Vec<(usize, u64)>; LIGHT_MAX as usize + 1]; 4],
     lit: Rows,
     next: Rows,
     levels: Vec<Light>,
@@ -96,6 +96,9 @@ impl Field {
         self.survey(around);
         self.levels.fill([0; 4]);
         for channel in 0..4 {
+            if channel != SKY && self.sources[channel].iter().all(Vec::is_empty) {
+                continue;
+            }
             self.lit.fill(0);
             self.next.fill(0);
             if channel == SKY {
@@ -103,12 +106,16 @@ impl Field {
             }
             let mut is_spreading = false;
             for level in (1..=LIGHT_MAX).rev() {
-                if is_spreading {
-                    self.spread();
+                let sources = &self.sources[channel][usize::from(level)];
+                if !is_spreading && sources.is_empty() && level < LIGHT_MAX {
+                    continue;
                 }
-                let sources = self.sources[usize::from(level)].iter().filter(|it| it.1 == channel);
-                sources.filter_map(|it| locate(it.0)).for_each(|(row, bit)| self.next[row] |= bit);
-                is_spreading = self.next != self.lit;
+                if is_spreading {
+                    spread(&self.passes, &self.lit, &mut self.next);
+                }
+                sources.iter().for_each(|&(row, bit)| self.next[row] |= bit);
+                // WASM would compare the two a byte at a time.
+                is_spreading = self.next.iter().zip(&self.lit).any(|(next, lit)| next != lit);
                 if is_spreading {
                     self.note(channel, level);
                     self.lit.copy_from_slice(&self.next);
@@ -155,14 +162,14 @@ impl Field {
             found.is_ok_and(|index| screens[index].1 & side.bit() != 0)
         };
 
-        self.sources.iter_mut().for_each(Vec::clear);
+        self.sources.as_flattened_mut().iter_mut().for_each(Vec::clear);
         for &(at, fixture) in fixtures.iter().filter(|(_, it)| it.shine != [0; 3]) {
             let beside = Face::ALL.map(|side| (at + side.normal(), Some(side.opposite())));
             let lit = if fixture.covered == 0x3f { &beside[..] } else { &[(at, None)] };
             for &(at, entry) in lit {
                 if contains(&self.clear, at) && entry.is_none_or(|side| !is_screened(at, side)) {
                     for (channel, level) in fixture.shine.into_iter().enumerate() {
-                        self.sources[usize::from(level)].push((at, channel));
+                        self.sources[channel][usize::from(level)].extend(locate(at));
                     }
                 }
             }
@@ -189,21 +196,6 @@ impl Field {
         }
     }
 
-    /// Makes `next` of `lit`.
-    fn spread(&mut self) {
-        let ([east, up, south], lit) = (
-            self.passes.each_ref().map(|it| &it[..row(SIDE + 1, 0)]),
-            &self.lit[..row(SIDE + 1, 0)],
-        );
-        let next = &mut self.next[..row(SIDE + 1, 0)];
-        for at in row(0, 0)..row(SIDE, 0) {
-            let along_x = (lit[at] & east[at]) << 1 | lit[at] >> 1 & east[at];
-            let along_y = lit[at - SIDE] & up[at - SIDE] | lit[at + SIDE] & up[at];
-            let along_z = lit[at - 1] & south[at - 1] | lit[at + 1] & south[at];
-            next[at] = lit[at] | along_x | along_y | along_z;
-        }
-    }
-
     /// Gives a level to the voxels that have just been reached.
     fn note(&mut self, channel: usize, level: u8) {
         for (index, levels) in self.levels.as_chunks_mut::<KEPT>().0.iter_mut().enumerate() {
@@ -211,5 +203,17 @@ impl Field {
             let reached = (self.next[row] & !self.lit[row]) >> KEPT_FROM & ((1 << KEPT) - 1);
             bits(reached).for_each(|x| levels[x][channel] = level);
         }
+    }
+}
+
+/// Makes `next` of `lit`, by one step of the flood.
+fn spread(passes: &[Rows; 3], lit: &Rows, next: &mut Rows) {
+    let [east, up, south] = passes.each_ref().map(|it| &it[..row(SIDE + 1, 0)]);
+    let (lit, next) = (&lit[..row(SIDE + 1, 0)], &mut next[..row(SIDE + 1, 0)]);
+    for at in row(0, 0)..row(SIDE, 0) {
+        let along_x = (lit[at] & east[at]) << 1 | lit[at] >> 1 & east[at];
+        let along_y = lit[at - SIDE] & up[at - SIDE] | lit[at + SIDE] & up[at];
+        let along_z = lit[at - 1] & south[at - 1] | lit[at + 1] & south[at];
+        next[at] = lit[at] | along_x | along_y | along_z;
     }
 }

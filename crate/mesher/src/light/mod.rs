@@ -64,9 +64,9 @@ impl Lighting {
     /// Looks at one region that has changed. Gives a box around the faces whose light may differ.
     pub fn refresh(&mut self, world: &World) -> Option<Bounds> {
         let at = self.stale.pop_first()?;
-        let old = self.known.get_mut(&at)?;
-        let old = std::mem::replace(old, Obstacles::read(world, at, &mut self.reader));
-        let (changed, mut columns) = old.differences(&self.known[&at])?;
+        let known = self.known.get_mut(&at)?;
+        let old = std::mem::replace(known, Obstacles::read(world, at, &mut self.reader));
+        let (changed, mut columns) = old.differences(known)?;
         let origin = at.bounds().min().vector();
         let (mut low, high) = (changed.min().offset(origin), changed.max().offset(origin));
         // A shaft of skylight ends at the next floor.

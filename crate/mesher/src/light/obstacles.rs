@@ -43,7 +43,7 @@ impl Fixture {
     }
 
     pub fn place(&self) -> IVec3 {
-        self.at.map(i32::from).into()
+        crate::point(self.at)
     }
 }
 

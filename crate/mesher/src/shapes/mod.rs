@@ -4,7 +4,9 @@ mod carpenter;
 mod models;
 mod plants;
 
-use cairn_world::{Face, Joins, Kind, PaddedRegion, RegionPos, Shape, Voxel, World, WorldPos};
+use cairn_world::{
+    Block, Face, Joins, Kind, PaddedRegion, RegionPos, Shape, Voxel, World, WorldPos,
+};
 use glam::IVec3;
 
 use self::carpenter::Carpenter;
@@ -59,41 +61,39 @@ pub(crate) fn facets(
 ) -> (Vec<Facet>, bool) {
     let origin = at.bounds().min();
     let get = |place: IVec3| region.get(place).unwrap_or_else(|| world.get(origin.offset(place)));
+    let blocks = || region.shaped().filter_map(|(place, voxel)| Some((place, voxel.block()?)));
     let mut facets = Vec::new();
-    for is_crowded in [false, true] {
+    let do_all_fit = blocks().all(|(place, block)| {
+        let beside = |side: Face| get(place + side.normal());
+        let (joins, seed) = (block.joins(beside), seed(origin.offset(place)));
+        let is_hidden = |side| hides(beside(side), block.voxel(), side);
+        add(&mut facets, place, block, &is_hidden, &|it| models::make(it, block, joins, seed));
+        facets.len() <= facets_max
+    });
+    if !do_all_fit {
         facets.clear();
-        for (place, voxel) in region.shaped() {
-            let (Some(block), start) = (voxel.block(), facets.len()) else { continue };
-            let beside = |side: Face| get(place + side.normal());
-            let mut carpenter =
-                Carpenter::new(voxel, place.to_array().map(|it| it as u8), &mut facets);
-            match is_crowded {
-                true if block.shape.is_passable() => {}
-                true => carpenter.cube(),
-                false => {
-                    models::make(
-                        &mut carpenter,
-                        block,
-                        block.joins(beside),
-                        seed(origin.offset(place)),
-                    );
-                }
-            }
-            carpenter.finish();
-            let hides = |side| {
-                if is_crowded { beside(side).is_solid() } else { hides(beside(side), voxel, side) }
-            };
-            let hidden: u8 = Face::ALL.into_iter().filter(|&side| hides(side)).map(Face::bit).sum();
-            facets.extract_if(start.., |it| it.is_on_side() && hidden & it.face.bit() != 0).count();
-            if facets.len() > facets_max && !is_crowded {
-                break;
-            }
-        }
-        if facets.len() <= facets_max && !is_crowded {
-            return (facets, false);
+        for (place, block) in blocks().filter(|(_, block)| !block.shape.is_passable()) {
+            let is_hidden = |side: Face| get(place + side.normal()).is_solid();
+            add(&mut facets, place, block, &is_hidden, &|it| it.cube());
         }
     }
-    (facets, true)
+    (facets, !do_all_fit)
+}
+
+/// Adds the facets that `make` gives a block, less those in its hidden sides.
+fn add(
+    facets: &mut Vec<Facet>,
+    place: IVec3,
+    block: Block,
+    is_hidden: &dyn Fn(Face) -> bool,
+    make: &dyn Fn(&mut Carpenter),
+) {
+    let start = facets.len();
+    let mut carpenter = Carpenter::new(block.voxel(), place.to_array().map(|it| it as u8), facets);
+    make(&mut carpenter);
+    carpenter.finish();
+    let hidden: u8 = Face::ALL.into_iter().filter(|&side| is_hidden(side)).map(Face::bit).sum();
+    facets.extract_if(start.., |it| it.is_on_side() && hidden & it.face.bit() != 0).count();
 }
 
 /// Whether the neighbour on a side hides all that a voxel has there.

@@ -3,7 +3,8 @@
 use glam::IVec3;
 
 use super::{STRIP_LEN, Strip, overlay};
-use crate::{Bounds, RegionPos, Voxel, World};
+use crate::plane::Plane;
+use crate::{Bounds, RegionPos, Voxel, World, WorldPos};
 
 const SIDE: usize = PaddedRegion::SIDE;
 
@@ -35,13 +36,15 @@ impl Kinds {
     fn of_row(row: &[Voxel; SIDE]) -> Self {
         // Most rows are all air or all rock, and this test vectorises.
         if row.iter().fold(0, |all, voxel| all | voxel.bits() ^ row[0].bits()) == 0 {
-            let Self { opaque, shiny } = Sorted::new([row[0]; STRIP_LEN]).kinds;
+            let Self { opaque, shiny } = Sorted::new([row[0]; STRIP_LEN], row[0].is_block()).kinds;
             let spread = |mask: u64| (mask & 1) * ((1 << SIDE) - 1);
             return Self { opaque: spread(opaque), shiny: spread(shiny) };
         }
+        let has_blocks = has_blocks(row);
         // The last strip overlaps the one before it.
         [0, 8, 16, 24, SIDE - STRIP_LEN].into_iter().fold(Self::default(), |all, x| {
-            let Self { opaque, shiny } = Sorted::new(std::array::from_fn(|n| row[x + n])).kinds;
+            let Self { opaque, shiny } =
+                Sorted::new(std::array::from_fn(|n| row[x + n]), has_blocks).kinds;
             Self { opaque: all.opaque | opaque << x, shiny: all.shiny | shiny << x }
         })
     }
@@ -53,39 +56,38 @@ struct Sorted {
     kinds: Kinds,
     /// All but [`Voxel::GROUND`].
     written: u64,
-    /// Blocks that do not fill their voxels.
-    shaped: u64,
 }
 
 impl Sorted {
     /// The masks are bits of each plain voxel's top byte, which is its kind's number, or 0xff for ground.
     #[inline]
-    fn new(strip: Strip) -> Self {
-        let mut tops = u64::from_le_bytes(strip.map(Voxel::form));
-        let grounds = (tops >> 7 & 0x0101_0101_0101_0101) * 0xff;
-        let has_blocks = (tops ^ grounds) & 0xfcfc_fcfc_fcfc_fcfc != 0;
-        if has_blocks {
-            tops = plain_tops(&strip);
-        }
+    fn new(strip: Strip, has_blocks: bool) -> Self {
+        let tops = if has_blocks {
+            plain_tops(&strip)
+        } else {
+            u64::from_le_bytes(strip.map(Voxel::form))
+        };
         // The product has the lowest bit of each byte side by side in its highest byte.
         let gather =
             |bytes: u64| (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         let written = gather(!tops >> 7);
         let kinds = Kinds { opaque: gather(tops) & written, shiny: gather(tops >> 1) & written };
-        Self {
-            strip,
-            kinds,
-            written,
-            shaped: if has_blocks { gather(tops >> 2) & written } else { 0 },
-        }
+        Self { strip, kinds, written }
     }
 }
 
-/// The top bytes of a strip with blocks, as if those that are whole were plain. The rest get 4.
+/// The top bytes of a strip with blocks, as if those that are whole were plain, and the rest air.
 #[inline(never)]
 fn plain_tops(strip: &Strip) -> u64 {
-    let top = |it: Voxel| if it.is_solid() && !it.is_whole() { 4 } else { it.plain().form() };
-    u64::from_le_bytes(strip.map(top))
+    u64::from_le_bytes(strip.map(|it| if is_shaped(it) { 0 } else { it.plain().form() }))
+}
+
+fn is_shaped(voxel: Voxel) -> bool {
+    voxel.is_solid() && !voxel.is_whole()
+}
+
+fn has_blocks(voxels: &[Voxel]) -> bool {
+    voxels.iter().fold(false, |any, voxel| any | voxel.is_block())
 }
 
 /// A region with a border of one voxel, as a mesher needs it. Keep one, and read into it again.
@@ -155,13 +157,14 @@ impl PaddedRegion {
             // The western border is the last voxel of its strip, and the eastern one the first.
             let shift = if x == 0 { 0 } else { x + STRIP_LEN - 1 };
             let place = |mask: u64| mask << shift >> (STRIP_LEN - 1) & ((1 << SIDE) - 1);
+            let has_blocks = has_blocks(plane.palette());
             let prepare = |strip| {
-                let Sorted { strip, kinds, written, shaped } = Sorted::new(strip);
+                let Sorted { strip, kinds, written } = Sorted::new(strip, has_blocks);
                 let kinds = Kinds { opaque: place(kinds.opaque), shiny: place(kinds.shiny) };
-                Sorted { strip, kinds, written: place(written), shaped: place(shaped) }
+                Sorted { strip, kinds, written: place(written) }
             };
             let whole = place(0xff);
-            plane.visit_strips(part, prepare, |y, z, Sorted { strip, kinds, written, shaped }| {
+            plane.visit_strips(part, prepare, |y, z, Sorted { strip, kinds, written }| {
                 if *written == 0 {
                     return;
                 }
@@ -169,9 +172,6 @@ impl PaddedRegion {
                 let row = &mut self.kinds.as_flattened_mut()[index];
                 row.opaque = row.opaque & !written | kinds.opaque;
                 row.shiny = row.shiny & !written | kinds.shiny;
-                if *shaped != 0 && region.bounds().contains(part.min()) {
-                    self.shaped.push((index, *shaped));
-                }
                 if !is_border {
                     let voxels = &mut rows[index][x..x + STRIP_LEN];
                     match row.solid() & whole & !written {
@@ -180,6 +180,9 @@ impl PaddedRegion {
                     }
                 }
             });
+            if has_blocks && region.bounds().contains(part.min()) {
+                note_shaped(plane, part, origin, &mut self.shaped);
+            }
         });
         tiny_sort::stable::sort(&mut self.shaped);
         self.shaped.dedup_by(|next, first| {
@@ -198,5 +201,17 @@ impl PaddedRegion {
         for (kinds, row) in kinds.iter_mut().zip(self.voxels.as_chunks().0) {
             *kinds = Kinds::of_row(row);
         }
+    }
+}
+
+/// Adds the rows of a whole quadrant that have blocks which do not fill their voxels.
+#[inline(never)]
+fn note_shaped(plane: &Plane<Voxel>, part: Bounds, origin: WorldPos, rows: &mut Vec<(usize, u64)>) {
+    if plane.palette().iter().any(|&it| is_shaped(it)) {
+        let places = part.voxels().filter(|at| is_shaped(plane.get(at.index())));
+        rows.extend(places.map(|at| {
+            let [x, y, z] = (at.vector() - origin.vector()).to_array().map(|it| it as usize);
+            (y * SIDE + z, 1 << x)
+        }));
     }
 }
