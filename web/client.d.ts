@@ -5,5 +5,5 @@ export function initSync(options: { module: WebAssembly.Module }): unknown;
 export function startPage(
   module: WebAssembly.Module,
   workerUrl: string,
-): Promise<{ call(method: string, given: unknown[]): Promise<unknown> }>;
+): Promise<{ load(): Promise<void>; call(method: string, given: unknown[]): Promise<unknown> }>;
 export function startWorker(message: unknown): void;

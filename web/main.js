@@ -54,11 +54,26 @@ async function start() {
 const page = start();
 page.catch(fail);
 
+/** @type {typeof page | undefined} */
+let loading;
+
+/** All calls wait for the one promise, and so keep their order. After a failure, the next tries again. */
+function loaded() {
+  loading ??= page.then(async (api) => {
+    await api.load().catch((cause) => {
+      loading = undefined;
+      throw cause;
+    });
+    return api;
+  });
+  return loading;
+}
+
 /** @type {(name: string) => (...given: unknown[]) => Promise<any>} */
 const method =
   (name) =>
   async (...given) =>
-    (await page).call(name, given);
+    (await loaded()).call(name, given);
 
 window.cairn = {
   // Written from vocabulary.rs by `cargo test -p cairn-room --test declarations`.

@@ -8,9 +8,8 @@ const PAUSE_MS = 1000;
 const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
 
 /** Or has given that up. */
-async function hasDrawn() {
-  const { render } = /** @type {any} */ ((await window.cairn.status()).diagnostics);
-  return render?.frames > 0 || !document.getElementById("problem")?.hidden;
+function hasDrawn() {
+  return document.body.classList.contains("drawn") || !document.getElementById("problem")?.hidden;
 }
 
 async function keepFiles() {
@@ -23,7 +22,7 @@ async function keepFiles() {
   const loading = new Promise((resolve) => addEventListener("load", resolve, { once: true }));
   await Promise.all([holding, loading]);
   // By then the browser has most of the files, and the rest do not hold up the first frame.
-  while (!(await hasDrawn())) await pause();
+  while (!hasDrawn()) await pause();
   await pause();
   await navigator.serviceWorker.register("service-worker.js");
   (await navigator.serviceWorker.ready).active?.postMessage("update");

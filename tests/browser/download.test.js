@@ -66,6 +66,32 @@ test("a call says if its code does not come, and basic building goes on", async 
   assert.equal((await page.evaluate(inOrder, RED))[1], RED);
 });
 
+test("scripts' code comes apart, and calls keep their order while it does", async (t) => {
+  const { server, blind } = await setUp(t);
+  const machine = await blind.machine();
+  let isServed = false;
+  await machine.context.route(/script\.wasm/, (it) => (isServed ? it.continue() : it.abort()));
+  const page = await machine.visit(server.url);
+  await assert.rejects(status(page), /did not load: check the connection/);
+
+  isServed = true;
+  const inOrder = async () => {
+    const calls = [cairn.set(0, 70, 0, "stone"), cairn.describe(0, 70, 0), cairn.set(0, 70, 0, 0)];
+    return Promise.all([...calls, cairn.get(0, 70, 0)]);
+  };
+  assert.deepEqual(await page.evaluate(inOrder), [undefined, "stone", undefined, 0]);
+});
+
+test("scripts' code also comes unasked, and outlasts the server", async (t) => {
+  const { server, browser } = await setUp(t);
+  const page = await (await browser.machine({ viewport: WINDOW })).visit(server.lanUrl);
+  await (await page.waitForResponse(/script\.wasm/)).finished();
+  await page.waitForLoadState("networkidle");
+  await server.stop();
+  await call(page, "set", 0, 70, 0, "stone");
+  assert.equal((await status(page)).voxels, 1);
+});
+
 test("the world worker has that code unasked, and so has one that takes over", async (t) => {
   const { server, browser } = await setUp(t, { allowedFaults: /on purpose/ });
   const page = await browser.open(server.lanUrl);

@@ -1,7 +1,6 @@
 // Counts what a first visit downloads.
 
 import { connect, createServer } from "node:net";
-import { untilStatus } from "./game.js";
 import { listen } from "./server.js";
 
 export const DOWNLOAD_BYTES_MAX = 800_000;
@@ -19,8 +18,9 @@ export async function firstDownload(t, server, browser, host) {
     client.pipe(upstream).pipe(client);
   });
   const machine = await browser.machine({ serviceWorkers: "allow" });
-  const page = await machine.open(await listen(t, counter, host));
-  await untilStatus(page, ({ diagnostics }) => diagnostics.render?.frames > 0);
+  // A call of `window.cairn` would fetch code that a visitor does not.
+  const page = await machine.visit(await listen(t, counter, host));
+  await page.locator("body.drawn").waitFor({ state: "attached" });
   const untilDrawn = bytes;
   await machine.close();
   return untilDrawn;

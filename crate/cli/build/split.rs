@@ -1,7 +1,7 @@
 //! Takes what is rarely used out of the app's module, so that the first frame need not wait for it.
 //!
 //! That is all the code which only functions marked `#[wasm_split(later)]` lead to, and likewise
-//! for `nostr`. It shares the module's memory, so it is called like any other, but for an `await`.
+//! for `nostr` and `script`. It shares the module's memory, so it is called like any other, but for an `await`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,10 +12,8 @@ use crate::Result;
 
 /// The script that loads what is split off.
 pub const LOADER: &str = "later.js";
-/// A word of the name that the splitter gives each part, and ours. It makes a chunk only if the
-/// other two have code in common.
-const PARTS: [(&str, &str); 3] =
-    [("later", "later.wasm"), ("nostr", "nostr.wasm"), ("chunk", "shared.wasm")];
+/// What the code is marked with. Each becomes a file of that name.
+const SPLITS: [&str; 3] = ["later", "nostr", "script"];
 
 /// Streaming needs the right type, which not every static host sends.
 const STREAMING: &str = "WebAssembly.instantiateStreaming(src, imports)";
@@ -30,13 +28,17 @@ pub fn split(module: &Path, out: &Path) -> Result<PathBuf> {
     let parts = transform(options).map_err(|error| format!("splitting failed: {error:#}"))?;
 
     let mut script = fs::read_to_string(out.join(LOADER))?;
+    let mut shared = shared_names();
     for part in &parts.split_modules {
         let theirs =
             part.file_name().and_then(|name| name.to_str()).ok_or("a name is not UTF-8")?;
-        let known = PARTS.iter().find(|(word, _)| theirs.contains(word));
-        let (_, ours) = known.ok_or(format!("the split {theirs} has no name here"))?;
-        fs::rename(part, out.join(ours))?;
-        script = script.replace(theirs, ours);
+        let ours = match SPLITS.into_iter().find(|split| theirs.contains(split)) {
+            Some(split) => format!("{split}.wasm"),
+            None if theirs.contains("chunk") => shared.next().ok_or("too many chunks")?,
+            None => return Err(format!("the split {theirs} has no name here").into()),
+        };
+        fs::rename(part, out.join(&ours))?;
+        script = script.replace(theirs, &ours);
     }
     fs::write(out.join(LOADER), script.replace(STREAMING, BUFFERING))?;
     Ok(rest)
@@ -44,5 +46,11 @@ pub fn split(module: &Path, out: &Path) -> Result<PathBuf> {
 
 /// The parts that [`split`] has written into `out`.
 pub fn parts(out: &Path) -> impl Iterator<Item = PathBuf> {
-    PARTS.into_iter().map(|(_, name)| out.join(name)).filter(|part| part.exists())
+    let names = SPLITS.into_iter().map(|split| format!("{split}.wasm")).chain(shared_names());
+    names.map(|name| out.join(name)).filter(|part| part.exists())
+}
+
+/// The splitter makes a chunk for each set of splits that have code in common.
+fn shared_names() -> impl Iterator<Item = String> {
+    (1..1 << SPLITS.len()).map(|number| format!("shared-{number}.wasm"))
 }

@@ -13,7 +13,8 @@ use crate::messages::{Call, Reply};
 /// Calls are answered in order, so a download that has stalled must not hold up building for good.
 const WAIT_MS_MAX: u64 = 15_000;
 
-pub(super) const MISSING: &str = "that part of Cairn did not load: check the connection";
+/// What a call is told if its code has not come.
+pub const MISSING: &str = "that part of Cairn did not load: check the connection";
 
 /// Pointers to that code. Whatever nothing else leads to stays out of the first download.
 #[derive(Clone, Copy)]

@@ -33,7 +33,7 @@ use cairn_sync::{Changed, Event, Link, Now, Peer, Player, Presence, Role, Stream
 use self::arrival::Arrival;
 use self::bulletin::Crier;
 use self::calls::{Calls, Turn};
-pub use self::later::Later;
+pub use self::later::{Later, MISSING};
 use self::persona::Persona;
 use self::scenery::Scenery;
 use self::sight::Sight;

@@ -142,9 +142,7 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
     page.start().await;
     Ok(Api::new(&page.outlet, {
         let page = page.clone();
-        move |report| {
-            api::describe_status(report, &page.vitals(report), page.panels.hotbar().held())
-        }
+        move |report| (page.vitals(report), page.panels.hotbar().held())
     }))
 }
 
@@ -279,6 +277,8 @@ impl Page {
                 // A hidden tab's own timers nearly stop, and a worker's messages do not.
                 self.transports.tick();
                 let vitals = self.vitals(&report);
+                // `web/offline.js` waits for this.
+                dom::set_mode("drawn", vitals.render.is_some_and(|stats| stats.frames > 0));
                 self.is_building.set(report.tools.is_building);
                 self.panels.show_report(&report, &vitals, &self.visitor.profile());
                 self.upkeep.handle_report(&report, vitals.render);

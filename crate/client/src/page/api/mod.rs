@@ -4,19 +4,23 @@ mod files;
 mod given;
 mod status;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use cairn_room::commands::{Answer, Command};
 use cairn_room::views::{Change, ChatLine, Player};
-use cairn_world::Bounds;
+use cairn_world::{Bounds, Voxel};
 use futures::future::{FutureExt, LocalBoxFuture, TryFutureExt};
 use js_sys::{Array, JSON, Promise, Uint32Array};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::future_to_promise;
+use wasm_bindgen_futures::{future_to_promise, spawn_local};
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
-pub use self::status::describe_status;
+use self::status::describe_status;
 use super::outlet::Outlet;
+use super::workers::Vitals;
+use crate::game::MISSING;
 use crate::messages::{Call, Reply, Report};
 
 #[wasm_bindgen(raw_module = "./events.js")]
@@ -72,26 +76,53 @@ pub(super) fn announce_line(line: &ChatLine) {
     emit("chat", to_js(line));
 }
 
+type Runner = fn(&Api, &str, &Array) -> Promise;
+
+/// Most visits run no script, so the methods are in a file of their own. See
+/// `crate/cli/build/split.rs`.
+#[wasm_split(script, fallible)]
+fn runner() -> Result<Runner, SplitLoaderError> {
+    Ok(|api, method, given| {
+        let begun = api.begin(method, given);
+        future_to_promise(async { begun?.await }.map_err(|cause| JsError::new(&cause).into()))
+    })
+}
+
+/// Fetches that file, so that scripts still work once the server has gone.
+pub(super) fn prefetch() {
+    spawn_local(runner().map(drop));
+}
+
 /// The running page.
 #[wasm_bindgen]
 pub struct Api {
     outlet: Outlet,
-    describe: Rc<dyn Fn(&Report) -> serde_json::Value>,
+    survey: Rc<dyn Fn(&Report) -> (Vitals, Voxel)>,
+    runner: Rc<Cell<Option<Runner>>>,
 }
 
 #[wasm_bindgen]
 impl Api {
-    /// Runs a method.
-    pub fn call(&self, method: &str, given: &Array) -> Promise {
-        let begun = self.begin(method, given);
-        future_to_promise(async { begun?.await }.map_err(|cause| JsError::new(&cause).into()))
+    /// Fetches the methods' code. It may be tried again if it fails.
+    pub fn load(&self) -> Promise {
+        let slot = self.runner.clone();
+        future_to_promise(runner().map(move |runner| {
+            slot.set(Some(runner.map_err(|_| JsError::new(MISSING))?));
+            Ok(JsValue::UNDEFINED)
+        }))
     }
 
+    /// Runs a method, once [`Self::load`] is done.
+    pub fn call(&self, method: &str, given: &Array) -> Promise {
+        self.runner.get().expect("`web/main.js` waits for the code")(self, method, given)
+    }
+
+    /// `survey` gives what a status holds beside the report: the vitals, and the held voxel.
     pub(super) fn new(
         outlet: &Outlet,
-        describe: impl Fn(&Report) -> serde_json::Value + 'static,
+        survey: impl Fn(&Report) -> (Vitals, Voxel) + 'static,
     ) -> Self {
-        Self { outlet: outlet.clone(), describe: Rc::new(describe) }
+        Self { outlet: outlet.clone(), survey: Rc::new(survey), runner: Rc::default() }
     }
 
     fn begin(&self, method: &str, given: &Array) -> Result<Outcome, String> {
@@ -116,13 +147,16 @@ impl Api {
             _ if method == "importFile" => return Ok(files::import(&self.outlet, given)),
             _ => return Err(format!("there is no method {method}")),
         };
-        let (reply, describe, outlet) =
-            (self.outlet.call(call), self.describe.clone(), self.outlet.clone());
+        let (reply, survey, outlet) =
+            (self.outlet.call(call), self.survey.clone(), self.outlet.clone());
         let told = async move {
             Ok(match reply.await? {
                 Reply::Answer(Answer::Link(link)) => outlet.url_of(link).await.into(),
                 Reply::Answer(answer) => answer_to_js(answer),
-                Reply::Report(report) => to_js(&describe(&report)),
+                Reply::Report(report) => {
+                    let (vitals, held) = survey(&report);
+                    to_js(&describe_status(&report, &vitals, held))
+                }
                 _ => unreachable!("a command gets an answer"),
             })
         };

@@ -115,7 +115,9 @@ impl Fingers {
 
     /// `push` is to the right and down, up to a length of 1.
     fn push_stick(&self, push: DVec2) {
-        let shift = format!("{:.0}% {:.0}%", push.x * 70.0, push.y * 70.0);
+        // Formatting floats would add 6 KB to the first download.
+        let percent = (push * 70.0).round().as_ivec2();
+        let shift = format!("{}% {}%", percent.x, percent.y);
         self.knob.style().set_property("translate", &shift).ok();
         self.steering.push_stick(DVec2::new(push.x, -push.y));
     }

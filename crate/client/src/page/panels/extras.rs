@@ -28,6 +28,7 @@ use super::{HotbarPanel, rebinding};
 use crate::actions::Panel;
 use crate::browser::now;
 use crate::messages::{Input, Report};
+use crate::page::api;
 use crate::page::keys::Keys;
 use crate::page::outlet::Outlet;
 use crate::page::workers::Vitals;
@@ -213,6 +214,7 @@ impl Extras {
             let worker = Some(vitals.restarts[0]);
             if self.told_worker.replace(worker) != worker {
                 self.outlet.send(&Input::Prefetch);
+                api::prefetch();
             }
             return all.show_report(report, vitals, side);
         }
