@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cairn_mesher::{Lighting, Mesh, Mesher, Surface};
-use cairn_world::{Bounds, Ground, QuadrantPos, RegionPos, World, WorldPos};
+use cairn_world::{Bounds, QuadrantPos, RegionPos, World, WorldPos};
 use glam::{DVec3, IVec3};
 
 use litemap::LiteMap;
@@ -173,17 +173,21 @@ fn is_within(centre: QuadrantPos, region: RegionPos, distance: i32) -> bool {
 /// False for untouched sky and buried rock, which is most of the world.
 fn may_have_faces(world: &World, region: RegionPos) -> bool {
     let bounds = region.bounds();
-    let is_sky = world.ground().is_air_from(bounds.min().y);
     let may_be_laid_bare = || {
         let mut steps = IVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
         steps.any(|step| world.is_written(region.offset(step)))
     };
-    world.is_written(region) || !is_sky && (bounds.max().y >= Ground::FLOOR || may_be_laid_bare())
+    let meets_land = || {
+        world.ground().heights(bounds.grow(1)).is_some_and(|land| {
+            bounds.min().y <= *land.end() && (bounds.max().y >= *land.start() || may_be_laid_bare())
+        })
+    };
+    world.is_written(region) || !world.ground().is_air_from(bounds.min().y) && meets_land()
 }
 
 #[cfg(test)]
 mod tests {
-    use cairn_world::{COORDINATE_MAX, Edit, GroundKind, Kind, Stamp, Voxel, WriterId};
+    use cairn_world::{COORDINATE_MAX, Edit, Ground, GroundKind, Kind, Stamp, Voxel, WriterId};
     use proptest::prelude::*;
 
     use super::*;
@@ -315,7 +319,7 @@ mod tests {
         /// Edits fall on the corners of regions, where they touch the most neighbours.
         #[test]
         fn the_renderer_ends_up_with_what_meshing_afresh_gives(
-            kind in prop::sample::select(&[GroundKind::Meadow, GroundKind::Void]),
+            kind in prop::sample::select(&[GroundKind::Meadow, GroundKind::Highlands, GroundKind::Void]),
             steps in prop::collection::vec(
                 ([-1..2, -1..2, -1..2], [-1..1, -1..1, -1..1], 0..3_usize, -99.0..99.0, 0..12),
                 1..12,

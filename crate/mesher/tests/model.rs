@@ -127,7 +127,12 @@ fn any_scene() -> impl Strategy<Value = (World, RegionPos)> {
     let side = || prop_oneof![0..3, 0..40];
     let any_box = ([-4..33, -4..33, -4..33], [side(), side(), side()]);
     let boxes = prop::collection::vec((any_box, prop::sample::select(palette())), 0..60);
-    let kind = prop::sample::select(&[GroundKind::Void, GroundKind::Meadow, GroundKind::Flat]);
+    let kind = prop::sample::select(&[
+        GroundKind::Void,
+        GroundKind::Meadow,
+        GroundKind::Flat,
+        GroundKind::Highlands,
+    ]);
     (boxes, kind, any::<u32>(), [-2..2, -1..2, -2..2]).prop_map(|(boxes, kind, seed, at)| {
         let (mut world, at) = (World::new(Ground { kind, seed }), RegionPos::from(IVec3::from(at)));
         for (time, ((low, size), voxel)) in boxes.into_iter().enumerate() {

@@ -1,7 +1,7 @@
 //! The part of a world that goes into another program's file.
 
 use cairn_sync::Document;
-use cairn_world::{Bounds, Copying, Ground, GroundKind, Model, World, WorldPos, counted};
+use cairn_world::{Bounds, Copying, GroundKind, Model, World, WorldPos, counted};
 
 use crate::signs::lettered;
 
@@ -70,8 +70,12 @@ impl Excerpt {
 fn surroundings(world: &World) -> Option<Bounds> {
     let built = Model::built(world, None).source().or(world.extent())?;
     let (min, max) = (built.min(), built.max());
-    Some(Bounds::new(
-        WorldPos::new(min.x - MARGIN, Ground::FLOOR.min(min.y - 1), min.z - MARGIN),
-        WorldPos::new(max.x + MARGIN, Ground::CEILING.max(max.y), max.z + MARGIN),
-    ))
+    let span = |low: i32, high: i32| {
+        Bounds::new(
+            WorldPos::new(min.x - MARGIN, low.min(min.y - 1), min.z - MARGIN),
+            WorldPos::new(max.x + MARGIN, high.max(max.y), max.z + MARGIN),
+        )
+    };
+    let heights = world.ground().heights(span(min.y, max.y))?;
+    Some(span(*heights.start(), heights.end() + 1))
 }

@@ -181,6 +181,7 @@ fn the_ground_stays_where_it_was() {
         [0x79c6_1616_99ef_65f6, 0x39c2_0eef_a18b_70a6, 0xc9ca_24a4_e3d4_6adb]
     );
     assert_eq!(postcard::to_stdvec(&kinds).unwrap(), [0, 1, 2], "as links and files name them");
+    assert_eq!(postcard::to_stdvec(&GroundKind::Highlands).unwrap(), [3]);
 }
 
 #[test]

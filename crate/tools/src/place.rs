@@ -10,16 +10,16 @@ use crate::turner::Turner;
 ///
 /// The edits may take 16 bytes a voxel, so give a large model to [`placing`].
 pub fn place(model: &Model, corner: WorldPos) -> Result<Vec<Edit>, Error> {
-    Ok(placing(model, corner)?.finish(&World::new(Ground::VOID)))
+    Ok(placing(model, corner, Ground::VOID)?.finish(&World::new(Ground::VOID)))
 }
 
-/// [`place`], a slice at a time.
-pub fn placing(model: &Model, corner: WorldPos) -> Result<Job, Error> {
+/// [`place`], a slice at a time, in a world of this ground.
+pub fn placing(model: &Model, corner: WorldPos, ground: Ground) -> Result<Job, Error> {
     check_action_size(model.len())?;
     corner.validate()?;
     if !model.is_empty() {
         let bounds = Bounds::new(corner, corner.offset(model.size() - 1)).validate()?;
-        let may_meet_ground = model.clears_ground() && corner.y < Ground::CEILING;
+        let may_meet_ground = model.clears_ground() && !ground.is_air_from(corner.y);
         if may_meet_ground && check_action_size(bounds.volume()).is_ok() {
             return Ok(digging_in(model.clone(), bounds));
         }

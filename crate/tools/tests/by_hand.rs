@@ -141,7 +141,7 @@ fn a_turned_building_is_placed_whole_and_clears_the_ground_in_it_but_no_work() {
         .map(|(x, y, z)| (WorldPos::new(x, y, z), log(Shape::Stairs)));
     let mut model = cairn_world::Model::from_voxels(voxels).unwrap().clearing_ground();
     model.rotate();
-    for edit in cairn_tools::placing(&model, corner).unwrap().finish(&world) {
+    for edit in cairn_tools::placing(&model, corner, world.ground()).unwrap().finish(&world) {
         world.apply(Stamp::new(2, WriterId(1)), &edit);
     }
     assert!(model.voxels().all(|(at, voxel)| world.get(corner.offset(at)) == voxel));

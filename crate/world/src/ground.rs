@@ -3,18 +3,23 @@
 //! This function is a format. Stored worlds hold only their edits, so any change to it would move
 //! the land under them: a new look needs a new [`GroundKind`].
 
+mod highlands;
 mod land;
 mod noise;
 mod prop;
+mod survey;
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use self::land::Column;
+use self::highlands::Highlands;
 pub(crate) use self::land::WATER;
-use self::prop::Prop;
+pub use self::survey::Survey;
 use crate::{Bounds, Voxel, WorldPos};
+
+/// The heights of a wider box would take long to find, and be little better than floor and ceiling.
+const SURVEYED_SIDE_MAX: i32 = 2048;
 
 /// The shape of the land.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +31,8 @@ pub enum GroundKind {
     Flat,
     /// Nothing at all.
     Void,
+    /// Mountains, valleys, lakes and woods.
+    Highlands,
 }
 
 /// The land under the edits. Every peer of a room computes the same.
@@ -49,91 +56,88 @@ pub struct Top {
     pub land_y: i32,
 }
 
+/// What a box of ground is sure to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filling {
+    /// Nothing.
+    Air,
+    /// Only opaque voxels.
+    Opaque,
+    /// Perhaps some of each.
+    Mixed,
+}
+
 impl Ground {
     /// No land.
     pub const VOID: Self = Self { kind: GroundKind::Void, seed: 0 };
-    /// From this height up, all ground is air.
-    pub const CEILING: i32 = 32;
     /// At this height and below, all ground is opaque, unless it is void.
     pub const FLOOR: i32 = 0;
+    /// The [ceiling](Self::ceiling) of all grounds but the highlands.
+    pub const LOW_CEILING: i32 = 32;
+
+    /// From this height up, it is all air.
+    pub const fn ceiling(self) -> i32 {
+        match self.kind {
+            GroundKind::Highlands => highlands::CEILING,
+            _ => Self::LOW_CEILING,
+        }
+    }
 
     /// Whether there is sure to be only air from a height up.
     pub fn is_air_from(self, y: i32) -> bool {
-        self.kind == GroundKind::Void || y >= Self::CEILING
+        self.kind == GroundKind::Void || y >= self.ceiling()
     }
 
     /// Heights between which all that can be seen of the ground lies, over the x and z of a box:
     /// it is opaque at the first and below, and air above the last. The void has none.
-    pub fn heights(self, _over: Bounds) -> Option<RangeInclusive<i32>> {
-        (self.kind != GroundKind::Void).then_some(Self::FLOOR..=Self::CEILING - 1)
+    pub fn heights(self, over: Bounds) -> Option<RangeInclusive<i32>> {
+        let is_small = over.size().x.max(over.size().z) <= SURVEYED_SIDE_MAX;
+        let (low, high) = match self.kind {
+            GroundKind::Void => return None,
+            GroundKind::Highlands if is_small => Highlands::new(self.seed).heights(over),
+            _ => (Self::FLOOR, self.ceiling() - 1),
+        };
+        Some(low..=high)
+    }
+
+    /// Whether a box is sure to be all air, all opaque, or neither.
+    pub fn filling(self, bounds: Bounds) -> Filling {
+        if self.is_air_from(bounds.min().y) {
+            return Filling::Air;
+        } else if bounds.max().y <= Self::FLOOR {
+            return Filling::Opaque;
+        }
+        match self.heights(bounds) {
+            Some(heights) if bounds.max().y <= *heights.start() => Filling::Opaque,
+            Some(heights) if bounds.min().y <= *heights.end() => Filling::Mixed,
+            _ => Filling::Air,
+        }
+    }
+
+    /// For asking about many columns. Where they are close, that is several times as quick.
+    pub fn survey(self) -> Survey {
+        Survey::new(self)
     }
 
     /// The land or water as seen from above, without what stands on it. The void has none.
     pub fn top(self, x: i32, z: i32) -> Option<Top> {
-        (self.kind != GroundKind::Void).then(|| {
-            let column = self.column(x, z);
-            Top { y: column.top(), voxel: column.get(column.top()), land_y: column.surface_y }
-        })
+        self.survey().top(x, z)
     }
 
     /// [`Self::top`], with trees and rocks. It costs about twice as much.
     pub fn top_with_trees(self, x: i32, z: i32) -> Option<Top> {
-        let bare = self.top(x, z)?;
-        let column = Bounds::column(x, z);
-        Some(self.props(column).fold(bare, |top, prop| {
-            let Some(part) = prop.bounds().intersect(column) else { return top };
-            let heights = (part.min().y.max(top.y + 1)..=part.max().y).rev();
-            let mut tops =
-                heights.map(|y| Top { y, voxel: prop.get(WorldPos::new(x, y, z)), ..top });
-            tops.find(|it| it.voxel.is_solid()).unwrap_or(top)
-        }))
+        self.survey().top_with_trees(x, z)
     }
 
     /// The ground at one place.
     pub fn get(self, at: WorldPos) -> Voxel {
-        if self.is_air_from(at.y) {
-            return Voxel::AIR;
-        }
-        let props = self.props(Bounds::point(at)).filter(|prop| prop.bounds().contains(at));
-        let props = props.map(|prop| prop.get(at));
-        let mut layers = std::iter::once(self.column(at.x, at.z).get(at.y)).chain(props);
-        layers.find(|voxel| voxel.is_solid()).unwrap_or(Voxel::AIR)
+        if self.is_air_from(at.y) { Voxel::AIR } else { self.survey().get(at) }
     }
 
     /// [`Self::get`] for a whole box, in the order of [`Bounds::voxels`]. `voxels` starts as air.
     pub fn read(self, bounds: Bounds, voxels: &mut [Voxel]) {
-        let (min, max) = (bounds.min(), bounds.max());
-        if self.is_air_from(min.y) {
-            return;
+        if !self.is_air_from(bounds.min().y) {
+            self.survey().read(bounds, voxels);
         }
-        let layer_len = (bounds.size().x * bounds.size().z) as usize;
-        let places = (min.z..=max.z).flat_map(|z| (min.x..=max.x).map(move |x| (x, z)));
-        for (index, (x, z)) in places.enumerate() {
-            let column = self.column(x, z);
-            let stack = voxels[index..].iter_mut().step_by(layer_len);
-            (min.y..=column.top()).zip(stack).for_each(|(y, voxel)| *voxel = column.get(y));
-        }
-        for prop in self.props(bounds) {
-            let Some(part) = prop.bounds().intersect(bounds) else { continue };
-            part.voxels().for_each(|at| {
-                let voxel = &mut voxels[bounds.index_of(at)];
-                if !voxel.is_solid() {
-                    *voxel = prop.get(at);
-                }
-            });
-        }
-    }
-
-    fn column(self, x: i32, z: i32) -> Column {
-        match self.kind {
-            GroundKind::Meadow => Column::of_meadow(self.seed, x, z),
-            GroundKind::Flat | GroundKind::Void => Column::PLAIN,
-        }
-    }
-
-    /// What stands on the land in a box. Where two overlap, the earlier shows.
-    fn props(self, bounds: Bounds) -> impl Iterator<Item = Prop> {
-        let has_props = self.kind == GroundKind::Meadow && bounds.max().y > Self::FLOOR;
-        has_props.then(|| Prop::all_near(self.seed, bounds)).into_iter().flatten()
     }
 }

@@ -4,7 +4,7 @@ mod padded;
 
 pub use self::padded::{Kinds, PaddedRegion};
 use crate::plane::Plane;
-use crate::{Bounds, COORDINATE_MAX, Ground, Voxel, World, WorldPos};
+use crate::{Bounds, COORDINATE_MAX, Voxel, World, WorldPos};
 
 /// A row of a quadrant, along x.
 type Strip = [Voxel; STRIP_LEN];
@@ -32,11 +32,9 @@ impl World {
         let is_solid = |y: &i32| self.get(WorldPos::new(x, *y, z)).is_solid();
         let written = self.quadrants_within(column).map(|(at, _)| at.bounds());
         let built = written.filter_map(|it| (it.min().y..=it.max().y).rev().find(is_solid)).max();
-        if self.ground().is_air_from(-COORDINATE_MAX) {
-            return built;
-        }
+        let Some(top) = self.ground().top_with_trees(x, z) else { return built };
         // Below the land's surface this passes only what has been dug.
-        (built.unwrap_or(-COORDINATE_MAX)..Ground::CEILING).rev().find(is_solid).or(built)
+        (built.unwrap_or(-COORDINATE_MAX)..=top.y).rev().find(is_solid).or(built)
     }
 
     /// Visits each written quadrant that a box touches, with the part of the box that is in it.

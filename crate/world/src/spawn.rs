@@ -10,8 +10,9 @@ const DROP_MAX: u8 = 3;
 
 /// On top of whatever is at the origin, or flying there if that is nothing.
 pub fn at_origin(world: &World) -> Body {
-    let sky = lift_clear(world, DVec3::new(0.5, Ground::CEILING.into(), 0.5));
-    let floor = floor_under(world, sky, (Ground::CEILING - Ground::FLOOR) as u8);
+    // The highlands too have a plain there.
+    let sky = lift_clear(world, DVec3::new(0.5, Ground::LOW_CEILING.into(), 0.5));
+    let floor = floor_under(world, sky, (Ground::LOW_CEILING - Ground::FLOOR) as u8);
     Body::new(floor.unwrap_or(sky), floor.is_none())
 }
 

@@ -33,8 +33,14 @@ impl Voxel {
         Self((kind as u32) << 24 | rgb & 0xff_ffff)
     }
 
-    pub(crate) const fn from_bits(bits: u32) -> Self {
-        Self(bits)
+    /// [`Block::voxel`] for an upright cube, as a constant.
+    pub(crate) const fn cube(material: Material, rgb: u32) -> Self {
+        Self::of_form(FORM_FIRST, material, rgb)
+    }
+
+    pub(crate) const fn of_form(form: u8, material: Material, rgb: u32) -> Self {
+        let colour = rgb >> 6 & 0x3_f000 | rgb >> 4 & 0xfc0 | rgb >> 2 & 0x3f;
+        Self((form as u32) << 24 | (material as u32) << 18 | colour)
     }
 
     /// The top byte.

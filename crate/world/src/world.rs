@@ -102,6 +102,12 @@ impl World {
         self.regions.keys().copied()
     }
 
+    /// Every written region that a box touches, from west to east.
+    pub fn regions_within(&self, bounds: Bounds) -> impl Iterator<Item = RegionPos> {
+        let regions = self.regions.range(bounds.min().region()..=bounds.max().region());
+        regions.map(|(&at, _)| at).filter(move |at| at.bounds().intersect(bounds).is_some())
+    }
+
     /// Every written region with a hash of its stamped voxels.
     pub fn region_hashes(&mut self) -> impl Iterator<Item = (RegionPos, u64)> {
         self.settle();

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use cairn_world::{Bounds, COORDINATE_MAX, Ground, GroundKind, Kind, Top, Voxel, World, WorldPos};
+use cairn_world::{
+    Bounds, COORDINATE_MAX, Filling, Ground, GroundKind, Kind, Top, Voxel, World, WorldPos,
+};
 use glam::IVec3;
 use proptest::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -21,7 +23,7 @@ fn read(ground: Ground, bounds: Bounds) -> Vec<Voxel> {
 fn around(x: i32, z: i32, radius: i32) -> Bounds {
     Bounds::new(
         WorldPos::new(x - radius, Ground::FLOOR, z - radius),
-        WorldPos::new(x + radius, Ground::CEILING, z + radius),
+        WorldPos::new(x + radius, Ground::LOW_CEILING, z + radius),
     )
 }
 
@@ -31,7 +33,7 @@ fn standing_height(ground: Ground, x: i32, z: i32) -> i32 {
 }
 
 fn any_land() -> impl Strategy<Value = Ground> {
-    let kind = prop_oneof![4 => Just(GroundKind::Meadow), 1 => Just(GroundKind::Flat)];
+    let kind = prop_oneof![4 => Just(GroundKind::Meadow), 4 => Just(GroundKind::Highlands), 1 => Just(GroundKind::Flat)];
     (kind, any::<u32>()).prop_map(|(kind, seed)| Ground { kind, seed })
 }
 
@@ -44,10 +46,10 @@ proptest! {
     #[test]
     fn reading_a_box_equals_getting_each_voxel(
         ground in any_land(),
-        (x, y, z) in (any_coordinate(), -8..36, any_coordinate()),
+        (x, y, z) in (any_coordinate(), -20..24, any_coordinate()),
         size in [0..14, 0..14, 0..14],
     ) {
-        let corner = WorldPos::new(x, y, z);
+        let corner = WorldPos::new(x, ground.top(x, z).unwrap().y + y, z);
         let bounds = Bounds::new(corner, corner.offset(IVec3::from(size)));
         let each: Vec<_> = bounds.voxels().map(|at| ground.get(at)).collect();
         prop_assert_eq!(read(ground, bounds), each);
@@ -58,10 +60,12 @@ proptest! {
         ground in any_land(),
         (x, z) in (any_coordinate(), any_coordinate()),
     ) {
-        let bounds = around(x, z, 16).grow(2);
+        let bounds = around(x, z, 16).union(Bounds::point(WorldPos::new(x, ground.ceiling(), z))).grow(2);
+        let heights = ground.heights(bounds).unwrap();
         for (at, voxel) in bounds.voxels().zip(read(ground, bounds)) {
-            prop_assert!(at.y > Ground::FLOOR || voxel.is_opaque());
-            prop_assert!(at.y < Ground::CEILING || voxel == Voxel::AIR);
+            prop_assert!(at.y > Ground::FLOOR.max(*heights.start()) || voxel.is_opaque());
+            prop_assert!(at.y <= *heights.end() || voxel == Voxel::AIR);
+            prop_assert!(at.y < ground.ceiling() || voxel == Voxel::AIR);
         }
         prop_assert!(ground.get(WorldPos::new(x, -COORDINATE_MAX, z)).is_opaque());
     }
@@ -80,6 +84,20 @@ proptest! {
                 prop_assert_eq!(ground.get(WorldPos::new(x, y, z)), voxel);
                 prop_assert!(ground.get(WorldPos::new(x, land_y, z)).is_opaque());
             }
+        }
+    }
+
+    #[test]
+    fn a_box_holds_what_its_filling_says(
+        ground in any_land(),
+        (x, y, z) in (any_coordinate(), -16..32, any_coordinate()),
+    ) {
+        let bounds = Bounds::point(WorldPos::new(x, ground.top(x, z).unwrap().y + y, z)).grow(2);
+        let voxels = read(ground, bounds);
+        match ground.filling(bounds) {
+            Filling::Air => prop_assert!(voxels.iter().all(|&voxel| voxel == Voxel::AIR)),
+            Filling::Opaque => prop_assert!(voxels.iter().all(|voxel| voxel.is_opaque())),
+            Filling::Mixed => {}
         }
     }
 

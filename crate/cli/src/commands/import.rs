@@ -69,7 +69,7 @@ pub async fn run(args: Args) -> Result<()> {
         return Err(Code::Other.because("it holds no voxels").about(&args.file));
     }
     // What cannot fit is refused before anyone is called.
-    cairn_tools::placing(&model, args.at.unwrap_or_default())?;
+    cairn_tools::placing(&model, args.at.unwrap_or_default(), cairn_world::Ground::VOID)?;
 
     let settings = Settings { name: Some(args.name), colour: 0x9a_a5b1, ..Settings::default() };
     let node = room::join(&address, settings, args.patience).await?;

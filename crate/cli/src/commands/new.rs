@@ -63,6 +63,7 @@ pub struct Plan {
 enum Land {
     #[default]
     Meadow,
+    Highlands,
     Flat,
     Void,
 }
@@ -145,6 +146,7 @@ fn fill(store: &Store, mut peer: Peer, reading: Option<Reading>, plan: &Plan) ->
 fn ground(land: Land) -> Ground {
     let kind = match land {
         Land::Meadow => GroundKind::Meadow,
+        Land::Highlands => GroundKind::Highlands,
         Land::Flat => GroundKind::Flat,
         Land::Void => GroundKind::Void,
     };

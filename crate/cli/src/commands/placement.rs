@@ -55,6 +55,6 @@ fn survey(land: &World, model: &Model, x: i32, z: i32) -> (WorldPos, i32) {
 /// The first air above the land. In a void, that is a little below where players float.
 fn level(ground: Ground, x: i32, z: i32) -> i32 {
     let is_land = |&y: &i32| ground.get(WorldPos::new(x, y, z)).is_solid();
-    let top = (Ground::FLOOR..Ground::CEILING).take_while(is_land).last();
-    top.map_or(Ground::CEILING - 2, |top| top + 1)
+    let top = ground.top(x, z).and_then(|top| (top.y..).take_while(is_land).last());
+    top.map_or(Ground::LOW_CEILING - 2, |top| top + 1)
 }

@@ -1,6 +1,6 @@
 //! What in a region stops light, or gives it.
 
-use cairn_world::{Bounds, Face, Ground, Kind, PaddedRegion, RegionPos, Voxel, World, WorldPos};
+use cairn_world::{Bounds, Face, Filling, Kind, PaddedRegion, RegionPos, Voxel, World, WorldPos};
 use glam::IVec3;
 
 use super::LIGHT_MAX;
@@ -49,9 +49,10 @@ impl Fixture {
 
 impl Obstacles {
     pub fn read(world: &World, at: RegionPos, reader: &mut PaddedRegion) -> Self {
-        if !world.is_written(at) && world.ground().is_air_from(at.bounds().min().y) {
+        let filling = (!world.is_written(at)).then(|| world.ground().filling(at.bounds()));
+        if filling == Some(Filling::Air) {
             return Self::default();
-        } else if !world.is_written(at) && at.bounds().max().y <= Ground::FLOOR {
+        } else if filling == Some(Filling::Opaque) {
             return Self { uniform: u32::MAX, roofs: [[u32::MAX; SIDE]; 2], ..Self::default() };
         }
         reader.read(world, at);

@@ -80,7 +80,7 @@ impl Workshop {
         at: WorldPos,
         me: &mut Participant,
     ) -> Result<(), EditError> {
-        let job = cairn_tools::placing(model, at)?;
+        let job = cairn_tools::placing(model, at, me.world().ground())?;
         self.begin_lettered(
             job,
             Texts::new(model.texts().map(|(step, text)| (at.offset(step), text)))?,

@@ -71,8 +71,7 @@ impl Block {
     /// As a world holds it: in the nearest pose that the shape has, and the nearest colour.
     pub fn voxel(self) -> Voxel {
         let form = FORMS[self.shape as usize] + self.shape.freedom().number(self.pose);
-        let colour = self.rgb >> 6 & 0x3_f000 | self.rgb >> 4 & 0xfc0 | self.rgb >> 2 & 0x3f;
-        Voxel::from_bits(u32::from(form) << 24 | (self.material as u32) << 18 | colour)
+        Voxel::of_form(form, self.material, self.rgb)
     }
 
     pub(crate) fn of(voxel: Voxel) -> Option<Self> {

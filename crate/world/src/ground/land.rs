@@ -5,7 +5,7 @@ use crate::{Kind, Voxel};
 
 /// The height of the plain's grass.
 pub const PLAIN_Y: i32 = 7;
-const WATER_Y: i32 = PLAIN_Y - 1;
+pub const WATER_Y: i32 = PLAIN_Y - 1;
 /// Leaves room for the tallest tree under the ceiling.
 const HILL_HEIGHT_MAX: i32 = 12;
 const POND_DEPTH_MAX: i32 = 4;
@@ -41,11 +41,6 @@ impl Column {
             _ => ((relief - SHORE_RELIEF) / RELIEF_PER_VOXEL).max(-1 - POND_DEPTH_MAX),
         };
         Self { surface_y: PLAIN_Y + rise, is_sandy: relief < SHORE_RELIEF || is_trail(x, z) }
-    }
-
-    /// The height above which there is only air.
-    pub fn top(self) -> i32 {
-        self.surface_y.max(WATER_Y)
     }
 
     pub fn get(self, y: i32) -> Voxel {

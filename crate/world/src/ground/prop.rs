@@ -1,19 +1,20 @@
-//! What stands on the meadow: trees, shrubs, rocks and the cairn.
+//! What stands on the land: trees, shrubs, rocks and the cairn.
 
 use glam::IVec3;
 
 use super::land::{Column, PLAIN_Y, distance_16ths};
 use super::noise::{hash, smooth};
-use crate::{Bounds, Kind, Voxel, WorldPos};
+use crate::{Bounds, Kind, Material, Voxel, WorldPos};
 
-/// The meadow is cut into square plots, each with one prop at most.
+/// The land is cut into square plots, each with one prop at most.
 const PLOT_SIDE: i32 = 8;
 /// How far a prop reaches sideways from its root.
-const REACH: i32 = 4;
+pub const REACH: i32 = 4;
 const HEIGHT_MAX: i32 = 12;
+pub const SPRUCE_HEIGHT_MAX: i32 = 19;
 /// Of 256. A plot whose luck is between these two is bare, whatever its land.
-const TREE_ODDS_MAX: i32 = 150;
-const SHRUB_LUCK: i32 = 234;
+pub const TREE_ODDS_MAX: i32 = 150;
+pub const SHRUB_LUCK: i32 = 234;
 /// Circles where only the cairn stands: round the origin, and behind the cairn to set it off.
 const CLEARINGS: [((i32, i32), i32); 2] = [((0, 0), 19), ((-2, -22), 19)];
 
@@ -26,8 +27,12 @@ const BLOSSOM: [u32; 4] = [0xf4_a9c4, 0xf7_bcd0, 0xf4_a9c4, 0xee_9cbd];
 const FLOWERS: [u32; 4] = [0xf0_6a6a, 0xf7_d354, 0xb4_8ae8, 0xf6_f1e7];
 const STONES: [u32; 4] = [0xa8_a8aa, 0x90_939b, 0xbd_b8ae, 0x9d_9c9c];
 
-const CAIRN: Prop =
-    Prop { shape: Shape::Cairn, root: WorldPos::new(-5, PLAIN_Y + 1, -14), dice: 0 };
+pub const CAIRN: Prop = Prop {
+    shape: Shape::Cairn,
+    root: WorldPos::new(-5, PLAIN_Y + 1, -14),
+    dice: 0,
+    is_of_blocks: false,
+};
 /// Layers from the bottom up, each in rows from north to south: stone, glass and light.
 const CAIRN_LAYERS: [[&[u8; 5]; 5]; 6] = [
     [b" ### ", b"#####", b"#####", b"#####", b" ###g"],
@@ -39,11 +44,12 @@ const CAIRN_LAYERS: [[&[u8; 5]; 5]; 6] = [
 ];
 
 #[derive(Clone, Copy)]
-enum Shape {
+pub enum Shape {
     Oak,
     Cherry,
     Birch,
     Pine,
+    Spruce,
     Shrub,
     Rock,
     Cairn,
@@ -56,33 +62,50 @@ pub struct Prop {
     root: WorldPos,
     /// Random bits that make it unlike others of its shape.
     dice: u32,
+    is_of_blocks: bool,
+}
+
+/// Gives each place from which a prop may touch a box, in an order that does not depend on the
+/// box, with two random bytes: its luck, and its pick.
+pub fn visit_plots(seed: u32, bounds: Bounds, mut visit: impl FnMut(i32, i32, i32, i32)) {
+    let plots = |min: i32, max: i32| {
+        (min - REACH).div_euclid(PLOT_SIDE)..(max + REACH).div_euclid(PLOT_SIDE) + 1
+    };
+    let (min, max) = (bounds.min(), bounds.max());
+    for plot_z in plots(min.z, max.z) {
+        for plot_x in plots(min.x, max.x) {
+            let [east, south, luck, pick] =
+                hash(seed ^ 3, plot_x, plot_z).to_le_bytes().map(i32::from);
+            let (x, z) = (plot_x * PLOT_SIDE + east % 6, plot_z * PLOT_SIDE + south % 6);
+            let gap = (min.x - x).max(x - max.x).max(min.z - z).max(z - max.z);
+            let is_in = |(centre, radius): ((i32, i32), i32)| {
+                (x - centre.0).abs() < radius && distance_16ths(x, z, centre) < radius * 16
+            };
+            if gap <= REACH
+                && !(TREE_ODDS_MAX..SHRUB_LUCK).contains(&luck)
+                && !CLEARINGS.into_iter().any(is_in)
+            {
+                visit(x, z, luck, pick);
+            }
+        }
+    }
 }
 
 impl Prop {
-    /// Every prop that may touch a box, in an order that does not depend on the box.
-    pub fn all_near(seed: u32, bounds: Bounds) -> impl Iterator<Item = Self> {
-        let plots = |min: i32, max: i32| {
-            (min - REACH).div_euclid(PLOT_SIDE)..=(max + REACH).div_euclid(PLOT_SIDE)
-        };
-        let (min, max) = (bounds.min(), bounds.max());
-        plots(min.z, max.z)
-            .flat_map(move |z| {
-                plots(min.x, max.x).filter_map(move |x| Self::of_plot(seed, x, z, bounds))
-            })
-            .chain([CAIRN])
+    /// One of plain colours, on land whose surface is at `y`.
+    pub fn new(shape: Shape, seed: u32, x: i32, y: i32, z: i32) -> Self {
+        let root = WorldPos::new(x, y + 1, z);
+        Self { shape, root, dice: hash(seed ^ 5, x, z), is_of_blocks: false }
     }
 
-    fn of_plot(seed: u32, plot_x: i32, plot_z: i32, near: Bounds) -> Option<Self> {
-        let [east, south, luck, pick] = hash(seed ^ 3, plot_x, plot_z).to_le_bytes().map(i32::from);
-        let (x, z) = (plot_x * PLOT_SIDE + east % 6, plot_z * PLOT_SIDE + south % 6);
-        let (min, max) = (near.min(), near.max());
-        let gap = (min.x - x).max(x - max.x).max(min.z - z).max(z - max.z);
-        if gap > REACH || (TREE_ODDS_MAX..SHRUB_LUCK).contains(&luck) {
-            return None;
-        }
+    /// The same in logs, leaves and cobbles.
+    pub fn in_blocks(self) -> Self {
+        Self { is_of_blocks: true, ..self }
+    }
+
+    pub fn of_meadow(seed: u32, x: i32, z: i32, luck: i32, pick: i32) -> Option<Self> {
         let column = Column::of_meadow(seed, x, z);
-        let is_in = |(centre, radius)| distance_16ths(x, z, centre) < radius * 16;
-        if column.is_sandy || CLEARINGS.into_iter().any(is_in) {
+        if column.is_sandy {
             return None;
         }
         // Trees gather in groves and on hills, which leaves most of the plain to build on.
@@ -98,8 +121,7 @@ impl Prop {
             (_, ..220) => Shape::Birch,
             _ => Shape::Cherry,
         };
-        let root = WorldPos::new(x, column.surface_y + 1, z);
-        Some(Self { shape, root, dice: hash(seed ^ 5, x, z) })
+        Some(Self::new(shape, seed, x, column.surface_y, z))
     }
 
     /// Starts below the root, so that a prop on a slope meets the land.
@@ -107,6 +129,7 @@ impl Prop {
         let (reach, height) = match self.shape {
             Shape::Oak | Shape::Cherry => (REACH, HEIGHT_MAX),
             Shape::Pine => (3, HEIGHT_MAX),
+            Shape::Spruce => (REACH, SPRUCE_HEIGHT_MAX),
             Shape::Birch | Shape::Cairn => (2, HEIGHT_MAX),
             Shape::Shrub | Shape::Rock => (2, 2),
         };
@@ -130,6 +153,7 @@ impl Prop {
                     .or_else(|| in_ball(crown, 26, 36).then_some(tint(BIRCH_LEAVES)))
             }
             Shape::Pine => pine(at, 10 + growth, tint(PINE_LEAVES)),
+            Shape::Spruce => spruce(at, SPRUCE_HEIGHT_MAX - 2 * growth, tint(PINE_LEAVES)),
             Shape::Shrub => self.in_heap(at).then(|| match self.speckle(at) % 4 {
                 0 => tint(FLOWERS),
                 _ => OAK_LEAVES[0],
@@ -137,7 +161,13 @@ impl Prop {
             Shape::Rock => self.in_heap(at).then(|| STONES[self.speckle(at) % 4]),
             Shape::Cairn => return self.cairn(at),
         };
-        rgb.map_or(Voxel::AIR, |rgb| Voxel::new(Kind::Matte, rgb))
+        match (rgb, self.shape) {
+            (None, _) => Voxel::AIR,
+            (Some(rgb), _) if !self.is_of_blocks => Voxel::new(Kind::Matte, rgb),
+            (Some(rgb), Shape::Rock) => Voxel::cube(Material::Cobble, rgb),
+            (Some(rgb @ (BARK | BIRCH_BARK)), _) => Voxel::cube(Material::Log, rgb),
+            (Some(rgb), _) => Voxel::cube(Material::Leaves, rgb),
+        }
     }
 
     /// A round crown with a lower lobe on each side.
@@ -185,6 +215,15 @@ fn pine(at: IVec3, height: i32, leaves: u32) -> Option<u32> {
     const RADII_SQUARED: [i32; 9] = [0, 0, 1, 2, 1, 5, 2, 10, 5];
     let radius_squared = RADII_SQUARED.get((height - 1 - at.y) as usize).filter(|_| at.y >= 2);
     let is_leaf = radius_squared.is_some_and(|&limit| at.x * at.x + at.z * at.z <= limit);
+    is_leaf.then_some(leaves).or_else(|| trunk(at, 3, BARK))
+}
+
+/// A tall cone, in tiers of three.
+fn spruce(at: IVec3, height: i32, leaves: u32) -> Option<u32> {
+    let down = height - 1 - at.y;
+    let half_radii = (down / 3 + down % 3 * 3 / 2 + down / 6 - 1).clamp(0, 2 * REACH);
+    let is_leaf =
+        down >= 0 && at.y >= 3 && 4 * (at.x * at.x + at.z * at.z) <= half_radii * half_radii;
     is_leaf.then_some(leaves).or_else(|| trunk(at, 3, BARK))
 }
 

@@ -76,6 +76,8 @@ pub(super) fn announce_line(line: &ChatLine) {
     emit("chat", to_js(line));
 }
 
+/// Gives what a status holds beside the report: the vitals, and the held voxel.
+type Survey = dyn Fn(&Report) -> (Vitals, Voxel);
 type Runner = fn(&Api, &str, &Array) -> Promise;
 
 /// Most visits run no script, so the methods are in a file of their own. See
@@ -97,7 +99,7 @@ pub(super) fn prefetch() {
 #[wasm_bindgen]
 pub struct Api {
     outlet: Outlet,
-    survey: Rc<dyn Fn(&Report) -> (Vitals, Voxel)>,
+    survey: Rc<Survey>,
     runner: Rc<Cell<Option<Runner>>>,
 }
 
@@ -117,7 +119,6 @@ impl Api {
         self.runner.get().expect("`web/main.js` waits for the code")(self, method, given)
     }
 
-    /// `survey` gives what a status holds beside the report: the vitals, and the held voxel.
     pub(super) fn new(
         outlet: &Outlet,
         survey: impl Fn(&Report) -> (Vitals, Voxel) + 'static,

@@ -27,6 +27,11 @@ pub struct Entry {
     pub thumbnail: Option<String>,
 }
 
+/// One of a kind, by chance.
+pub fn any_ground(kind: GroundKind) -> Ground {
+    Ground { kind, seed: u32::from_le_bytes(random()) }
+}
+
 impl Entry {
     pub fn new(link: Link, is_creator: bool) -> Self {
         let used_unix_ms = now().unix_ms as f64;
@@ -35,16 +40,15 @@ impl Entry {
     }
 
     /// A room that nobody has been in, and that this player owns.
-    pub(super) fn new_room(kind: GroundKind, player_seed: [u8; 32]) -> Self {
-        let ground = Ground { kind, seed: u32::from_le_bytes(random()) };
+    pub(super) fn new_room(ground: Ground, player_seed: [u8; 32]) -> Self {
         Self::new(Link::found(&Player::new(player_seed), random(), ground), true)
     }
 
     /// Adds such a room, and gives its link.
-    pub async fn found(kind: GroundKind) -> Result<Link, StoreError> {
+    pub async fn found(ground: Ground) -> Result<Link, StoreError> {
         let database = Database::open().await?;
         let transaction = database.write(&[ROOMS, SETTINGS])?;
-        let entry = Self::new_room(kind, transaction.secret(PLAYER).await?);
+        let entry = Self::new_room(ground, transaction.secret(PLAYER).await?);
         entry.write(&transaction)?;
         transaction.commit().await.map(|()| entry.link)
     }

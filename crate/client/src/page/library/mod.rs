@@ -14,8 +14,8 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 pub use self::destination::Destination;
-pub use self::entry::Entry;
 use self::entry::PLAYER;
+pub use self::entry::{Entry, any_ground};
 pub use self::persistence::Persistence;
 pub use self::upkeep::{Upkeep, copy_of_view};
 use super::{dom, memory};
@@ -47,7 +47,7 @@ impl Visit {
         }
         let player_seed = random();
         let link = match &destination {
-            Destination::Any => Entry::new_room(GroundKind::Meadow, player_seed).link,
+            Destination::Any => Entry::new_room(any_ground(GroundKind::Meadow), player_seed).link,
             other => other.link()?.clone(),
         };
         Some(Self {
@@ -137,7 +137,9 @@ impl Visit {
         let mut entry = match (destination, known) {
             (Destination::Link(link), known) => with_link(known, link.clone()),
             (_, Some(known)) => known,
-            (Destination::Any, None) => Entry::new_room(GroundKind::Meadow, player_seed),
+            (Destination::Any, None) => {
+                Entry::new_room(any_ground(GroundKind::Meadow), player_seed)
+            }
             (Destination::Stored { .. }, None) => return Ok(None),
         };
         let link = match destination {

@@ -21,6 +21,7 @@ mod members;
 mod names;
 mod opening;
 mod palette;
+mod pictures;
 mod places;
 mod rebinding;
 mod recovery;

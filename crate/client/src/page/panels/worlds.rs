@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use cairn_sync::{Link, clean_name};
-use cairn_world::GroundKind;
+use cairn_world::{Ground, GroundKind};
 use gloo::utils::window;
 use js_sys::Date;
 use wasm_bindgen::{JsCast, JsValue};
@@ -13,14 +13,16 @@ use web_sys::{Event, HtmlElement, HtmlInputElement};
 
 use super::dialog::Dialog;
 use super::names::edit_in_place;
+use super::pictures::show_vista;
 use crate::browser::database::StoreError;
-use crate::page::library::Entry;
+use crate::page::library::{Entry, any_ground};
 use crate::page::outlet::{Intent, Outlet};
 use crate::page::{dom, memory, pointer, tabs};
 
 const UNNAMED: &str = "Unnamed world";
-const GROUNDS: [(&str, GroundKind); 3] = [
+const GROUNDS: [(&str, GroundKind); 4] = [
     ("new-meadow", GroundKind::Meadow),
+    ("new-highlands", GroundKind::Highlands),
     ("new-flat", GroundKind::Flat),
     ("new-void", GroundKind::Void),
 ];
@@ -33,6 +35,8 @@ pub struct WorldsPanel {
     link: Link,
     /// In the order shown.
     entries: RefCell<Vec<Entry>>,
+    /// Each button for a new world, with the very ground that it makes, until the menu first opens.
+    unpictured: RefCell<Vec<(HtmlElement, Ground)>>,
 }
 
 fn name_of(entry: &Entry) -> Option<String> {
@@ -44,7 +48,9 @@ impl WorldsPanel {
     pub fn new(outlet: &Outlet, menu: &Dialog, link: &Link) -> Rc<Self> {
         let (outlet, menu, link) = (outlet.clone(), menu.clone(), link.clone());
         let list = dom::element("worlds");
-        let panel = Rc::new(Self { outlet, menu, list, link, entries: RefCell::default() });
+        let offers = GROUNDS.map(|(id, kind)| (dom::element(id), any_ground(kind)));
+        let (entries, unpictured) = (RefCell::default(), RefCell::new(offers.into()));
+        let panel = Rc::new(Self { outlet, menu, list, link, entries, unpictured });
         dom::listen(&panel, &panel.list, "click", |it, event| {
             let entry = it.index_of(event).map(|index| it.entries.borrow()[index].clone());
             match (dom::clicked(event, "data-action").as_deref(), entry) {
@@ -60,11 +66,11 @@ impl WorldsPanel {
             event.prevent_default();
             it.join(&dom::by_id::<HtmlInputElement>("join-link").value());
         });
-        for (id, kind) in GROUNDS {
-            dom::listen(&panel, &dom::element(id), "click", move |it, _| {
-                it.attempt(
-                    async move { Entry::found(kind).await.map(|link| dom::go_to_stored(&link)) },
-                );
+        for (button, ground) in panel.unpictured.borrow().iter().cloned() {
+            dom::listen(&panel, &button, "click", move |it, _| {
+                it.attempt(async move {
+                    Entry::found(ground).await.map(|link| dom::go_to_stored(&link))
+                });
             });
         }
         panel
@@ -72,6 +78,9 @@ impl WorldsPanel {
 
     /// Lists the worlds, once a change to their entries is `done`.
     pub fn show_after(self: &Rc<Self>, done: impl Future<Output = ()> + 'static) {
+        for (button, ground) in self.unpictured.take() {
+            button.first_element_child().inspect(|image| show_vista(image, ground));
+        }
         let panel = self.clone();
         self.attempt(async move {
             done.await;
@@ -112,6 +121,9 @@ impl WorldsPanel {
         let picture = dom::append(&row, "img", "", "");
         dom::set_attribute(&picture, "alt", "");
         dom::set_attribute(&picture, "src", entry.thumbnail.as_deref().unwrap_or("icon.svg"));
+        if entry.thumbnail.is_none() {
+            show_vista(&picture, entry.link.ground());
+        }
 
         let name: HtmlInputElement = dom::append(&row, "input", "name", "").unchecked_into();
         dom::set_attribute(&name, "aria-label", "Name");
