@@ -22,6 +22,7 @@
 
 mod block;
 mod bounds;
+mod census;
 mod codec;
 mod coder;
 pub mod contact;
@@ -40,7 +41,7 @@ mod pos;
 mod quadrant;
 pub mod ray;
 mod read;
-mod region;
+mod regions;
 mod size;
 pub mod spawn;
 mod stamp;
@@ -50,6 +51,7 @@ mod writes;
 
 pub use block::{Block, Corner, Cuboid, Freedom, Joins, Material, Pose, Shape};
 pub use bounds::Bounds;
+pub use census::Census;
 pub use codec::decode_exactly;
 pub use edit::{ACTION_VOXELS_MAX, Edit, check_action_size};
 pub use error::Error;
@@ -61,6 +63,7 @@ pub use overlap::Blocked;
 pub use page::Page;
 pub use pos::{Axis, COORDINATE_MAX, QuadrantPos, RegionPos, WorldPos};
 pub use read::{Kinds, PaddedRegion};
+pub use regions::{CACHE_BYTES, CodedRegion};
 pub use size::{Growth, Size};
 pub use stamp::{Cell, Original, Stamp, WriterId};
 pub use voxel::{Kind, Voxel};

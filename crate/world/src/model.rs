@@ -77,14 +77,14 @@ impl Model {
     pub fn built(world: &World, within: Option<Bounds>) -> Self {
         let mut quadrants = Vec::new();
         if let Some(bounds) = within.or(world.extent()) {
-            for (at, quadrant) in world.quadrants_within(bounds) {
+            world.visit_quadrants(bounds, |at, quadrant| {
                 let mut plane = quadrant.voxels.clone();
                 if at.bounds().union(bounds) != bounds {
                     let outside = (0..LEN).filter(|&index| !bounds.contains(at.voxel(index)));
                     outside.for_each(|index| plane.set(index, Voxel::AIR));
                 }
                 quadrants.push((at, plane));
-            }
+            });
         }
         Self::new(quadrants)
     }
@@ -125,7 +125,7 @@ impl Model {
     }
 
     /// Every voxel in use, once for each quadrant that has it.
-    fn palettes(&self) -> impl Iterator<Item = Voxel> {
+    pub(crate) fn palettes(&self) -> impl Iterator<Item = Voxel> {
         let all = self.quadrants.iter().flat_map(|(_, plane)| plane.palette());
         all.copied().filter(|voxel| voxel.is_solid())
     }

@@ -147,10 +147,24 @@ impl QuadrantPos {
 impl RegionPos {
     /// Voxels along one edge of a region.
     pub const SIDE: i32 = 32;
+    /// Regions along one edge of a [district](Self::district).
+    pub const DISTRICT_SIDE: i32 = 8;
 
     /// The voxels of this region.
     pub fn bounds(self) -> Bounds {
         Bounds::cube(self.vector() * Self::SIDE, Self::SIDE)
+    }
+
+    /// The nearest that has any of the world in it.
+    pub fn within_world(self) -> Self {
+        let edge = IVec3::splat(COORDINATE_MAX / Self::SIDE);
+        self.vector().clamp(-edge, edge).into()
+    }
+
+    /// The region that stands for its *district*: 8×8 columns of regions, of any height. A large
+    /// world is compared and loaded by these.
+    pub const fn district(self) -> Self {
+        Self::new(self.x & -Self::DISTRICT_SIDE, 0, self.z & -Self::DISTRICT_SIDE)
     }
 
     /// The inverse of [`QuadrantPos::index`].

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::edit::Part;
 use crate::plane::{LEN, Plane};
 use crate::stamp::Mark;
-use crate::{Cell, QuadrantPos, Size, Stamp, Voxel, region};
+use crate::{Cell, QuadrantPos, Size, Stamp, Voxel, regions};
 
 /// Voxels and stamps are packed apart: a scene has many colours and few stamps, and a fight over
 /// one wall has the opposite.
@@ -32,8 +32,8 @@ impl Tally {
     pub fn replace(&mut self, old: Self, new: Self) {
         self.hash = self.hash.wrapping_sub(old.hash).wrapping_add(new.hash);
         self.built = self.built - old.built + new.built;
-        self.size.all = self.size.all - old.size.all + new.size.all;
-        self.size.built = self.size.built - old.size.built + new.size.built;
+        self.size -= old.size;
+        self.size += new.size;
     }
 }
 
@@ -104,7 +104,7 @@ impl Quadrant {
         self.voxels.compact();
         self.marks.compact();
         let planes = self.voxels.allocated_bytes() + self.marks.allocated_bytes();
-        let all = region::ENTRY_BYTES + planes as u64;
+        let all = regions::ENTRY_BYTES + planes as u64;
         let is_built = self.voxels.palette().iter().any(|voxel| voxel.is_solid());
         Size { all, built: if is_built { all } else { 0 } }
     }

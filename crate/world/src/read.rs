@@ -39,14 +39,16 @@ impl World {
 
     /// Visits each written quadrant that a box touches, with the part of the box that is in it.
     fn visit_planes(&self, bounds: Bounds, mut visit: impl FnMut(Bounds, &Plane<Voxel>)) {
-        let written = bounds.by_region().filter(|part| self.is_written(part.min().region()));
-        written.flat_map(Bounds::quadrants).for_each(|at| {
-            if let Some(quadrant) = self.quadrant(at)
-                && let Some(part) = at.bounds().intersect(bounds)
-            {
-                visit(part, &quadrant.voxels);
+        for within in bounds.by_region() {
+            let Some(region) = self.region(within.min().region()) else { continue };
+            for at in within.quadrants() {
+                if let Some(quadrant) = region.quadrant(at)
+                    && let Some(part) = at.bounds().intersect(bounds)
+                {
+                    visit(part, &quadrant.voxels);
+                }
             }
-        });
+        }
     }
 }
 

@@ -3,7 +3,8 @@
 use crate::edit::Part;
 use crate::plane::LEN;
 use crate::quadrant::Quadrant;
-use crate::{Cell, Edit, Stamp, Voxel, World, region};
+use crate::regions::{ENTRY_BYTES, REGION_BYTES};
+use crate::{Cell, Edit, Stamp, Voxel, World};
 
 /// What an allocator keeps beside each block.
 pub(crate) const BLOCK_BYTES: usize = 16;
@@ -11,12 +12,13 @@ pub(crate) const BLOCK_BYTES: usize = 16;
 /// The most that one write adds: a voxel and a mark of its own.
 const WRITE_BYTES_MAX: u64 = 36;
 /// The most that a quadrant takes, less its palettes: both planes at their widest.
-const QUADRANT_BYTES_MAX: u64 = region::ENTRY_BYTES + 2 * (2 * LEN + 2 * BLOCK_BYTES) as u64;
+const QUADRANT_BYTES_MAX: u64 = ENTRY_BYTES + 2 * (2 * LEN + 2 * BLOCK_BYTES) as u64;
 /// The most that one action can add to a region.
 pub const REGION_BYTES_MAX: u64 =
-    region::BYTES + 64 * (QUADRANT_BYTES_MAX + LEN as u64 * WRITE_BYTES_MAX);
+    REGION_BYTES + 64 * (QUADRANT_BYTES_MAX + LEN as u64 * WRITE_BYTES_MAX);
 
-/// Bytes of memory, as a 64-bit machine needs them, so that every peer gets the same figure.
+/// Bytes of memory, as a 64-bit machine needs them. Peers differ only in which regions they have
+/// unpacked, and so by less than twice [`CACHE_BYTES`](crate::CACHE_BYTES).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
     /// All that has been written. A cleared place counts, since it must remember its stamp.
@@ -25,7 +27,19 @@ pub struct Size {
     pub built: u64,
 }
 
-/// What some edits would do to a world's [`Size`].
+impl std::ops::AddAssign for Size {
+    fn add_assign(&mut self, other: Self) {
+        (self.all, self.built) = (self.all + other.all, self.built + other.built);
+    }
+}
+
+impl std::ops::SubAssign for Size {
+    fn sub_assign(&mut self, other: Self) {
+        (self.all, self.built) = (self.all - other.all, self.built - other.built);
+    }
+}
+
+/// What some edits would do to a world's [`Size`], with all that they touch unpacked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Growth {
     /// To [`Size::all`].
@@ -51,8 +65,7 @@ impl Growth {
                 Edit::Writes(writes) => (writes.by_quadrant().count(), edit.cost()),
                 Edit::RestoreWrites(writes) => (writes.by_quadrant().count(), edit.cost()),
             };
-            quadrants as u64 * (region::BYTES + QUADRANT_BYTES_MAX)
-                + writes as u64 * WRITE_BYTES_MAX
+            quadrants as u64 * (REGION_BYTES + QUADRANT_BYTES_MAX) + writes as u64 * WRITE_BYTES_MAX
         };
         edits.iter().map(bound).sum()
     }
@@ -74,7 +87,7 @@ impl Growth {
                 new_regions.insert(at.region());
             }
         });
-        self.all += (new_regions.len() as u64 * region::BYTES) as i64;
+        self.all += (new_regions.len() as u64 * REGION_BYTES) as i64;
         let is_new = matches!(edit, Edit::Fill(..) | Edit::Writes(_));
         self.places_voxels |= is_new && edit.any_voxel(Voxel::is_solid);
     }

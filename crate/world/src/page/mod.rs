@@ -31,6 +31,11 @@ impl Page {
         self.quadrants().map(|(at, _)| at.region())
     }
 
+    /// Its region, if it has but one.
+    pub fn sole_region(&self) -> Option<RegionPos> {
+        self.regions().next().filter(|&first| self.regions().all(|at| at == first))
+    }
+
     /// The greatest time in the page.
     pub fn time_max(&self) -> u64 {
         self.marks().map(|mark| mark.stamp.time).max().unwrap_or(0)
