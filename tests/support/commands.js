@@ -45,6 +45,7 @@ export async function keep(t, ...words) {
   await untilLogged(({ state }) => state === "online");
   return {
     pid: child.pid,
+    log,
     kill,
     untilLogged,
     untilSaved: (digest) => untilLogged((line) => line.digest === digest),

@@ -99,7 +99,7 @@ impl Error {
         use cairn_world::Error::{Malformed, OutOfRange, TooLarge, UnknownKind};
         let cause = cause.into();
         let kind = match cause {
-            HistoryArriving(_) => return Self::Stalled,
+            HistoryArriving(_) | NotArrived => return Self::Stalled,
             Write(WriteError::ViewOnly | WriteError::Role(Role::Viewer)) => Refusal::ViewLink,
             Write(WriteError::Excluded(_)) | Member(MemberError::Excluded(_)) => Refusal::Excluded,
             Write(WriteError::Role(_))

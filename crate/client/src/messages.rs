@@ -50,6 +50,16 @@ pub enum Start {
     Reloaded(Place),
 }
 
+impl Start {
+    /// A newcomer is at the origin, until the world says where to go.
+    pub fn place(self) -> WorldPos {
+        match self {
+            Self::Newcomer => WorldPos::default(),
+            Self::Returning(it) | Self::Reloaded(it) => WorldPos::containing(it.feet),
+        }
+    }
+}
+
 /// What is remembered of a player's position. Web Storage holds it by these field names.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {

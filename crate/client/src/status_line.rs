@@ -54,6 +54,7 @@ pub fn phrases(report: &Report, mesh: MeshStatus) -> Vec<(Tone, &'static str)> {
     };
     let store = match report.health.store_error {
         Some(_) => (Tone::Bad, "Not saved"),
+        None if sync.notices.contains(&Notice::StoreTooSmall) => (Tone::Bad, "Partly saved"),
         None if sync.is_saved => (Tone::Good, "Saved"),
         None => (Tone::Busy, "Saving"),
     };

@@ -55,6 +55,8 @@ pub struct Terrain {
     detailed: LiteMap<RegionPos, bool>,
     jobs: BTreeSet<Job>,
     left_behind: Vec<RegionPos>,
+    /// Those in range that are not drawn, since they or their neighbours have not arrived.
+    withheld: BTreeSet<RegionPos>,
     mesher: Mesher,
     lighting: Lighting,
 }
@@ -101,6 +103,23 @@ impl Terrain {
         self.queue_within(changed.grow(1), Cause::NearEdit);
     }
 
+    /// Draws nothing of the regions in or beside the boxes that are lacked, and all of the others.
+    pub fn withhold(&mut self, lacks: Option<&dyn Fn(Bounds) -> bool>) {
+        let before = std::mem::take(&mut self.withheld);
+        if let Some(lacks) = lacks {
+            for (&region, held) in self.tracked.iter_mut().filter(|it| lacks(it.0.bounds().grow(1)))
+            {
+                self.withheld.insert(region);
+                self.left_behind.extend(held.take().map(|_| region));
+            }
+        }
+        for region in before {
+            if !self.withheld.contains(&region) {
+                self.queue_within(region.bounds(), Cause::Other);
+            }
+        }
+    }
+
     /// Meshes one region at most, and adds what the renderer must be told. Returns whether there
     /// was anything to do.
     pub fn work(&mut self, world: &World, untold: &mut Vec<Scene>) -> bool {
@@ -113,7 +132,9 @@ impl Terrain {
                 .inspect(|&relit| self.queue_within(relit, Cause::NearLight));
         }
         let mut jobs = std::iter::from_fn(|| self.jobs.pop_first());
-        if let Some(Job { region, .. }) = jobs.find(|job| may_have_faces(world, job.region)) {
+        let is_drawn =
+            |it: &Job| !self.withheld.contains(&it.region) && may_have_faces(world, it.region);
+        if let Some(Job { region, .. }) = jobs.find(is_drawn) {
             let is_near = is_within(self.centre, region, DETAIL_DISTANCE);
             let facets_max = if is_near { Mesh::FACETS_MAX } else { FAR_FACETS_MAX };
             let mesh = self.mesher.mesh_within(world, region, facets_max);
@@ -301,6 +322,20 @@ mod tests {
             rig.held[&RegionPos::default()].opaque_quads()
         });
         assert!(quads[0] > 30_000 && quads[1] < 3000 && quads[2] == quads[0], "{quads:?}");
+    }
+
+    #[test]
+    fn what_has_not_arrived_is_drawn_only_once_it_has() {
+        let mut rig = Rig::new(GroundKind::Flat, 96);
+        rig.finish();
+        let whole = rig.held.clone();
+        rig.terrain.withhold(Some(&|bounds| bounds.max().x > 40));
+        rig.set(WorldPos::new(70, 3, 0), Voxel::GROUND);
+        rig.finish();
+        assert_eq!(rig.held.keys().map(|at| at.x).max(), Some(0));
+        rig.terrain.withhold(None);
+        rig.finish();
+        assert!(rig.held == whole);
     }
 
     #[test]

@@ -166,6 +166,35 @@ fn a_read_waits_for_a_box_that_is_on_its_way_and_not_for_one_that_nobody_brings(
 }
 
 #[test]
+fn where_a_transfer_has_stopped_short_nobody_falls_and_nothing_is_read() {
+    let (mut room, at) = (Room::apart(), WorldPos::new(5000, 0, 0));
+    (0..=10).for_each(|x| room.fill(US, floor(500 * x, 500 * x + 500), BRICK));
+    room.connect();
+    let has_begun = |index| {
+        room.turn(index);
+        room.games[FRIEND].me.peer.status(room.now).progress.is_some()
+    };
+    assert!([US, FRIEND].repeat(100).into_iter().any(has_begun));
+    room.games[FRIEND].handle(Input::Route(PeerId(US as u64), None), room.now);
+    let refusal = room.call(FRIEND, Call::Run(Command::Get { at })).unwrap_err();
+    assert!(refusal.contains("has not arrived"), "{refusal}");
+
+    let position = [5000.5, 9.0, 0.5];
+    room.call(FRIEND, Call::Run(Command::GoTo { position, look: None })).unwrap();
+    room.games[FRIEND].handle(Input::ToggleFlight, room.now);
+    let height_after_a_while = |room: &mut Room| {
+        for index in [US, FRIEND].repeat(1000) {
+            room.turn(index);
+            room.games[index].step(room.now);
+        }
+        room.games[FRIEND].report(&Health::default(), room.now).place.feet.y.round()
+    };
+    assert_eq!(height_after_a_while(&mut room), 9.0);
+    room.connect();
+    assert_eq!(height_after_a_while(&mut room), 1.0);
+}
+
+#[test]
 fn two_who_follow_each_other_stay_where_they_are() {
     let mut room = Room::new();
     let position = [0.5, 50.0, 0.5];

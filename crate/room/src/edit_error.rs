@@ -87,6 +87,9 @@ pub enum EditError {
     /// There is nothing to bring back or to leave.
     #[error("none of your work is covered by that player")]
     NotCovered,
+    /// The transfer of the world has stopped short of the box that it reads.
+    #[error("that part of the world has not arrived: wait until someone who has it is here")]
+    NotArrived,
     /// It may work in a moment.
     #[error(transparent)]
     HistoryArriving(#[from] HistoryArriving),

@@ -1,8 +1,9 @@
 //! The part of a world that goes into another program's file.
 
 use cairn_sync::Document;
-use cairn_world::{Bounds, Copying, GroundKind, Model, World, WorldPos, counted};
+use cairn_world::{Bounds, Census, Copying, GroundKind, Model, World, WorldPos, counted};
 
+use crate::limits::MODEL_BYTES_MAX;
 use crate::signs::lettered;
 
 /// The land that is taken on each side of what is built.
@@ -18,6 +19,13 @@ pub struct Excerpt {
 impl Excerpt {
     /// For what is in the selection, or else for all that is built.
     pub fn new(world: &World, selection: Option<Bounds>, has_ground: bool) -> Result<Self, String> {
+        let bytes = selection.or(world.extent()).map_or(0, |it| world.unpacked_bytes(it));
+        if bytes > MODEL_BYTES_MAX {
+            let (takes, limit) = (bytes >> 20, MODEL_BYTES_MAX >> 20);
+            return Err(format!(
+                "as a model that would take {takes} MiB of memory, and the limit is {limit}: export a selection, or a .cairn file"
+            ));
+        }
         let mut copying = None;
         if has_ground && world.ground().kind != GroundKind::Void {
             let bounds = selection.or_else(|| surroundings(world));
@@ -68,7 +76,7 @@ impl Excerpt {
 
 /// What is built, or else dug, with the land under and around it and the trees on that.
 fn surroundings(world: &World) -> Option<Bounds> {
-    let built = Model::built(world, None).source().or(world.extent())?;
+    let built = Census::of_world(world).bounds.or(world.extent())?;
     let (min, max) = (built.min(), built.max());
     let span = |low: i32, high: i32| {
         Bounds::new(

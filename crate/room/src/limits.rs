@@ -28,3 +28,5 @@ pub const BOARD_CHARS_MAX: usize = 8000;
 pub(crate) const PAGE_POSTS_MAX: usize = 16_384;
 /// UTF-16 units that it takes, whether or not they are deleted again.
 pub(crate) const PAGE_UNITS_MAX: u64 = 1 << 20;
+/// What may go into another program's file, unpacked. Such a file is made in one piece.
+pub const MODEL_BYTES_MAX: u64 = 768 << 20;

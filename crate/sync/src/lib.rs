@@ -50,6 +50,7 @@
 //! # Ok::<(), cairn_sync::WriteError>(())
 //! ```
 
+mod arrival;
 mod author;
 mod connection;
 mod files;
@@ -76,6 +77,7 @@ mod support;
 
 use serde::{Deserialize, Serialize};
 
+pub use arrival::Arrival;
 pub use author::{Change, WriteError};
 pub use connection::{Admission, Transmit};
 pub use files::export::{Chunk, Export, Shortfall};

@@ -26,7 +26,9 @@ pub const BODY_BYTES_MAX: usize = 512 * 1024;
 pub(crate) const PUSH_BYTES_MAX: usize = 4 * 1024 * 1024;
 /// A neighbour that lacks more than this gets a snapshot in place of operations.
 pub(crate) const CATCH_UP_BYTES_MAX: usize = 128 * 1024;
-/// Region hashes in a snapshot request. Regions past these are sent even if they match.
+/// A world of more regions asks for a snapshot with the hashes of its districts first.
+pub(crate) const REGIONS_LISTED_MAX: usize = 256;
+/// Hashes of regions in a snapshot request, and of districts. Those past these are sent even if they match.
 pub(crate) const REGION_HASHES_MAX: usize = 50_000;
 /// Ranges of operations in one request. The rest are asked for next time.
 pub(crate) const RANGES_MAX: usize = 4096;
@@ -36,6 +38,15 @@ pub(crate) const BRANCHES_MAX: usize = 1024;
 pub(crate) const LEAF_ENTRIES_MAX: usize = 64;
 /// Entries of a vector in one part of a snapshot or a file.
 pub(crate) const VECTOR_PART_ENTRIES: usize = 16 * 1024;
+/// The first pages of a snapshot are packed full, and name writers. Later ones are a region each, as
+/// the sender has it coded, so a large world costs it no coding.
+pub(crate) const PACKED_PAGES_MAX: usize = 256;
+/// Regions of a first snapshot between two notes in the store of how far it has come.
+pub(crate) const FRONTIER_REGIONS: usize = 256;
+/// A joiner asks for pages from where its player is now, if any within this many voxels are to come.
+pub(crate) const NEAR_VOXELS: u16 = 96;
+/// Between such requests.
+pub(crate) const TURN_MS_MIN: u64 = 500;
 /// Writers of a snapshot's pages that its end need not name again.
 pub(crate) const NAMED_WRITERS_MAX: usize = 50_000;
 /// Writers, and entries of the document, that an operation names as seen.
@@ -144,10 +155,14 @@ pub const WORLD_BYTES_MAX: u64 = 768 * 1024 * 1024;
 pub(crate) const REPLAY_OPERATIONS_MAX: usize = 512;
 /// The same, in bytes.
 pub(crate) const REPLAY_BYTES_MAX: usize = 1024 * 1024;
-/// Pages and coverages in a section, beyond two a region, before it gets a new checkpoint.
+/// Pages that a reload may have to decode: two for each region, up to this.
+pub(crate) const LOOSE_PAGES_MAX: usize = 256;
+/// Further pages, documents and coverages in a section, before it gets a new checkpoint.
 pub(crate) const OUTDATED_RECORDS_MAX: usize = 64;
-/// Between checkpoints, each of which writes the whole world.
+/// Between checkpoints, each of which writes the room document and the regions that have changed.
 pub(crate) const CHECKPOINT_MS_MIN: u64 = 10_000;
+/// How fast a store that has left out some of a world tries to write that after all.
+pub(crate) const OWED_BYTES_A_MS: u64 = 100;
 /// Before a failed save is tried again.
 pub(crate) const SAVE_AGAIN_MS: u64 = 2000;
 /// Operations of format version 1 that move to their new keys in one transaction.

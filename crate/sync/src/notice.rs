@@ -24,6 +24,8 @@ pub enum Notice {
     Crowded,
     /// The store is full, and has let go of old operations that a keeper has.
     HistoryLeftToKeeper,
+    /// The store has no room for all of the world. It keeps what came first, and every edit.
+    StoreTooSmall,
     /// The folded history would not fit in memory.
     HistoryTooLong,
     /// The wall clock says that it is before 2026.
@@ -102,6 +104,10 @@ impl std::fmt::Display for Notice {
             Self::HistoryLeftToKeeper => f.write_str(
                 "Storage is full, so the oldest history is now kept only by this room's keeper. \
                  Nothing was lost.",
+            ),
+            Self::StoreTooSmall => f.write_str(
+                "This browser has too little space for the whole world. It keeps your work and what \
+                 is near, and fetches the rest at each visit. Free some space to keep all.",
             ),
             Self::HistoryTooLong => f.write_str(
                 "The whole history is more than this device can hold in memory, so its oldest part \

@@ -160,11 +160,15 @@ pub(crate) fn gather(
         is_complete: ours.is_complete,
         is_synced: replication.is_synced(ours) && role.is_ok(),
         is_saved: holdings.is_saved(),
-        waiting: replication.waiting(ours.is_complete),
+        waiting: replication
+            .waiting(ours.is_complete)
+            .filter(|_| holdings.loaded_so_far().is_none()),
         progress: replication.progress(),
         peers: sightings.others().map(other).collect(),
         connections: open.len(),
-        notices: notices.standing(now).chain(Notice::of_clock(leads_ms, now)).collect(),
+        notices: (notices.standing(now).chain(Notice::of_clock(leads_ms, now)))
+            .chain(holdings.is_store_too_small().then_some(Notice::StoreTooSmall))
+            .collect(),
         damaged_records: holdings.damaged_records(),
         history_missing: holdings.replica().missing().len(),
         operations_received: replication.operations_received(),

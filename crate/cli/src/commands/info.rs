@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cairn_room::File;
-use cairn_world::Model;
+use cairn_world::{Bounds, Census};
 use serde_json::json;
 
 use super::failure::Result;
@@ -34,29 +34,25 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let mut notes = Vec::new();
-    let (kind, name, operations, model) = if args.file.is_dir() {
+    let (kind, name, operations, census) = if args.file.is_dir() {
         let peer = &Folder::read(&args.file)?.peer;
         if !peer.is_complete() {
             return Err(Folder::incomplete(&args.file));
         }
-        (
-            "cairn",
-            peer.document().name(),
-            Some(peer.log().count()),
-            Model::built(peer.world(), None),
-        )
+        ("cairn", peer.document().name(), Some(peer.log().count()), Census::of_world(peer.world()))
     } else {
         match reading::read(&args.file, args.voxelising.options())? {
             File::World(it) => {
-                ("cairn", it.name(), Some(it.operations()), Model::built(it.world(), None))
+                ("cairn", it.name(), Some(it.operations()), Census::of_world(it.world()))
             }
             File::Model(imported) => {
                 notes = imported.notes;
-                (imported.kind, None, None, imported.model)
+                (imported.kind, None, None, Census::of_model(&imported.model))
             }
         }
     };
-    let (voxels, size, colours) = (model.len(), model.size().to_array(), model.colours());
+    let size = census.bounds.map(Bounds::size).unwrap_or_default();
+    let (voxels, size, colours) = (census.voxels, size.to_array(), census.colours.len());
     if args.json {
         let figures = json!({
             "kind": kind, "name": name, "voxels": voxels, "size": size, "colours": colours,

@@ -2,6 +2,7 @@
 
 use cairn_room::Participant;
 use cairn_sync::{Now, PeerId, Presence};
+use cairn_world::{Bounds, WorldPos};
 use glam::DVec3;
 
 use super::walker::Walker;
@@ -9,6 +10,9 @@ use crate::messages::{Setup, Start};
 
 /// Other tabs answer within moments. Later, a friend who walks through us must not move us.
 const LOOK_AROUND_MS: u64 = 5000;
+
+/// How far around a place the world must have come, for a player to be put there for good.
+const SURROUNDINGS: u16 = 16;
 
 /// It ends as soon as the player moves or builds.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,20 +54,22 @@ impl Arrival {
             return;
         }
         let peer = &me.peer;
+        let has_come = |feet: DVec3| {
+            peer.arrival(now).has(Bounds::point(WorldPos::containing(feet)).grow(SURROUNDINGS))
+        };
         if !matches!(self, Self::Returning { .. })
             && let Some(spawn) = me.spawn()
         {
-            if *self != Self::Spawned || peer.is_complete() {
+            if *self != Self::Spawned || has_come(spawn.feet.into()) {
                 let look = (*self != Self::Spawned).then_some(spawn.look);
                 walker.appear_at(spawn.feet.into(), look, me.world());
                 walker.get_ready_to_build(me.world());
             }
             let done = Self::Returning { until_ms: now.ms + LOOK_AROUND_MS, is_new_tab: false };
-            *self = if peer.is_complete() { done } else { Self::Spawned };
+            *self = if has_come(spawn.feet.into()) { done } else { Self::Spawned };
             return;
         }
-        let (is_complete, is_provisional) =
-            (peer.is_complete(), matches!(self, Self::Provisional(_)));
+        let is_provisional = matches!(self, Self::Provisional(_));
         let is_host = |&(id, them): &(PeerId, &Presence)| {
             // Both sides agree on who came first, so only one of the two moves.
             let came_first = (them.since_unix_ms, id) < (since_unix_ms, peer.id());
@@ -78,8 +84,9 @@ impl Arrival {
                 Self::Spawned | Self::Settled => false,
             }
         };
-        let host = peer.others().find(is_host).map(|(id, _)| id);
-        if let Some(host) = host.filter(|_| is_complete || !is_provisional) {
+        let host = peer.others().find(is_host);
+        let is_there = has_come(host.map_or(walker.place().feet, |(_, it)| it.feet.into()));
+        if let Some((host, _)) = host.filter(|_| is_there || !is_provisional) {
             // The second time, the player may have looked around already.
             walker.go_beside(host, !is_provisional, peer);
             // Another newcomer may have picked the same place at the same moment.
@@ -87,14 +94,14 @@ impl Arrival {
                 Self::Returning { until_ms, .. } => until_ms,
                 _ => now.ms + LOOK_AROUND_MS,
             };
-            *self = match is_complete {
+            *self = match is_there {
                 true => Self::Returning { until_ms, is_new_tab: false },
                 false => Self::Provisional(host),
             };
         }
         match *self {
             Self::Returning { until_ms, .. } if now.ms >= until_ms => *self = Self::Settled,
-            Self::Provisional(_) if is_complete => *self = Self::Settled,
+            Self::Provisional(_) if is_there => *self = Self::Settled,
             _ => {}
         }
     }

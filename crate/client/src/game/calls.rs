@@ -158,6 +158,7 @@ impl Calls {
             Stage::New(Call::File(FileCall::ExportWorld(_)) | Call::Posts(_)) => {
                 Reads::History.is_here(me, now)
             }
+            Stage::New(Call::File(_)) if me.peer.arrival(now).is_loading() => false,
             Stage::Waiting(_, reads) => reads.is_here(me, now),
             _ => !self.transfers.is_waiting(),
         };

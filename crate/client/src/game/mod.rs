@@ -170,6 +170,7 @@ impl Game {
         let world = (!executor.is_seeking()).then(|| executor.shown(&self.me));
         self.walker.step(
             world,
+            self.me.peer.arrival(now),
             !self.me.peer.can_edit() || executor.viewing() != Viewing::Now,
             now,
         );
@@ -224,6 +225,7 @@ impl Game {
         }
         if let Some(view) = view {
             self.scenery.show_view(view, self.calls.executor().workshop());
+            self.scenery.withhold(self.me.peer.arrival(now));
             self.scenery.show_signs(self.me.peer.document(), self.calls.executor().shown(&self.me));
             self.scenery.show_others(&self.me, self.crier.outlines());
         }

@@ -1,7 +1,7 @@
 //! Tells the renderer what has changed, and nothing else: an idle room draws no frame.
 
 use cairn_room::{Participant, PlayerName, Workshop};
-use cairn_sync::{Document, Presence};
+use cairn_sync::{Arrival, Document, Presence};
 use cairn_world::{Bounds, World};
 
 use super::ghost;
@@ -62,6 +62,12 @@ impl Scenery {
             self.terrain.look_from(view.centre(), view.lens.distance);
             self.untold.push(Scene::View(view));
         }
+    }
+
+    /// Draws nothing where a large world has not come. In a small one the ground would only flicker.
+    pub fn withhold(&mut self, arrival: Arrival) {
+        let lacks = |bounds| arrival.lacks(bounds);
+        self.terrain.withhold(arrival.is_slow().then_some(&lacks));
     }
 
     pub fn show_signs(&mut self, document: &Document, world: &World) {

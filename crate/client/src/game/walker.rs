@@ -3,7 +3,7 @@
 
 use cairn_room::TimeOfDay;
 use cairn_room::commands::Stance;
-use cairn_sync::{Now, Peer, PeerId};
+use cairn_sync::{Arrival, Now, Peer, PeerId};
 use cairn_world::physics::{
     Body, Controls, EYE_HEIGHT, Look, STEP_SECONDS, is_blocked, lift_clear,
 };
@@ -260,7 +260,7 @@ impl Walker {
     }
 
     /// Runs the physics steps that are due. With no world that is fit to stand on, the body waits.
-    pub fn step(&mut self, world: Option<&World>, passes_doors: bool, now: Now) {
+    pub fn step(&mut self, world: Option<&World>, arrival: Arrival, passes_doors: bool, now: Now) {
         self.stepped_ms = self.stepped_ms.max(now.ms as f64 - CATCH_UP_MS_MAX);
         while self.stepped_ms + STEP_MS <= now.ms as f64 {
             self.stepped_ms += STEP_MS;
@@ -274,6 +274,11 @@ impl Walker {
                 (Some(_), _) if walk != DVec2::ZERO => self.swing(|it| it.slide(walk, look)),
                 (None, Some(world)) => {
                     self.body.step(world, &Controls { up, passes_doors, ..self.controls });
+                    // Nobody walks or falls into what has not come. A flight can leave it again.
+                    let around = Bounds::point(WorldPos::containing(self.body.feet)).grow(1);
+                    if !self.body.is_flying && arrival.lacks(around) {
+                        self.body = Body::new(before.feet, false);
+                    }
                     self.sound = self.footfalls.step(&before, &self.body, world).or(self.sound);
                 }
                 _ => {}

@@ -12,7 +12,7 @@ use wasm_bindgen_futures::spawn_local;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::{MessageChannel, MessagePort};
 
-use super::store::{Loaded, Outcome, Recaller, Records, Store};
+use super::store::{Loaded, Outcome, Recaller, Records, Store, free_space};
 use super::{scope, tell_page};
 use crate::browser::converter::convert;
 use crate::browser::database::StoreError;
@@ -29,17 +29,21 @@ const SLICE_MS: f64 = 4.0;
 const HEARTBEAT_MS: u64 = 200;
 /// Between checks of a store that has failed.
 const STORE_CHECK_MS: u64 = 1000;
+/// Between questions about its free space.
+const SPACE_CHECK_MS: u64 = 10_000;
 
 /// Why the worker wakes.
 enum Wake {
     /// A timer, the ring's doorbell, or work left over.
     Turn,
+    /// What the store has free, if the browser tells.
+    Space(Option<u64>),
     /// A record, where there is no ring.
     Record(Vec<u8>),
     /// A port to a new render worker.
     Renderer(MessagePort),
     Saved(Store, Result<Outcome, StoreError>),
-    /// More of the stored history.
+    /// More of the stored world, or of its history.
     Loaded(Result<Loaded, StoreError>),
     Recalled(Recaller, Records),
     Converting(f32),
@@ -61,6 +65,8 @@ struct WorldWorker {
     recaller: Option<Recaller>,
     /// When the store last answered.
     stored_ms: u64,
+    /// When it was last asked for its free space.
+    measured_ms: Option<u64>,
     /// Receipts that the page holds: since the last batch began, and from before it.
     receipts_new: usize,
     receipts_saving: usize,
@@ -112,6 +118,7 @@ fn load(peer: &mut Peer, loaded: Loaded, wakes: &UnboundedSender<Wake>) -> Resul
         format!("this world was saved by {format}: reload the page, or ask whoever runs the server to update it")
     })?;
     peer.set_history_due(loaded.rest.is_some());
+    peer.set_loaded_so_far(loaded.so_far);
     if let Some(rest) = loaded.rest {
         let wakes = wakes.clone();
         spawn_local(async move { drop(wakes.unbounded_send(Wake::Loaded(rest.load().await))) });
@@ -127,7 +134,7 @@ impl WorldWorker {
     ) -> Result<Self, String> {
         let link = Link::from_url(&setup.link).ok().flatten().expect("the page made this link");
         let mut peer = Game::peer(&setup, &link, random());
-        let mut store = Store::new(link.room());
+        let mut store = Store::new(link.room(), setup.start.place());
         let mut health = Health { was_wiped: setup.was_wiped, ..Health::default() };
         match store.load().await {
             Ok(loaded) => load(&mut peer, loaded, &wakes)?,
@@ -145,6 +152,7 @@ impl WorldWorker {
             store: Some(store),
             recaller: Some(Recaller::new(link.room())),
             stored_ms: 0,
+            measured_ms: None,
             receipts_new: 0,
             receipts_saving: 0,
         })
@@ -195,6 +203,9 @@ impl WorldWorker {
             Wake::Converting(part) => self.game.handle_converting(part),
             Wake::Converted(outcome) => self.game.handle_converted(outcome),
             Wake::Fetched(code) => self.game.handle_fetched(code),
+            Wake::Space(free) => {
+                free.into_iter().for_each(|it| self.game.me.peer.set_free_space(it))
+            }
             Wake::Record(record) => self.posted.push_back(record),
             Wake::Renderer(port) => {
                 self.renderer = Some(port);
@@ -256,6 +267,7 @@ impl WorldWorker {
         self.flush_outputs();
         self.save();
         self.recall();
+        self.measure_space();
         self.convert();
         self.fetch_code();
 
@@ -319,6 +331,16 @@ impl WorldWorker {
             spawn_local(async move {
                 wakes.unbounded_send(Wake::Fetched(later_code().await.ok())).ok();
             });
+        }
+    }
+
+    /// At the start, and now and then while there is something to save.
+    fn measure_space(&mut self) {
+        let is_due = |ms| now().ms >= ms + SPACE_CHECK_MS && !self.game.me.peer.is_saved();
+        if self.measured_ms.is_none_or(is_due) {
+            self.measured_ms = Some(now().ms);
+            let wakes = self.wakes.clone();
+            spawn_local(async move { drop(wakes.unbounded_send(Wake::Space(free_space().await))) });
         }
     }
 

@@ -68,6 +68,7 @@ impl Executor {
         now: Now,
     ) -> Result<(), EditError> {
         self.stop();
+        command.reads().check(me, now)?;
         let Self { workshop, timeline, answer, advanced } = self;
         let carry_out = match command.is_basic() {
             true => Command::carry_out::<true>,

@@ -2,21 +2,26 @@
 
 use cairn_sync::Now;
 use cairn_sync::limits::CHAT_LINES_KEPT;
-use cairn_world::{Bounds, WorldPos};
+use cairn_world::{ACTION_VOXELS_MAX, Bounds, WorldPos};
 
-use crate::Participant;
+use crate::{EditError, Participant};
 
 /// What must be here before a command can give a true answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reads {
     /// It only writes, or tells how things stand.
     Nothing,
-    /// The voxels of a box. While a world arrives, those that have not come look like the ground.
+    /// The voxels of a box.
     Box(Bounds),
     /// The log, as far as this peer holds it.
     History,
     /// That, and what follows from it: covered work and trespass.
     Findings,
+}
+
+/// Any other box is refused by the command itself, and without a wait.
+fn is_readable(bounds: Bounds) -> bool {
+    bounds.validate().is_ok_and(|it| it.volume() <= ACTION_VOXELS_MAX)
 }
 
 impl Reads {
@@ -41,11 +46,21 @@ impl Reads {
         }
     }
 
+    /// Refuses a box that has not come, since it would read as the ground.
+    pub(super) fn check(self, me: &Participant, now: Now) -> Result<(), EditError> {
+        match self {
+            Self::Box(it) if is_readable(it) && me.peer.arrival(now).lacks(it) => {
+                Err(EditError::NotArrived)
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Whether waiting would bring no more of it. So no wait outlasts a transfer that has stalled.
     pub fn is_here(self, me: &Participant, now: Now) -> bool {
         match self {
             Self::Nothing => true,
-            Self::Box(bounds) => !me.peer.is_awaiting(bounds, now),
+            Self::Box(bounds) => !is_readable(bounds) || !me.peer.arrival(now).is_awaiting(bounds),
             Self::History => !me.peer.is_history_due() && !me.watch().is_behind(),
             Self::Findings => {
                 Self::History.is_here(me, now) && !me.watch().is_searching(&me.peer, now)

@@ -218,6 +218,9 @@ impl Workshop {
 
     /// The rest of it.
     pub(crate) fn build(&mut self, me: &mut Participant, now: Now) -> Result<(), EditError> {
+        if self.task.as_ref().is_some_and(|task| task.waits_for_store(me.peer.arrival(now))) {
+            return Ok(());
+        }
         match self.task.take() {
             // The action that they were for has failed.
             None => self.texts = Texts::default(),

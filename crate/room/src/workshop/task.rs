@@ -1,5 +1,6 @@
 //! An action under way, and the stages that it goes through.
 
+use cairn_sync::Arrival;
 use cairn_tools::{Job, Mirroring, UndoStack};
 use cairn_world::{Axis, Bounds, Copying, Edit, Growth, Stamp, World};
 
@@ -15,6 +16,20 @@ pub(super) enum Task {
         progress: f32,
     },
     Inscribing,
+}
+
+impl Task {
+    /// Undo must know what an action overwrites, and the store has all of that in a few seconds.
+    pub fn waits_for_store(&self, arrival: Arrival) -> bool {
+        let work = match self {
+            _ if !arrival.is_loading() => return false,
+            Self::Applying { work, .. } => work,
+            Self::Rehearsing(rehearsal) => &rehearsal.work,
+            _ => return false,
+        };
+        let Work::Edits(edits, _) = work else { return true };
+        edits.as_slice().iter().filter_map(Edit::bounds).any(|it| arrival.is_loading_in(it))
+    }
 }
 
 /// Works out all the edits before any is applied. So an action that reaches into another's claim in

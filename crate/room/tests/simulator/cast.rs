@@ -14,6 +14,8 @@ pub fn draw(seed: u64) -> Room {
     } as usize;
     let budgets = [Keeping::Cached(500), Keeping::Cached(5000), room.budgets.history];
     room.budgets.history = room.random.pick(&budgets);
+    // From no region at all to a few, so that coding races with edits, snapshots and crashes.
+    room.budgets.cache_bytes = [0, 20_000, room.budgets.cache_bytes][seed as usize % 3];
     let mut editors = vec![room.add(Access::Edit)];
     for _ in 1..count {
         let tab = add(&mut room);

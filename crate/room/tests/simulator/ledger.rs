@@ -19,7 +19,7 @@ pub struct Ledger {
 /// By the key that `docs/contributors/formats.md` gives it.
 fn has(store: &Store, OperationId { source, seq }: OperationId) -> bool {
     let place = u128::from(source.writer.0) << 48 | u128::from(seq);
-    let hash = (5 << 120 | (source.stream as u128) << 112 | place).to_be_bytes();
+    let hash = (16 << 120 | (source.stream as u128) << 112 | place).to_be_bytes();
     store.records.contains_key(&Key { section: Section::History, hash })
 }
 

@@ -107,7 +107,13 @@ fn seeds_that_once_failed() {
     let folded = [3093, 4125, 5425];
     // A bot's operation was folded before any store had held it, and so was never asked for.
     let undelivered = [13817];
-    folded.into_iter().chain(undelivered).for_each(|seed| drop(Simulation::run(seed, false)));
+    // A history checkpoint counted on a region that another tab had set aside as damaged.
+    let set_aside = [114];
+    folded
+        .into_iter()
+        .chain(undelivered)
+        .chain(set_aside)
+        .for_each(|seed| drop(Simulation::run(seed, false)));
     // A peer that was out held an act that voided the reason, and was not shown what voided that.
     [42, 306, 416, 596].into_iter().for_each(|seed| drop(Society::run(seed)));
 }

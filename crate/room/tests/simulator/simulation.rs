@@ -78,7 +78,7 @@ impl Simulation {
             let history = tab.keeping.unwrap_or(self.room.budgets.history);
             tab.peer_mut()
                 .into_iter()
-                .for_each(|it| it.set_budgets(Budgets { history, world_bytes }));
+                .for_each(|it| it.set_budgets(Budgets { history, ..self.room.budgets }));
         }
     }
 

@@ -1,11 +1,11 @@
 //! Writes a peer's world as a `.cairn` file, a block at a time. The peer may go on meanwhile.
 
-use cairn_world::RegionPos;
+use cairn_world::{Page, RegionPos, World};
 
 use super::Item;
 use super::blocks::Writer;
 use crate::identity::certificate::Vouch;
-use crate::limits::VECTOR_PART_ENTRIES;
+use crate::limits::{PACKED_PAGES_MAX, VECTOR_PART_ENTRIES};
 use crate::replica::{Coverage, Replica};
 use crate::store::Holdings;
 use crate::store::recall::{Cursor, Step};
@@ -79,12 +79,18 @@ impl Checkpoint {
         Self { section, document, regions, coverage: Some(coverage) }
     }
 
+    fn next_page(&mut self, world: &World) -> Option<Vec<u8>> {
+        match world.regions().len() > PACKED_PAGES_MAX {
+            true => world.next_page_bytes(&mut self.regions),
+            false => world.next_page(&mut self.regions).map(Page::encode),
+        }
+    }
+
     fn next_item(&mut self, replica: &Replica) -> Option<Item> {
         let record = if let Some(document) = self.document.pop() {
             Record::Document(document)
-        } else if let Some(page) = replica.contents(self.section).world.next_page(&mut self.regions)
-        {
-            Record::Page(page.encode())
+        } else if let Some(bytes) = self.next_page(&replica.contents(self.section).world) {
+            Record::Page(bytes)
         } else if let Some(vector) = self.coverage.as_mut()?.vector.split_off(VECTOR_PART_ENTRIES) {
             Record::Coverage(Coverage { vector, is_complete: false })
         } else {

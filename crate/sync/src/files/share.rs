@@ -103,8 +103,7 @@ impl SharedCopy {
 /// What stands, and what is dug. Air in the sky would show the shape of what was deleted.
 fn built_in(world: &World, region: RegionPos) -> Vec<(WorldPos, Voxel)> {
     let mut writes = Vec::new();
-    for at in region.bounds().quadrants() {
-        let Some(quadrant) = world.quadrant(at) else { continue };
+    world.visit_quadrants(region.bounds(), |at, quadrant| {
         let mut ground = [Voxel::AIR; 8 * 8 * 8];
         world.ground().read(at.bounds(), &mut ground);
         for (index, ground) in ground.iter().enumerate() {
@@ -113,7 +112,7 @@ fn built_in(world: &World, region: RegionPos) -> Vec<(WorldPos, Voxel)> {
                 writes.push((at.voxel(index), voxel));
             }
         }
-    }
+    });
     writes
 }
 

@@ -11,7 +11,7 @@ use crate::identity::certificate::Vouch;
 use crate::limits::WORLD_BYTES_MAX;
 use crate::members::orders;
 use crate::replica::Coverage;
-use crate::replica::contents::Contents;
+use crate::replica::contents::{Contents, Piece};
 use crate::store::record::Record;
 use crate::{Batch, Link, Now, Player, PlayerId, Section};
 
@@ -122,11 +122,16 @@ impl Unpacking {
             }
             (Item::Ground(_), Some(_)) | (_, None) => return Err(DISORDERED),
             (Item::State(record), Some(archive)) => {
-                check_piece(&record, self.time_max, Some(&mut archive.contents))?;
-                (Section::State, record)
+                let mut region = None;
+                if let Some(piece) = checked_piece(&record, self.time_max)? {
+                    archive.contents.merge(&piece);
+                    check_size(&mut archive.contents.world)?;
+                    region = archive.contents.region_of(&piece);
+                }
+                (Section::State, region.map_or(record, Record::region))
             }
             (Item::Past(record), _) => {
-                check_piece(&record, self.time_max, None)?;
+                checked_piece(&record, self.time_max)?;
                 (Section::History, record)
             }
             (Item::Writer(vouch), _) => {
@@ -165,19 +170,13 @@ impl Unpacking {
     }
 }
 
-fn check_piece(
-    record: &Record,
-    time_max: u64,
-    into: Option<&mut Contents>,
-) -> Result<(), FileError> {
+/// `None` for a coverage.
+fn checked_piece(record: &Record, time_max: u64) -> Result<Option<Piece<'_>>, FileError> {
     if matches!(record, Record::Coverage(_)) {
-        return Ok(());
+        return Ok(None);
     }
     let piece = record.piece().ok_or(FileError::Damaged("a page is not valid"))?;
-    (piece.time_max() <= time_max).then_some(()).ok_or(TOO_LATE)?;
-    let Some(contents) = into else { return Ok(()) };
-    contents.merge(&piece);
-    check_size(&mut contents.world)
+    (piece.time_max() <= time_max).then_some(Some(piece)).ok_or(TOO_LATE)
 }
 
 fn check_size(world: &mut World) -> Result<(), FileError> {

@@ -13,8 +13,10 @@ use crate::identity::certificate::Certificate;
 use crate::identity::keys::Purpose;
 use crate::members::act::Act;
 use crate::members::gate::Word;
+use crate::replica::frontier::{Disc, Frontier};
 use crate::replica::vector::Branch;
 use crate::replica::{Coverage, Replica};
+use crate::replication::inventory::Inventory;
 use crate::store::record::Record;
 use crate::wire::message::{
     Confirmation, Differences, Heartbeat, Inquiry, Message, Part, SnapshotEnd, SnapshotRequest,
@@ -56,11 +58,16 @@ fn page() -> Vec<u8> {
     page_of(edits())
 }
 
-fn page_of(edits: Vec<Edit>) -> Vec<u8> {
+fn world_of(edits: Vec<Edit>) -> World {
     let mut world = World::new(Ground::VOID);
     for (time, edit) in (1..).zip(edits) {
         world.apply(Stamp::new(time, WriterId(time)), &edit);
     }
+    world
+}
+
+fn page_of(edits: Vec<Edit>) -> Vec<u8> {
+    let world = world_of(edits);
     world.next_page(&mut world.regions().collect()).expect("it has voxels").encode()
 }
 
@@ -124,7 +131,10 @@ fn all_messages() -> Vec<Vec<u8>> {
     let certificate = Box::new(Certificate::issue(&secret, &player(2), &link()));
     let (key, signature) = (secret.public(), secret.sign(Purpose::Page, mark, &()));
     let ranges = || coverage().vector.ranges().collect();
-    let (near, have) = (Some(WorldPos::default()), vec![(RegionPos::default(), [0; 8])]);
+    let (near, have) = (
+        Some(WorldPos::default()),
+        Inventory::of(&mut world_of(edits()), RegionPos::default(), None),
+    );
     let (root, neighbours) = (Branch::root(Stream::World), vec![PeerId(3)]);
     let sources = vec![operations()[0].id().source];
     let statement = Statement {
@@ -151,7 +161,10 @@ fn all_messages() -> Vec<Vec<u8>> {
         Message::WantHistory(ranges()),
         Message::HistoryDone(coverage().vector),
         Message::WantSnapshot(SnapshotRequest { nonce: [0; 16], is_of_history: false, near, have }),
-        Message::SnapshotStart { regions: 2 },
+        Message::SnapshotStart { regions: 2, from: RegionPos::default() },
+        Message::Differing(vec![RegionPos::default()]),
+        Message::WantTurn(RegionPos::default()),
+        Message::SnapshotTurn(RegionPos::default()),
         Message::SnapshotPart { part: Part::Document(document()), signature },
         Message::SnapshotPart { part: Part::Page { regions_sent: 2, bytes: page() }, signature },
         Message::SnapshotPart { part: Part::Vector(coverage().vector), signature },
@@ -214,7 +227,12 @@ pub(super) fn links() -> Vec<Vec<u8>> {
 
 pub(super) fn records() -> Vec<Vec<u8>> {
     let pieces = [Record::Page(page()), Record::Document(document()), Record::Coverage(coverage())];
-    let records = pieces.into_iter().chain(operations().into_iter().map(Record::Operation));
+    let (mut world, mut frontier) = (world_of(edits()), Frontier::default());
+    frontier.add(Disc { centre: RegionPos::default(), reach: 2 });
+    let first = world.regions().next();
+    let region = first.and_then(|at| world.coded(at)).map(Record::region);
+    let pieces = pieces.into_iter().chain(region).chain([Record::Frontier(frontier)]);
+    let records = pieces.chain(operations().into_iter().map(Record::Operation));
     let records = records.chain(acts().into_iter().map(Record::Act));
     let stored = records.map(|record| record.store(Section::State).1);
     apart_and_together(

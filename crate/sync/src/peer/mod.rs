@@ -27,10 +27,10 @@ use crate::store::{Holdings, receipt};
 use crate::wire::message::Message;
 use crate::wire::operation::Body;
 use crate::{
-    Admission, Batch, Budgets, Change, Document, Entropy, Exclusion, Founding, Key, Link, Log,
-    Logged, Map, MemberError, Now, Order, PeerId, Player, PlayerId, Presence, Present, Read, Role,
-    Roll, Section, Seen, Source, Status, Stream, Transmit, UnknownFormat, Via, Wanted, WriteError,
-    encode,
+    Admission, Arrival, Batch, Budgets, Change, Document, Entropy, Exclusion, Founding, Key, Link,
+    Log, Logged, Map, MemberError, Now, Order, PeerId, Player, PlayerId, Presence, Present, Read,
+    Role, Roll, Section, Seen, Source, Status, Stream, Transmit, UnknownFormat, Via, Wanted,
+    WriteError, encode,
 };
 
 /// Something that the caller should act on.
@@ -403,9 +403,9 @@ impl Peer {
         self.holdings.take_changes()
     }
 
-    /// Whether the world is arriving for the first time, and more of a box may be on its way.
-    pub fn is_awaiting(&self, bounds: Bounds, now: Now) -> bool {
-        !self.is_complete() && self.replication.is_bringing(bounds, now)
+    /// What has come of the world, and what has not.
+    pub fn arrival(&self, now: Now) -> Arrival<'_> {
+        Arrival::new(&self.holdings, &self.replication, now)
     }
 
     /// Whether we created the room, or have caught up with someone who is complete.
@@ -657,6 +657,12 @@ impl Peer {
         self.holdings.set_history_due(is_due);
     }
 
+    /// Says that of the [regions](Key::REGIONS) only those in the columns of a box have been loaded, or with
+    /// `None` that all have. The [coverages](Key::is_of_coverage) and the history must wait for the rest.
+    pub fn set_loaded_so_far(&mut self, columns: Option<Bounds>) {
+        self.holdings.set_loaded_so_far(columns);
+    }
+
     /// See [`Self::set_history_due`].
     pub fn is_history_due(&self) -> bool {
         self.holdings.is_history_due()
@@ -686,6 +692,11 @@ impl Peer {
     /// The same, for lack of space. Old operations that a keeper confirms are let go, and no others.
     pub fn handle_store_full(&mut self, now: Now) {
         self.holdings.handle_store_full(now);
+    }
+
+    /// Says how many more bytes the world and its history may take. Past that, the store keeps only edits.
+    pub fn set_free_space(&mut self, bytes: u64) {
+        self.holdings.set_free_space(bytes);
     }
 
     /// The store has lost its records. This answers any open batch, and writes everything again.

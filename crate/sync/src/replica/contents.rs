@@ -1,22 +1,26 @@
 //! Voxels and a room document: a room as it is now, or as its history checkpoint has it.
 
-use cairn_world::{Ground, Page, Stamp, World};
+use cairn_world::{CodedRegion, Ground, Page, Stamp, World};
 
 use super::document::{Document, Map, Updates};
 use crate::Stream;
 use crate::wire::operation::Body;
 
 /// A part of some contents, read and checked. Snapshots and checkpoints are made of these.
-pub(crate) enum Piece {
-    Page(Page),
+pub(crate) enum Piece<'a> {
+    /// With the bytes that it was.
+    Page(Page, &'a [u8]),
+    /// From our own store.
+    Region(&'a CodedRegion),
     Document(Updates),
 }
 
-impl Piece {
+impl Piece<'_> {
     /// The greatest time in it.
     pub fn time_max(&self) -> u64 {
         match self {
-            Self::Page(page) => page.time_max(),
+            Self::Page(page, _) => page.time_max(),
+            Self::Region(coded) => coded.time_max(),
             Self::Document(updates) => updates.time_max(),
         }
     }
@@ -47,10 +51,18 @@ impl Contents {
         }
     }
 
+    /// For a piece that has been merged: a region that has all of it, if that is coded already. A
+    /// store loads that without decoding it.
+    pub fn region_of(&self, piece: &Piece) -> Option<CodedRegion> {
+        let Piece::Page(page, _) = piece else { return None };
+        self.world.ready_coded(page.sole_region()?).cloned()
+    }
+
     /// Returns whether anything changed.
     pub fn merge(&mut self, piece: &Piece) -> bool {
         match piece {
-            Piece::Page(page) => self.world.merge(page),
+            Piece::Page(page, bytes) => self.world.merge_decoded(page, bytes),
+            Piece::Region(coded) => self.world.merge_coded(coded),
             Piece::Document(updates) => self.document.merge(updates),
         }
     }

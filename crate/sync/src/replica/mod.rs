@@ -4,17 +4,19 @@ pub(crate) mod capacity;
 pub(crate) mod changes;
 pub(crate) mod contents;
 pub(crate) mod document;
+pub(crate) mod frontier;
 pub(crate) mod log;
 pub(crate) mod spans;
 pub(crate) mod vector;
 
 use std::collections::BTreeSet;
 
-use cairn_world::{Ground, World, WriterId};
+use cairn_world::{Bounds, Ground, World, WriterId};
 use serde::{Deserialize, Serialize};
 
 use self::changes::{Changed, Changes};
 use self::contents::{Contents, Piece};
+use self::frontier::{Disc, Frontier};
 use self::log::Log;
 use self::spans::{Range, Spans};
 use self::vector::{Branch, VersionVector};
@@ -96,6 +98,8 @@ pub(crate) struct Replica {
     /// The greatest time in it.
     time_max: u64,
     is_complete: bool,
+    /// Until then.
+    frontier: Frontier,
 }
 
 impl Replica {
@@ -112,6 +116,7 @@ impl Replica {
             uncertified: BTreeSet::new(),
             time_max: 0,
             is_complete: false,
+            frontier: Frontier::default(),
         }
     }
 
@@ -165,6 +170,31 @@ impl Replica {
 
     pub fn is_complete(&self) -> bool {
         self.is_complete
+    }
+
+    /// `None` unless a part of the world has come, and the rest has not.
+    pub fn frontier(&self) -> Option<&Frontier> {
+        Some(&self.frontier).filter(|it| !self.is_complete && !it.discs().is_empty())
+    }
+
+    /// Whether some of a box is known not to have come.
+    pub fn lacks(&self, bounds: Bounds) -> bool {
+        self.frontier().is_some_and(|it| it.excludes(bounds))
+    }
+
+    pub fn reach(&mut self, disc: Disc) {
+        self.frontier.add(disc);
+    }
+
+    pub fn set_cache_bytes(&mut self, bytes: u64) {
+        self.present.world.set_cache_bytes(bytes);
+        // The past is only written, and in no order of place.
+        self.past.world.set_cache_bytes(bytes / 4);
+    }
+
+    /// See [`World::rest`].
+    pub fn rest(&mut self) -> bool {
+        self.present.world.rest() || self.past.world.rest()
     }
 
     pub fn summary(&mut self) -> Summary {

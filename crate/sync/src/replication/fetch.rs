@@ -14,6 +14,7 @@ use crate::limits::{ASK_AGAIN_MS, COMPARE_AGAIN_MS, DIFFERENCE_GRACE_MS, HEARTBE
 use crate::replica::spans::Range;
 use crate::replica::vector::VersionVector;
 use crate::replica::{Coverage, Summary};
+use crate::store::Holdings;
 use crate::wire::message::{Differences, Message, SnapshotEnd, SnapshotRequest};
 use crate::{Now, Section};
 
@@ -88,6 +89,15 @@ impl Fetch {
 
     pub fn snapshot_mut(&mut self) -> Option<&mut Incoming> {
         if let Step::Snapshot(snapshot, _) = &mut self.step { Some(snapshot) } else { None }
+    }
+
+    /// What a snapshot has got past has all come, if its sender has the whole world.
+    pub fn note_frontier(&mut self, holdings: &mut Holdings) {
+        if let Step::Snapshot(snapshot, Some(Summary { is_complete: true, .. })) = &mut self.step
+            && let Some((disc, is_to_last)) = snapshot.take_passed()
+        {
+            holdings.reach(disc, is_to_last);
+        }
     }
 
     /// Only a part that was news keeps the others waiting, or a sender could do so for ever.

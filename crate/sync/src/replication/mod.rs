@@ -6,6 +6,7 @@ mod compare;
 pub(crate) mod delivery;
 mod fetch;
 mod heartbeat;
+pub(crate) mod inventory;
 mod partner;
 mod serve;
 mod snapshot;
@@ -87,7 +88,11 @@ impl Replication {
         if !self.held_back.is_empty() && context.holdings.has_room() {
             self.held_back = Spans::default();
         }
-        self.catch_up(context);
+        // Else we would ask for what our own store is about to give.
+        if context.holdings.loaded_so_far().is_none() {
+            self.catch_up(context);
+        }
+        self.partners.iter_mut().for_each(|(_, partner)| partner.steer(context));
         self.fetch_history(context);
         self.send_heartbeats(context);
     }

@@ -1,6 +1,6 @@
 //! Replication with one neighbour, for as long as one connection lasts.
 
-use cairn_world::WriterId;
+use cairn_world::{RegionPos, WriterId};
 
 use super::Context;
 use super::admit::{self, Taken};
@@ -142,10 +142,17 @@ impl Partner {
         if section == Section::History {
             self.backfill.handle_checkpoint_asked();
         }
-        let request =
-            snapshot::request(section, context.entropy.bytes(), context.here, context.holdings);
-        let request = self.fetch.ask_for_snapshot(request, self.pulse.summary(), context.now);
-        context.connections.send(self.id, Lane::Live, &request);
+        self.request_snapshot((section, None), context);
+    }
+
+    /// Has a snapshot go on from where our player is, if they have run ahead of it.
+    pub fn steer(&mut self, context: &mut Context) {
+        let (Some(snapshot), Some(here)) = (self.fetch.snapshot_mut(), context.here) else {
+            return;
+        };
+        if let Some(from) = snapshot.poll_turn(here, context.holdings, context.now) {
+            context.connections.send(self.id, Lane::Live, &Message::WantTurn(from));
+        }
     }
 
     /// Since when it may be asked for history, if it may.
@@ -167,6 +174,13 @@ impl Partner {
 
     pub fn reconsider_history(&mut self) {
         self.backfill.start_over();
+    }
+
+    fn request_snapshot(&mut self, wanted: (Section, Option<&[RegionPos]>), context: &mut Context) {
+        let request =
+            snapshot::request(wanted, context.entropy.bytes(), context.here, context.holdings);
+        let request = self.fetch.ask_for_snapshot(request, self.pulse.summary(), context.now);
+        context.connections.send(self.id, Lane::Live, &request);
     }
 
     fn try_receive(
@@ -239,12 +253,26 @@ impl Partner {
             Message::WantSnapshot(_) => {
                 self.jobs.start_operations(Vec::new(), false, holdings.replica().log());
             }
-            Message::SnapshotStart { regions } => {
-                self.fetch.snapshot_mut().into_iter().for_each(|it| it.handle_start(regions));
+            Message::Differing(districts) => {
+                if let Some(asked) = self.fetch.snapshot().filter(|it| it.is_coarse()) {
+                    self.request_snapshot((asked.section(), Some(&districts)), context);
+                }
+            }
+            Message::WantTurn(from) => self.jobs.turn_snapshot(from),
+            Message::SnapshotStart { regions, from } => {
+                self.fetch.snapshot_mut().into_iter().for_each(|it| it.handle_start(regions, from));
+                self.fetch.note_frontier(holdings);
+            }
+            Message::SnapshotTurn(from) => {
+                self.fetch.snapshot_mut().into_iter().for_each(|it| it.handle_turn(from));
             }
             Message::SnapshotPart { part, signature } => {
-                let time = admit::part((part, signature), sender, &mut self.fetch, holdings, now)?;
-                return Ok(Some(Finding::Time(time)));
+                let time = admit::part((part, signature), sender, &mut self.fetch, holdings, now);
+                if let Some(snapshot) = self.fetch.snapshot_mut().filter(|_| time.is_err()) {
+                    snapshot.handle_refusal();
+                }
+                self.fetch.note_frontier(holdings);
+                return Ok(Some(Finding::Time(time?)));
             }
             Message::SnapshotEnd(end) => {
                 if let Some((section, coverage)) = self.fetch.handle_snapshot_end(end, sender, now)

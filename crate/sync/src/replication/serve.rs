@@ -3,6 +3,8 @@
 //! Answers are made a piece at a time, as the connection takes them. So a slow neighbour costs
 //! no memory, and nobody freezes while a snapshot goes out.
 
+use cairn_world::RegionPos;
+
 use super::Context;
 use super::snapshot::Outgoing;
 use crate::connection::channel::Lane;
@@ -28,6 +30,7 @@ pub(super) struct Jobs {
 enum Job {
     Operations(Cursor),
     Snapshot(Outgoing),
+    Differing(Vec<RegionPos>),
 }
 
 /// Whether we hold all of these, and they cost less than a snapshot is likely to.
@@ -70,8 +73,14 @@ impl Jobs {
         self.catch_up = Some(Job::Operations(Cursor::new(ranges)));
     }
 
-    pub fn start_snapshot(&mut self, snapshot: Outgoing) {
-        self.catch_up = Some(Job::Snapshot(snapshot));
+    pub fn start_snapshot(&mut self, snapshot: Result<Outgoing, Vec<RegionPos>>) {
+        self.catch_up = Some(snapshot.map_or_else(Job::Differing, Job::Snapshot));
+    }
+
+    pub fn turn_snapshot(&mut self, from: RegionPos) {
+        if let Some(Job::Snapshot(snapshot)) = &mut self.catch_up {
+            snapshot.turn_to(from);
+        }
     }
 
     pub fn start_history(&mut self, mut ranges: Vec<Range>) {
@@ -97,6 +106,7 @@ impl Jobs {
             (Some(Job::Snapshot(snapshot)), _) => {
                 snapshot.next_message(context.holdings.replica(), context.identity)
             }
+            (Some(Job::Differing(districts)), _) => Message::Differing(std::mem::take(districts)),
             (Some(Job::Operations(cursor)), _) => match send_next(cursor, to, context) {
                 Some(has_sent) => return has_sent,
                 None => Message::Done,
@@ -111,7 +121,7 @@ impl Jobs {
             (None, None) => return false,
         };
         match message {
-            Message::Done | Message::SnapshotEnd(_) => self.catch_up = None,
+            Message::Done | Message::SnapshotEnd(_) | Message::Differing(_) => self.catch_up = None,
             Message::HistoryDone(_) => self.history = None,
             _ => {}
         }

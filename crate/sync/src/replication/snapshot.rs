@@ -3,40 +3,51 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use cairn_world::{ACTION_VOXELS_MAX, Bounds, Page, RegionPos, WorldPos, WriterId};
+use cairn_world::{Bounds, Page, RegionPos, World, WorldPos, WriterId};
 
+use super::inventory::Inventory;
 use crate::identity::Identity;
 use crate::identity::keys::{Purpose, Signature, Verifier};
-use crate::limits::{NAMED_WRITERS_MAX, REGION_HASHES_MAX, VECTOR_PART_ENTRIES};
+use crate::limits::{
+    FRONTIER_REGIONS, NAMED_WRITERS_MAX, NEAR_VOXELS, PACKED_PAGES_MAX, TURN_MS_MIN,
+    VECTOR_PART_ENTRIES,
+};
 use crate::replica::contents::Piece;
+use crate::replica::frontier::{Disc, spread};
 use crate::replica::vector::VersionVector;
 use crate::replica::{Coverage, Replica};
 use crate::store::Holdings;
 use crate::wire::message::{Message, Part, SnapshotEnd, SnapshotRequest};
-use crate::{Progress, Section, Source, encode};
+use crate::{Now, Progress, Section, Source, encode};
 
 /// A running hash of a snapshot's request and parts. Whoever drops or swaps one changes it.
 struct Transcript {
     hasher: blake3::Hasher,
     /// The first of those that its pages have named.
     writers: BTreeSet<WriterId>,
+    pages: usize,
 }
 
 impl Transcript {
     fn new(request: &SnapshotRequest) -> Box<Self> {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&encode(request));
-        Box::new(Self { hasher, writers: BTreeSet::new() })
+        Box::new(Self { hasher, writers: BTreeSet::new(), pages: 0 })
     }
 
     fn add(&mut self, part_signature: Signature) {
         self.hasher.update(&encode(&part_signature));
     }
 
+    fn takes_writers(&self) -> bool {
+        self.pages < PACKED_PAGES_MAX
+    }
+
     fn add_writers(&mut self, page: &Page) {
-        if self.writers.len() < NAMED_WRITERS_MAX {
+        if self.takes_writers() && self.writers.len() < NAMED_WRITERS_MAX {
             self.writers.extend(page.writers());
         }
+        self.pages += 1;
     }
 
     fn hash(&self) -> [u8; 32] {
@@ -48,46 +59,44 @@ impl Transcript {
     }
 }
 
-/// Orders regions by how far they are from a place.
-fn distance_order(region: RegionPos, from: WorldPos) -> i64 {
-    let (region, from) = (region.vector().to_array(), from.region().vector().to_array());
-    region.into_iter().zip(from).map(|(a, b)| (i64::from(a) - i64::from(b)).pow(2)).sum()
-}
-
+/// `differing` is the sender's answer to an earlier one.
 pub(super) fn request(
-    section: Section,
+    (section, differing): (Section, Option<&[RegionPos]>),
     nonce: [u8; 16],
     near: Option<WorldPos>,
     holdings: &mut Holdings,
 ) -> SnapshotRequest {
-    let hashes = holdings.world_mut(section).region_hashes();
-    let mut have: Vec<_> = hashes.map(|(at, hash)| (at, hash.to_le_bytes())).collect();
-    if have.len() > REGION_HASHES_MAX {
-        let near = near.unwrap_or_default();
-        tiny_sort::stable::sort_by_key(&mut have, |&(at, _)| distance_order(at, near));
-        have.truncate(REGION_HASHES_MAX);
-    }
+    let centre = near.unwrap_or_default().region();
+    let have = Inventory::of(holdings.world_mut(section), centre, differing);
     SnapshotRequest { nonce, is_of_history: section == Section::History, near, have }
 }
 
 /// One that we have asked for.
 pub(super) struct Incoming {
     section: Section,
+    is_coarse: bool,
     transcript: Box<Transcript>,
     progress: Option<Progress>,
     vector: VersionVector,
-    /// The place that it starts from. Without one of ours, that is the sender's own.
-    near: Option<WorldPos>,
-    /// The regions that have come, and how far the last is from there.
-    arrived: BTreeSet<RegionPos>,
-    reached: i64,
+    /// The columns that it has got past, since it last turned.
+    passed: Disc,
+    /// `None` once a part has been refused, after which we cannot say what has come.
+    unnoted_regions: Option<usize>,
+    turn_after_ms: u64,
 }
 
 impl Incoming {
     pub fn new(request: &SnapshotRequest) -> Self {
-        let (section, transcript) = (request.section(), Transcript::new(request));
-        let (vector, arrived, near) = (VersionVector::default(), BTreeSet::new(), request.near);
-        Self { section, transcript, progress: None, vector, near, arrived, reached: 0 }
+        Self {
+            section: request.section(),
+            is_coarse: request.have.is_coarse(),
+            transcript: Transcript::new(request),
+            progress: None,
+            vector: VersionVector::default(),
+            passed: Disc { centre: RegionPos::default(), reach: 0 },
+            unnoted_regions: Some(0),
+            turn_after_ms: 0,
+        }
     }
 
     pub fn section(&self) -> Section {
@@ -98,31 +107,64 @@ impl Incoming {
         self.progress
     }
 
-    /// Regions come whole and nearest first, so one that has been passed over is not to come.
-    pub fn may_bring(&self, bounds: Bounds) -> bool {
-        let is_passed = |at| self.near.is_some_and(|near| distance_order(at, near) < self.reached);
-        let is_settled = |at| self.arrived.contains(&at) || is_passed(at);
-        // No command reads a larger box, so that is refused without a wait.
-        let is_readable = bounds.validate().is_ok_and(|it| it.volume() <= ACTION_VOXELS_MAX);
-        is_readable && !bounds.regions().all(is_settled)
+    /// Whether the sender may still ask to hear more of what we have.
+    pub fn is_coarse(&self) -> bool {
+        self.is_coarse && self.progress.is_none()
     }
 
-    pub fn handle_start(&mut self, regions: u32) {
+    pub fn may_bring(&self, bounds: Bounds) -> bool {
+        !self.passed.contains(bounds)
+    }
+
+    /// What it has got past, with whether enough has come since the last time to note that in the store.
+    pub fn take_passed(&mut self) -> Option<(Disc, bool)> {
+        let unnoted = self.unnoted_regions.as_mut().filter(|_| self.progress.is_some())?;
+        let is_to_last = *unnoted >= FRONTIER_REGIONS;
+        *unnoted %= FRONTIER_REGIONS;
+        Some((self.passed, is_to_last)).filter(|_| self.section == Section::State)
+    }
+
+    /// Where it should go on from, if our player has left its centre for a place that has not come.
+    pub fn poll_turn(
+        &mut self,
+        here: WorldPos,
+        holdings: &Holdings,
+        now: Now,
+    ) -> Option<RegionPos> {
+        let is_wanted = now.ms >= self.turn_after_ms
+            && spread(here.region(), self.passed.centre) > 2
+            && self.progress.is_some_and(|it| it.total as usize > PACKED_PAGES_MAX)
+            && holdings.replica().lacks(Bounds::point(here).grow(NEAR_VOXELS));
+        is_wanted.then(|| {
+            self.turn_after_ms = now.ms + TURN_MS_MIN;
+            here.region()
+        })
+    }
+
+    pub fn handle_start(&mut self, regions: u32, from: RegionPos) {
         self.progress.get_or_insert(Progress { done: 0, total: regions });
+        self.handle_turn(from);
+    }
+
+    pub fn handle_turn(&mut self, from: RegionPos) {
+        self.passed = Disc { centre: from, reach: 0 };
+    }
+
+    pub fn handle_refusal(&mut self) {
+        self.unnoted_regions = None;
     }
 
     pub fn handle_piece(&mut self, cursor: Option<u32>, piece: &Piece, signature: Signature) {
         if let Some(progress) = &mut self.progress {
             self.transcript.add(signature);
-            if let Piece::Page(page) = piece {
+            let done = cursor.unwrap_or(progress.done).min(progress.total);
+            let count = done.saturating_sub(std::mem::replace(&mut progress.done, done));
+            self.unnoted_regions.iter_mut().for_each(|it| *it += count as usize);
+            if let Piece::Page(page, _) = piece {
                 self.transcript.add_writers(page);
-                for at in page.regions() {
-                    self.arrived.insert(at);
-                    self.reached =
-                        self.reached.max(distance_order(at, self.near.unwrap_or_default()));
-                }
+                let spreads = page.regions().map(|at| spread(at, self.passed.centre));
+                self.passed.reach = spreads.fold(self.passed.reach, i64::max);
             }
-            progress.done = cursor.unwrap_or(progress.done).min(progress.total);
         }
     }
 
@@ -152,49 +194,62 @@ pub(super) struct Outgoing {
     /// Nearest last.
     regions: Vec<RegionPos>,
     total: usize,
+    /// Where the pages are to come from, until they do.
+    turn: Option<RegionPos>,
     has_started: bool,
     transcript: Box<Transcript>,
 }
 
 impl Outgoing {
+    /// Or else the districts that the asker should say more of.
     pub fn new(
         request: &SnapshotRequest,
         here: Option<WorldPos>,
         has_talk: bool,
         holdings: &mut Holdings,
-    ) -> Self {
-        let (section, mut theirs) = (request.section(), request.have.clone());
-        tiny_sort::stable::sort(&mut theirs);
-        let hashes = holdings.world_mut(section).region_hashes();
-        let differing =
-            hashes.filter(|&(at, hash)| theirs.binary_search(&(at, hash.to_le_bytes())).is_err());
-        let mut regions: Vec<RegionPos> = differing.map(|(at, _)| at).collect();
-        let near = request.near.or(here).unwrap_or_default();
-        tiny_sort::stable::sort_by_key(&mut regions, |&at| Reverse(distance_order(at, near)));
+    ) -> Result<Self, Vec<RegionPos>> {
+        let section = request.section();
+        let regions = request.have.lacks(holdings.world_mut(section))?;
         let Coverage { vector, is_complete } = holdings.replica().coverage(section);
-        Self {
+        Ok(Self {
             section,
             coverage: Coverage { vector: vector.seen(has_talk), is_complete },
             document: holdings.replica().contents(section).document.encode_seen(has_talk),
             total: regions.len(),
             regions,
+            turn: Some(request.near.or(here).unwrap_or_default().region()),
             has_started: false,
             transcript: Transcript::new(request),
+        })
+    }
+
+    pub fn turn_to(&mut self, from: RegionPos) {
+        self.turn = Some(from);
+    }
+
+    fn next_page(&mut self, world: &World) -> Option<Vec<u8>> {
+        if !self.transcript.takes_writers() {
+            return world.next_page_bytes(&mut self.regions);
         }
+        let page = world.next_page(&mut self.regions)?;
+        self.transcript.add_writers(&page);
+        Some(page.encode())
     }
 
     /// The next message, up to a `SnapshotEnd`.
     pub fn next_message(&mut self, replica: &Replica, identity: &Identity) -> Message {
-        if !std::mem::replace(&mut self.has_started, true) {
-            return Message::SnapshotStart { regions: self.total as u32 };
+        if let Some(from) = self.turn.take() {
+            let order = |at: &RegionPos| Reverse((spread(*at, from), at.y.abs_diff(from.y)));
+            tiny_sort::stable::sort_by_key(&mut self.regions, order);
+            return match std::mem::replace(&mut self.has_started, true) {
+                true => Message::SnapshotTurn(from),
+                false => Message::SnapshotStart { regions: self.total as u32, from },
+            };
         }
         let part = if let Some(document) = self.document.pop() {
             Part::Document(document)
-        } else if let Some(page) = replica.contents(self.section).world.next_page(&mut self.regions)
-        {
-            self.transcript.add_writers(&page);
-            let regions_sent = (self.total - self.regions.len()) as u32;
-            Part::Page { regions_sent, bytes: page.encode() }
+        } else if let Some(bytes) = self.next_page(&replica.contents(self.section).world) {
+            Part::Page { regions_sent: (self.total - self.regions.len()) as u32, bytes }
         } else if let Some(entries) = self.coverage.vector.split_off(VECTOR_PART_ENTRIES) {
             Part::Vector(entries)
         } else {

@@ -1,5 +1,7 @@
 //! How much a peer keeps, and where.
 
+use cairn_world::CACHE_BYTES;
+
 use crate::limits::{HISTORY_BYTES_MAX, WORLD_BYTES_MAX};
 
 /// What becomes of old operations.
@@ -21,11 +23,17 @@ pub struct Budgets {
     pub history: Keeping,
     /// What may stand in the world, in bytes of memory. All peers of a room should agree on it.
     pub world_bytes: u64,
+    /// What the regions that are unpacked may take.
+    pub cache_bytes: u64,
 }
 
 impl Default for Budgets {
     fn default() -> Self {
-        Self { history: Keeping::Cached(HISTORY_BYTES_MAX), world_bytes: WORLD_BYTES_MAX }
+        Self {
+            history: Keeping::Cached(HISTORY_BYTES_MAX),
+            world_bytes: WORLD_BYTES_MAX,
+            cache_bytes: CACHE_BYTES,
+        }
     }
 }
 
@@ -38,7 +46,7 @@ impl Keeping {
         }
     }
 
-    /// Folding goes this far below the budget, since each round writes a whole checkpoint.
+    /// Folding goes this far below the budget, since each round writes a checkpoint.
     pub(super) fn slack_bytes(self) -> usize {
         self.bytes() / 8
     }

@@ -1,25 +1,37 @@
 //! The checkpoints of one section of the store: when to make a new one, and what that replaces.
+//!
+//! Each region has a record of its own, and a checkpoint of the state writes only those whose hash is
+//! not that of their record. It may count on the others, since whoever deletes one writes a later
+//! version of it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use cairn_world::RegionPos;
+use cairn_world::{CodedRegion, RegionPos};
 
 use super::record::{Key, Record, Section};
 use crate::Now;
-use crate::limits::{CHECKPOINT_MS_MIN, OUTDATED_RECORDS_MAX, PART_BYTES};
+use crate::limits::{CHECKPOINT_MS_MIN, LOOSE_PAGES_MAX, OUTDATED_RECORDS_MAX, PART_BYTES};
 use crate::replica::Replica;
 
-/// It is made a page at a time. Worlds only grow meanwhile, so the pages cover at least what the
+/// It is made a region at a time. Worlds only grow meanwhile, so the regions cover at least what the
 /// replica held at the start.
 pub(super) struct Checkpoint {
     pub replaces: BTreeSet<Key>,
     pub records: Vec<(Key, Vec<u8>)>,
+    /// Those that are yet to be coded.
     regions: Vec<RegionPos>,
+    /// Those that have been, which are the last of `records`.
+    written: Vec<(RegionPos, Version)>,
 }
+
+/// A record of a region, with the hash of what it holds.
+type Version = (Key, u64);
 
 pub(super) struct Checkpoints {
     section: Section,
-    /// The records, stored or about to be, that a checkpoint begun now would cover.
+    /// The records of regions, stored or about to be. Tabs may each have written one.
+    versions: BTreeMap<RegionPos, Vec<Version>>,
+    /// All the other records that a checkpoint begun now would cover.
     covered: BTreeSet<Key>,
     /// How many of those are operations.
     operations: usize,
@@ -43,6 +55,7 @@ impl Checkpoints {
     pub fn new(section: Section, is_required: bool) -> Self {
         Self {
             section,
+            versions: BTreeMap::new(),
             covered: BTreeSet::new(),
             operations: 0,
             operation_bytes: 0,
@@ -63,6 +76,17 @@ impl Checkpoints {
         let is_new = self.covered.insert(key);
         self.operations += usize::from(is_new && is_of_operation(key));
         is_new
+    }
+
+    /// Notes a record of a region, which a checkpoint replaces once that has changed.
+    pub fn add_version(&mut self, key: Key, coded: &CodedRegion) {
+        self.note(coded.at(), (key, coded.hash()));
+    }
+
+    /// These records are not to be stored after all, so a checkpoint must not count on them.
+    pub fn disown(&mut self, keys: &BTreeSet<Key>) {
+        self.versions.values_mut().for_each(|it| it.retain(|(key, _)| !keys.contains(key)));
+        (self.making, self.is_wanted) = (None, true);
     }
 
     pub fn replaces_operations(&self) -> bool {
@@ -90,6 +114,11 @@ impl Checkpoints {
         self.is_wanted = true;
     }
 
+    /// The same, even if one is being made.
+    pub fn want_anew(&mut self) {
+        (self.is_wanted, self.is_wanted_anew) = (true, true);
+    }
+
     pub fn want_past(&mut self, operations_max: usize, bytes_max: usize) {
         self.is_wanted |= self.operations >= operations_max || self.operation_bytes > bytes_max;
     }
@@ -104,34 +133,49 @@ impl Checkpoints {
     }
 
     /// Starts a checkpoint if one is due.
-    pub fn start(&mut self, replica: &Replica, now: Now) -> bool {
+    pub fn start(&mut self, replica: &mut Replica, now: Now) -> bool {
         let contents = replica.contents(self.section);
-        // A checkpoint has at most a page a region, so most of these would be outdated.
         let document_parts = contents.document.bytes() as usize / PART_BYTES;
-        let pieces_max =
-            2 * (contents.world.regions().len() + document_parts) + OUTDATED_RECORDS_MAX;
+        let pieces_max = LOOSE_PAGES_MAX.min(2 * contents.world.regions().len())
+            + 2 * document_parts
+            + OUTDATED_RECORDS_MAX;
         let is_cluttered = self.covered.len().saturating_sub(self.operations) >= pieces_max;
         let is_due = self.is_wanted || self.is_required || is_cluttered;
         if !is_due || self.making.is_some() || now.ms < self.after_ms {
             return false;
         }
         let document = contents.document.encode().into_iter().map(Record::Document);
-        let records = document.chain([Record::Coverage(replica.coverage(self.section))]);
-        self.making = Some(Checkpoint {
-            replaces: self.covered.clone(),
-            records: records.map(|record| record.store(self.section)).collect(),
-            regions: contents.world.regions().collect(),
-        });
+        let frontier = replica.frontier().filter(|_| self.section == Section::State).cloned();
+        let records = (document.chain(frontier.map(Record::Frontier)))
+            .chain([Record::Coverage(replica.coverage(self.section))]);
+        let records: Vec<_> = records.map(|record| record.store(self.section)).collect();
+        let (mut replaces, mut regions) = (self.covered.clone(), Vec::new());
+        for (at, hash) in replica.world_mut(self.section).region_hashes() {
+            let versions = self.versions.get(&at).map_or(&[][..], Vec::as_slice);
+            // Another tab may have set a damaged one aside. Digests would show that in the state,
+            // but nothing would in the history.
+            let is_stored = matches!(versions, [(_, stored)] if *stored == hash);
+            if !is_stored || self.section == Section::History {
+                replaces.extend(versions.iter().map(|&(key, _)| key));
+                regions.push(at);
+            }
+        }
+        self.making = Some(Checkpoint { replaces, records, regions, written: Vec::new() });
         (self.after_ms, self.is_wanted_anew) = (now.ms + CHECKPOINT_MS_MIN, false);
         true
     }
 
-    /// Adds a page to the checkpoint being made. Returns whether there was one to add.
-    pub fn add_page(&mut self, replica: &Replica) -> bool {
+    /// Adds a region to the checkpoint being made. Returns whether there was one to add.
+    pub fn add_region(&mut self, replica: &mut Replica) -> bool {
         let Some(checkpoint) = &mut self.making else { return false };
-        let page = replica.contents(self.section).world.next_page(&mut checkpoint.regions);
-        let record = page.map(|page| Record::Page(page.encode()).store(self.section));
-        record.map(|record| checkpoint.records.push(record)).is_some()
+        let Some(at) = checkpoint.regions.pop() else { return false };
+        if let Some(coded) = replica.world_mut(self.section).coded(at) {
+            let hash = coded.hash();
+            let (key, bytes) = Record::region(coded).store(self.section);
+            checkpoint.written.push((at, (key, hash)));
+            checkpoint.records.push((key, bytes));
+        }
+        true
     }
 
     pub fn is_ready(&self) -> bool {
@@ -144,8 +188,24 @@ impl Checkpoints {
 
     pub fn handle_saved(&mut self, checkpoint: Checkpoint) {
         self.covered.retain(|key| !checkpoint.replaces.contains(key));
-        self.covered.extend(checkpoint.records.iter().map(|&(key, _)| key));
+        let others = &checkpoint.records[..checkpoint.records.len() - checkpoint.written.len()];
+        self.covered.extend(others.iter().map(|&(key, _)| key));
+        for (at, version) in checkpoint.written {
+            let versions = self.versions.get_mut(&at);
+            versions
+                .into_iter()
+                .for_each(|it| it.retain(|(key, _)| !checkpoint.replaces.contains(key)));
+            self.note(at, version);
+        }
         self.operations = self.covered.iter().filter(|&&key| is_of_operation(key)).count();
         (self.operation_bytes, self.is_wanted, self.is_required) = (0, self.is_wanted_anew, false);
+    }
+
+    fn note(&mut self, at: RegionPos, version: Version) {
+        let versions = self.versions.entry(at).or_default();
+        if !versions.contains(&version) {
+            versions.reserve_exact(1);
+            versions.push(version);
+        }
     }
 }

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::checkpoints::{Checkpoint, Checkpoints};
 use super::record::{Key, Record, Section};
+use super::space::Space;
 use crate::limits::{
     MIGRATE_AGAIN_MS, MIGRATIONS_A_BATCH, REPLAY_BYTES_MAX, REPLAY_OPERATIONS_MAX, SAVE_AGAIN_MS,
 };
@@ -43,6 +44,7 @@ pub(super) struct Journal {
     writing: Option<Writing>,
     /// For the state, and for the history.
     checkpoints: [Checkpoints; 2],
+    space: Space,
     save_after_ms: u64,
     /// The operations that the store has committed to its log.
     saved: Spans,
@@ -60,6 +62,7 @@ impl Journal {
             writing: None,
             checkpoints: [Section::State, Section::History]
                 .map(|it| Checkpoints::new(it, is_wiped)),
+            space: Space::default(),
             save_after_ms: 0,
             saved: Spans::default(),
             unmigrated: BTreeMap::new(),
@@ -69,8 +72,17 @@ impl Journal {
 
     pub fn is_saved(&self) -> bool {
         self.pending.is_empty()
+            && !self.space.is_owed()
             && self.writing.as_ref().is_none_or(|writing| writing.news.is_empty())
             && !self.checkpoints.iter().any(Checkpoints::is_required)
+    }
+
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
+    pub fn set_free(&mut self, bytes: u64) {
+        self.space.set_free(bytes);
     }
 
     pub fn saved(&self) -> &Spans {
@@ -80,6 +92,12 @@ impl Journal {
     /// Notes a change that the replica has taken, or is about to.
     pub fn add(&mut self, section: Section, record: &Record) {
         let (key, bytes) = record.store(section);
+        let is_too_much = key.is_of_voxels() && !self.space.has_room_for(bytes.len());
+        if is_too_much || (key.is_of_checkpoint() && self.space.is_owed()) {
+            self.space.leave_out(bytes.len());
+            return self.of(section).want_anew();
+        }
+        self.space.take(bytes.len());
         self.of(section).spare(key);
         self.track(key, record);
         self.pending.put.push((key, bytes));
@@ -141,6 +159,10 @@ impl Journal {
         }
     }
 
+    pub fn want_state_checkpoint(&mut self) {
+        self.of(Section::State).want();
+    }
+
     pub fn hurry_history_checkpoint(&mut self) {
         self.of(Section::History).hurry();
     }
@@ -150,21 +172,19 @@ impl Journal {
         self.checkpoints[Section::History as usize].is_making()
     }
 
-    /// Starts a checkpoint of one of `sections` if it is due, or adds a page to one. Returns whether
+    /// Starts a checkpoint of one of `sections` if it is due, or adds a region to one. Returns whether
     /// it did either. `folded_bytes_max` of operations may be folded before the history's is due.
     pub fn work(
         &mut self,
-        replica: &Replica,
+        replica: &mut Replica,
         sections: &[Section],
         folded_bytes_max: usize,
         now: Now,
     ) -> bool {
         self.of(Section::State).want_past(REPLAY_OPERATIONS_MAX, REPLAY_BYTES_MAX);
         self.of(Section::History).want_past(usize::MAX, folded_bytes_max);
-        let may_start = self.writing.is_none();
         sections.iter().any(|&section| {
-            let checkpoints = self.of(section);
-            checkpoints.add_page(replica) || (may_start && checkpoints.start(replica, now))
+            self.of(section).add_region(replica) || self.start(section, replica, now)
         })
     }
 
@@ -206,10 +226,29 @@ impl Journal {
             !self.of(Section::History).covers(key) && replaced.is_none_or(|it| !it.contains(&key))
         });
         gained.iter().for_each(|&id| self.saved.insert(Range::of(id)));
+        if checkpoints[Section::State as usize].is_some() {
+            self.space.handle_checkpoint_saved();
+        }
         for (section, checkpoint) in self.checkpoints.iter_mut().zip(checkpoints) {
             checkpoint.into_iter().for_each(|checkpoint| section.handle_saved(checkpoint));
         }
         gained
+    }
+
+    /// For a full store, after [`Self::handle_save_failed`]: leaves out what snapshots have brought,
+    /// if they have. Returns whether it did.
+    pub fn leave_out_snapshots(&mut self) -> bool {
+        if !self.pending.put.iter().any(|(key, _)| key.is_of_voxels()) {
+            return false;
+        }
+        let is_of_snapshot = |key: Key| key.is_of_checkpoint() && key.section != Section::SetAside;
+        let mut keys = BTreeSet::new();
+        for (key, bytes) in self.pending.put.extract_if(.., |(key, _)| is_of_snapshot(*key)) {
+            self.space.leave_out(bytes.len());
+            keys.insert(key);
+        }
+        self.checkpoints.iter_mut().for_each(|it| it.disown(&keys));
+        true
     }
 
     /// Keeps the news for another try. A checkpoint is let go until it is next due: in a nearly
@@ -231,12 +270,30 @@ impl Journal {
         tried.any(|(section, checkpoint)| checkpoint.is_some() && !section.is_required())
     }
 
+    fn start(&mut self, section: Section, replica: &mut Replica, now: Now) -> bool {
+        // The history's coverage counts for the state too, so it waits until that lacks nothing.
+        let is_state = section == Section::State;
+        if self.space.is_owed() {
+            self.of(Section::State).want();
+            if !is_state || !self.space.is_worth_trying(now) {
+                return false;
+            }
+        }
+        let has_begun = self.writing.is_none() && self.of(section).start(replica, now);
+        if has_begun && is_state {
+            self.space.handle_checkpoint_begun(now);
+        }
+        has_begun
+    }
+
     fn of(&mut self, section: Section) -> &mut Checkpoints {
         &mut self.checkpoints[section as usize]
     }
 
     fn track(&mut self, key: Key, record: &Record) {
-        if (key.section == Section::State || key.is_of_checkpoint())
+        if let Record::Region(_, coded) = record {
+            self.of(key.section).add_version(key, coded);
+        } else if (key.section == Section::State || key.is_of_checkpoint())
             && !key.is_of_act()
             && self.of(key.section).cover(key)
             && let Record::Operation(operation) = record

@@ -1,9 +1,12 @@
 //! Reading a store, and getting round what is damaged in it.
 
+use cairn_world::Bounds;
+
 use super::journal::Journal;
 use super::record::{Key, Record, Section};
 use crate::UnknownFormat;
 use crate::replica::Replica;
+use crate::replica::contents::Piece;
 
 #[derive(Default)]
 pub(super) struct Loading {
@@ -16,6 +19,8 @@ pub(super) struct Loading {
     is_store_unknown: bool,
     /// Some of the stored history has yet to be loaded, and may change before it is.
     is_history_due: bool,
+    /// While the regions of the state are being loaded: the box whose columns have been.
+    loaded_so_far: Option<Bounds>,
 }
 
 impl Loading {
@@ -33,12 +38,21 @@ impl Loading {
 
     pub fn set_history_due(&mut self, is_due: bool) {
         self.is_history_due = is_due;
+        self.loaded_so_far.take_if(|_| !is_due);
+    }
+
+    pub fn loaded_so_far(&self) -> Option<Bounds> {
+        self.loaded_so_far
+    }
+
+    pub fn set_loaded_so_far(&mut self, bounds: Option<Bounds>) {
+        self.loaded_so_far = bounds;
     }
 
     /// The sections that may get a checkpoint. The history must wait for all of it, and so must a
-    /// state that the history is to mend.
+    /// state that lacks regions, or that the history is to mend.
     pub fn whole_sections(&self) -> &'static [Section] {
-        match (self.is_history_due, self.is_state_damaged) {
+        match (self.is_history_due, self.is_state_damaged || self.loaded_so_far.is_some()) {
             (false, _) => &[Section::State, Section::History],
             (true, false) => &[Section::State],
             (true, true) => &[],
@@ -68,20 +82,28 @@ impl Loading {
             act @ Some(Record::Act(_)) => return Ok(act),
             Some(Record::Coverage(_)) if is_history && self.is_history_checkpoint_damaged => {}
             Some(Record::Coverage(coverage)) => replica.adopt(key.section, &coverage),
-            record => match record.and_then(|record| record.piece()) {
+            Some(Record::Frontier(it)) => it.discs().iter().for_each(|&disc| replica.reach(disc)),
+            Some(Record::Region(_, coded)) => {
+                // Most of the past is as the present, and then they share their bytes.
+                let present = replica.present().world.ready_coded(coded.at());
+                let coded =
+                    present.filter(|it| it.hash() == coded.hash()).cloned().unwrap_or(coded);
+                self.merge(key.section, &Piece::Region(&coded), replica);
+            }
+            record => match record.as_ref().and_then(Record::piece) {
                 None => self.set_aside(key, bytes, replica, journal),
-                Some(piece) => {
-                    if is_history {
-                        replica.merge(Section::History, &piece);
-                    }
-                    // Since the state was read, another tab may have folded what we have never seen.
-                    if !is_in_state_already || self.is_history_due {
-                        replica.merge(Section::State, &piece);
-                    }
-                }
+                Some(piece) => self.merge(key.section, &piece, replica),
             },
         }
         Ok(None)
+    }
+
+    fn merge(&self, section: Section, piece: &Piece, replica: &mut Replica) {
+        replica.merge(section, piece);
+        // Since the state was read, another tab may have folded what we have never seen.
+        if section == Section::History && (self.is_state_damaged || self.is_history_due) {
+            replica.merge(Section::State, piece);
+        }
     }
 
     fn set_aside(&mut self, key: Key, bytes: &[u8], replica: &mut Replica, journal: &mut Journal) {

@@ -8,10 +8,11 @@ mod loading;
 pub(crate) mod recall;
 pub(crate) mod receipt;
 pub(crate) mod record;
+mod space;
 
 use std::collections::{BTreeSet, VecDeque};
 
-use cairn_world::{Growth, Size, World};
+use cairn_world::{Bounds, Growth, Size, World};
 
 use self::budgets::{Budgets, Keeping};
 use self::folding::{Choice, Folding};
@@ -20,12 +21,15 @@ use self::loading::Loading;
 use self::recall::{Cursor, Read, Recall, Step};
 use self::record::{Key, Record, Section};
 use crate::identity::certificate::Certificate;
-use crate::limits::{DISCARDS_MAX, INQUIRY_SOURCES_MAX, RECENT_HISTORY_BYTES_MAX};
+use crate::limits::{
+    DISCARDS_MAX, FRONTIER_REGIONS, INQUIRY_SOURCES_MAX, RECENT_HISTORY_BYTES_MAX,
+};
 use crate::members::act::Act;
 use crate::notice::Notices;
 use crate::replica::capacity::Capacity;
 use crate::replica::changes::Changed;
 use crate::replica::contents::Piece;
+use crate::replica::frontier::Disc;
 use crate::replica::spans::{Range, Spans};
 use crate::replica::{Coverage, Replica, Summary};
 use crate::wire::operation::Body;
@@ -116,6 +120,7 @@ impl Holdings {
 
     pub fn set_budgets(&mut self, budgets: Budgets) {
         self.budgets = budgets;
+        self.replica.set_cache_bytes(budgets.cache_bytes);
     }
 
     pub fn capacity(&self) -> Capacity {
@@ -195,13 +200,35 @@ impl Holdings {
     pub fn keep_piece(&mut self, section: Section, piece: &Piece, record: &Record) -> bool {
         let is_news = self.replica.merge(section, piece);
         if is_news {
-            self.journal.add(section, record);
+            let region = self.replica.contents(section).region_of(piece).map(Record::region);
+            self.journal.add(section, region.as_ref().unwrap_or(record));
         }
         is_news
     }
 
+    /// Notes how far a first snapshot has come. It is stored with the pages so far, if it `is_to_last`.
+    pub fn reach(&mut self, disc: Disc, is_to_last: bool) {
+        self.replica.reach(disc);
+        if let Some(frontier) = self.replica.frontier().filter(|_| is_to_last) {
+            self.journal.add(Section::State, &Record::Frontier(frontier.clone()));
+        }
+    }
+
+    pub fn loaded_so_far(&self) -> Option<Bounds> {
+        self.loading.loaded_so_far()
+    }
+
+    pub fn set_loaded_so_far(&mut self, bounds: Option<Bounds>) {
+        self.loading.set_loaded_so_far(bounds);
+    }
+
     /// Takes over a coverage whose data we hold. The store must never have it without that data.
     pub fn adopt(&mut self, section: Section, coverage: Coverage) {
+        // The next load should find no note of a frontier, and no pages to decode.
+        let is_large = self.replica.present().world.regions().len() >= FRONTIER_REGIONS;
+        if coverage.is_complete && is_large && self.replica.frontier().is_some() {
+            self.journal.want_state_checkpoint();
+        }
         self.replica.adopt(section, &coverage);
         // Pages that we had no need of may stand for what we have folded, which is only in memory
         // until the next checkpoint. So the coverage goes with that.
@@ -259,7 +286,16 @@ impl Holdings {
             Keeping::Stored => 0,
             keeping => keeping.bytes(),
         };
-        self.replica.log().bytes() / 2 < budget.max(RECENT_HISTORY_BYTES_MAX)
+        self.journal.space().has_room_for(1)
+            && self.replica.log().bytes() / 2 < budget.max(RECENT_HISTORY_BYTES_MAX)
+    }
+
+    pub fn is_store_too_small(&self) -> bool {
+        self.journal.space().is_owed()
+    }
+
+    pub fn set_free_space(&mut self, bytes: u64) {
+        self.journal.set_free(bytes);
     }
 
     /// Begins to bring folded operations back, from the store and from neighbours.
@@ -311,7 +347,8 @@ impl Holdings {
 
     pub fn handle_store_full(&mut self, now: Now) {
         let may_fit_next_time = self.journal.handle_save_failed(now);
-        if may_fit_next_time || self.journal.is_making_room() {
+        if may_fit_next_time || self.journal.leave_out_snapshots() || self.journal.is_making_room()
+        {
             return;
         }
         let log = self.replica.log();
@@ -360,6 +397,7 @@ impl Holdings {
 
     /// Does a little folding, unfolding or checkpointing. Returns whether there was any to do.
     pub fn work(&mut self, confirmed: Confirmed, notices: &mut Notices, now: Now) -> bool {
+        let has_rested = self.replica.rest();
         let has_worked = match self.unfolding.take() {
             cursor if self.is_history_due() => {
                 self.unfolding = cursor;
@@ -369,7 +407,7 @@ impl Holdings {
             None => self.fold(confirmed, notices, now),
         };
         let (sections, slack) = (self.loading.whole_sections(), self.budgets.history.slack_bytes());
-        has_worked || self.journal.work(&self.replica, sections, slack / 2, now)
+        has_worked || self.journal.work(&mut self.replica, sections, slack / 2, now) || has_rested
     }
 
     fn enrol(&mut self, act: &Act) -> bool {
@@ -456,6 +494,7 @@ impl Holdings {
             Step::Operation(operation) => self.remember(operation, false),
             Step::Done if self.replica.lacking().len() == self.replica.missing().len() => {
                 self.replica.unfold();
+                self.replica.set_cache_bytes(self.budgets.cache_bytes);
                 self.journal.handle_unfolded();
                 self.unfolding = None;
                 self.budgets.history = Keeping::Cached(RECENT_HISTORY_BYTES_MAX);

@@ -5,7 +5,7 @@
 //! can only ever write the same bytes to the same key. A key's first byte is the record's kind, so
 //! that one can tell what a damaged record was.
 
-use cairn_world::{Page, WriterId, decode_exactly};
+use cairn_world::{CodedRegion, Page, RegionPos, WriterId, decode_exactly};
 use serde::{Deserialize, Serialize};
 
 use crate::identity::certificate::Certificate;
@@ -14,17 +14,20 @@ use crate::members::act::Act;
 use crate::replica::Coverage;
 use crate::replica::contents::Piece;
 use crate::replica::document::Updates;
+use crate::replica::frontier::Frontier;
 use crate::wire::version_1;
 use crate::{
     FORMAT_DRAFT, FORMAT_VERSION, Operation, OperationId, Source, Stream, UnknownFormat, encode,
 };
 
 const OPERATION: u8 = 1;
-const FIRST_OF_CHECKPOINT: u8 = 2;
+const FIRST_OF_CHECKPOINT: u8 = PAGE;
 /// The first byte of the keys in the log. They come last, since a room can be played without them.
-const LOG: u8 = 5;
-/// In the state, which has no log.
+const LOG: u8 = 16;
+const PAGE: u8 = 2;
+const COVERAGE: u8 = 4;
 const ACT: u8 = 5;
+const REGION: u8 = 7;
 
 /// The parts of a room's store. Load them in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +53,29 @@ impl Key {
     /// The keys of the history checkpoint, which must be read in one transaction.
     pub const HISTORY_CHECKPOINT: std::ops::Range<Self> =
         Self::first_of(FIRST_OF_CHECKPOINT)..Self::first_of(LOG);
+
+    /// The keys of the state's regions, which come after all its others.
+    pub const REGIONS: std::ops::Range<Self> =
+        Self { section: Section::State, ..Self::first_of(REGION) }..Self::first_of(0);
+
+    /// Of those, the ones in the district of a region.
+    pub fn district(at: RegionPos) -> std::ops::RangeInclusive<Self> {
+        let mut first = Self::REGIONS.start;
+        first.hash[1..5].copy_from_slice(&district_bytes(at));
+        first..=first.last_of_district()
+    }
+
+    /// For the key of a region. Another tab may replace a region with one under another key of its
+    /// district, so each district must be read in one transaction.
+    pub fn last_of_district(mut self) -> Self {
+        self.hash[5..].fill(0xff);
+        self
+    }
+
+    /// Whether its record is a coverage, which claims what the others of its section hold.
+    pub fn is_of_coverage(self) -> bool {
+        self.hash[0] == COVERAGE
+    }
 
     const fn first_of(kind: u8) -> Self {
         Self { section: Section::History, hash: ((kind as u128) << 120).to_be_bytes() }
@@ -81,14 +107,19 @@ impl Key {
         self.hash[0] == OPERATION
     }
 
+    /// Whether its record is a page or a region.
+    pub(crate) fn is_of_voxels(self) -> bool {
+        self.section != Section::SetAside && matches!(self.hash[0], PAGE | REGION)
+    }
+
     /// Whether its record is an act of the roll, which no checkpoint replaces.
     pub(crate) fn is_of_act(self) -> bool {
         self.section == Section::State && self.hash[0] == ACT
     }
 
-    /// Whether its record is a page, a document or a coverage.
+    /// Whether its record is one that checkpoints are made of.
     pub(crate) fn is_of_checkpoint(self) -> bool {
-        (FIRST_OF_CHECKPOINT..LOG).contains(&self.hash[0])
+        (FIRST_OF_CHECKPOINT..LOG).contains(&self.hash[0]) && self.hash[0] != ACT
     }
 }
 
@@ -101,9 +132,22 @@ pub(crate) enum Record {
     Document(#[serde(with = "serde_bytes")] Vec<u8>),
     Coverage(Coverage),
     Act(Act),
+    Frontier(Frontier),
+    /// After its district, which goes into the key.
+    Region([u8; 4], CodedRegion),
+}
+
+fn district_bytes(at: RegionPos) -> [u8; 4] {
+    let [[x_high, x_low], [z_high, z_low]] =
+        [at.x, at.z].map(|it| (it.div_euclid(RegionPos::DISTRICT_SIDE) as u16).to_be_bytes());
+    [x_high, x_low, z_high, z_low]
 }
 
 impl Record {
+    pub fn region(coded: CodedRegion) -> Self {
+        Self::Region(district_bytes(coded.at()), coded)
+    }
+
     /// `version, kind, draft, fields`. Version 1 finds the kind where it expects it, and so knows
     /// the record for a newer one, and not a damaged one.
     pub fn store(&self, section: Section) -> (Key, Vec<u8>) {
@@ -118,10 +162,11 @@ impl Record {
         }
     }
 
-    /// What a page or a document holds, if that is valid.
-    pub fn piece(&self) -> Option<Piece> {
+    /// What a page or a document holds, if that is valid. A region is no such thing: its hash is
+    /// taken on trust, so it must not come from a file.
+    pub fn piece(&self) -> Option<Piece<'_>> {
         match self {
-            Self::Page(bytes) => Page::decode(bytes).ok().map(Piece::Page),
+            Self::Page(bytes) => Some(Piece::Page(Page::decode(bytes).ok()?, bytes)),
             Self::Document(bytes) => Updates::decode(bytes).map(Piece::Document),
             _ => None,
         }
@@ -145,6 +190,7 @@ impl Record {
         };
         Ok(record.filter(|record| match record {
             Self::Operation(operation) if operation.id().seq == 0 => false,
+            Self::Region(_, coded) if coded.at() != coded.at().within_world() => false,
             Self::Operation(operation) if key.operation().is_some() => {
                 Key::in_log(operation.id()) == key
             }
@@ -160,8 +206,8 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
 pub(crate) fn hash(bytes: &[u8]) -> [u8; 16] {
     let mut hash: [u8; 16] = derive("cairn record", bytes);
     hash[0] = bytes.get(1).copied().unwrap_or(0);
-    // Its depth, so that it loads after its parents.
-    if let Some(depth) = bytes.get(3..7).filter(|_| hash[0] == ACT) {
+    // An act's depth, so that it loads after its parents, or a region's district.
+    if let Some(depth) = bytes.get(3..7).filter(|_| matches!(hash[0], ACT | REGION)) {
         hash[1..5].copy_from_slice(depth);
     }
     hash

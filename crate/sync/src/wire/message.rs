@@ -10,6 +10,7 @@ use crate::members::gate::Word;
 use crate::replica::spans::Range;
 use crate::replica::vector::{Branch, VersionVector};
 use crate::replica::{Coverage, HistoryMark, Summary};
+use crate::replication::inventory::Inventory;
 use crate::{PeerId, Section};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,6 +41,8 @@ pub(crate) enum Message {
     WantSnapshot(SnapshotRequest),
     SnapshotStart {
         regions: u32,
+        /// Its pages come nearest to this first.
+        from: RegionPos,
     },
     SnapshotPart {
         part: Part,
@@ -53,6 +56,13 @@ pub(crate) enum Message {
     WantConfirmation(Inquiry),
     /// It goes back the way that the inquiry came.
     Confirmation(Confirmation),
+
+    /// In place of `SnapshotStart`: the districts of a coarse inventory that differ.
+    Differing(Vec<RegionPos>),
+    /// For the rest of a snapshot to come nearest to this first. The answer is `SnapshotTurn`.
+    WantTurn(RegionPos),
+    /// The pages after this do.
+    SnapshotTurn(RegionPos),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -82,8 +92,7 @@ pub(crate) struct SnapshotRequest {
     pub is_of_history: bool,
     /// Pages come nearest to this first. A newcomer has no place yet, and will go to the sender.
     pub near: Option<WorldPos>,
-    /// Regions that need not be sent if their hash is the same.
-    pub have: Vec<(RegionPos, [u8; 8])>,
+    pub have: Inventory,
 }
 
 impl SnapshotRequest {

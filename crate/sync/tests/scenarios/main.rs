@@ -10,6 +10,7 @@ mod folding;
 mod full_store;
 mod held_back;
 mod keeper;
+mod large_worlds;
 mod links;
 mod members;
 mod other_version;

@@ -11,6 +11,8 @@ pub struct Store {
     pub wipes: u32,
     pub failure_percent: u64,
     pub bytes_max: Option<usize>,
+    /// Keys and records, of all batches so far.
+    pub written_bytes: usize,
 }
 
 impl Store {
@@ -24,6 +26,8 @@ impl Store {
     /// All of a batch, or none if it does not fit. Returns whether it did.
     pub fn commit(&mut self, batch: &Batch) -> bool {
         let before = self.bytes_max.map(|bytes_max| (bytes_max, self.records.clone()));
+        let keys = size_of::<Key>() * (batch.put.len() + batch.delete.len());
+        self.written_bytes += keys + batch.put.iter().map(|(_, bytes)| bytes.len()).sum::<usize>();
         self.records.extend(batch.put.iter().cloned());
         for key in &batch.delete {
             assert!(batch.put.iter().all(|(put, _)| put != key), "a batch puts what it deletes");

@@ -9,7 +9,7 @@ use cairn::node;
 use cairn_formats::{Imported, Options};
 use cairn_room::File;
 use cairn_sync::{Document, Export, Key, Map, Peer, Read, SharedCopy};
-use cairn_world::{Model, World};
+use cairn_world::{Census, World};
 use serde_json::json;
 
 use self::download::Download;
@@ -179,7 +179,7 @@ fn of_file(path: &Path, options: Options, format: Format, out: &mut Partial) -> 
     let pass_on = |part: &[u8], _| if format == Format::Cairn { out.write(part) } else { Ok(()) };
     match Reading::open(path, None, options)?.finish(pass_on)? {
         File::World(archive) if format == Format::Share => {
-            let voxels = Model::built(archive.world(), None).len();
+            let voxels = Census::of_world(archive.world()).voxels;
             of_build(voxels, archive.world(), archive.document(), out)
         }
         File::World(archive) => {

@@ -58,8 +58,12 @@ fn a_flood_of_requests_queues_no_more_than_one_answer() {
     let altered = room.tabs[ALTERED].id;
     for round in 0..100 {
         for _ in 0..20 {
-            let request =
-                SnapshotRequest { nonce: [0; 16], is_of_history: false, near: None, have: vec![] };
+            let request = SnapshotRequest {
+                nonce: [0; 16],
+                is_of_history: false,
+                near: None,
+                have: Default::default(),
+            };
             say(&mut room, &Message::WantSnapshot(request));
             say(&mut room, &Message::Compare(vec![]));
         }
@@ -85,7 +89,7 @@ fn an_endless_snapshot_does_not_keep_us_from_fetching_elsewhere() {
     room.set_as_stranger(FRIEND, in_region(1), BLUE);
     for _ in 0..(STALL_MS + 1000) / crate::support::STEP_MS {
         let nothing = room.peer(ALTERED).signed_part(Part::Document(vec![0]));
-        say(&mut room, &Message::SnapshotStart { regions: 1 });
+        say(&mut room, &Message::SnapshotStart { regions: 1, from: Default::default() });
         say(&mut room, &nothing);
         step_unhelpfully(&mut room);
     }

@@ -58,8 +58,12 @@ fn viewer(room: &mut Room) -> usize {
 #[test]
 fn it_can_neither_write_nor_read_by_acting_as_if_it_were_in() {
     let (mut room, _) = room(Role::Builder);
-    let request =
-        SnapshotRequest { nonce: [0; 16], is_of_history: false, near: None, have: vec![] };
+    let request = SnapshotRequest {
+        nonce: [0; 16],
+        is_of_history: false,
+        near: None,
+        have: Default::default(),
+    };
     let acts = room.peer(OUTCAST).roll().version();
     room.link_from(OWNER, Wanted::Shared { is_view: false }).unwrap();
     room.build(OWNER, 1..9);
