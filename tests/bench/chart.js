@@ -1,7 +1,8 @@
 // @ts-check
 // The headline figures as bars. It brings its own background, so any page can show it.
 
-import { kb, LIBRARY_NAMES, mb, ms } from "./rows.js";
+import { LIBRARY_NAMES } from "./rows.js";
+import { kb, mb, ms } from "./units.js";
 
 const [WIDTH, MARGIN, BAR_X, BAR_WIDTH_MAX, LINE] = [720, 20, 180, 440, 22];
 const STYLE = `

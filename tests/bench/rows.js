@@ -2,7 +2,9 @@
 // The targets, and whether the figures meet them.
 
 import { DOWNLOAD_BYTES_MAX } from "../support/download.js";
+import { largeRows } from "./large-rows.js";
 import { ROUNDS, SMALL_WORLDS } from "./parts/opening.js";
+import { kb, mb, ms, number } from "./units.js";
 
 /**
  * A row without a target only reports. One that lacks a figure has NaN in its text.
@@ -21,18 +23,6 @@ const SCENES = ["study", "scene_church1", "scene_store8"];
 /** Times of equal work differ by up to a quarter here. */
 const isNear = (/** @type {number} */ ms, /** @type {number} */ limitMs) => ms <= limitMs * 1.25;
 
-/** @param {number} value */
-const number = (value) =>
-  value.toLocaleString(
-    "en",
-    value < 100 ? { maximumSignificantDigits: value < 10 ? 2 : 3 } : { maximumFractionDigits: 0 },
-  );
-/** @param {number} value */
-export const ms = (value) => `${number(value)} ms`;
-/** @param {number} value */
-export const kb = (value) => `${number(value / 1e3)} KB`;
-/** @param {number} value */
-export const mb = (value) => `${number(value / 1e6)} MB`;
 /** @param {number} value */
 const times = (value) => `${number(value)}×`;
 
@@ -273,4 +263,6 @@ function blockRows(read) {
 
 /** @type {(read: Read) => Row[]} */
 export const rows = (read) =>
-  [replicaRows, networkRows, threadRows, blockRows, scaleRows].flatMap((group) => group(read));
+  [replicaRows, networkRows, threadRows, blockRows, scaleRows, largeRows].flatMap((group) =>
+    group(read),
+  );

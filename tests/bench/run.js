@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { RESULTS } from "./measure.js";
 import { blocks } from "./parts/blocks.js";
 import { frames } from "./parts/frames.js";
+import { keepers, tabs } from "./parts/large.js";
 import { latency } from "./parts/latency.js";
 import { libraries } from "./parts/libraries.js";
 import { applying, meshing, replica } from "./parts/native.js";
@@ -32,9 +33,14 @@ const PARTS = {
   blocks,
   tasks,
   traffic,
+  continent: replica("continent"),
+  keepers,
+  tabs,
 };
 /** For a part in a browser. It ends a hang, and is several times what the slowest takes. */
 const HANG_MS = 300_000;
+/** The same, for those that move a billion voxels. */
+const LARGE_HANG_MS = 1_800_000;
 
 /** @param {string} name */
 const fileOf = (name) => join(RESULTS, `${name}.json`);
@@ -56,7 +62,8 @@ async function runPart(name) {
     process.exitCode = 1;
   };
   const hang = new Promise((_, reject) => {
-    const timer = setTimeout(reject, HANG_MS, new Error("it did not end"));
+    const patienceMs = ["keepers", "tabs"].includes(name) ? LARGE_HANG_MS : HANG_MS;
+    const timer = setTimeout(reject, patienceMs, new Error("it did not end"));
     ends.push(() => clearTimeout(timer));
   });
   await Promise.race([PARTS[name]({ after: (end) => ends.push(end) }), hang])

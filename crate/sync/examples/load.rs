@@ -17,7 +17,7 @@ pub extern "C" fn reserve(bytes: usize) -> *mut u8 {
     records.as_mut_ptr()
 }
 
-/// Checks, merges and hashes them. Returns how many voxels they held.
+/// Checks and merges them, and unpacks every region. Returns how many voxels they held.
 #[unsafe(no_mangle)]
 pub extern "C" fn load() -> u32 {
     let link = Link::new([7; 16], Ground::VOID);
@@ -30,5 +30,7 @@ pub extern "C" fn load() -> u32 {
         peer.load(Key { section: Section::State, hash }, bytes).unwrap();
         rest = after;
     }
+    let world = peer.world();
+    world.extent().inspect(|&all| _ = world.quadrants_within(all).count());
     peer.status(Now { ms: 0, unix_ms: 0 }).voxels as u32
 }

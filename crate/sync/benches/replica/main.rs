@@ -3,8 +3,10 @@
 //!
 //!     cargo bench -p cairn-sync --bench replica -- FOLDER [PART]
 
+mod continent;
 mod files;
 mod joining;
+mod land;
 mod measure;
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -18,10 +20,11 @@ fn main() {
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
     let folder = arguments.next().expect("name a folder for the workloads");
     let only = arguments.next();
-    let parts: [(&str, &dyn Fn()); 3] = [
+    let parts: [(&str, &dyn Fn()); 4] = [
         ("files", &|| files::write(folder.as_ref())),
         ("joining", &joining::scenes),
         ("scale", &joining::scale),
+        ("continent", &|| continent::all(folder.as_ref())),
     ];
     for (name, part) in parts {
         if only.as_deref().is_none_or(|only| only == name) {
