@@ -262,7 +262,19 @@ function blockRows(read) {
 }
 
 /** @type {(read: Read) => Row[]} */
+function timelineRows(read) {
+  const titles = { town: "A drag on the timeline, a million operations", scattered: "The same, scattered" };
+  return Object.entries(titles).map(([name, title]) => {
+    const [worst, median, survey, marking] = ["worst", "median", "survey", "marking"].map((key) =>
+      read(`timeline.${name}.${key}Ms`),
+    );
+    const ours = `worst ${ms(worst)}, median ${ms(median)}; panel ${ms(survey)}, marking ${ms(marking)}`;
+    return { ...atMost(title, worst, 100, ms), ours };
+  });
+}
+
+/** @type {(read: Read) => Row[]} */
 export const rows = (read) =>
-  [replicaRows, networkRows, threadRows, blockRows, scaleRows, largeRows].flatMap((group) =>
+  [replicaRows, networkRows, threadRows, blockRows, timelineRows, scaleRows, largeRows].flatMap((group) =>
     group(read),
   );

@@ -9,7 +9,7 @@ import { frames } from "./parts/frames.js";
 import { keepers, tabs } from "./parts/large.js";
 import { latency } from "./parts/latency.js";
 import { libraries } from "./parts/libraries.js";
-import { applying, meshing, replica } from "./parts/native.js";
+import { applying, meshing, replica, timeline } from "./parts/native.js";
 import { opening } from "./parts/opening.js";
 import { tasks } from "./parts/tasks.js";
 import { traffic } from "./parts/traffic.js";
@@ -24,6 +24,7 @@ const PARTS = {
   joining: replica("joining"),
   scale: replica("scale"),
   applying,
+  timeline,
   meshing,
   libraries,
   opening,

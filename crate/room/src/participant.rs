@@ -9,6 +9,7 @@ use crate::chat::Chat;
 use crate::claims::bars::Bars;
 use crate::entries::Entry;
 use crate::history::CoveredWork;
+use crate::history::index::Index;
 use crate::names::Signing;
 use crate::roster::Roster;
 use crate::{
@@ -398,6 +399,23 @@ impl Participant {
         }
         self.refresh();
         Ok(())
+    }
+
+    /// Brings [`Watch::steps`] up to date, which costs nothing unless edits have just come.
+    pub(crate) fn count_steps(&mut self) {
+        self.read_log();
+        self.watch.count_steps(&self.peer, self.attention == Attention::Building);
+    }
+
+    /// Does a slice of bringing [`Self::index`] up to date. Returns whether there was any to do.
+    pub(crate) fn index_some(&mut self) -> bool {
+        self.read_log();
+        self.watch.index_some(&self.peer)
+    }
+
+    /// The edits by where they wrote, if it keeps that.
+    pub(crate) fn index(&self) -> Option<&Index> {
+        (self.attention == Attention::Building).then(|| self.watch.index())
     }
 
     fn read_log(&mut self) {

@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 
 use cairn_sync::{Age, Now, Operation, Peer, PlayerId};
-use cairn_world::{World, WorldPos};
+use cairn_world::{Stamp, World, WorldPos};
 
 use crate::Trespass;
 use crate::claims::trespass::Trespasses;
 use crate::history::covered::Covers;
 use crate::history::index::Index;
+use crate::history::steps::Steps;
 use crate::history::{self, Activity, CoveredWork, Removal};
 
 /// A few milliseconds of indexing. See [`Edit::cost`](cairn_world::Edit::cost).
@@ -19,6 +20,7 @@ const SLICE_COST_MAX: usize = 20_000;
 pub struct Watch {
     unindexed: VecDeque<Age>,
     index: Index,
+    steps: Steps,
     /// How many operations were folded when the index was last pruned.
     folded: u64,
     trespasses: Trespasses,
@@ -71,6 +73,18 @@ impl Watch {
         &self.index
     }
 
+    /// Counts whatever is left to count. Unless it has been told of each edit, that is all.
+    pub(crate) fn count_steps(&mut self, peer: &Peer, has_followed: bool) {
+        if !has_followed {
+            self.steps.handle_edit(Stamp::NEVER);
+        }
+        while self.steps.work(peer.log()) {}
+    }
+
+    pub(crate) fn steps(&self) -> &Steps {
+        &self.steps
+    }
+
     pub(crate) fn covers(&self) -> &Covers {
         &self.covers
     }
@@ -85,6 +99,7 @@ impl Watch {
 
     pub(crate) fn handle_edit(&mut self, operation: &Operation) {
         self.unindexed.push_back(operation.age());
+        self.steps.handle_edit(operation.stamp());
         self.trespasses.handle_operation(operation);
     }
 
@@ -99,11 +114,13 @@ impl Watch {
             self.index.prune(peer.log());
         }
         self.index_some(peer)
+            // Each operation that is folded starts the count again.
+            || (is_peer_idle && self.steps.work(peer.log()))
             || self.trespasses.work(peer)
             || (can_tell_covers(peer, now) && self.covers.work(peer, &self.index))
     }
 
-    fn index_some(&mut self, peer: &Peer) -> bool {
+    pub(crate) fn index_some(&mut self, peer: &Peer) -> bool {
         let mut cost = 0;
         while cost < SLICE_COST_MAX
             && let Some(age) = self.unindexed.pop_front()

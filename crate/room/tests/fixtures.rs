@@ -82,9 +82,9 @@ fn assert_history(peer: &Peer) {
     let expected = ["fill", "writes", "restore fill", "restore writes", "fill", "fill"];
     assert_eq!(kinds.collect::<Vec<_>>(), expected);
     assert!(history::edits(peer).all(|past| past.unix_ms == 1_790_000_000_000));
-    let mut replay = Replay::new(peer, None);
+    let mut replay = Replay::new(peer);
     while !replay.work(peer, Stamp::new(u64::MAX, WriterId(0))) {}
-    assert_eq!(replay.into_world().digest(), peer.world().clone().digest());
+    assert_eq!(replay.world().fork().digest(), peer.world().clone().digest());
 }
 
 fn assert_document(me: &mut Participant) {

@@ -105,6 +105,12 @@ impl Revert {
         }
     }
 
+    /// Leaves out the regions in which no unwanted write can be. Gives those that are left.
+    pub fn search_only(&mut self, is_wanted: impl Fn(RegionPos) -> bool) -> &[RegionPos] {
+        self.regions.retain(|&at| is_wanted(at));
+        &self.regions
+    }
+
     /// How many unwanted writes stay, because they are in a box of [`Unwanted::outside`].
     pub fn left_out(&self) -> u64 {
         self.left_out

@@ -1,6 +1,6 @@
 //! Every written voxel, over the ground.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::edit::Part;
 use crate::quadrant::Quadrant;
@@ -113,6 +113,26 @@ impl World {
     /// The same, if it has not changed since it was last coded.
     pub fn ready_coded(&self, at: RegionPos) -> Option<&CodedRegion> {
         self.regions.ready_coded(at)
+    }
+
+    /// A world that starts as this one, and shares its coded regions. None of those is decoded.
+    pub fn fork(&self) -> Self {
+        Self { regions: self.regions.fork(), extent: self.extent, ..Self::new(self.ground) }
+    }
+
+    /// Forgets all that was written in some regions. It is for a [fork](Self::fork), since
+    /// replicas that forget would not agree.
+    pub fn clear_regions(&mut self, regions: &BTreeSet<RegionPos>) {
+        self.regions.remove(regions);
+        self.changes.extend(regions.iter().map(|&at| (at, at.bounds())));
+    }
+
+    /// The regions in which it may differ from another world, found by their hashes.
+    pub fn regions_unlike(&mut self, other: &Self) -> Vec<RegionPos> {
+        self.regions.tally();
+        let differs = |&at: &RegionPos| self.regions.ready_hash(at) != other.regions.ready_hash(at);
+        let theirs_alone = other.regions().filter(|&at| !self.is_written(at));
+        self.regions().filter(differs).chain(theirs_alone).collect()
     }
 
     /// Lets go of one unpacked region, if too many are. Returns whether it did.

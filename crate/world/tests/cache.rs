@@ -44,6 +44,17 @@ proptest! {
         for at in cached.regions().collect::<Vec<_>>() {
             stored.merge_coded(&cached.coded(at).unwrap());
         }
+        for original in [&mut plain, &mut cached] {
+            let (mut fork, all) = (original.fork(), original.regions().collect::<Vec<_>>());
+            prop_assert_eq!(fork.digest(), original.digest());
+            fork.get(all[0].bounds().min());
+            fork.clear_regions(&[all[0]].into());
+            prop_assert_eq!(fork.regions_unlike(original), [all[0]]);
+            fork.set_cache_bytes(0);
+            while fork.rest() {}
+            fork.clear_regions(&all.into_iter().collect());
+            prop_assert_eq!((fork.digest(), fork.size().all), (0, 0));
+        }
         let census = Census::of_world(&plain);
         prop_assert_eq!(census.voxels, plain.built());
         for world in [&mut cached, &mut stored] {

@@ -28,6 +28,8 @@ export const replica = (part) => async () =>
 
 export const applying = async () => Object.assign({}, ...bench("cairn-sync", "applying", []));
 
+export const timeline = async () => Object.assign({}, ...bench("cairn-room", "timeline", []));
+
 /** @param {string} folder */
 const voxFiles = (folder) =>
   (existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [])

@@ -106,6 +106,10 @@ impl Calls {
         self.sound.take()
     }
 
+    pub fn rest(&mut self, me: &mut Participant, now: Now) -> bool {
+        self.executor.rest(me, now)
+    }
+
     pub fn take_shown_changes(&mut self, me: &Participant) -> Vec<Bounds> {
         self.executor.take_shown_changes(me)
     }

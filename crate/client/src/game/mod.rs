@@ -164,6 +164,11 @@ impl Game {
         self.calls.handle_fetched(code);
     }
 
+    /// Does a slice of what nobody waits for. Returns whether there was any.
+    pub fn rest(&mut self, now: Now) -> bool {
+        self.calls.rest(&mut self.me, now)
+    }
+
     /// Runs the physics steps that are due.
     pub fn step(&mut self, now: Now) {
         let executor = self.calls.executor();

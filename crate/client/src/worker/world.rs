@@ -260,7 +260,9 @@ impl WorldWorker {
             self.game.step(now());
             false
         });
-        let has_sync = slice("sync", &mut timings.sync_ms, || self.game.me.work(now()));
+        let has_sync = slice("sync", &mut timings.sync_ms, || {
+            self.game.me.work(now()) || self.game.rest(now())
+        });
         enter_phase("publish");
         self.game.publish(now());
         // Frames leave before meshing, which a peer need not wait for.

@@ -33,6 +33,12 @@ impl Desk<'_> {
         Ok(!edits.is_empty() && self.me.edit(edits, self.now).map(|()| true)?)
     }
 
+    /// Whoever asks this is likely to drag the timeline next.
+    pub fn survey(&mut self) -> crate::views::History {
+        self.timeline.prepare(self.now);
+        crate::views::History::of(self.me, self.now)
+    }
+
     pub fn preview(&mut self, changes: Changes) -> Result<(), EditError> {
         self.timeline.begin_preview(changes, self.me, self.now)
     }

@@ -17,12 +17,18 @@ type Outcome<T> = Result<T, EditError>;
 pub struct Advanced {
     carry_out: fn(Command, &mut Desk) -> Outcome<Answer>,
     work: fn(&mut Executor, &mut Participant, Now) -> Outcome<Option<Answer>>,
+    rest: fn(&mut Timeline, &mut Participant, Now) -> bool,
+    take_changes: fn(&mut Timeline, &World) -> Vec<Bounds>,
 }
 
 impl Advanced {
     /// Whatever names this is linked with all of that code.
-    pub const CODE: Self =
-        Self { carry_out: Command::carry_out::<false>, work: Executor::work_advanced };
+    pub const CODE: Self = Self {
+        carry_out: Command::carry_out::<false>,
+        work: Executor::work_advanced,
+        rest: Timeline::rest,
+        take_changes: Timeline::take_changes,
+    };
 }
 
 /// One builder's clipboard, mirror, undo and view of the past, and the command under way.
@@ -101,6 +107,12 @@ impl Executor {
         Ok(self.answer.take_if(|_| is_over))
     }
 
+    /// Does a slice of what no command waits for: marking the log, so that the timeline is quick.
+    /// Returns whether there was any.
+    pub fn rest(&mut self, me: &mut Participant, now: Now) -> bool {
+        self.advanced.is_some_and(|advanced| (advanced.rest)(&mut self.timeline, me, now))
+    }
+
     /// How far the command under way has come, from 0 to 1.
     pub fn progress(&self) -> Option<f32> {
         self.workshop.progress().or(self.timeline.progress())
@@ -138,7 +150,7 @@ impl Executor {
 
     /// Boxes in which what is shown has changed since the last call, other than by an edit.
     pub fn take_shown_changes(&mut self, me: &Participant) -> Vec<Bounds> {
-        self.timeline.take_changes(me.world())
+        self.advanced.map_or_else(Vec::new, |it| (it.take_changes)(&mut self.timeline, me.world()))
     }
 
     fn work_advanced(&mut self, me: &mut Participant, now: Now) -> Outcome<Option<Answer>> {

@@ -204,7 +204,7 @@ commands! { |desk|
 
     /// How many steps the history has, who made them, and how much of it is here.
     "history" History() -> "History"
-        => views::History::of(desk.me, desk.now);
+        => desk.survey();
 
     /// Who has lately built or removed where: the last 40 spells of work, the latest first.
     "recentChanges" RecentChanges() { player: PlayerId } -> "Activity[]", reads Reads::History

@@ -4,10 +4,13 @@ mod blame;
 pub(crate) mod covered;
 pub(crate) mod entries;
 pub(crate) mod index;
+mod marks;
 mod overwritten;
 pub(crate) mod recent;
 mod replay;
 mod revert;
+pub(crate) mod steps;
+mod touching;
 
 use cairn_sync::{Now, Peer, PlayerId};
 use cairn_world::{Edit, Stamp};
@@ -19,6 +22,7 @@ pub use self::covered::{CoveredWork, Recovery};
 pub use self::recent::Activity;
 pub use self::replay::Replay;
 pub use self::revert::{Revert, actions_of};
+pub(crate) use self::touching::Recall;
 
 /// What lies under a voxel is known only from the history, and more of that is on its way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,7 +1,7 @@
 //! Recent changes, by player and place, so that damage can be found without guessing.
 
 use cairn_sync::limits::CLOCK_LEAD_MS_MAX;
-use cairn_sync::{Now, Peer, PlayerId};
+use cairn_sync::{Age, Now, Operation, Peer, PlayerId};
 use cairn_world::{Bounds, Stamp, WriterId};
 use serde::{Deserialize, Serialize};
 
@@ -43,15 +43,31 @@ pub(crate) fn activities(
 ) -> Vec<Activity> {
     let horizon = now.unix_ms.saturating_add(CLOCK_LEAD_MS_MAX);
     let first_ahead = (Stamp::new(horizon, WriterId(0)), 0);
-    let mut edits = Vec::new();
-    for part in [index.footprints().range(..first_ahead), index.footprints().range(first_ahead..)] {
-        let known = part.rev().filter_map(|(&age, &footprint)| {
-            let player = peer.log().player_of(age.0.writer);
-            let player = player.filter(|&it| only.is_none_or(|only| only == it))?;
-            Some((peer.log().at(age)?.unix_ms(), age.0, player, footprint))
-        });
-        edits.extend(known.take(EDITS_MAX));
+    let mut ages: Vec<Age> = Vec::new();
+    if let Some(player) = only {
+        // Their latest writers first.
+        let mut writers: Vec<_> =
+            peer.log().by_player(player).map(|it| it.rev().peekable()).collect();
+        let mut order: Vec<_> = (writers.iter_mut().enumerate())
+            .filter_map(|(number, it)| Some((it.peek()?.stamp().time, number)))
+            .collect();
+        tiny_sort::stable::sort_by_key(&mut order, |&(time, _)| (time >= horizon, !time));
+        for (_, number) in order {
+            ages.extend(writers[number].by_ref().take(EDITS_MAX - ages.len()).map(Operation::age));
+        }
+        tiny_sort::stable::sort_by(&mut ages, |a, b| b.cmp(a));
+    } else {
+        let all = index.footprints();
+        for part in [all.range(..first_ahead), all.range(first_ahead..)] {
+            ages.extend(part.rev().take(EDITS_MAX).map(|(&age, _)| age));
+        }
     }
+    let known = |age: Age| {
+        let (footprint, player) =
+            (index.footprints().get(&age)?, peer.log().player_of(age.0.writer)?);
+        Some((peer.log().at(age)?.unix_ms(), age.0, player, *footprint))
+    };
+    let mut edits: Vec<_> = ages.into_iter().filter_map(known).collect();
     tiny_sort::stable::sort_by_key(&mut edits, |&(unix_ms, ..)| (unix_ms > horizon, !unix_ms));
 
     // Each with the stamp of the last edit that joined it.

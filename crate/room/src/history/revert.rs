@@ -1,21 +1,28 @@
 //! Taking back another player's actions.
 
 use std::collections::BTreeSet;
-use std::ops::Bound;
 
-use cairn_sync::{Age, Now, Peer, PlayerId};
+use cairn_sync::{Age, Now, Operation, Peer, PlayerId};
 use cairn_tools::{self as tools, Restoration, Unwanted};
-use cairn_world::Stamp;
+use cairn_world::{Edit, RegionPos, Stamp};
 
-use super::{Deed, HistoryArriving, deeds};
-use crate::claims;
+use super::replay::SLICE_COST_MAX;
+use super::touching::Touching;
+use super::{Deed, HistoryArriving};
 use crate::claims::bars::Bars;
+use crate::{Participant, claims};
 
-/// Works out a revert from a peer's history, a slice at a time.
+/// Works out a revert from a peer's history, a slice at a time. It reads only the regions in which
+/// the actions wrote, and the edits there.
 #[derive(Debug)]
 pub struct Revert {
     search: tools::Revert,
-    last: Option<Age>,
+    /// Of each unwanted action, the next operation whose regions are to be noted.
+    unplaced: Vec<Age>,
+    regions: BTreeSet<RegionPos>,
+    is_anywhere: bool,
+    /// The edits of those regions.
+    edits: Option<Touching>,
     missing: u64,
 }
 
@@ -26,12 +33,15 @@ pub fn actions_of(peer: &Peer, player: PlayerId, since_unix_ms: u64) -> BTreeSet
     if peer.missing() > 0 {
         shown.extend(peer.world().regions().flat_map(|region| peer.world().stamps_in(region)));
     }
-    let all = deeds(peer).chain(shown.into_iter().map(|stamp| Deed::of(stamp, peer)));
-    let theirs = all.filter(|deed| deed.player == Some(player));
-    theirs
-        .filter(|deed| deed.unix_ms.unwrap_or(0) >= since_unix_ms)
-        .map(|deed| deed.stamp)
-        .collect()
+    shown.retain(|&stamp| {
+        let deed = Deed::of(stamp, peer);
+        deed.player == Some(player) && deed.unix_ms.unwrap_or(0) >= since_unix_ms
+    });
+    let mut last = None;
+    let edits = peer.log().by_player(player).flatten().filter(|it| it.is_for_voxels());
+    let firsts = edits.filter(|it| last.replace(it.stamp()) != Some(it.stamp()));
+    shown.extend(firsts.filter(|it| it.unix_ms() >= since_unix_ms).map(Operation::stamp));
+    shown
 }
 
 impl Revert {
@@ -43,7 +53,9 @@ impl Revert {
             let bars = Bars::new(peer, peer.player());
             unwanted.outside.extend(bars.closed().map(|claim| claim.bounds));
         }
-        Ok(Self { search: tools::Revert::new(peer.world(), unwanted), last: None, missing })
+        let unplaced = unwanted.actions.iter().map(|&stamp| (stamp, 0)).collect();
+        let (search, regions) = (tools::Revert::new(peer.world(), unwanted), BTreeSet::new());
+        Ok(Self { search, unplaced, regions, is_anywhere: false, edits: None, missing })
     }
 
     /// How many unwanted writes stay, because they are in a claim.
@@ -57,12 +69,36 @@ impl Revert {
     }
 
     /// Does a few milliseconds of it. The last call gives the writes to bring back.
-    pub fn work(&mut self, peer: &Peer) -> Option<Restoration> {
-        let end = self.last.map_or(Bound::Unbounded, Bound::Excluded);
-        let older = peer.log().between((Bound::Unbounded, end)).rev().filter_map(|operation| {
-            self.last = Some(operation.age());
-            Some((operation.stamp(), operation.edit()?))
+    pub fn work(&mut self, me: &Participant) -> Option<Restoration> {
+        let peer = &me.peer;
+        if !self.unplaced.is_empty() {
+            self.place_some(peer);
+            return None;
+        }
+        let edits = self.edits.get_or_insert_with(|| {
+            let regions =
+                self.search.search_only(|at| self.regions.contains(&at) || self.is_anywhere);
+            Touching::new(regions.to_vec())
         });
-        self.search.work(peer.world(), peer.history_checkpoint(), older)
+        edits.gather(me).then_some(())?;
+        self.search.work(peer.world(), peer.history_checkpoint(), edits.newest(me))
+    }
+
+    fn place_some(&mut self, peer: &Peer) {
+        let mut cost = 0;
+        while cost < SLICE_COST_MAX
+            && let Some(&(stamp, seq)) = self.unplaced.last()
+        {
+            self.unplaced.pop();
+            let mut operations = peer.log().between((stamp, seq)..=(stamp, u64::MAX));
+            let first = operations.next();
+            self.unplaced.extend(operations.next().map(Operation::age));
+            // An action that the log lacks, or has in part, may have written anywhere.
+            self.is_anywhere |= first.is_none() || self.missing > 0;
+            let edit = first.and_then(Operation::edit);
+            let regions = edit.as_ref().map(Edit::regions).unwrap_or_default();
+            cost += 200 + edit.map_or(0, |edit| edit.cost());
+            self.regions.extend(regions);
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Looking at the past and bringing it back: the world that a builder is shown in place of the
 //! present, and the replay or revert that is under way.
 
+mod past;
 mod reverting;
 
 use cairn_sync::{MemberError, Now, PlayerId, Role, id_text};
@@ -8,10 +9,11 @@ use cairn_tools::Unwanted;
 use cairn_world::{Bounds, Edit, RegionPos, Stamp, Voxel, World, WriterId};
 use serde::{Deserialize, Serialize};
 
+use self::past::Past;
 pub use self::reverting::Reverted;
 use self::reverting::{Reverting, Search};
 use crate::commands::Answer;
-use crate::history::{self, Deed, Replay};
+use crate::history::{self, Deed, Recall, Replay};
 use crate::{ClaimId, EditError, Participant, Workshop, views};
 
 /// A preview's edits stay here, and must beat every real one.
@@ -54,15 +56,15 @@ type Asked = Box<(Changes, Unwanted)>;
 
 enum Shown {
     /// With its step.
-    Replay(Replay, u32),
-    Preview(World, Asked),
+    Replay(u32),
+    Preview(Box<World>, Asked),
 }
 
 enum Work {
     /// Takes the replay that is shown to just after an action.
     Seek(Option<Deed>),
     /// Replays a box up to an action, in order to restore it.
-    Recall(Box<Replay>, Stamp, Bounds),
+    Recall(Box<Recall>, Bounds),
     /// For a preview, with what to keep of the request.
     Search(Search, Option<Asked>),
     Revert(Box<Reverting>),
@@ -73,27 +75,33 @@ pub(crate) struct Timeline {
     shown: Option<Shown>,
     /// Another world has been shown since the changes were last taken.
     has_switched: bool,
+    /// Where the worlds that were shown since then differ from the present.
+    switched: Vec<Bounds>,
+    past: Past,
     work: Option<Work>,
 }
 
-fn deed_at(step: u32, me: &Participant) -> Result<Option<Deed>, EditError> {
-    let Some(index) = step.checked_sub(1) else { return Ok(None) };
-    let missing = || EditError::NoSuchStep(step, history::deeds(&me.peer).count());
-    history::deeds(&me.peer).nth(index as usize).map(Some).ok_or_else(missing)
+fn deed_at(step: u32, me: &mut Participant) -> Result<Option<Deed>, EditError> {
+    me.count_steps();
+    let steps = me.watch().steps();
+    match steps.stamp(step) {
+        None if step > 0 => Err(EditError::NoSuchStep(step, steps.count() as usize)),
+        stamp => Ok(stamp.map(|stamp| Deed::of(stamp, &me.peer))),
+    }
 }
 
 impl Timeline {
     /// The world that is shown, unless that is the present.
     pub fn instead(&self) -> Option<&World> {
-        self.shown.as_ref().map(|shown| match shown {
-            Shown::Replay(replay, _) => replay.world(),
-            Shown::Preview(world, _) => world,
-        })
+        match self.shown.as_ref()? {
+            Shown::Replay(_) => self.past.replay().map(Replay::world),
+            Shown::Preview(world, _) => Some(world),
+        }
     }
 
     pub fn viewing(&self) -> Viewing {
         match self.shown {
-            Some(Shown::Replay(_, step)) => Viewing::Step(step),
+            Some(Shown::Replay(step)) => Viewing::Step(step),
             Some(Shown::Preview(..)) => Viewing::Preview,
             None => Viewing::Now,
         }
@@ -112,17 +120,26 @@ impl Timeline {
     }
 
     pub fn take_changes(&mut self, present: &World) -> Vec<Bounds> {
-        let is_seeking = self.is_seeking();
-        let mut changes = match &mut self.shown {
-            Some(Shown::Replay(replay, _)) if !is_seeking => replay.take_changes(),
-            Some(Shown::Preview(world, _)) => world.take_changes(),
-            _ => Vec::new(),
-        };
-        // The present has every region that any other has.
-        if std::mem::take(&mut self.has_switched) {
-            changes.extend(present.regions().map(RegionPos::bounds));
+        if self.is_seeking() {
+            return Vec::new();
         }
-        changes
+        if std::mem::take(&mut self.has_switched) {
+            // Until now it was not shown, so only how it differs from the present matters.
+            self.take_shown_changes();
+            self.note_differences(present);
+        }
+        [self.take_shown_changes(), std::mem::take(&mut self.switched)].concat()
+    }
+
+    /// Has [`Self::rest`] get ready for a drag.
+    pub fn prepare(&mut self, now: Now) {
+        self.past.prepare(now);
+    }
+
+    /// Does a slice of what no command waits for. Returns whether there was any.
+    pub fn rest(&mut self, me: &mut Participant, now: Now) -> bool {
+        let is_shown = matches!(self.shown, Some(Shown::Replay(_)));
+        self.instead_mut().is_some_and(World::rest) || self.past.rest(is_shown, me, now)
     }
 
     pub fn stop(&mut self) {
@@ -133,16 +150,17 @@ impl Timeline {
     pub fn show(
         &mut self,
         step: Option<u32>,
-        me: &Participant,
+        me: &mut Participant,
     ) -> Result<Option<views::Deed>, EditError> {
         let Some(step) = step else {
-            self.show_instead(None);
+            self.show_instead(None, me.world());
             return Ok(None);
         };
         let goal = deed_at(step, me)?;
+        self.past.begin(me);
         match &mut self.shown {
-            Some(Shown::Replay(_, shown)) => *shown = step,
-            _ => self.show_instead(Some(Shown::Replay(Replay::new(&me.peer, None), step))),
+            Some(Shown::Replay(shown)) => *shown = step,
+            _ => self.show_instead(Some(Shown::Replay(step)), me.world()),
         }
         self.work = Some(Work::Seek(goal));
         Ok(goal.map(|deed| views::Deed::of(deed, me)))
@@ -152,7 +170,7 @@ impl Timeline {
         &mut self,
         bounds: Bounds,
         step: u32,
-        me: &Participant,
+        me: &mut Participant,
         now: Now,
     ) -> Result<(), EditError> {
         // Refused now, and not after a long replay.
@@ -161,18 +179,18 @@ impl Timeline {
         history::check(&me.peer, now)?;
         me.check_claims(&all_of_it)?;
         let goal = self.stamp_at(step, me)?;
-        let replay = match &self.shown {
-            Some(Shown::Replay(replay, shown)) if *shown == step => replay.clone(),
-            _ => Replay::new(&me.peer, Some(bounds)),
+        let recall = match self.shown_at(step).filter(|replay| replay.is_there()) {
+            Some(replay) => Recall::of(replay.world(), goal),
+            None => Recall::new(me, bounds, goal),
         };
-        self.work = Some(Work::Recall(Box::new(replay), goal, bounds));
+        self.work = Some(Work::Recall(Box::new(recall), bounds));
         Ok(())
     }
 
     pub fn begin_preview(
         &mut self,
         changes: Changes,
-        me: &Participant,
+        me: &mut Participant,
         now: Now,
     ) -> Result<(), EditError> {
         let unwanted = self.unwanted(changes, me, now)?;
@@ -184,7 +202,7 @@ impl Timeline {
     pub fn begin_revert(
         &mut self,
         changes: Changes,
-        me: &Participant,
+        me: &mut Participant,
         now: Now,
     ) -> Result<(), EditError> {
         // No more than was shown, whatever they have done since.
@@ -255,23 +273,27 @@ impl Timeline {
         self.work = match self.work.take() {
             None => None,
             Some(Work::Seek(goal)) => {
-                let Some(Shown::Replay(replay, _)) = &mut self.shown else { return Ok(None) };
+                let Some(replay) = self.past.replay_mut() else { return Ok(None) };
                 let is_there = replay.work(&me.peer, goal.map_or(Stamp::NEVER, |deed| deed.stamp));
                 (!is_there).then_some(Work::Seek(goal))
             }
-            Some(Work::Recall(mut replay, goal, bounds)) => match replay.work(&me.peer, goal) {
-                false => Some(Work::Recall(replay, goal, bounds)),
+            // These find edits by where they wrote.
+            Some(work @ (Work::Recall(..) | Work::Search(..))) if me.index_some() => Some(work),
+            Some(Work::Recall(mut recall, bounds)) => match recall.work(me) {
+                false => Some(Work::Recall(recall, bounds)),
                 true => {
-                    self.show_instead(None);
-                    let job = cairn_tools::restore(bounds, replay.into_world(), goal)?;
+                    self.show_instead(None, me.world());
+                    let (past, goal) = recall.finish();
+                    let job = cairn_tools::restore(bounds, past, goal)?;
                     workshop.begin_unmirrored(job, me).map(|()| None)?
                 }
             },
             Some(Work::Search(mut search, preview)) => match search.work(me) {
                 None => Some(Work::Search(search, preview)),
                 Some(reverting) => {
-                    let preview = preview.map(|asked| Shown::Preview(me.world().clone(), asked));
-                    self.show_instead(preview);
+                    let preview =
+                        preview.map(|asked| Shown::Preview(me.world().fork().into(), asked));
+                    self.show_instead(preview, me.world());
                     Some(Work::Revert(Box::new(reverting)))
                 }
             },
@@ -295,24 +317,54 @@ impl Timeline {
         Ok(())
     }
 
-    fn show_instead(&mut self, shown: Option<Shown>) {
-        self.has_switched |= self.shown.is_some() || shown.is_some();
+    fn show_instead(&mut self, shown: Option<Shown>, present: &World) {
+        if !self.has_switched {
+            let changes = self.take_shown_changes();
+            self.switched.extend(changes);
+            self.note_differences(present);
+        }
+        self.has_switched = shown.is_some();
         self.shown = shown;
+    }
+
+    fn instead_mut(&mut self) -> Option<&mut World> {
+        match self.shown.as_mut()? {
+            Shown::Replay(_) => self.past.replay_mut().map(Replay::world_mut),
+            Shown::Preview(world, _) => Some(world),
+        }
+    }
+
+    fn take_shown_changes(&mut self) -> Vec<Bounds> {
+        match (&mut self.shown, self.past.replay_mut()) {
+            (Some(Shown::Replay(_)), Some(replay)) => replay.take_changes(),
+            (Some(Shown::Preview(world, _)), _) => world.take_changes(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn note_differences(&mut self, present: &World) {
+        let differing = self.instead_mut().map(|world| world.regions_unlike(present));
+        self.switched.extend(differing.into_iter().flatten().map(RegionPos::bounds));
+    }
+
+    /// The replay, if it is shown at this step.
+    fn shown_at(&self, step: u32) -> Option<&Replay> {
+        self.past.replay().filter(|_| self.viewing() == Viewing::Step(step))
     }
 
     /// The step that is shown stays the one that was seen, though edits made offline may have
     /// arrived since, and moved the steps along.
-    fn stamp_at(&self, step: u32, me: &Participant) -> Result<Stamp, EditError> {
-        match &self.shown {
-            Some(Shown::Replay(replay, shown)) if *shown == step => Ok(replay.goal()),
-            _ => Ok(deed_at(step, me)?.map_or(Stamp::NEVER, |deed| deed.stamp)),
+    fn stamp_at(&self, step: u32, me: &mut Participant) -> Result<Stamp, EditError> {
+        match self.shown_at(step) {
+            Some(replay) => Ok(replay.goal()),
+            None => Ok(deed_at(step, me)?.map_or(Stamp::NEVER, |deed| deed.stamp)),
         }
     }
 
     fn unwanted(
         &self,
         changes: Changes,
-        me: &Participant,
+        me: &mut Participant,
         now: Now,
     ) -> Result<Unwanted, EditError> {
         let Changes { player, since_unix_ms, after_step, with_restores } = changes;

@@ -39,7 +39,7 @@ impl Search {
     /// Looks through a slice of the history. The last call gives what is to be written.
     pub fn work(&mut self, me: &Participant) -> Option<Reverting> {
         let (found, claimed, missing) = match self {
-            Self::Revert(it) => (it.work(&me.peer)?, it.claimed(), it.missing()),
+            Self::Revert(it) => (it.work(me)?, it.claimed(), it.missing()),
             Self::Recovery(it) => (it.work(me)?, it.claimed(), 0),
         };
         let outcome = Reverted { voxels: 0, claimed, missing, near: None };

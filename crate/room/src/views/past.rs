@@ -126,25 +126,28 @@ pub struct Builder {
 
 #[doc(hidden)]
 impl History {
-    pub fn of(me: &Participant, now: Now) -> Self {
-        // For each player: the step of their last action, its time, and how many they have made.
-        let (mut steps, mut tallies) = (0, BTreeMap::<PlayerId, (u32, u64, u32)>::new());
-        for deed in history::deeds(&me.peer) {
-            steps += 1;
-            if let Some(tally) = deed.player.map(|player| tallies.entry(player).or_default()) {
-                *tally = (steps, deed.unix_ms.unwrap_or(0), tally.2 + 1);
+    pub fn of(me: &mut Participant, now: Now) -> Self {
+        me.count_steps();
+        // For each player: the step of their last action, and how many they have made.
+        let (steps, mut tallies) = (me.watch().steps(), BTreeMap::<PlayerId, (u32, u32)>::new());
+        for (writer, last, actions) in steps.writers() {
+            if let Some(tally) =
+                me.peer.log().player_of(writer).map(|it| tallies.entry(it).or_default())
+            {
+                *tally = (tally.0.max(last), tally.1 + actions);
             }
         }
         let mut tallies: Vec<_> = tallies.into_iter().collect();
-        tiny_sort::stable::sort_by_key(&mut tallies, |&(_, (last, ..))| std::cmp::Reverse(last));
-        let builder = |(id, (_, time, actions))| {
+        tiny_sort::stable::sort_by_key(&mut tallies, |&(_, (last, _))| std::cmp::Reverse(last));
+        let builder = |(id, (last, actions))| {
             let Player { id, name, .. } = Player::of(id, me);
-            Builder { player: id, name, time, actions }
+            let time = steps.stamp(last).and_then(|it| history::Deed::of(it, &me.peer).unix_ms);
+            Builder { player: id, name, time: time.unwrap_or(0), actions }
         };
         let cairn_sync::History { is_arriving, missing, folded, is_unfolding, .. } =
             me.peer.history(now);
         Self {
-            steps,
+            steps: steps.count(),
             builders: tallies.into_iter().map(builder).collect(),
             whole: !is_arriving && missing == 0,
             arriving: is_arriving,

@@ -12,4 +12,5 @@ mod places;
 mod signs;
 #[path = "../support/mod.rs"]
 mod support;
+mod timeline;
 mod workshop;

@@ -57,7 +57,7 @@ fn a_replay_goes_forth_and_back_and_starts_again_after_folding() {
     room.rename(0, "Not an action on voxels");
     let stamps: Vec<Stamp> = history::deeds(room.peer(0)).map(|deed| deed.stamp).skip(39).collect();
     assert_eq!(stamps.len(), 4);
-    let mut replay = Replay::new(room.peer(0), None);
+    let mut replay = Replay::new(room.peer(0));
     let mut wall_after = |room: &mut Room, goal| {
         while !replay.work(room.peer(0), goal) {}
         WALL.map(|at| replay.world().get(at))

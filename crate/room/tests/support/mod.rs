@@ -10,7 +10,7 @@ use std::ops::{Deref, DerefMut};
 use cairn_room::commands::{Answer, Command, Executor, Stance};
 use cairn_room::{Attention, EditError, Participant};
 use cairn_sync::{Now, Peer, PlayerId};
-use cairn_world::{Bounds, Edit, Voxel};
+use cairn_world::{Bounds, Edit, RegionPos, Voxel, World};
 
 pub use self::peers::*;
 
@@ -37,6 +37,35 @@ impl Builder {
                 return Ok(answer);
             }
         }
+    }
+
+    pub fn attending(self, attention: Attention) -> Self {
+        Self { me: Participant::new(self.me.peer, attention), ..self }
+    }
+
+    /// How many calls of [`Executor::work`] a command takes.
+    pub fn slices(&mut self, command: Command, now: Now) -> usize {
+        self.executor.begin(command, &mut self.me, Stance::default(), now).unwrap();
+        (1..).find(|_| self.executor.work(&mut self.me, now).unwrap().is_some()).unwrap()
+    }
+
+    /// Goes to a step of the timeline. Returns the regions that are to be drawn again.
+    pub fn show(&mut self, step: Option<u32>, now: Now) -> Vec<RegionPos> {
+        self.slices(Command::ShowPast { step }, now);
+        self.changed_regions()
+    }
+
+    pub fn changed_regions(&mut self) -> Vec<RegionPos> {
+        self.executor.take_shown_changes(&self.me).into_iter().flat_map(Bounds::regions).collect()
+    }
+
+    pub fn shown(&self) -> &World {
+        self.executor.shown(&self.me)
+    }
+
+    /// Does all that a page does while nothing is asked of it.
+    pub fn rest(&mut self, now: Now) {
+        while self.executor.rest(&mut self.me, now) {}
     }
 
     /// Returns how many voxels have changed. The history must have arrived.

@@ -18,6 +18,7 @@ pub struct Log {
     /// Of the world's stream, as `bytes` is.
     by_age: BTreeSet<Age>,
     bytes: usize,
+    forgotten: u64,
     /// In memory or in the store.
     held: Spans,
     certificates: BTreeMap<WriterId, Certificate>,
@@ -47,6 +48,24 @@ impl Log {
         ages: impl RangeBounds<Age>,
     ) -> impl DoubleEndedIterator<Item = &Operation> {
         self.by_age.range(ages).filter_map(|&age| self.at(age))
+    }
+
+    /// The same, for each writer of a player, in the order of `seq`.
+    pub fn by_player(
+        &self,
+        player: PlayerId,
+    ) -> impl Iterator<Item = impl DoubleEndedIterator<Item = &Operation>> {
+        let writers =
+            self.certificates.keys().filter(move |&&it| self.player_of(it) == Some(player));
+        writers.map(|&writer| {
+            let id = |seq| OperationId { source: Source::world(writer), seq };
+            self.in_memory.range(id(0)..=id(u64::MAX)).map(|(_, operation)| operation)
+        })
+    }
+
+    /// How many of the world's stream have left memory. What was read off the log is stale then.
+    pub fn forgotten(&self) -> u64 {
+        self.forgotten
     }
 
     /// How many are held, in memory or in the store.
@@ -110,6 +129,7 @@ impl Log {
         if let Some(operation) = operation.filter(|_| id.source.stream == Stream::World) {
             self.by_age.remove(&operation.age());
             self.bytes -= operation.size();
+            self.forgotten += 1;
         }
     }
 }

@@ -160,6 +160,43 @@ impl Regions {
         extent
     }
 
+    pub fn remove(&mut self, regions: &BTreeSet<RegionPos>) {
+        let cache = self.cache.get_mut();
+        for at in regions {
+            let Some(region) = self.map.remove(at) else { continue };
+            self.unsettled.remove(at);
+            self.tally.replace(region.tally, Tally::default());
+            match (region.unpacked.get(), &region.coded) {
+                (None, Some(coded)) => cache.coded -= coded.size(),
+                _ => cache.unpacked -= region.tally.size,
+            }
+        }
+        cache.queue.retain(|at| !regions.contains(at));
+    }
+
+    /// A copy that shares what is coded, and has only the rest unpacked.
+    pub fn fork(&self) -> Self {
+        let mut fork = Self { cache_bytes: self.cache_bytes, ..Self::default() };
+        for (&at, region) in &self.map {
+            if let Some(coded) = &region.coded {
+                fork.insert(coded.clone());
+                continue;
+            }
+            let cache = fork.cache.get_mut();
+            cache.queue.push_back(at);
+            cache.unpacked += region.tally.size;
+            fork.tally.replace(Tally::default(), region.tally);
+            fork.map.insert(at, region.clone());
+        }
+        fork.unsettled.clone_from(&self.unsettled);
+        fork
+    }
+
+    /// A region's hash, unless it is absent or has changed since it was measured.
+    pub fn ready_hash(&self, at: RegionPos) -> Option<u128> {
+        self.map.get(&at).filter(|_| !self.unsettled.contains(&at)).map(|it| it.tally.hash)
+    }
+
     /// `page` is its encoding, if that is at hand.
     pub fn code(&mut self, at: RegionPos, page: Option<&[u8]>) -> Option<&CodedRegion> {
         self.settle();
@@ -222,7 +259,7 @@ impl Regions {
         self.settle();
         let cache = self.cache.get_mut();
         while let Some(at) = cache.queue.pop_front() {
-            let region = self.map.get_mut(&at).expect("regions are never removed");
+            let region = self.map.get_mut(&at).expect("a region that is removed leaves every list");
             if std::mem::take(region.is_used.get_mut()) {
                 cache.queue.push_back(at);
                 continue;
@@ -237,7 +274,7 @@ impl Regions {
 
     fn settle(&mut self) {
         while let Some(at) = self.unsettled.pop_first() {
-            let region = self.map.get_mut(&at).expect("regions are never removed");
+            let region = self.map.get_mut(&at).expect("a region that is removed leaves every list");
             let tally = region.unpacked.get_mut().expect("it is settled before it goes").tally(at);
             let old = std::mem::replace(&mut region.tally, tally);
             self.tally.replace(old, tally);

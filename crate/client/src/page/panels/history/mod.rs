@@ -23,8 +23,9 @@ use crate::messages::{Call, Reply, Report};
 use crate::page::dom;
 use crate::page::outlet::Outlet;
 
-/// A survey walks the whole history, so the longer that is, the longer the rest after one.
+/// A survey reads the last 20,000 edits at most, and the more those are, the longer the rest after one.
 const STEPS_PER_MS_OF_REST: u32 = 100;
+const REST_MS_MAX: u32 = 500;
 
 pub struct HistoryPanel {
     outlet: Outlet,
@@ -93,7 +94,8 @@ impl HistoryPanel {
     }
 
     fn show_survey(&self, history: &History) {
-        self.survey_due_ms.set(now().ms + u64::from(history.steps / STEPS_PER_MS_OF_REST));
+        self.survey_due_ms
+            .set(now().ms + u64::from(REST_MS_MAX.min(history.steps / STEPS_PER_MS_OF_REST)));
         // These end without any change to the world.
         if history.arriving || history.fetching {
             self.surveyed.take();
