@@ -12,7 +12,7 @@ import { setUp } from "../support/set-up.js";
 const PHONES = ["320x568", "390x664", "568x320", "750x342", "802x293"];
 const DESKTOPS = ["640x480", "800x500", "1280x720"];
 const SIDES = ["Tools", "History", "Help", "More", "Players", "Diagnostics"];
-const DIALOGS = ["Chat", "Places", "Claims", "Palette", "Menu", "Share", "Members", "Board"];
+const DIALOGS = ["Chat", "Places", "Claims", "Palette", "Menu", "Share", "Members", "Board", "Map"];
 const LONG = "Bartholomew Featherstonehaugh the Third";
 const TWO_LINES = "Come and see the tower by the lake when you can";
 

@@ -148,6 +148,8 @@ pub enum Call {
     Posts(Option<(WriterId, usize)>),
     /// Changes the notice board.
     Post(Draft),
+    /// A [`cairn_map::Query`]. It is coded apart, so that the code for that can come later.
+    Map(ByteBuf),
     /// A part of a file's way in or out.
     File(FileCall),
     /// Reports how things stand.
@@ -247,6 +249,8 @@ pub enum Reply {
     Pointed(Box<(Option<Blame>, Option<Removal>)>),
     /// For [`Call::Posts`], with the run that gives them.
     Posts(WriterId, Vec<Post>),
+    /// For [`Call::Map`]: its [`cairn_map::Findings`].
+    Map(ByteBuf),
     /// For an export that has more to come.
     FilePart(ByteBuf),
     /// For an import that has more to come.

@@ -25,6 +25,7 @@ pub const MIRROR: &str = "M12 3v3M12 10v4M12 18v3M8 8l-4 4 4 4M16 8l4 4-4 4";
 
 pub const CHAT: &str = "M4 5h16v11H10l-4 4v-4H4z";
 pub const PLACES: &str = "M6 21V4h12l-3 4 3 4H6";
+pub const MAP: &str = "M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14M15 6v14";
 pub const CLAIMS: &str = "M12 3l8 3c0 8-3 12-8 15-5-3-8-7-8-15z";
 pub const HISTORY: &str = "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0M12 7v5l4 2";
 pub const TOOLS: &str = "M4 20 14 10M10 6l3-3 8 8-3 3z";

@@ -68,6 +68,7 @@ pub enum Panel {
     Chat,
     Places,
     Claims,
+    Map,
     Picker,
     Menu,
     Share,

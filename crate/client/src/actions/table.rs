@@ -59,6 +59,7 @@ pub static CONTROLS: &[Control] = &[
     button(key("menu", "Menu", Open(Panel::Menu), "KeyM", ALWAYS), WideBar, icons::MENU, "Worlds and settings"),
     button(key("more", "More", Open(Panel::More), "", ALWAYS), Bar, icons::MORE, ""),
     button(key("share", "Share", Open(Panel::Share), "", ALWAYS), Bar, icons::SHARE, "Invite a friend"),
+    button(key("map", "Map", Open(Panel::Map), "Digit0 Numpad0", ALWAYS), More, icons::MAP, "The world from above"),
     button(key("members", "Members", Open(Panel::Members), "Backslash", ALWAYS), More, icons::MEMBERS, "Members, roles and invitations"),
     button(key("board", "Board", Open(Panel::Board), "Equal", ALWAYS), More, icons::BOARD, "The notice board"),
     button(key("behind", "Behind", Behind, "F5", EYES), More, icons::BEHIND, "View from behind"),

@@ -205,9 +205,10 @@ impl Calls {
         match self.queue.front() {
             Some((_, Stage::Waiting(command, _))) => !self.executor.knows(command),
             Some((_, Stage::New(Call::File(call)))) => !self.transfers.knows(call),
-            Some((_, Stage::New(Call::BlameTarget | Call::Post(_) | Call::Posts(_)))) => {
-                self.for_panels.is_none()
-            }
+            Some((
+                _,
+                Stage::New(Call::BlameTarget | Call::Post(_) | Call::Posts(_) | Call::Map(_)),
+            )) => self.for_panels.is_none(),
             _ => false,
         }
     }
@@ -307,7 +308,7 @@ impl Calls {
                 me.save_place(place, now).map(|()| Wish::Nothing)?
             }
             Call::SetMoved(has_moved) => me.set_moved(has_moved, now).map(|()| Wish::Nothing)?,
-            Call::BlameTarget | Call::Post(_) | Call::Posts(_) => {
+            Call::BlameTarget | Call::Post(_) | Call::Posts(_) | Call::Map(_) => {
                 let answer = self.for_panels.expect("`lacks_code` has been asked");
                 return answer(call, &self.executor, walker, me, now).map(Stage::Over);
             }

@@ -1,5 +1,6 @@
 //! The code that a game can begin without, and the wait for it. See `crate/cli/build/split.rs`.
 
+use cairn_map::Query;
 use cairn_room::Participant;
 use cairn_room::commands::{Advanced, Answer, Executor};
 use cairn_sync::Now;
@@ -8,7 +9,7 @@ use super::Failure;
 use super::sight::Sight;
 use super::transfers::FileCode;
 use super::walker::Walker;
-use crate::messages::{Call, Reply};
+use crate::messages::{Call, Reply, decode, encode};
 
 /// Calls are answered in order, so a download that has stalled must not hold up building for good.
 const WAIT_MS_MAX: u64 = 15_000;
@@ -48,6 +49,7 @@ fn for_panels(
             let given = known.filter(|&(writer, _)| writer == run).map_or(0, |(_, count)| count);
             Reply::Posts(run, me.posts(given))
         }
+        Call::Map(query) => Reply::Map(encode(&decode::<Query>(&query).answer(me.world())).into()),
         _ => unreachable!("`Calls` answers the others"),
     })
 }

@@ -283,7 +283,10 @@ impl Page {
                 self.panels.show_report(&report, &vitals, &self.visitor.profile());
                 self.upkeep.handle_report(&report, vitals.render);
             }
-            Output::Changed(author, boxes) => api::announce_change(author, &boxes),
+            Output::Changed(author, boxes) => {
+                self.panels.handle_changes(&boxes);
+                api::announce_change(author, &boxes);
+            }
             Output::Bulletin(bulletin) => self.panels.show_bulletin(bulletin),
             Output::Said(line) => {
                 self.panels.show_said(&line);

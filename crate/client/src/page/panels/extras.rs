@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use cairn_room::Viewing;
 use cairn_sync::Link;
+use cairn_world::Bounds;
 use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
 use wasm_bindgen_futures::spawn_local;
@@ -16,6 +17,7 @@ use super::diagnostics::DiagnosticsPanel;
 use super::dialog::Dialog;
 use super::files::{self, Files};
 use super::history::HistoryPanel;
+use super::map::MapPanel;
 use super::members::MembersPanel;
 use super::palette::PalettePanel;
 use super::settings::SettingsPanel;
@@ -57,6 +59,7 @@ pub enum Request {
         is_after_move: bool,
     },
     Palette,
+    Map,
     Members,
     Board,
     /// See [`Intent::Board`](crate::page::outlet::Intent::Board).
@@ -72,12 +75,14 @@ pub enum Request {
 trait Loaded {
     fn handle(&self, request: Request);
     fn handle_bulletin(&self);
+    fn handle_changes(&self, boxes: &[Bounds]);
     fn show_report(&self, report: &Report, vitals: &Vitals, side: &Side);
 }
 
 struct All {
     outlet: Outlet,
     share: Rc<SharePanel>,
+    map: Rc<MapPanel>,
     members: Rc<MembersPanel>,
     board: Rc<BoardPanel>,
     sign: Rc<SignPanel>,
@@ -103,6 +108,7 @@ impl Loaded for All {
             }
             Request::Share { is_after_move } => self.share.open(is_after_move),
             Request::Palette => self.palette.open(),
+            Request::Map => self.map.open(),
             Request::Members => self.members.open(),
             Request::Board => self.board.open(),
             Request::RunBoard(text, outcome) => {
@@ -118,12 +124,18 @@ impl Loaded for All {
     fn handle_bulletin(&self) {
         self.members.refresh();
         self.board.refresh();
+        self.map.handle_bulletin();
+    }
+
+    fn handle_changes(&self, boxes: &[Bounds]) {
+        self.map.handle_changes(boxes);
     }
 
     fn show_report(&self, report: &Report, vitals: &Vitals, side: &Side) {
         self.share.show_lack(report.sync.history_missing);
         self.files.show_progress(report.tools.progress);
         self.time.show_report(report);
+        self.map.show_report(report);
         self.diagnostics.show(report, vitals, side.is(Panel::Diagnostics));
         self.history.show(report, side.is(Panel::History));
     }
@@ -138,6 +150,7 @@ fn maker() -> Result<Maker, SplitLoaderError> {
         rebinding::fill(keys, &menu);
         Box::new(All {
             outlet: outlet.clone(),
+            map: MapPanel::new(outlet, link.ground()),
             members: MembersPanel::new(outlet, &share),
             board: BoardPanel::new(outlet),
             sign: SignPanel::new(outlet),
@@ -206,6 +219,10 @@ impl Extras {
 
     pub fn handle_bulletin(&self) {
         self.loaded.get().inspect(|all| all.handle_bulletin());
+    }
+
+    pub fn handle_changes(&self, boxes: &[Bounds]) {
+        self.loaded.get().inspect(|all| all.handle_changes(boxes));
     }
 
     pub fn show_report(self: &Rc<Self>, report: &Report, vitals: &Vitals, side: &Side) {

@@ -8,7 +8,9 @@ use gloo::utils::{body, document, window};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Blob, File, HtmlInputElement, HtmlProgressElement, HtmlSelectElement, Url};
+use web_sys::{
+    Blob, File, HtmlCanvasElement, HtmlInputElement, HtmlProgressElement, HtmlSelectElement, Url,
+};
 
 use super::dialog::Dialog;
 use super::opening::OpeningPanel;
@@ -93,14 +95,21 @@ pub fn save_picture(outlet: &Outlet) {
     let (view, outlet) = (dom::element("view"), outlet.clone());
     let scale = window().device_pixel_ratio().min(2.0);
     let size = [view.client_width(), view.client_height()].map(|it| (f64::from(it) * scale) as u32);
-    let name = named_after_world("png");
+    if let Some(copy) = library::copy_of_view(size) {
+        save_canvas(&copy, "png", move |outcome| outlet.toast(outcome));
+    }
+}
+
+/// Downloads it as a PNG file, and tells how that went.
+pub fn save_canvas(canvas: &HtmlCanvasElement, extension: &str, tell: impl FnOnce(&str) + 'static) {
+    let name = named_after_world(extension);
     let save = Closure::once_into_js(move |blob: Option<Blob>| {
-        outlet.toast(&match blob.and_then(|blob| download(&name, &blob)) {
+        tell(&match blob.and_then(|blob| download(&name, &blob)) {
             Some(()) => format!("Saved as “{name}”"),
             None => "This browser could not make the picture".into(),
         });
     });
-    library::copy_of_view(size).inspect(|copy| drop(copy.to_blob(save.unchecked_ref())));
+    canvas.to_blob(save.unchecked_ref()).ok();
 }
 
 impl Files {

@@ -17,6 +17,7 @@ mod help;
 mod history;
 mod hotbar;
 mod list;
+mod map;
 mod members;
 mod names;
 mod opening;
@@ -45,6 +46,7 @@ use std::rc::Rc;
 
 use cairn_room::views::ChatLine;
 use cairn_sync::Link;
+use cairn_world::Bounds;
 use gloo::utils::{body, document};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
@@ -167,6 +169,7 @@ impl Panels {
             Panel::Picker => self.request(Request::Palette),
             Panel::Menu => self.request(Request::Menu(menu())),
             Panel::Members => self.request(Request::Members),
+            Panel::Map => self.request(Request::Map),
             Panel::Board => self.request(Request::Board),
             Panel::Share => self.request(Request::Share { is_after_move: false }),
             _ if self.side.is(panel) && !was_bare => self.close_side(),
@@ -240,6 +243,10 @@ impl Panels {
         self.standing.show_late(bulletin.late);
         signs::show_mover(bulletin.mover);
         self.extras.handle_bulletin();
+    }
+
+    pub fn handle_changes(&self, boxes: &[Bounds]) {
+        self.extras.handle_changes(boxes);
     }
 
     pub fn show_said(&self, line: &ChatLine) {
