@@ -6,14 +6,14 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { test } from "node:test";
-import { launch, NO_DRAWING } from "./support/browser.js";
+import { launch, NO_DRAWING, withSettings } from "./support/browser.js";
 import * as game from "./support/game.js";
 import { buildHamlet } from "./support/hamlet.js";
 import { untilDrawn } from "./support/pixels.js";
 import { serve, TARGET } from "./support/server.js";
 
-async function openAsGpu(browser, url, viewport) {
-  const machine = await browser.machine({ viewport });
+async function openAsGpu(browser, url, viewport, options = {}) {
+  const machine = await browser.machine({ viewport, ...options });
   // The app turns its quality down for a software renderer. This shows what a GPU gets.
   await machine.context.route("**/worker.js*", async (route) => {
     const response = await route.fetch();
@@ -159,4 +159,50 @@ test("the example bots' work", async (t) => {
   await game.play(page);
   await untilDrawn(page);
   await save(page, "bots");
+});
+
+test("a friend's towers, from a peak 3,000 voxels away", async (t) => {
+  const [server, ours, theirs] = await Promise.all([
+    serve(t),
+    launch(t),
+    launch(t, { args: NO_DRAWING }),
+  ]);
+  const settings = withSettings(server.url, {});
+  const page = await openAsGpu(ours, server.url, { width: 1280, height: 720 }, settings);
+  await game.choose(page, "Menu");
+  await game.leaveBy(page, () => page.click("#new-highlands"));
+  await game.untilUncovered(page);
+  const friend = await theirs.open(await game.linkHere(page));
+  await game.untilTogether([page, friend]);
+
+  const heightAt = (x, z) => game.call(friend, "heightAt", x, z);
+  let peak = [0, 0, 0];
+  for (let x = -400; x <= 400; x += 40) {
+    for (let z = -1000; z <= -600; z += 40) {
+      const y = await heightAt(x, z);
+      if (y > peak[1]) peak = [x, y, z];
+    }
+  }
+  const z = peak[2] + 3000;
+  for (const [aside, width] of [
+    [0, 30],
+    [400, 3],
+  ]) {
+    const x = peak[0] + aside;
+    const y = await heightAt(x, z);
+    await game.fill(friend, [x, y - 10, z], [x + width, y + 300, z + width], "bricks");
+    await game.fill(friend, [x, y + 301, z], [x + width, y + 310, z + width], game.LAMP);
+  }
+  await game.fill(friend, [peak[0] - 600, 420, z], [peak[0] - 460, 440, z + 60], "bricks");
+  await game.untilTogether([page, friend]);
+  await friend.close();
+  await game.goTo(page, [peak[0], peak[1] + 8, peak[2]], { yaw: Math.PI, pitch: -0.15 });
+  await game.untilSaved(page);
+  // Late frames have made the picture coarser by now, and a new page starts at its best.
+  await page.reload();
+  await game.untilUncovered(page);
+  await page.keyboard.press("F2");
+  await untilDrawn(page);
+  await page.waitForSelector("#toast", { state: "hidden" });
+  await save(page, "horizon");
 });

@@ -175,8 +175,8 @@ function threadRows(read) {
       ours: ms(cpu("sinceDrawn")),
     },
     {
-      measure: "CPU a frame, p99: protocol, publishing, meshing, uploads",
-      ours: ["sync", "publish", "mesh", "upload"].map(cpu).map(ms).join(", "),
+      measure: "CPU a frame, p99: protocol, publishing, meshing, far terrain, uploads",
+      ours: ["sync", "publish", "mesh", "horizon", "upload"].map(cpu).map(ms).join(", "),
     },
     {
       measure: `Frames drawn in that flight, ${read("frame.isSoftware") ? "in software" : "by a GPU"}`,
@@ -274,7 +274,25 @@ function timelineRows(read) {
 }
 
 /** @type {(read: Read) => Row[]} */
+function farRows(read) {
+  const quads = ["meadow", "highlands", "hills"].map((world) => {
+    const [far, near] = ["farQuads", "nearQuads"].map((key) => read(`far.${world}.${key}`));
+    const row = atMost(`Quads of far terrain to 4,096: ${world}`, far, near, number);
+    return { ...row, ours: `${number(far)}; view of 384: ${number(near)}`, target: "≤ that view" };
+  });
+  const keptBytes = (read("far.hills.keptBytes") / read("far.hills.regions")) * 60_000;
+  return [
+    ...quads,
+    {
+      measure: "Summaries of hills: 60,000 far regions, and those near the eye",
+      ours: `${mb(keptBytes)}, ${mb(read("far.hills.nearBytes"))}`,
+    },
+    atMost("A friend's edit 3,000 voxels away, until drawn", read("horizon.editMs"), 2000, ms),
+  ];
+}
+
+/** @type {(read: Read) => Row[]} */
 export const rows = (read) =>
-  [replicaRows, networkRows, threadRows, blockRows, timelineRows, scaleRows, largeRows].flatMap((group) =>
+  [replicaRows, networkRows, threadRows, blockRows, farRows, timelineRows, scaleRows, largeRows].flatMap((group) =>
     group(read),
   );

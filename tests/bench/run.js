@@ -6,10 +6,11 @@ import { join } from "node:path";
 import { RESULTS } from "./measure.js";
 import { blocks } from "./parts/blocks.js";
 import { frames } from "./parts/frames.js";
+import { horizon } from "./parts/horizon.js";
 import { keepers, tabs } from "./parts/large.js";
 import { latency } from "./parts/latency.js";
 import { libraries } from "./parts/libraries.js";
-import { applying, meshing, replica, timeline } from "./parts/native.js";
+import { applying, farTerrain, meshing, replica, timeline } from "./parts/native.js";
 import { opening } from "./parts/opening.js";
 import { tasks } from "./parts/tasks.js";
 import { traffic } from "./parts/traffic.js";
@@ -26,11 +27,13 @@ const PARTS = {
   applying,
   timeline,
   meshing,
+  far: farTerrain,
   libraries,
   opening,
   "y-webrtc": yWebrtc,
   latency,
   frames,
+  horizon,
   blocks,
   tasks,
   traffic,

@@ -40,8 +40,24 @@ function launchOptions(args = [], host = undefined) {
   };
 }
 
+/** Runs in a page before the app. Far terrain costs seconds in software, so a test must ask for it. */
+function leaveOutHorizon() {
+  try {
+    localStorage["cairn/1/settings"] ??= '{"horizon":0}';
+  } catch {
+    // This page has no storage.
+  }
+}
+
+/** The options of a machine that has these settings at a server's address, and else the usual ones. */
+export function withSettings(url, settings) {
+  const stored = { name: "cairn/1/settings", value: JSON.stringify(settings) };
+  return { storageState: { origins: [{ origin: new URL(url).origin, localStorage: [stored] }] } };
+}
+
 /** Collects what a page must never do, and fails the test for it at the end. */
-function watch(context, faults) {
+async function watch(context, faults) {
+  await context.addInitScript(leaveOutHorizon);
   context.setDefaultTimeout(60_000);
   context.on("weberror", (error) => faults.push(error.error().stack));
   context.on("console", (message) => {

@@ -31,6 +31,11 @@ export function countMagenta(page, name) {
   return countPixels(page, (red, green, blue) => red > 110 && blue > 110 && green < 50, name);
 }
 
+/** The same through haze, and by day. No blossom or flower is as far from green. */
+export function countFarMagenta(page, name) {
+  return countPixels(page, (red, green, blue) => red > green + 60 && blue > green + 70, name);
+}
+
 /**
  * Waits until the whole view has been meshed and drawn. The renderer's last heartbeat, and one on
  * its way, may be from before the last change, so it must stay idle for two more.
@@ -38,7 +43,8 @@ export function countMagenta(page, name) {
 export function untilDrawn(page) {
   let idleSince = null;
   return untilStatus(page, ({ diagnostics: { meshesPending, render, renderHeartbeats } }) => {
-    const isIdle = meshesPending === 0 && render?.regionsDrawn > 0 && render.isIdle;
+    const isIdle =
+      meshesPending === 0 && render?.regionsDrawn + render?.farQuadsDrawn > 0 && render.isIdle;
     idleSince = isIdle ? (idleSince ?? renderHeartbeats) : null;
     return isIdle && renderHeartbeats >= idleSince + 2;
   });

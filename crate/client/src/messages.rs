@@ -363,8 +363,10 @@ pub struct Report {
     pub time: TimeOfDay,
     /// Whom we are following.
     pub following: Option<PeerId>,
-    /// Regions that wait to be meshed.
+    /// Regions and tiles that wait to be meshed.
     pub meshes_pending: usize,
+    /// Whether far terrain waits for its code.
+    pub lacks_horizon: bool,
     /// What only the worker knows.
     pub health: Health,
 }

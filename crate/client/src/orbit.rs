@@ -110,8 +110,13 @@ mod tests {
 
     use super::*;
 
-    const LENS: Lens =
-        Lens { distance: 96, field_of_view_degrees: 90, brightness_percent: 0, time: None };
+    const LENS: Lens = Lens {
+        distance: 96,
+        horizon: 0,
+        field_of_view_degrees: 90,
+        brightness_percent: 0,
+        time: None,
+    };
 
     #[test]
     fn the_top_right_of_a_square_view_is_up_and_to_the_right() {

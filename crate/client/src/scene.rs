@@ -1,6 +1,7 @@
 //! What the world worker tells the render worker, as postcard over a `MessageChannel`.
 
 use cairn_mesher::Surface;
+use cairn_mesher::far::{FarSurface, TilePos};
 use cairn_room::TimeOfDay;
 use cairn_world::contact::Span;
 use cairn_world::physics::Look;
@@ -15,6 +16,10 @@ pub enum Scene {
     Clear,
     /// A region's new surface. An empty one removes it.
     Mesh(RegionPos, Surface),
+    /// A tile of far terrain. An empty one removes it.
+    Tile(TilePos, FarSurface),
+    /// Where far terrain is drawn.
+    Reach(Reach),
     /// Our own player has moved or turned, or points at something else.
     View(View),
     /// The clipboard as glass, with its lowest corner at the origin.
@@ -25,6 +30,15 @@ pub enum Scene {
     Outlines(Vec<Outline>),
     /// The signs that are near enough to be read.
     Inscriptions(Vec<Inscription>),
+}
+
+/// From where to where far terrain is drawn, in voxels from the view's centre.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reach {
+    /// Every region that is nearer has been meshed.
+    pub near: u16,
+    /// Every tile that is nearer has been made. Fog is whole by then.
+    pub far: u16,
 }
 
 /// What a sign says.
@@ -113,8 +127,10 @@ impl View {
 /// How far and how wide the camera sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lens {
-    /// How far the world is meshed, in voxels. Fog is whole by then.
+    /// How far the world is meshed, in voxels. Without far terrain, fog is whole by then.
     pub distance: u16,
+    /// How far there is to be far terrain, or 0.
+    pub horizon: u16,
     /// From the top of the view to its bottom.
     pub field_of_view_degrees: u16,
     /// How bright a place with no light is: 100 is as bright as the shade by day.

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::scene::Lens;
 
+/// Beyond this, cells would have to be wider than regions.
+const HORIZON_MAX: u16 = 4096;
+
 /// What does the drawing. Each has a budget of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -30,6 +33,8 @@ pub struct Settings {
     pub field_of_view_degrees: u16,
     /// In voxels. Until the player sets it, it suits the device.
     pub view_distance: Option<u16>,
+    /// See [`Lens::horizon`]. Until the player sets it, it suits the device.
+    pub horizon: Option<u16>,
     /// See [`Lens::brightness_percent`].
     pub brightness_percent: u16,
     /// The time of day that this player sees, whatever the room's.
@@ -49,6 +54,7 @@ impl Default for Settings {
             flight_percent: 100,
             field_of_view_degrees: 70,
             view_distance: None,
+            horizon: None,
             brightness_percent: 45,
             own_time: None,
             volume_percent: 50,
@@ -61,13 +67,14 @@ impl Default for Settings {
 impl Settings {
     /// What the camera sees.
     pub fn lens(self, device: Device) -> Lens {
-        let suited = match device {
-            Device::Software => 96,
-            Device::Phone => 128,
-            Device::Desktop => 192,
+        let (distance, horizon) = match device {
+            Device::Software => (96, 1024),
+            Device::Phone => (128, 2048),
+            Device::Desktop => (192, HORIZON_MAX),
         };
         Lens {
-            distance: self.view_distance.unwrap_or(suited),
+            distance: self.view_distance.unwrap_or(distance),
+            horizon: self.horizon.unwrap_or(horizon).min(HORIZON_MAX),
             field_of_view_degrees: self.field_of_view_degrees,
             brightness_percent: self.brightness_percent,
             time: self.own_time,

@@ -18,6 +18,9 @@ const KEEP_MARGIN: i32 = RegionPos::SIDE;
 /// An edit this near may be the player's own, who is waiting to see it.
 const URGENT_DISTANCE: i32 = 48;
 
+/// Far terrain begins at a multiple of this, and at least so far within the view distance.
+const SEAM_STEP: u16 = 16;
+
 /// Further off than this, a region gets fewer facets, so that a plain of fences cannot fill the GPU.
 const DETAIL_DISTANCE: i32 = 64;
 const FAR_FACETS_MAX: usize = Mesh::FACETS_MAX / 3;
@@ -49,6 +52,8 @@ pub struct Terrain {
     /// The eye's quadrant stands for the eye, so that most steps change nothing here.
     centre: QuadrantPos,
     distance: Option<u16>,
+    /// Every region that is nearer than this has been meshed, if not since its last change.
+    whole: u16,
     /// Every region in range, with a hash of the surface that the renderer holds of it.
     tracked: BTreeMap<RegionPos, Option<u64>>,
     /// Those that look different from afar, with whether they were meshed as from near by.
@@ -68,6 +73,9 @@ impl Terrain {
         if (centre, Some(distance)) == (self.centre, self.distance) {
             return;
         }
+        let step =
+            (centre.bounds().min().vector() - self.centre.bounds().min().vector()).as_dvec3();
+        self.whole = self.whole.saturating_sub(step.length().ceil() as u16).min(distance);
         (self.centre, self.distance) = (centre, Some(distance));
 
         let reach = i32::from(distance);
@@ -150,7 +158,20 @@ impl Terrain {
                 untold.push(Scene::Mesh(region, surface));
             }
         }
+        match self.jobs.first() {
+            None => self.whole = self.distance.unwrap_or(0),
+            Some(&Job { cause: Cause::Other, distance_squared, .. }) => {
+                self.whole = self.whole.max((distance_squared as f64).sqrt() as u16);
+            }
+            Some(_) => {}
+        }
         has_work
+    }
+
+    /// How far from the eye the renderer lacks no region. A walk does not change it.
+    pub fn whole_distance(&self) -> u16 {
+        let most = self.distance.unwrap_or(0).saturating_sub(SEAM_STEP);
+        self.whole.min(most) / SEAM_STEP * SEAM_STEP
     }
 
     /// How many regions are still to be looked at or dropped.
@@ -336,6 +357,25 @@ mod tests {
         rig.terrain.withhold(None);
         rig.finish();
         assert!(rig.held == whole);
+    }
+
+    #[test]
+    fn no_region_is_missing_within_the_whole_distance() {
+        let mut rig = Rig::new(GroundKind::Flat, 96);
+        for (x, steps) in [(0.0, 20), (30.0, 3), (38.0, 99), (500.0, 9), (470.0, 99)] {
+            rig.terrain.look_from(EYE.with_x(x), 96);
+            for _ in 0..steps {
+                let (centre, whole) = (rig.terrain.centre, rig.terrain.whole_distance());
+                let mut ground = centre.bounds().grow(whole).regions().filter(|at| at.y == 0);
+                assert!(
+                    ground.all(
+                        |at| !is_within(centre, at, whole.into()) || rig.held.contains_key(&at)
+                    )
+                );
+                rig.step();
+            }
+        }
+        assert_eq!(rig.terrain.whole_distance(), 80);
     }
 
     #[test]

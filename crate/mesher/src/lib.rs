@@ -3,7 +3,8 @@
 //! A [`Mesher`] reads one region with a border of one voxel, since the neighbours decide which
 //! faces show and how their corners are shaded. Faces of whole voxels that look alike merge into
 //! one [`Quad`], and other shapes become [`Facet`]s. [`Lighting`] works out the light around a
-//! region, and a [`Surface`] has both, as the GPU takes them.
+//! region, and a [`Surface`] has both, as the GPU takes them. What lies beyond the view
+//! distance is left to [`far`].
 //!
 //! ```
 //! use cairn_mesher::Mesher;
@@ -15,6 +16,7 @@
 //! assert_eq!(sizes, [[32, 32]]);
 //! ```
 
+pub mod far;
 mod greedy;
 mod light;
 mod mesh;

@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 import { setTimeout as pause } from "node:timers/promises";
-import { DESKTOP, launch, NO_DRAWING, SMALL } from "../../support/browser.js";
+import { DESKTOP, launch, NO_DRAWING, SMALL, withSettings } from "../../support/browser.js";
 import * as game from "../../support/game.js";
 import { serve } from "../../support/server.js";
 import { spread, writesOf } from "../measure.js";
@@ -14,8 +14,8 @@ import { phasesOf, threadOf, trace } from "../trace.js";
 /** @typedef {ReturnType<typeof phasesOf>} Phases */
 
 const FRAME_MS = 1000 / 60;
-/** What a GPU gets. Left alone, a software renderer would see half as far. */
-const VIEW_DISTANCE = 192;
+/** What a GPU gets. Left alone, a software renderer would see less far. */
+const SETTINGS = { view_distance: 192, horizon: 4096 };
 const [START_X, END_X] = [40, 280];
 const LANE_CLEARANCE = 4;
 
@@ -102,9 +102,10 @@ export async function frames(scope) {
     launch(scope),
     launch(scope, { args: NO_DRAWING }),
   ]);
-  const settings = { name: "cairn/1/settings", value: `{"view_distance":${VIEW_DISTANCE}}` };
-  const origins = [{ origin: new URL(server.url).origin, localStorage: [settings] }];
-  const machine = await browser.machine({ viewport: DESKTOP, storageState: { origins } });
+  const machine = await browser.machine({
+    viewport: DESKTOP,
+    ...withSettings(server.url, SETTINGS),
+  });
   /** @type {Page} */
   const page = await machine.open(server.url);
   // A small window has panels in its middle, but draws more frames to measure.
@@ -141,7 +142,7 @@ export async function frames(scope) {
     draws.findIndex((draw) => draw.startMs >= it.startMs);
   return Object.assign(
     {},
-    ...["input", "physics", "sync", "publish", "mesh"].map((name) =>
+    ...["input", "physics", "sync", "publish", "mesh", "horizon"].map((name) =>
       byFrame(world, [name], sixtieth),
     ),
     byFrame(render, ["upload"], sixtieth),

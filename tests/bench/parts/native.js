@@ -30,6 +30,12 @@ export const applying = async () => Object.assign({}, ...bench("cairn-sync", "ap
 
 export const timeline = async () => Object.assign({}, ...bench("cairn-room", "timeline", []));
 
+export const farTerrain = async () =>
+  Object.assign(
+    {},
+    ...bench("cairn-mesher", "far", []).map(({ world, ...rest }) => under(`far.${world}`, rest)),
+  );
+
 /** @param {string} folder */
 const voxFiles = (folder) =>
   (existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [])

@@ -135,7 +135,7 @@ impl Calls {
     }
 
     pub fn handle_fetched(&mut self, code: Option<Later>) {
-        if let Some(Later { commands, files, for_panels }) = code {
+        if let Some(Later { commands, files, for_panels, .. }) = code {
             self.executor.learn(commands);
             self.transfers.learn(files);
             self.for_panels = Some(for_panels);

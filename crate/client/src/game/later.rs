@@ -6,6 +6,7 @@ use cairn_room::commands::{Advanced, Answer, Executor};
 use cairn_sync::Now;
 
 use super::Failure;
+use super::distance::{self, DistanceCode};
 use super::sight::Sight;
 use super::transfers::FileCode;
 use super::walker::Walker;
@@ -23,11 +24,17 @@ pub struct Later {
     pub(super) commands: Advanced,
     pub(super) files: FileCode,
     pub(super) for_panels: ForPanels,
+    pub(super) distance: DistanceCode,
 }
 
 impl Later {
     /// In a browser, only a function marked `#[wasm_split(later)]` may name this.
-    pub const CODE: Self = Self { commands: Advanced::CODE, files: FileCode::CODE, for_panels };
+    pub const CODE: Self = Self {
+        commands: Advanced::CODE,
+        files: FileCode::CODE,
+        for_panels,
+        distance: distance::start,
+    };
 }
 
 pub(super) type ForPanels =

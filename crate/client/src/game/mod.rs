@@ -10,12 +10,13 @@
 //! | `persona` | The name and colour that the player goes by |
 //! | `calls` | The calls that wait, and the `hand`, executor and `transfers` that answer them, partly with code that comes `later` |
 //! | `bulletin` | What the page was last told of chat, places and claims |
-//! | `scenery` | What the renderer was last told, and the regions to mesh |
+//! | `scenery` | What the renderer was last told, and the regions and far tiles to mesh |
 
 mod arrival;
 mod bulletin;
 mod calls;
 mod chase;
+mod distance;
 mod ghost;
 mod hand;
 mod later;
@@ -33,6 +34,7 @@ use cairn_sync::{Changed, Event, Link, Now, Peer, Player, Presence, Role, Stream
 use self::arrival::Arrival;
 use self::bulletin::Crier;
 use self::calls::{Calls, Turn};
+use self::distance::DistanceCode;
 pub use self::later::{Later, MISSING};
 use self::persona::Persona;
 use self::scenery::Scenery;
@@ -49,7 +51,7 @@ type Failure = Box<dyn std::error::Error>;
 ///
 /// Each turn: [`handle`](Self::handle) the inputs, [`answer`](Self::answer) calls,
 /// [`step`](Self::step), let the peer work,
-/// [`publish`](Self::publish), and [`mesh`](Self::mesh) while there is time.
+/// [`publish`](Self::publish), and [`mesh`](Self::mesh) and [`survey`](Self::survey) while there is time.
 pub struct Game {
     /// The player's part in the room. Its store is the caller's business.
     pub me: Participant,
@@ -65,6 +67,7 @@ pub struct Game {
     calls: Calls,
     crier: Crier,
     scenery: Scenery,
+    distance_code: Option<DistanceCode>,
 }
 
 impl Game {
@@ -92,6 +95,7 @@ impl Game {
             calls: Calls::new(),
             crier: Crier::default(),
             scenery: Scenery::new(),
+            distance_code: None,
         }
     }
 
@@ -161,6 +165,7 @@ impl Game {
 
     /// That code, unless it did not come.
     pub fn handle_fetched(&mut self, code: Option<Later>) {
+        self.distance_code = code.map(|it| it.distance).or(self.distance_code);
         self.calls.handle_fetched(code);
     }
 
@@ -242,6 +247,13 @@ impl Game {
         !executor.is_seeking() && self.scenery.mesh(executor.shown(&self.me))
     }
 
+    /// Does a little for far terrain. Returns whether there was anything to do.
+    pub fn survey(&mut self, now: Now) -> bool {
+        let executor = self.calls.executor();
+        let code = self.distance_code.filter(|_| !executor.is_seeking());
+        code.is_some_and(|code| self.scenery.survey(executor.shown(&self.me), code, now))
+    }
+
     /// What the render worker has yet to be told.
     pub fn take_scenes(&mut self) -> Vec<Scene> {
         self.scenery.take_scenes()
@@ -268,6 +280,7 @@ impl Game {
             time: TimeOfDay::of(peer.document()),
             following: self.walker.following(),
             meshes_pending: self.scenery.pending(),
+            lacks_horizon: self.scenery.lacks_distance(),
             health: health.clone(),
         })
     }

@@ -1,12 +1,13 @@
 //! Tells the renderer what has changed, and nothing else: an idle room draws no frame.
 
 use cairn_room::{Participant, PlayerName, Workshop};
-use cairn_sync::{Arrival, Document, Presence};
+use cairn_sync::{Arrival, Document, Now, Presence};
 use cairn_world::{Bounds, World};
 
+use super::distance::{Distance, DistanceCode};
 use super::ghost;
 use super::lettering::Lettering;
-use crate::scene::{Avatar, Inscription, Outline, Scene, Style, View};
+use crate::scene::{Avatar, Inscription, Outline, Reach, Scene, Style, View};
 use crate::terrain::Terrain;
 
 /// What the renderer has been told, and is yet to be.
@@ -14,6 +15,11 @@ use crate::terrain::Terrain;
 pub(super) struct Scenery {
     untold: Vec<Scene>,
     terrain: Terrain,
+    /// `None` until it is wanted, and its code has come.
+    distance: Option<Box<dyn Distance>>,
+    /// What the renderer's tiles cover.
+    far: u16,
+    reach: Reach,
     view: Option<View>,
     avatars: Vec<Avatar>,
     outlines: Vec<Outline>,
@@ -38,17 +44,26 @@ impl Scenery {
     }
 
     pub fn take_scenes(&mut self) -> Vec<Scene> {
+        let near = if self.far > 0 { self.terrain.whole_distance() } else { 0 };
+        self.untold.extend(news(&mut self.reach, Reach { near, far: self.far }).map(Scene::Reach));
         std::mem::take(&mut self.untold)
     }
 
-    /// Regions that wait to be meshed.
+    /// Regions and tiles that wait to be meshed.
     pub fn pending(&self) -> usize {
-        self.terrain.pending()
+        let tiles = self.distance.as_ref().map_or(self.lacks_distance().into(), |it| it.pending());
+        self.terrain.pending() + tiles
+    }
+
+    /// Whether far terrain is wanted, and has not begun.
+    pub fn lacks_distance(&self) -> bool {
+        self.distance.is_none() && self.view.is_some_and(|view| view.lens.horizon > 0)
     }
 
     pub fn invalidate(&mut self, changed: &[Bounds]) {
         for &bounds in changed {
             self.terrain.invalidate(bounds);
+            self.distance.iter_mut().for_each(|it| it.invalidate(bounds));
             self.lettering.invalidate();
         }
     }
@@ -60,6 +75,7 @@ impl Scenery {
         }
         if self.view.replace(view) != Some(view) {
             self.terrain.look_from(view.centre(), view.lens.distance);
+            self.distance.iter_mut().for_each(|it| it.look_from(&view));
             self.untold.push(Scene::View(view));
         }
     }
@@ -92,5 +108,16 @@ impl Scenery {
     /// Meshes one region. Returns whether there was one to mesh.
     pub fn mesh(&mut self, world: &World) -> bool {
         self.view.is_some() && self.terrain.work(world, &mut self.untold)
+    }
+
+    /// Does a little for far terrain. Returns whether there was anything to do.
+    pub fn survey(&mut self, world: &World, start: DistanceCode, now: Now) -> bool {
+        if let Some(view) = self.view.filter(|_| self.lacks_distance()) {
+            self.distance.insert(start(world)).look_from(&view);
+        }
+        let Some(distance) = &mut self.distance else { return false };
+        let has_worked = distance.work(world, now.ms, &mut self.untold);
+        self.far = distance.reach();
+        has_worked
     }
 }

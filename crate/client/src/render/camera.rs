@@ -1,5 +1,6 @@
 //! From the world to the screen, without ever putting a large coordinate in an `f32`.
 
+use cairn_world::Face;
 use glam::camera::rh::proj::opengl::perspective;
 use glam::{BVec3, DVec3, Mat4, Vec3, Vec4};
 
@@ -8,7 +9,7 @@ use crate::daylight::Daylight;
 use crate::scene::View;
 
 /// Even on a very wide screen, the near plane's corners stay inside the player's body.
-const NEAR: f32 = 0.08;
+pub const NEAR: f32 = 0.08;
 /// Beyond the farthest cloud.
 const FAR: f32 = 6000.0;
 
@@ -17,6 +18,16 @@ const FAR: f32 = 6000.0;
 pub struct Extent {
     pub min: DVec3,
     pub max: DVec3,
+}
+
+impl Extent {
+    /// Whether every face in it that looks one way has its back to `viewer`.
+    pub fn turns_away(&self, face: Face, viewer: DVec3) -> bool {
+        match face.is_positive() {
+            true => viewer[face.axis()] <= self.min[face.axis()],
+            false => viewer[face.axis()] >= self.max[face.axis()],
+        }
+    }
 }
 
 /// Sees the world relative to `origin`, which is subtracted in `f64`.
@@ -29,9 +40,10 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn of_player(view: &View, canvas: Size) -> Self {
+    /// Sees nothing that is nearer than `near`.
+    pub fn of_player(view: &View, canvas: Size, near: f32) -> Self {
         let field_of_view = f32::from(view.lens.field_of_view_degrees).to_radians();
-        let lens = perspective(field_of_view, canvas.x as f32 / canvas.y as f32, NEAR, FAR);
+        let lens = perspective(field_of_view, canvas.x as f32 / canvas.y as f32, near, FAR);
         let turn = Mat4::from_rotation_x(-view.look.pitch) * Mat4::from_rotation_y(-view.look.yaw);
         let daylight = Daylight::at(view.lens.time.unwrap_or(view.time).0);
         let daylight = view.liquid.map_or(daylight, |rgb| daylight.under(rgb));

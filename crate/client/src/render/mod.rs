@@ -5,6 +5,7 @@
 mod avatar;
 mod bloom;
 mod camera;
+mod far;
 mod gl;
 mod glide;
 mod host;
@@ -72,6 +73,8 @@ pub struct RenderStats {
     pub regions_held: u32,
     /// Quads of voxels in the last frame.
     pub quads_drawn: u32,
+    /// Those of far terrain, which come on top.
+    pub far_quads_drawn: u32,
     /// Other players as of the last frame, in view or not.
     pub avatars: u32,
     /// What draws. Known before the first frame.

@@ -1,5 +1,6 @@
 //! Everything on the GPU, and the order in which a frame is drawn.
 
+use cairn_mesher::far::{FarSurface, TilePos};
 use cairn_mesher::pattern::{self, Tile};
 use cairn_mesher::{Mesh, Surface};
 use cairn_world::{Material, RegionPos};
@@ -7,7 +8,8 @@ use glam::Vec4;
 
 use super::avatar::{self, AvatarModel};
 use super::bloom::{Bloom, Film};
-use super::camera::{Camera, Extent};
+use super::camera::{Camera, Extent, NEAR};
+use super::far::{FarDrawn, Tiles};
 use super::gl::{Gl, Layer, Program, QuadIndices, Size, Texture};
 use super::inscriptions::Inscriptions;
 use super::label::Labels;
@@ -19,15 +21,20 @@ use super::shadow::ShadowMap;
 use super::sky::Sky;
 use super::stage::{Figure, Shot};
 use crate::daylight::Daylight;
+use crate::scene::Reach;
 
 /// How far one sees within a liquid.
 const MURK_DISTANCE: u16 = 28;
+/// Far terrain and the sky have the depths from here on, with a near plane of their own. One for all
+/// would leave a dozen voxels between depths at the horizon.
+const FAR_DEPTH: f32 = 0.875;
 
 /// What went into a frame.
 #[derive(Default)]
 pub struct Drawn {
     pub regions: u32,
     pub quads: u32,
+    pub far: FarDrawn,
 }
 
 struct Programs {
@@ -36,24 +43,31 @@ struct Programs {
     voxel_shadow: Program,
     avatar: Program,
     avatar_shadow: Program,
+    /// Is compiled for the first tile, so that the first frame need not wait.
+    far: Option<Program>,
 }
 
 impl Programs {
     fn new(gl: &Gl, quality: Quality) -> Result<Self, String> {
         let (voxel, avatar) =
             (include_str!("shaders/voxel.glsl"), include_str!("shaders/avatar.glsl"));
-        let light = include_str!("shaders/light.glsl");
-        let [water, clear] = [Material::Water, Material::Glass].map(|it| Tile::of(it).number());
-        let light = format!("#define WATER {water}\n#define CLEAR {clear}\n{light}");
-        let lit = |pass, source| quality.program(gl, &format!("#define {pass}\n{light}\n{source}"));
+        let lit = |pass, source| lit_program(gl, quality, pass, source);
         Ok(Self {
             opaque: lit("OPAQUE", voxel)?,
             glass: lit("GLASS", voxel)?,
             voxel_shadow: lit("SHADOW", voxel)?,
             avatar: lit("OPAQUE", avatar)?,
             avatar_shadow: lit("SHADOW", avatar)?,
+            far: None,
         })
     }
+}
+
+fn lit_program(gl: &Gl, quality: Quality, pass: &str, source: &str) -> Result<Program, String> {
+    let light = include_str!("shaders/light.glsl");
+    let [water, clear] = [Material::Water, Material::Glass].map(|it| Tile::of(it).number());
+    let defines = format!("#define {pass}\n#define WATER {water}\n#define CLEAR {clear}");
+    quality.program(gl, &format!("{defines}\n{light}\n{source}"))
 }
 
 fn tiles() -> Vec<u8> {
@@ -71,6 +85,7 @@ pub struct Painter {
     indices: QuadIndices,
     _tiles: Texture,
     regions: Regions,
+    pub far: Tiles,
     ghost: Regions,
     avatar: AvatarModel,
     outlines: Outlines,
@@ -92,6 +107,7 @@ impl Painter {
             programs: Programs::new(&gl, quality)?,
             _tiles: Texture::tiles(&gl, pattern::SIDE as i32, &tiles(), !quality.is_software())?,
             regions: Regions::default(),
+            far: Tiles::default(),
             ghost: Regions::default(),
             avatar: AvatarModel::new(&indices)?,
             outlines: Outlines::new(&gl, quality, &indices)?,
@@ -115,6 +131,14 @@ impl Painter {
         Ok(!extents.is_empty())
     }
 
+    pub fn set_tile(&mut self, at: TilePos, surface: FarSurface) -> Result<(), String> {
+        if self.programs.far.is_none() {
+            let source = include_str!("shaders/far.glsl");
+            self.programs.far = Some(lit_program(&self.gl, self.quality, "OPAQUE", source)?);
+        }
+        self.far.set(&self.indices, at, surface)
+    }
+
     pub fn set_ghost(&mut self, surfaces: Vec<(RegionPos, Surface)>) -> Result<(), String> {
         self.ghost = Regions::default();
         surfaces
@@ -124,6 +148,7 @@ impl Painter {
 
     pub fn clear_meshes(&mut self) {
         self.regions = Regions::default();
+        self.far = Tiles::default();
         self.inscriptions.clear();
         self.shadows.invalidate_all();
     }
@@ -138,21 +163,22 @@ impl Painter {
             self.film = Film::new(&self.gl, self.quality, size)?;
         }
         self.labels.prepare(&self.gl, &shot.figures, scale)?;
-        let camera = Camera::of_player(&shot.view, size);
+        let camera = Camera::of_player(&shot.view, size, NEAR);
         self.cast_shadows(shot, camera.daylight);
 
         let mut regions = self.regions.seen_by(&camera);
         regions.retain(|region| shot.view.reaches(region.extent.min, region.extent.max));
         let is_shown = |figure: &&Figure| !avatar::is_in_the_way(figure, camera.origin);
         let figures: Vec<_> = shot.figures.iter().filter(is_shown).collect();
-        let quads = self.draw_scene(shot, &camera, &regions, &figures);
+        let drawn = self.draw_scene(shot, &camera, &regions, &figures);
 
         let halo = |extent: Extent| Patch::around(&camera, extent, self.film.halo_reach());
-        let glows = regions.iter().filter_map(|region| region.glow);
+        let glows =
+            regions.iter().filter_map(|region| region.glow).chain(drawn.far.glows.iter().copied());
         let halos = glows.filter(|&extent| camera.may_see(extent)).filter_map(halo);
         self.bloom.develop(&self.gl, &self.film, halos.reduce(Patch::union));
         self.labels.draw(&self.gl, &figures, &camera, size);
-        Ok(Drawn { regions: regions.len() as u32, quads })
+        Ok(drawn)
     }
 
     fn cast_shadows(&mut self, shot: &Shot, daylight: Daylight) {
@@ -175,42 +201,53 @@ impl Painter {
         });
     }
 
-    /// Returns how many of the regions' quads were drawn.
     fn draw_scene(
         &self,
         shot: &Shot,
         camera: &Camera,
         regions: &[&Region],
         figures: &[&Figure],
-    ) -> u32 {
+    ) -> Drawn {
         let (gl, programs, view, eye) = (&self.gl, &self.programs, &shot.view, camera.origin);
+        let Reach { near, far } = self.far.reach;
+        let has_far = view.liquid.is_none() && far > view.lens.distance;
         let distance =
-            if view.liquid.is_some() { MURK_DISTANCE } else { view.lens.distance.max(1) };
+            if view.liquid.is_some() { MURK_DISTANCE } else { view.lens.distance.max(far).max(1) };
+        let spread = 2.0 * (f32::from(view.lens.field_of_view_degrees).to_radians() / 2.0).tan();
         let (distance, height) = (f32::from(distance), self.film.size().y as f32);
         let brightness = f32::from(view.lens.brightness_percent) / 100.0;
-        let lit = |program| {
+        let lit = |program, camera: &Camera| {
             let program = camera.bind(program);
             self.shadows.share(program, camera);
             program.set("u_centre", camera.relative(view.centre()).extend(0.0));
-            program.set("u_view", Vec4::new(1.0 / distance, 1.0 / height, brightness, 0.0))
+            program.set("u_view", Vec4::new(1.0 / distance, 1.0 / height, brightness, spread))
         };
         self.film.bind();
         gl.clear_depth();
+        gl.set_depths(0.0, FAR_DEPTH);
 
-        let program = lit(&programs.avatar);
+        let program = lit(&programs.avatar, camera);
         let seen = figures.iter().filter(|figure| {
             let extent = avatar::extent(figure);
             view.reaches(extent.min, extent.max) && camera.may_see(extent)
         });
         seen.for_each(|figure| self.avatar.draw(figure, program, camera));
-        let program = lit(&programs.opaque);
+        let program = lit(&programs.opaque, camera);
         let opaque: u32 =
             regions.iter().map(|region| region.draw(Part::Opaque, program, camera, eye)).sum();
-        self.sky.draw(gl, camera, view.liquid.is_none());
+
+        // The corners of a wide view are up to four times as far off as its plane.
+        let clear = (f32::from(near) - eye.distance(view.centre()) as f32) / 4.0;
+        let afar = Camera::of_player(view, self.film.size(), clear.max(2.0));
+        gl.set_depths(FAR_DEPTH, 1.0);
+        let program = programs.far.as_ref().filter(|_| has_far);
+        let far = program.map(|it| self.far.draw(gl, lit(it, &afar), &afar, view));
+        self.sky.draw(gl, &afar, view.liquid.is_none());
+        gl.set_depths(0.0, FAR_DEPTH);
 
         gl.set_layer(Layer::Translucent);
         self.inscriptions.draw(gl, camera);
-        let (program, farthest_first) = (lit(&programs.glass), regions.iter().rev());
+        let (program, farthest_first) = (lit(&programs.glass, camera), regions.iter().rev());
         let glass: u32 =
             farthest_first.map(|region| region.draw(Part::Glass, program, camera, eye)).sum();
         if let Some(paste) = view.paste {
@@ -221,6 +258,7 @@ impl Painter {
             }
         }
         self.outlines.draw(&shot.outlines, view, camera, height);
-        opaque + glass
+        gl.set_depths(0.0, 1.0);
+        Drawn { regions: regions.len() as u32, quads: opaque + glass, far: far.unwrap_or_default() }
     }
 }

@@ -52,24 +52,16 @@ impl Region {
 
     /// Draws the faces that may be turned toward `viewer`. Returns how many quads that was.
     pub fn draw(&self, part: Part, program: &Program, camera: &Camera, viewer: DVec3) -> u32 {
-        let mut runs: Vec<Range<u32>> = Vec::new();
-        for (face, quads) in self.surface.runs(part == Part::Glass) {
-            let is_turned_away = face.is_some_and(|face| match face.is_positive() {
-                true => viewer[face.axis()] <= self.extent.min[face.axis()],
-                false => viewer[face.axis()] >= self.extent.max[face.axis()],
-            });
-            match runs.last_mut() {
-                _ if is_turned_away || quads.is_empty() => {}
-                Some(run) if run.end == quads.start => run.end = quads.end,
-                _ => runs.push(quads),
-            }
-        }
-        if !runs.is_empty() {
+        let is_seen = |(face, quads): &(Option<_>, Range<u32>)| {
+            !quads.is_empty() && face.is_none_or(|face| !self.extent.turns_away(face, viewer))
+        };
+        let runs = self.surface.runs(part == Part::Glass).filter(is_seen);
+        let mut runs = runs.map(|(_, quads)| quads).peekable();
+        if runs.peek().is_some() {
             program.set("u_origin", camera.relative(self.origin.as_dvec3()).extend(0.0));
             program.set("u_pattern", (self.origin & (PATTERN_PERIOD - 1)).as_vec3().extend(0.0));
         }
-        runs.iter().for_each(|run| self.geometry.draw_part(run.clone()));
-        runs.iter().map(|run| run.len() as u32).sum()
+        self.geometry.draw_parts(&mut runs)
     }
 }
 

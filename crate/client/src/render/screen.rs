@@ -101,6 +101,14 @@ impl Screen {
                     self.pacer.handle_mesh(now_ms);
                 }
             }
+            (Scene::Tile(at, surface), Some(painter)) => {
+                painter.set_tile(at, surface)?;
+                self.pacer.handle_mesh(now_ms);
+            }
+            (Scene::Reach(reach), Some(painter)) => {
+                painter.far.reach = reach;
+                self.pacer.handle_mesh(now_ms);
+            }
             (Scene::Ghost(meshes), Some(painter)) => {
                 painter.set_ghost(meshes)?;
                 self.shown = None;
@@ -109,13 +117,13 @@ impl Screen {
                 painter.inscriptions.set(&painter.gl, all)?;
                 self.shown = None;
             }
-            (Scene::Mesh(..) | Scene::Ghost(_) | Scene::Inscriptions(_), None) => {}
             (Scene::View(view), _) => {
                 self.stage.set_view(view, self.stats.device != Device::Software, now_ms);
                 self.last_view_ms = now_ms;
             }
             (Scene::Avatars(avatars), _) => self.stage.set_avatars(avatars, now_ms),
             (Scene::Outlines(outlines), _) => self.stage.outlines = outlines,
+            (_, None) => {}
         }
         Ok(())
     }
@@ -154,6 +162,7 @@ impl Screen {
                 submit_ms: (clock() - now_ms) as f32,
                 regions_drawn: drawn.regions,
                 quads_drawn: drawn.quads,
+                far_quads_drawn: drawn.far.quads,
                 avatars: shot.figures.len() as u32,
                 thrift: self.governor.thrift(),
                 ..self.stats

@@ -274,10 +274,11 @@ impl WorldWorker {
         self.fetch_code();
 
         let has_meshes = slice("mesh", &mut timings.mesh_ms, || self.game.mesh());
-        let scenes = self.game.take_scenes();
-        if let Some(renderer) = self.renderer.as_ref().filter(|_| !scenes.is_empty()) {
-            renderer.post_message(&js_bytes(&encode(&scenes))).expect("bytes can be posted");
-        }
+        self.flush_scenes();
+        // What is near does not wait for what is far, and leaves it one step a turn.
+        let has_tiles =
+            slice("horizon", &mut timings.mesh_ms, || self.game.survey(now()) && !has_meshes);
+        self.flush_scenes();
         (self.health.timings, self.health.memory_bytes) = (timings, memory_bytes());
         if self.reported_ms.is_none_or(|ms| now().ms - ms >= HEARTBEAT_MS) {
             tell_page(&vec![Output::Report(self.game.report(&self.health, now()))]);
@@ -287,6 +288,7 @@ impl WorldWorker {
         has_input
             || has_sync
             || has_meshes
+            || has_tiles
             || self.ring.as_ref().is_some_and(|ring| !ring.try_sleep())
     }
 
@@ -301,6 +303,13 @@ impl WorldWorker {
         self.receipts_new += usize::from(matches!(input, Input::Recover(_)));
         self.game.handle(input, now());
         true
+    }
+
+    fn flush_scenes(&mut self) {
+        let scenes = self.game.take_scenes();
+        if let Some(renderer) = self.renderer.as_ref().filter(|_| !scenes.is_empty()) {
+            renderer.post_message(&js_bytes(&encode(&scenes))).expect("bytes can be posted");
+        }
     }
 
     fn flush_outputs(&mut self) {

@@ -238,7 +238,8 @@ impl Extras {
         let has_drawn = vitals.render.is_some_and(|stats| stats.frames > 0);
         let is_due = self.due_ms.get().is_some_and(|due_ms| due_ms <= now().ms);
         if is_due || has_drawn && self.due_ms.get().is_none() {
-            self.due_ms.set(Some(now().ms + FETCH_AFTER_MS));
+            let is_pressing = !is_due && report.lacks_horizon && report.sync.is_complete;
+            self.due_ms.set(Some(now().ms + if is_pressing { 0 } else { FETCH_AFTER_MS }));
         }
         if is_due || report.viewing != Viewing::Now {
             self.handle(Request::Prefetch);

@@ -14,10 +14,11 @@ type Slider = (&'static str, &'static str, fn(&mut Settings, u16));
 
 type Handler = Box<dyn Fn(&HtmlInputElement) -> Option<Intent>>;
 
-const SLIDERS: [Slider; 6] = [
+const SLIDERS: [Slider; 7] = [
     ("sensitivity", "%", |settings, value| settings.sensitivity_percent = value),
     ("field-of-view", "°", |settings, value| settings.field_of_view_degrees = value),
     ("view-distance", "", |settings, value| settings.view_distance = Some(value)),
+    ("horizon", "", |settings, value| settings.horizon = Some(value)),
     ("flight", "%", |settings, value| settings.flight_percent = value),
     ("brightness", "%", |settings, value| settings.brightness_percent = value),
     ("volume", "%", |settings, value| settings.volume_percent = value),
@@ -74,6 +75,7 @@ impl SettingsPanel {
             settings.sensitivity_percent,
             lens.field_of_view_degrees,
             lens.distance,
+            lens.horizon,
             settings.flight_percent,
             settings.brightness_percent,
             settings.volume_percent,

@@ -78,7 +78,24 @@ impl Geometry {
         self.draw_part(0..self.quads);
     }
 
-    pub fn draw_part(&self, quads: Range<u32>) {
+    /// Draws parts that adjoin in one call. Returns how many quads they have in all.
+    pub fn draw_parts(&self, parts: &mut dyn Iterator<Item = Range<u32>>) -> u32 {
+        let (mut run, mut count) = (0..0, 0);
+        for part in parts.filter(|part| !part.is_empty()) {
+            count += part.len() as u32;
+            if run.end != part.start {
+                self.draw_part(std::mem::replace(&mut run, part.clone()));
+            }
+            run.end = part.end;
+        }
+        self.draw_part(run);
+        count
+    }
+
+    fn draw_part(&self, quads: Range<u32>) {
+        if quads.is_empty() {
+            return;
+        }
         let (gl, count, offset) = (&self.array.gl.0, quads.len() * 6, quads.start * 6 * 4);
         unsafe {
             gl.bind_vertex_array(Some(self.array.handle));

@@ -91,6 +91,18 @@ impl Gl {
         }
     }
 
+    /// Whether the backs of faces are left out, as they usually are.
+    pub fn set_culling(&self, is_on: bool) {
+        unsafe {
+            if is_on { self.0.enable(glow::CULL_FACE) } else { self.0.disable(glow::CULL_FACE) }
+        }
+    }
+
+    /// Confines drawing to a part of the depths, which run from 0 to 1.
+    pub fn set_depths(&self, from: f32, to: f32) {
+        unsafe { self.0.depth_range_f32(from, to) }
+    }
+
     /// Confines drawing and clearing to a rectangle of pixels, until the next change of target.
     pub fn clip(&self, corner: Size, size: Size) {
         unsafe { self.0.scissor(corner.x, corner.y, size.x, size.y) }

@@ -1,6 +1,7 @@
 // Sunlight, skylight, lamplight, shadows and fog, for voxels and avatars.
 
-// One over the view distance, one over the canvas's height, and the brightness of the dark.
+// One over the fog's distance, one over the canvas's height, the brightness of the dark, and the
+// view's height at a distance of 1.
 uniform vec4 u_view;
 // What the meshes and the shadow map lie around: the eye, or an orbit camera's pivot.
 uniform vec4 u_centre;
@@ -60,8 +61,9 @@ float sunshine(vec3 in_map, vec3 place) {
 
 // A thin haze that gives depth, and then a bank that hides where the meshes end.
 float fog(vec3 place) {
-    float share = distance(place, u_centre.xyz) * u_view.x;
+    float away = distance(place, u_centre.xyz);
+    float share = away * u_view.x;
     float bank = smoothstep(0.5, 1.0, share);
-    return mix(0.16 * share * share + 0.16 * share, 1.0, bank * bank);
+    return mix(max(0.16 * share * share + 0.16 * share, away / (2.0 * away + 2200.0)), 1.0, bank * bank);
 }
 #endif
