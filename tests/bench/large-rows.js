@@ -38,6 +38,7 @@ export function largeRows(read) {
     { ...row("", [keeperBytes("floors")], mib, 256 * MIB), measure: "The same, for three floors" },
     row("a tab's memory in a flight", each("tab.*.desktopBytes"), mib, 512 * MIB),
     row("the same, with a phone's view", each("tab.*.phoneBytes"), mib, 256 * MIB),
+    row("a tab's memory in a move to a new link", each("tab.*.moveBytes"), mib, 512 * MIB),
     likeStudy("opening, until one can build", "openMs"),
     likeStudy("joining, until the view is drawn", "joinMs"),
     row("joining, until a tab has all", each("tab.*.wholeMs"), (it) => seconds(it / 1000)),

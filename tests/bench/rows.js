@@ -263,7 +263,10 @@ function blockRows(read) {
 
 /** @type {(read: Read) => Row[]} */
 function timelineRows(read) {
-  const titles = { town: "A drag on the timeline, a million operations", scattered: "The same, scattered" };
+  const titles = {
+    town: "A drag on the timeline, a million operations",
+    scattered: "The same, scattered",
+  };
   return Object.entries(titles).map(([name, title]) => {
     const [worst, median, survey, marking] = ["worst", "median", "survey", "marking"].map((key) =>
       read(`timeline.${name}.${key}Ms`),
@@ -293,6 +296,13 @@ function farRows(read) {
 
 /** @type {(read: Read) => Row[]} */
 export const rows = (read) =>
-  [replicaRows, networkRows, threadRows, blockRows, farRows, timelineRows, scaleRows, largeRows].flatMap((group) =>
-    group(read),
-  );
+  [
+    replicaRows,
+    networkRows,
+    threadRows,
+    blockRows,
+    farRows,
+    timelineRows,
+    scaleRows,
+    largeRows,
+  ].flatMap((group) => group(read));

@@ -182,3 +182,34 @@ test("real files import with their voxel counts", {
     assert.deepEqual(counts, [voxels, voxels], name);
   }
 });
+
+test("an import and a move can be cancelled, and leave nothing behind", async (t) => {
+  const { server, browser } = await setUp(t);
+  const page = await browser.open(server.url);
+  const cause = await page.evaluate(async () => {
+    await Promise.all(Array.from({ length: 8000 }, (_, x) => cairn.set(x, 900, 0, 0x01ff0000)));
+    const bytes = await cairn.exportFile("cairn");
+    const outcome = cairn.importFile("long.cairn", bytes).then(String, (error) => error.message);
+    // The call leaves for the worker before this task's end.
+    await new Promise((wake) => setTimeout(wake));
+    document.getElementById("work-cancel").click();
+    return outcome;
+  });
+  assert.equal(cause, "long.cairn: it was cancelled");
+
+  await game.choose(page, "Share");
+  await page.getByText("Move to a new link").click();
+  await page.evaluate(() => {
+    const row = document.getElementById("move-busy");
+    const cancel = () => row.hidden || row.querySelector("button").click();
+    new MutationObserver(cancel).observe(row, { attributes: true });
+  });
+  await game.button(page, "Move this world").click();
+  await game.untilText(page, "#move-message", /Not moved: it was cancelled/);
+  await page.locator("#work").waitFor({ state: "hidden" });
+  await page.keyboard.press("Escape");
+  await game.choose(page, "Menu");
+  await page.locator("#worlds li").first().waitFor();
+  assert.equal(await page.locator("#worlds li").count(), 1);
+  assert.ok(await page.evaluate(async () => (await cairn.exportFile("cairn")).length > 500_000));
+});

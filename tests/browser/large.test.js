@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as game from "../support/game.js";
+import { countPixels } from "../support/pixels.js";
 import { setUp } from "../support/set-up.js";
 import { countRecords, HISTORY, STATE } from "../support/store.js";
 
@@ -102,4 +103,16 @@ test("a browser with too little space says so, and keeps the player's work", asy
   assert.ok(!stored.complete && stored.voxels < voxels);
   assert.equal(await game.get(page, [1, FLOOR_Y, 1]), game.RED);
   await assert.rejects(game.get(page, [2520, FLOOR_Y, 120]), /has not arrived/);
+
+  // The map does not show that part as bare ground.
+  await game.untilUncovered(page);
+  await page.keyboard.press("0");
+  const map = page.locator("#map-view");
+  await map.waitFor();
+  const isVeil = (red, green, blue) => red === 0x5b && green === 0x62 && blue === 0x70;
+  for (let press = 0; press < 12; press++) await page.keyboard.press("-");
+  await game.until(
+    () => countPixels(map, isVeil),
+    (count) => count > 1000,
+  );
 });

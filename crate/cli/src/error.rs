@@ -130,6 +130,7 @@ impl Error {
             | NotCovered
             | NotHeld
             | Member(_)
+            | Cancelled
             | Write(WriteError::Invalid(UnknownKind(_) | Malformed(_))) => Refusal::Invalid,
         };
         Self::Refused { kind, message: cause.to_string() }

@@ -41,10 +41,11 @@ impl Partial {
             if path.is_dir() {
                 return Err(io::Error::from(io::ErrorKind::IsADirectory).into());
             }
-            let file = tempfile::Builder::new()
-                .prefix(".cairn-")
-                .suffix(".part")
-                .make_in(folder_of(path), |name| options(readers).create_new(true).open(name))?;
+            let file = crate::litter::make(|| {
+                let create = |name: &Path| options(readers).create_new(true).open(name);
+                let mut builder = tempfile::Builder::new();
+                builder.prefix(".cairn-").suffix(".part").make_in(folder_of(path), create)
+            })?;
             if let (Readers::Usual, Ok(old)) = (readers, fs::metadata(path)) {
                 file.as_file().set_permissions(old.permissions())?;
             }

@@ -6,6 +6,7 @@ mod companions;
 mod files;
 mod keeper;
 mod key;
+mod litter;
 mod reading;
 mod script;
 

@@ -115,6 +115,8 @@ pub enum Input {
     Recover(ByteBuf),
     /// A numbered request, which gets a [`Output::Reply`].
     Call(u32, Call),
+    /// Stop the large action or the file that is under way.
+    Cancel,
     /// Load the code that comes later, before a call needs it.
     Prefetch,
 }
@@ -150,6 +152,8 @@ pub enum Call {
     Post(Draft),
     /// A [`cairn_map::Query`]. It is coded apart, so that the code for that can come later.
     Map(ByteBuf),
+    /// Asks which parts of a box have not arrived, at any height.
+    Unknown(Bounds),
     /// A part of a file's way in or out.
     File(FileCall),
     /// Reports how things stand.
@@ -157,6 +161,14 @@ pub enum Call {
 }
 
 impl Call {
+    /// Whether it is of a panel whose code comes later, as does the code that answers it.
+    pub fn is_for_panels(&self) -> bool {
+        matches!(
+            self,
+            Self::BlameTarget | Self::Post(_) | Self::Posts(_) | Self::Map(_) | Self::Unknown(_)
+        )
+    }
+
     /// Whether it changes the world where the player points, or what they have selected.
     pub fn builds_by_hand(&self) -> bool {
         match self {
@@ -251,6 +263,8 @@ pub enum Reply {
     Posts(WriterId, Vec<Post>),
     /// For [`Call::Map`]: its [`cairn_map::Findings`].
     Map(ByteBuf),
+    /// For [`Call::Unknown`].
+    Unknown(Vec<Bounds>),
     /// For an export that has more to come.
     FilePart(ByteBuf),
     /// For an import that has more to come.

@@ -25,6 +25,7 @@ mod colour;
 mod gesture;
 mod query;
 mod sheet;
+mod unknown;
 mod view;
 mod vista;
 
@@ -33,5 +34,6 @@ pub use colour::Pixel;
 pub use gesture::Gesture;
 pub use query::{Findings, Query};
 pub use sheet::Sheet;
+pub use unknown::unknown;
 pub use view::View;
 pub use vista::Vista;

@@ -197,6 +197,6 @@ fn main() -> Result {
     write("receipt.bin", &room.welcome(&link)?)?;
     write("frames.txt", room.frames.as_bytes())?;
     let mut file = fs::File::create(folder.join("world.cairn"))?;
-    Export::write_all(&mut room.ada.peer, |_| Ok(Vec::new()), |block| file.write_all(&block))?;
+    Export::write_all(&mut room.ada.peer, |_| Ok(Vec::new()), |block, _| file.write_all(&block))?;
     Ok(())
 }

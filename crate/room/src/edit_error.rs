@@ -90,6 +90,9 @@ pub enum EditError {
     /// The transfer of the world has stopped short of the box that it reads.
     #[error("that part of the world has not arrived: wait until someone who has it is here")]
     NotArrived,
+    /// The player has stopped it, and what it had done has been taken back.
+    #[error("it was cancelled")]
+    Cancelled,
     /// It may work in a moment.
     #[error(transparent)]
     HistoryArriving(#[from] HistoryArriving),

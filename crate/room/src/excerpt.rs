@@ -37,6 +37,11 @@ impl Excerpt {
         Ok(Self { selection, copying })
     }
 
+    /// How much has been taken, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        self.copying.as_ref().map_or(0.0, Copying::progress)
+    }
+
     /// Does a little of it. The last call gives the model, and a sentence on what it holds.
     pub fn work(
         &mut self,

@@ -139,7 +139,8 @@ fn assert_lives_on(mut me: Participant, link: &Link, mut store: Store) {
         assert_eq!(again.world().get(place), green);
         assert_eq!(again.status(later).digest, me.status(later).digest);
         let mut file = Vec::new();
-        Export::write_all(&mut again.peer, |_| Ok(Vec::new()), |it| file.write_all(&it)).unwrap();
+        Export::write_all(&mut again.peer, |_| Ok(Vec::new()), |it, _| file.write_all(&it))
+            .unwrap();
         let archive = Import::whole(&file, NOW).expect("it opens");
         assert_eq!(archive.operations(), 16);
         if !save(&mut me, &mut store, later) {
@@ -148,6 +149,27 @@ fn assert_lives_on(mut me: Participant, link: &Link, mut store: Store) {
     }
     let is_unmigrated = |key: &Key| key.section == Section::History && key.hash[0] == 1;
     assert!(!store.keys().any(is_unmigrated));
+    assert_pages_become_regions(me, link, store);
+}
+
+/// A checkpoint does that. Wherever a crash falls, the store has all that was called saved.
+fn assert_pages_become_regions(mut me: Participant, link: &Link, mut store: Store) {
+    let count = |store: &Store, kind| {
+        store.keys().filter(|key| key.section == Section::State && key.hash[0] == kind).count()
+    };
+    let (page, region, mut now) = (2, 7, Now { ms: 60_000, ..NOW });
+    for lot in 0..6 {
+        for x in 0..100 {
+            me.edit(vec![Edit::set(at([x, 200, lot]), Voxel::new(Kind::Matte, 1))], now).unwrap();
+        }
+        now.ms += 60_000;
+        while save(&mut me, &mut store, now) {
+            let mut again = open(link, &store, 8);
+            assert_voxels(&again.peer);
+            assert_eq!(again.status(now).digest, me.status(now).digest);
+        }
+    }
+    assert_eq!((count(&store, page), count(&store, region)), (0, me.world().regions().len()));
 }
 
 #[test]

@@ -33,7 +33,8 @@ fn read(bytes: &[u8]) -> Result<Archive, FileError> {
 
 fn export(peer: &mut Peer) -> Vec<u8> {
     let mut file = Vec::new();
-    let shortfall = Export::write_all(peer, |_| Ok(Vec::new()), |it| file.write_all(&it)).unwrap();
+    let shortfall =
+        Export::write_all(peer, |_| Ok(Vec::new()), |it, _| file.write_all(&it)).unwrap();
     assert_eq!(shortfall, None);
     file
 }
@@ -135,7 +136,7 @@ fn a_file_of_many_blocks_is_refused_without_any_one_of_them() {
     let (mut peer, mut blocks) = (builder(), Vec::new());
     (0..6000)
         .for_each(|x| peer.edit(vec![Edit::set(WorldPos::new(x, 0, 0), Voxel::AIR)], NOW).unwrap());
-    let keep = |block| {
+    let keep = |block, _| {
         blocks.push(block);
         Ok::<_, ()>(())
     };
@@ -149,7 +150,7 @@ fn a_file_of_many_blocks_is_refused_without_any_one_of_them() {
 
 fn share(world: &World) -> Vec<Vec<u8>> {
     let mut blocks = Vec::new();
-    let keep = |block| {
+    let keep = |block, _| {
         blocks.push(block);
         Ok::<_, ()>(())
     };

@@ -69,6 +69,16 @@ impl UndoStack {
         if is_undo { &self.done } else { &self.undone }.last().map(|(_, step)| step)
     }
 
+    /// Whether an undo would take back this action.
+    pub fn is_last(&self, action: Stamp) -> bool {
+        self.done.last().is_some_and(|&(stamp, _)| stamp == action)
+    }
+
+    /// Leaves nothing to redo.
+    pub fn forget_undone(&mut self) {
+        self.undone.clear();
+    }
+
     /// How many steps can be undone.
     pub fn undo_count(&self) -> usize {
         self.done.len()

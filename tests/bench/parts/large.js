@@ -7,7 +7,6 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { launch } from "../../support/browser.js";
 import { command, keep, run, scratch } from "../../support/commands.js";
-import { untilDrawn } from "../../support/pixels.js";
 import { BINARY, serve } from "../../support/server.js";
 import { median, under, untilIdle, WORKLOADS } from "../measure.js";
 
@@ -18,8 +17,11 @@ export const SIZES = { hundredth: 416, tenth: 1280, whole: 4096 };
 /** Just above the highest roof. */
 const FLIGHT_Y = 388;
 const ROUNDS = 5;
-/** The view distance of each budget. */
-const DEVICES = { desktop: 192, phone: 128 };
+/** How far each budget sees. */
+const DEVICES = {
+  desktop: { view_distance: 192, horizon: 4096 },
+  phone: { view_distance: 128, horizon: 2048 },
+};
 const PEAK_OF_CHILD = `
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
@@ -102,18 +104,24 @@ function tabBytes() {
   return Math.max(...sizes);
 }
 
-/** @type {(page: Page, side: number) => Promise<number>} */
-async function flightBytes(page, side) {
+/** A tab's most memory while something is done. @param {() => Promise<unknown>} act */
+async function peakDuring(act) {
   let peak = 0;
   const sampler = setInterval(() => (peak = Math.max(peak, tabBytes())), 250);
+  await act().finally(() => clearInterval(sampler));
+  return peak;
+}
+
+/** @type {(page: Page, side: number) => Promise<void>} */
+async function fly(page, side) {
   await page.reload();
   await patiently(() => page.evaluate(async () => (await cairn.status()).complete));
   for (let along = 0; along < side; along += 256) {
     await page.evaluate(([at, y]) => cairn.goTo([at, y, at]), [along, FLIGHT_Y]);
-    await untilDrawn(page);
+    await patiently(() =>
+      page.evaluate(async () => !(await cairn.status()).diagnostics.meshesPending),
+    );
   }
-  clearInterval(sampler);
-  return peak;
 }
 
 /** @type {(scope: Scope, url: string, file: string, at: number[], side?: number) => Promise<Figures>} */
@@ -153,15 +161,18 @@ async function visit(scope, url, file, at, side) {
     opens.push(ms);
     await page.close();
   }
-  for (const [device, distance] of side ? Object.entries(DEVICES) : []) {
+  for (const [device, settings] of side ? Object.entries(DEVICES) : []) {
     const page = await machine?.open(linkIn(folder));
-    const settings = `{"view_distance":${distance}}`;
     await page.evaluate(
       (/** @type {string} */ it) => localStorage.setItem("cairn/1/settings", it),
-      settings,
+      JSON.stringify(settings),
     );
-    Object.assign(figures, { [`${device}Bytes`]: await flightBytes(page, Number(side)) });
+    Object.assign(figures, { [`${device}Bytes`]: await peakDuring(() => fly(page, Number(side))) });
     assert.ok((await page.evaluate(() => cairn.status())).voxels > Number(side) ** 2 * 50);
+    if (device === "phone") {
+      const moveBytes = await peakDuring(() => page.evaluate(() => cairn.copyToNewLink()));
+      Object.assign(figures, { moveBytes });
+    }
     await page.close();
   }
   await machine?.close();

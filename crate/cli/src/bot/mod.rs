@@ -332,7 +332,7 @@ impl Bot {
 impl Bot {
     /// How many steps it has, who made them, and how much of it is here.
     pub fn history(&self) -> History {
-        self.node.with(|me, now| History::of(me, now))
+        self.node.with(History::of)
     }
 
     /// Who placed a voxel and when, or who removed the one that was there.

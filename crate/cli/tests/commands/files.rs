@@ -9,7 +9,7 @@ use cairn_sync::{Export, Link};
 use cairn_world::{Edit, Ground, Kind, Voxel, WorldPos};
 use serde_json::{Value, json};
 
-use crate::support::{Place, assert_fails, beam};
+use crate::support::{Place, Running, assert_fails, beam, until};
 
 /// Gives the same figures as it is, as a `.cairn` file, and as a `.vox` file made from that.
 fn assert_round_trip(place: &Place, file: &str, expected: &Value) {
@@ -68,7 +68,7 @@ fn builds_too_far_apart_for_a_vox_file_are_named_with_what_to_do() {
     let writes = places.map(|at| (at, Voxel::new(Kind::Matte, 0))).collect();
     peer.edit(Edit::writes(writes).unwrap(), node::now()).unwrap();
     let mut file = fs::File::create(place.path("far.cairn")).unwrap();
-    Export::write_all(&mut peer, |_| Ok(Vec::new()), |block| file.write_all(&block)).unwrap();
+    Export::write_all(&mut peer, |_| Ok(Vec::new()), |block, _| file.write_all(&block)).unwrap();
 
     let output = place.cairn(&["export", "far.cairn", "--out", "far.vox"]).output().unwrap();
     for words in ["too far apart", "21025 cubes", "limit is 20807", "Select a part", ".cairn"] {
@@ -86,4 +86,16 @@ fn a_write_that_fails_leaves_the_old_file_and_no_other() {
     assert_fails(&limited.output().unwrap(), 8, "\"out.vox\": the disk is full");
     assert_eq!(fs::read(place.path("out.vox")).unwrap(), b"old");
     assert_eq!(fs::read_dir(place.path(".")).unwrap().count(), 2);
+}
+
+#[test]
+fn an_interrupted_export_leaves_nothing_behind() {
+    let place = Place::new();
+    let (_server, link, _) = place.room();
+    fs::create_dir(place.path("out")).unwrap();
+    let count = || fs::read_dir(place.path("out")).unwrap().count();
+    // Nobody has the world, so it waits.
+    let export = Running::start(place.cairn(&["export", &link, "--out", "out/backup.cairn"]));
+    until(|| count() > 0);
+    assert_eq!((export.end(Some("INT")).status.code(), count()), (Some(130), 0));
 }

@@ -100,7 +100,7 @@ fn a_file_of_over_256_mib_opens_and_its_keeper_holds_it_in_a_fraction_of_that() 
     (0..FILE_BYTES_MIN / each as u64).for_each(|_| peer.edit(noise.clone(), node::now()).unwrap());
     let (operations, mut file) =
         (peer.log().count(), fs::File::create(place.path("a.cairn")).unwrap());
-    Export::write_all(&mut peer, |_| Ok(Vec::new()), |block| file.write_all(&block)).unwrap();
+    Export::write_all(&mut peer, |_| Ok(Vec::new()), |block, _| file.write_all(&block)).unwrap();
     drop(peer);
 
     let (_server, url) = place.serve("127.0.0.1:0");

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use cairn_room::commands::{Answer, Command, Executor, Reads};
-use cairn_room::{NamedPlace, Participant, Viewing, signs};
+use cairn_room::{EditError, NamedPlace, Participant, Viewing, signs};
 use cairn_sync::Now;
 use cairn_world::{Bounds, WorldPos};
 use glam::IVec3;
@@ -96,6 +96,11 @@ impl Calls {
 
     pub fn push(&mut self, id: u32, call: Call) {
         self.queue.push_back((id, Stage::New(call)));
+    }
+
+    pub fn cancel(&mut self) {
+        self.executor.cancel();
+        self.transfers.cancel();
     }
 
     pub fn executor(&self) -> &Executor {
@@ -205,10 +210,7 @@ impl Calls {
         match self.queue.front() {
             Some((_, Stage::Waiting(command, _))) => !self.executor.knows(command),
             Some((_, Stage::New(Call::File(call)))) => !self.transfers.knows(call),
-            Some((
-                _,
-                Stage::New(Call::BlameTarget | Call::Post(_) | Call::Posts(_) | Call::Map(_)),
-            )) => self.for_panels.is_none(),
+            Some((_, Stage::New(call))) if call.is_for_panels() => self.for_panels.is_none(),
             _ => false,
         }
     }
@@ -266,6 +268,13 @@ impl Calls {
         let is_watched = is_tool || matches!(call, Call::RestoreSelection(_));
         let (shown, workshop) = (self.executor.shown(me), self.executor.workshop());
         let (sight, selection) = (Sight::new(walker, shown), self.hand.selection());
+        // What is aimed at there is only the ground under the world that has yet to come.
+        if let Call::Click(_, look) = call
+            && let Some(at) = sight.toward(look).target()
+            && me.peer.arrival(now).lacks(Bounds::point(at))
+        {
+            return Err(EditError::NotArrived.into());
+        }
         let corners = selection.map(|it| (it.min(), it.max()));
         let corners = corners.ok_or(super::hand::NO_SELECTION);
         self.is_ending =
@@ -308,7 +317,11 @@ impl Calls {
                 me.save_place(place, now).map(|()| Wish::Nothing)?
             }
             Call::SetMoved(has_moved) => me.set_moved(has_moved, now).map(|()| Wish::Nothing)?,
-            Call::BlameTarget | Call::Post(_) | Call::Posts(_) | Call::Map(_) => {
+            Call::BlameTarget
+            | Call::Post(_)
+            | Call::Posts(_)
+            | Call::Map(_)
+            | Call::Unknown(_) => {
                 let answer = self.for_panels.expect("`lacks_code` has been asked");
                 return answer(call, &self.executor, walker, me, now).map(Stage::Over);
             }

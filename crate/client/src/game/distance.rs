@@ -6,7 +6,7 @@ use cairn_world::{Bounds, World, WorldPos};
 use crate::scene::{Scene, View};
 
 /// The fog draws back in steps of this many voxels, since each costs a frame.
-const REACH_STEP: u16 = 128;
+pub(super) const REACH_STEP: u16 = 128;
 
 /// Starts far terrain for a world.
 pub(super) type DistanceCode = fn(&World) -> Box<dyn Distance>;

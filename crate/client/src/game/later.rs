@@ -57,6 +57,9 @@ fn for_panels(
             Reply::Posts(run, me.posts(given))
         }
         Call::Map(query) => Reply::Map(encode(&decode::<Query>(&query).answer(me.world())).into()),
+        Call::Unknown(all) => {
+            Reply::Unknown(cairn_map::unknown(all, |part| me.peer.arrival(now).lacks(part)))
+        }
         _ => unreachable!("`Calls` answers the others"),
     })
 }

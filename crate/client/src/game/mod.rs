@@ -124,6 +124,7 @@ impl Game {
             Input::Remesh => self.scenery = Scenery::new(),
             Input::StartAfresh => self.me.peer.declare_complete(),
             Input::Recover(receipt) => self.me.peer.recover(&receipt, now),
+            Input::Cancel => self.calls.cancel(),
             Input::Prefetch => self.calls.prefetch(),
             Input::Call(id, call) => self.calls.push(id, call),
         }
@@ -198,7 +199,8 @@ impl Game {
         self.persona.follow(&mut self.me, now);
         let shown = self.calls.executor().shown(&self.me);
         let sight = Sight::new(&self.walker, shown);
-        let (target, tools) = (sight.target(), self.calls.tools(&sight));
+        let has_come = |&at: &_| !self.me.peer.arrival(now).lacks(cairn_world::Bounds::point(at));
+        let (target, tools) = (sight.target().filter(has_come), self.calls.tools(&sight));
         let (place, time) = (self.walker.place(), TimeOfDay::of(self.me.peer.document()));
         let view = self.walker.view(shown, target, &tools, self.persona.shown().colour, time);
         let presence = Presence {

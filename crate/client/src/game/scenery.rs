@@ -2,9 +2,9 @@
 
 use cairn_room::{Participant, PlayerName, Workshop};
 use cairn_sync::{Arrival, Document, Now, Presence};
-use cairn_world::{Bounds, World};
+use cairn_world::{Bounds, World, WorldPos};
 
-use super::distance::{Distance, DistanceCode};
+use super::distance::{Distance, DistanceCode, REACH_STEP};
 use super::ghost;
 use super::lettering::Lettering;
 use crate::scene::{Avatar, Inscription, Outline, Reach, Scene, Style, View};
@@ -19,6 +19,8 @@ pub(super) struct Scenery {
     distance: Option<Box<dyn Distance>>,
     /// What the renderer's tiles cover.
     far: u16,
+    /// While a large world arrives: how far from the eye all of it has.
+    arrived: Option<u16>,
     reach: Reach,
     view: Option<View>,
     avatars: Vec<Avatar>,
@@ -44,8 +46,9 @@ impl Scenery {
     }
 
     pub fn take_scenes(&mut self) -> Vec<Scene> {
-        let near = if self.far > 0 { self.terrain.whole_distance() } else { 0 };
-        self.untold.extend(news(&mut self.reach, Reach { near, far: self.far }).map(Scene::Reach));
+        let far = self.arrived.map_or(self.far, |arrived| arrived.min(self.far));
+        let near = if far > 0 { self.terrain.whole_distance() } else { 0 };
+        self.untold.extend(news(&mut self.reach, Reach { near, far }).map(Scene::Reach));
         std::mem::take(&mut self.untold)
     }
 
@@ -84,6 +87,11 @@ impl Scenery {
     pub fn withhold(&mut self, arrival: Arrival) {
         let lacks = |bounds| arrival.lacks(bounds);
         self.terrain.withhold(arrival.is_slow().then_some(&lacks));
+        self.arrived = self.view.filter(|_| arrival.is_slow()).map(|view| {
+            let eye = Bounds::point(WorldPos::containing(view.centre()));
+            let reaches = (0..=view.lens.horizon).step_by(REACH_STEP.into());
+            reaches.take_while(|&reach| !lacks(eye.grow(reach))).last().unwrap_or(0)
+        });
     }
 
     pub fn show_signs(&mut self, document: &Document, world: &World) {

@@ -2,7 +2,7 @@
 
 use cairn_formats::{Conversion, Converted, Exported, Refusal};
 use cairn_room::commands::Answer;
-use cairn_room::{Excerpt, File, Opening, Participant, history};
+use cairn_room::{EditError, Excerpt, File, Opening, Participant, history};
 use cairn_sync::{Chunk, Export, Link, Now, Peer, SharedCopy};
 use cairn_world::{Bounds, Model, WorldPos};
 use litemap::LiteMap;
@@ -29,6 +29,15 @@ enum Writing {
     Copy(SharedCopy),
 }
 
+impl Writing {
+    fn progress(&self) -> f32 {
+        match self {
+            Self::Backup(backup) => backup.progress(),
+            Self::Copy(copy) => copy.progress(),
+        }
+    }
+}
+
 enum Running {
     Import(Opening, FilePart),
     Export(Box<Writing>, TransferId, Vec<u8>),
@@ -36,6 +45,7 @@ enum Running {
     /// With the place of a model that is being read, and the progress.
     Converting(Option<WorldPos>, f32),
     Converted(Result<Vec<u8>, String>, Option<WorldPos>),
+    Cancelled,
 }
 
 type Begun = Result<(), Failure>;
@@ -60,6 +70,10 @@ pub(super) struct Transfers {
     imports: LiteMap<TransferId, Opening>,
     exports: LiteMap<TransferId, Box<Writing>>,
     running: Option<Running>,
+    /// Those whose next part is to be refused.
+    cancelled: Vec<TransferId>,
+    /// The converter is still at work on a file that was cancelled.
+    is_conversion_stale: bool,
     /// Encoded here, like its outcome, since the code for that comes later too.
     conversion: Option<Vec<u8>>,
     /// What the model's file that is being made holds, in words.
@@ -96,6 +110,12 @@ impl Transfers {
         now: Now,
     ) -> Result<(), Failure> {
         match call {
+            FileCall::ExportWorld(ExportPart { id, .. })
+            | FileCall::Import(FilePart { id, .. })
+                if self.cancelled.contains(&id) =>
+            {
+                Err(EditError::Cancelled.into())
+            }
             FileCall::ExportWorld(part) => self.begin_export(part, &mut me.peer, now),
             FileCall::Abandon(id) => {
                 self.imports.remove(&id);
@@ -110,6 +130,7 @@ impl Transfers {
     pub fn work(&mut self, peer: &mut Peer) -> Slice {
         match self.running.take() {
             None => Ok(Some(Outcome::Reply(Reply::Answer(Answer::Done)))),
+            Some(Running::Cancelled) => Err(EditError::Cancelled.into()),
             Some(Running::Export(export, id, bytes)) => {
                 Ok(self.write(export, id, bytes, peer).map(Outcome::Reply))
             }
@@ -120,15 +141,34 @@ impl Transfers {
         }
     }
 
-    /// How far the part under way has brought its file, from 0 to 1. A world's export cannot tell.
+    /// How far the file under way has come, from 0 to 1.
     pub fn progress(&self) -> Option<f32> {
-        self.running.as_ref().map(|running| match running {
-            Running::Import(opening, part) => {
-                (part.offset - opening.unread() as u64) as f32 / part.size.max(1) as f32
+        // A move reads what it writes, so it knows no size.
+        let written = self.exports.iter().next().map(|(_, writing)| writing.progress());
+        Some(match &self.running {
+            None => return written,
+            Some(Running::Import(_, FilePart { size: 0, .. })) => written.unwrap_or(1.0),
+            Some(Running::Import(opening, part)) => {
+                (part.offset - opening.unread() as u64) as f32 / part.size as f32
             }
-            Running::Converting(_, part) => *part,
-            _ => 0.0,
+            Some(Running::Export(writing, ..)) => writing.progress(),
+            Some(Running::Excerpt(excerpt, _)) => excerpt.progress(),
+            Some(Running::Converting(_, part)) => *part,
+            Some(Running::Converted(..) | Running::Cancelled) => 1.0,
         })
+    }
+
+    /// Gives up every file. Nothing of one is kept before its last part.
+    pub fn cancel(&mut self) {
+        let running = match self.running.as_ref().filter(|it| !matches!(it, Running::Cancelled)) {
+            Some(Running::Import(_, FilePart { id, .. }) | Running::Export(_, id, _)) => Some(id),
+            _ => None,
+        };
+        let waiting = self.imports.iter().map(|it| it.0).chain(self.exports.iter().map(|it| it.0));
+        self.cancelled.extend(waiting.chain(running));
+        self.is_conversion_stale |= self.is_waiting() && self.conversion.take().is_none();
+        (self.imports, self.exports) = Default::default();
+        self.running = self.running.take().map(|_| Running::Cancelled);
     }
 
     /// Whether nothing can be done until [`Self::handle_converted`].
@@ -137,7 +177,7 @@ impl Transfers {
     }
 
     pub fn poll_conversion(&mut self) -> Option<Vec<u8>> {
-        self.conversion.take()
+        self.conversion.take_if(|_| !self.is_conversion_stale)
     }
 
     pub fn handle_converting(&mut self, part: f32) {
@@ -147,7 +187,9 @@ impl Transfers {
     }
 
     pub fn handle_converted(&mut self, outcome: Result<Vec<u8>, String>) {
-        if let Some(Running::Converting(at, _)) = self.running {
+        if !std::mem::take(&mut self.is_conversion_stale)
+            && let Some(Running::Converting(at, _)) = self.running
+        {
             self.running = Some(Running::Converted(outcome, at));
         }
     }

@@ -191,7 +191,12 @@ pub fn copy_to_new_room(
             if let Err(cause) = importing.pass(bytes.into_vec(), false).await {
                 return outlet.call(Call::File(FileCall::Abandon(id))).await.and(Err(cause));
             }
-            reply = outlet.call(next(false)).await?;
+            reply = match outlet.call(next(false)).await {
+                Ok(reply) => reply,
+                failure => {
+                    outlet.call(Call::File(FileCall::Abandon(importing.id))).await.and(failure)?
+                }
+            };
         }
         let Reply::File { bytes, notes, .. } = reply else {
             unreachable!("an export ends in a file")

@@ -39,6 +39,8 @@ pub struct Executor {
     workshop: Workshop,
     timeline: Timeline,
     answer: Option<Answer>,
+    /// If the command has been cancelled: whether it had written anything.
+    cancelled: Option<bool>,
     advanced: Option<Advanced>,
 }
 
@@ -52,7 +54,7 @@ impl Executor {
     /// One that knows only the basic commands, until it [learns](Self::learn) the rest.
     pub fn basic() -> Self {
         let (workshop, timeline) = Default::default();
-        Self { workshop, timeline, answer: None, advanced: None }
+        Self { workshop, timeline, answer: None, cancelled: None, advanced: None }
     }
 
     /// From now on it knows every command.
@@ -75,7 +77,7 @@ impl Executor {
     ) -> Result<(), EditError> {
         self.stop();
         command.reads().check(me, now)?;
-        let Self { workshop, timeline, answer, advanced } = self;
+        let Self { workshop, timeline, answer, advanced, .. } = self;
         let carry_out = match command.is_basic() {
             true => Command::carry_out::<true>,
             false => advanced.expect("the host has asked `knows`").carry_out,
@@ -104,7 +106,20 @@ impl Executor {
         let found = self.advanced.map(|advanced| (advanced.work)(self, me, now));
         self.answer = found.transpose()?.flatten().or(answer);
         let is_over = self.progress().is_none();
+        if let Some(has_written) = self.cancelled.take_if(|_| is_over) {
+            has_written.then(|| self.workshop.forget_undone());
+            return Err(EditError::Cancelled);
+        }
         Ok(self.answer.take_if(|_| is_over))
+    }
+
+    /// Has [`Self::work`] take back what the command has written so far, and then fail. An undo, a
+    /// redo and a move through the past go on.
+    pub fn cancel(&mut self) {
+        if self.progress().is_some() && !self.is_seeking() && self.workshop.cancel() {
+            self.timeline.stop();
+            self.cancelled = Some(self.workshop.progress().is_some());
+        }
     }
 
     /// Does a slice of what no command waits for: marking the log, so that the timeline is quick.
@@ -161,6 +176,6 @@ impl Executor {
     fn stop(&mut self) {
         self.workshop.stop();
         self.timeline.stop();
-        self.answer = None;
+        (self.answer, self.cancelled) = (None, None);
     }
 }

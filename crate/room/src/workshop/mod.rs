@@ -23,6 +23,8 @@ pub struct Workshop {
     task: Option<Task>,
     texts: Texts,
     history: UndoStack,
+    /// The action under way, once it has written something.
+    written: Option<Stamp>,
     /// While that is being watched: whether any write has shown.
     has_shown: Option<bool>,
 }
@@ -163,7 +165,25 @@ impl Workshop {
 
     /// Ends the action under way where it is.
     pub fn stop(&mut self) {
-        (self.task, self.texts) = Default::default();
+        (self.task, self.texts, self.written) = Default::default();
+    }
+
+    /// Ends the action under way, and begins to take back what it has written. Returns `false` for
+    /// an undo or a redo, which goes on.
+    pub fn cancel(&mut self) -> bool {
+        if let Some(Task::Applying { work: Work::Reversal { .. }, .. }) = self.task {
+            return false;
+        }
+        let has_written = self.written.is_some_and(|action| self.history.is_last(action));
+        self.stop();
+        let work = Work::Reversal { is_undo: true, total: None };
+        self.task = has_written.then_some(Task::Applying { work, stamp: None, progress: 0.0 });
+        true
+    }
+
+    /// Half an action is not worth redoing.
+    pub(crate) fn forget_undone(&mut self) {
+        self.history.forget_undone();
     }
 
     /// How far the action under way has come, from 0 to 1.
@@ -282,6 +302,7 @@ impl Workshop {
         // A slice that is refused must leave no step behind.
         edits.iter().try_for_each(Edit::validate)?;
         self.note_effect(&edits, me.world());
+        self.written = Some(stamp);
         let note = |world: &World, part: Stamp, edit: &Edit| {
             self.history.record_part(world, stamp, part, std::slice::from_ref(edit));
         };

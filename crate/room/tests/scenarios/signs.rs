@@ -90,7 +90,7 @@ fn a_copy_to_share_has_the_time_of_day_and_what_signs_say_now_and_nothing_earlie
     room.settle(&[0, 1]);
     let (peer, mut bytes) = (room.peer(0), Vec::new());
     let entries = signs::of_the_build(peer.document(), peer.world());
-    SharedCopy::write_all(peer.world(), entries, |block| {
+    SharedCopy::write_all(peer.world(), entries, |block, _| {
         std::io::Write::write_all(&mut bytes, &block)
     })
     .unwrap();

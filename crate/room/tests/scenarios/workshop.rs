@@ -72,3 +72,20 @@ fn a_step_that_was_hidden_while_it_was_undone_and_redone_can_still_be_undone() {
         assert_eq!(room.get(0, at), shown);
     }
 }
+
+#[test]
+fn a_cancelled_action_is_taken_back_and_leaves_the_earlier_steps() {
+    let mut room = Room::of_editors(1);
+    let slab = Bounds::new(WorldPos::new(0, 100, 0), WorldPos::new(199, 103, 199));
+    room.act(0, support::fill(slab, RED)).unwrap();
+    let replace = Command::Replace { from: slab.min(), to: slab.max(), was: RED, voxel: BLUE };
+    for slices in [0, 3] {
+        let outcome = room.write(0, |me, now| me.cancel_after(slices, replace.clone(), now));
+        assert_eq!(outcome, Err(EditError::Cancelled));
+        assert!(slab.voxels().all(|at| room.me(0).world().get(at) == RED));
+        assert_eq!(room.act(0, support::REDO), Ok(Answer::Flag(false)));
+    }
+    assert!(room.me(0).world().cell(slab.min()).is_some_and(|it| it.origin != it.stamp));
+    assert_eq!(room.write(0, |me, now| me.cancel_after(0, support::UNDO, now)), Ok(true.into()));
+    assert_eq!(room.status(0).voxels, 0);
+}

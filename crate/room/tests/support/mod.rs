@@ -32,6 +32,24 @@ pub fn fill(bounds: Bounds, voxel: Voxel) -> Command {
 impl Builder {
     pub fn act(&mut self, command: Command, now: Now) -> Result<Answer, EditError> {
         self.executor.begin(command, &mut self.me, Stance::default(), now)?;
+        self.finish(now)
+    }
+
+    pub fn cancel_after(
+        &mut self,
+        slices: usize,
+        command: Command,
+        now: Now,
+    ) -> Result<Answer, EditError> {
+        self.executor.begin(command, &mut self.me, Stance::default(), now)?;
+        for _ in 0..slices {
+            assert_eq!(self.executor.work(&mut self.me, now), Ok(None));
+        }
+        self.executor.cancel();
+        self.finish(now)
+    }
+
+    fn finish(&mut self, now: Now) -> Result<Answer, EditError> {
         loop {
             if let Some(answer) = self.executor.work(&mut self.me, now)? {
                 return Ok(answer);

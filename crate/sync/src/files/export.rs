@@ -66,6 +66,9 @@ pub struct Export {
     is_world_partial: bool,
     /// The operations whose effect the file has, and that it has not been given yet.
     unwritten: u64,
+    /// Regions and operations: about how many there are, and how many have been written.
+    items: u64,
+    items_done: u64,
 }
 
 /// Pages are slow to code, and operations quick to copy.
@@ -106,7 +109,16 @@ impl Export {
         let (mut blocks, replica) = (Writer::new(), peer.holdings().replica());
         blocks.add(&Item::Ground(replica.present().world.ground()));
         let stage = Stage::Checkpoint(Checkpoint::new(Section::State, replica));
-        Self { blocks, stage, is_world_partial: !replica.is_complete(), unwritten: 0 }
+        let regions = |section| replica.contents(section).world.regions().len() as u64;
+        let items =
+            regions(Section::State) + regions(Section::History) + replica.log().held().len();
+        let is_world_partial = !replica.is_complete();
+        Self { blocks, stage, is_world_partial, unwritten: 0, items, items_done: 0 }
+    }
+
+    /// How much has been written, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        self.items_done.min(self.items) as f32 / self.items.max(1) as f32
     }
 
     /// Does a few milliseconds of it.
@@ -122,15 +134,16 @@ impl Export {
             if pages > PAGES_A_SLICE || !self.advance(peer.holdings()) {
                 return Chunk::Pending;
             }
+            self.items_done += 1;
         }
         Chunk::Bytes(self.blocks.take_block())
     }
 
-    /// All of it, for a caller whose store answers at once.
+    /// All of it, for a caller whose store answers at once. Each block comes with the progress.
     pub fn write_all<E>(
         peer: &mut Peer,
         mut read: impl FnMut(Read) -> Result<Vec<(Key, Vec<u8>)>, E>,
-        mut write: impl FnMut(Vec<u8>) -> Result<(), E>,
+        mut write: impl FnMut(Vec<u8>, f32) -> Result<(), E>,
     ) -> Result<Option<Shortfall>, E> {
         let mut export = Self::new(peer);
         loop {
@@ -138,7 +151,7 @@ impl Export {
                 peer.handle_read(read(keys)?);
             }
             match export.next_chunk(peer) {
-                Chunk::Bytes(bytes) => write(bytes)?,
+                Chunk::Bytes(bytes) => write(bytes, export.progress())?,
                 Chunk::Pending => {}
                 Chunk::Done(shortfall) => return Ok(shortfall),
             }

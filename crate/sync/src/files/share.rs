@@ -31,6 +31,7 @@ pub struct SharedCopy {
     entries: Vec<Change>,
     /// `None` once the last block has been given.
     regions: Option<Vec<RegionPos>>,
+    region_count: usize,
     is_world_partial: bool,
 }
 
@@ -47,8 +48,14 @@ impl SharedCopy {
             blocks,
             entries,
             regions: Some(world.regions().collect()),
+            region_count: world.regions().len(),
             is_world_partial: !is_complete,
         }
+    }
+
+    /// How much has been written, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        1.0 - self.regions.as_ref().map_or(0, Vec::len) as f32 / self.region_count.max(1) as f32
     }
 
     /// Does one region of it.
@@ -83,16 +90,16 @@ impl SharedCopy {
         Chunk::Bytes(self.blocks.take_block())
     }
 
-    /// All of it, a block at a time.
+    /// All of it, a block at a time, each with the progress.
     pub fn write_all<E>(
         world: &World,
         entries: Vec<Change>,
-        mut write: impl FnMut(Vec<u8>) -> Result<(), E>,
+        mut write: impl FnMut(Vec<u8>, f32) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut copy = Self::new(world, entries, true);
         loop {
             match copy.next_chunk(world) {
-                Chunk::Bytes(bytes) => write(bytes)?,
+                Chunk::Bytes(bytes) => write(bytes, copy.progress())?,
                 Chunk::Pending => {}
                 Chunk::Done(_) => return Ok(()),
             }

@@ -153,7 +153,8 @@ pub fn records(bytes: &[u8]) {
     assert!(put.iter().all(|(key, bytes)| matches!(Record::load(*key, bytes), Ok(Some(_)))));
     assert!(loaded.log().operations().filter_map(|it| it.edit()).all(|it| it.validate().is_ok()));
     loaded.status(NOW);
-    Export::write_all(&mut loaded, |_| Ok::<_, ()>(Vec::new()), |_| Ok(())).expect("nothing fails");
+    Export::write_all(&mut loaded, |_| Ok::<_, ()>(Vec::new()), |_, _| Ok(()))
+        .expect("nothing fails");
 }
 
 /// A file, or the items of one block of a `.cairn` file, or the body of one of format version 1.

@@ -247,7 +247,7 @@ pub(super) fn documents() -> Vec<Vec<u8>> {
 pub(super) fn files() -> Vec<Vec<u8>> {
     let (mut author, mut file) = (author(), Vec::new());
     author.edit(edits(), NOW).expect("they are valid");
-    let write = |block| {
+    let write = |block, _| {
         file.extend(block);
         Ok::<_, ()>(())
     };

@@ -33,7 +33,7 @@ pub fn edits(peer: &Peer) -> impl Iterator<Item = (Stamp, Edit)> {
 /// A `.cairn` file, and what it lacks.
 pub fn export(peer: &mut Peer, store: &Store) -> (Vec<u8>, Option<Shortfall>) {
     let mut file = Vec::new();
-    let write = |block| {
+    let write = |block, _| {
         file.extend(block);
         Ok::<_, ()>(())
     };

@@ -37,8 +37,9 @@ impl Download {
             joined => joined?,
         }
         files::about(out, || {
-            let folder =
-                tempfile::Builder::new().prefix(".cairn-").tempdir_in(files::folder_of(out))?;
+            let folder = crate::litter::make(|| {
+                tempfile::Builder::new().prefix(".cairn-").tempdir_in(files::folder_of(out))
+            })?;
             let (path, room) = (folder.path().join("world.redb"), address.link.room());
             Store::create(&path, room, &Batch::default())?;
             Ok(Self { node, store: Store::open(&path, room)?, _folder: folder })

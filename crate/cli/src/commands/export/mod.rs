@@ -16,6 +16,7 @@ use self::download::Download;
 use self::model::{in_a_void, of_model, of_world};
 use super::failure::{Code, Result};
 use super::link::LinkSource;
+use super::progress::Bar;
 use super::room::Patience;
 use super::terminal;
 use super::voxelising::Voxelising;
@@ -110,6 +111,7 @@ pub async fn run(args: Args) -> Result<()> {
         let advice = "the copy would replace the file that it is made from: give another name";
         return Err(Code::Usage.because(advice).about(out));
     }
+    crate::litter::sweep_on_interrupt()?;
     // Before anything is downloaded, in case this is no place for a file.
     let mut file = Partial::beside(out, Readers::Usual)?;
     let text = args.from.as_ref().map(|from| from.to_string_lossy().into_owned());
@@ -163,6 +165,11 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
 }
 
+fn with_bar(out: &mut Partial) -> impl FnMut(Vec<u8>, f32) -> Result<()> {
+    let bar = Bar::new("Writing");
+    move |block, part| out.write(&block).inspect(|()| bar.show(part))
+}
+
 fn of_file(path: &Path, options: Options, format: Format, out: &mut Partial) -> Result<Figures> {
     if let Format::Model { format, has_ground } = format {
         return match reading::read(path, options)? {
@@ -192,7 +199,7 @@ fn of_file(path: &Path, options: Options, format: Format, out: &mut Partial) -> 
                 let figures = of_build(model.len(), peer.world(), peer.document(), out)?;
                 return Ok(Figures { notes, ..figures });
             }
-            Export::write_all(&mut peer, |_| Ok(Vec::new()), |block| out.write(&block))?;
+            Export::write_all(&mut peer, |_| Ok(Vec::new()), with_bar(out))?;
             Ok(Figures { voxels: model.len(), notes, ..Figures::default() })
         }
     }
@@ -212,7 +219,7 @@ fn of_folder(path: &Path, format: Format, out: &mut Partial) -> Result<Figures> 
 
 fn of_build(voxels: u64, world: &World, document: &Document, out: &mut Partial) -> Result<Figures> {
     let entries = cairn_room::signs::of_the_build(document, world);
-    SharedCopy::write_all(world, entries, |block| out.write(&block))?;
+    SharedCopy::write_all(world, entries, with_bar(out))?;
     Ok(Figures { voxels, ..Figures::default() })
 }
 
@@ -234,7 +241,7 @@ fn of_peer(
     } else if format == Format::Share {
         return of_build(voxels, peer.world(), peer.document(), out);
     }
-    let shortfall = Export::write_all(peer, read, |block| out.write(&block))?;
+    let shortfall = Export::write_all(peer, read, with_bar(out))?;
     shortfall.inspect(|shortfall| terminal::note(format!("note: {shortfall}")));
     let shortfall = shortfall.unwrap_or_default();
     let (history_missing, may_lack_voxels) = (shortfall.operations, shortfall.is_world_partial);

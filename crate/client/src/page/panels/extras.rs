@@ -132,7 +132,7 @@ impl Loaded for All {
     }
 
     fn show_report(&self, report: &Report, vitals: &Vitals, side: &Side) {
-        self.share.show_lack(report.sync.history_missing);
+        self.share.show_report(report);
         self.files.show_progress(report.tools.progress);
         self.time.show_report(report);
         self.map.show_report(report);

@@ -8,12 +8,11 @@ use gloo::utils::{body, document, window};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{
-    Blob, File, HtmlCanvasElement, HtmlInputElement, HtmlProgressElement, HtmlSelectElement, Url,
-};
+use web_sys::{Blob, File, HtmlCanvasElement, HtmlInputElement, HtmlSelectElement, Url};
 
 use super::dialog::Dialog;
 use super::opening::OpeningPanel;
+use super::progress::Progress;
 use crate::browser::js_bytes;
 use crate::messages::{Call, ModelExport, Reply};
 use crate::page::outlet::Outlet;
@@ -30,7 +29,7 @@ pub struct Files {
     opening: Rc<OpeningPanel>,
     format: HtmlSelectElement,
     ground: HtmlInputElement,
-    progress: HtmlProgressElement,
+    progress: Progress,
 }
 
 /// A world's name, less whatever a file system could take for a path or a command.
@@ -121,7 +120,7 @@ impl Files {
             opening: OpeningPanel::new(outlet),
             format: dom::by_id("export-format"),
             ground: dom::by_id("export-ground"),
-            progress: dom::by_id("export-progress"),
+            progress: Progress::new("export", outlet),
         });
         let export_by = |id, wanted: fn(&Self) -> Wanted| {
             dom::listen(&files, &dom::element(id), "click", move |it, _| {
@@ -150,8 +149,7 @@ impl Files {
 
     /// That of the world worker's work, which the menu would hide.
     pub fn show_progress(&self, part: Option<f32>) {
-        self.progress.set_hidden(part.is_none());
-        self.progress.set_value(part.unwrap_or_default().into());
+        self.progress.show(part);
     }
 
     fn show_format(&self) {

@@ -24,6 +24,7 @@ mod opening;
 mod palette;
 mod pictures;
 mod places;
+mod progress;
 mod rebinding;
 mod recovery;
 mod room;
@@ -145,7 +146,7 @@ impl Panels {
             places: PlacesPanel::new(outlet),
             claims: ClaimsPanel::new(outlet),
             covered: CoveredPanel::new(outlet),
-            tools: ToolsPanel::new(keys),
+            tools: ToolsPanel::new(outlet, keys),
             extras,
             keys: keys.clone(),
             side,

@@ -14,10 +14,11 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Element, HtmlButtonElement, HtmlDocument, HtmlElement, HtmlInputElement};
 
 use super::dialog::Dialog;
+use super::progress::Progress;
 use super::{recovery, words};
 use crate::address::Reach;
 use crate::browser::field;
-use crate::messages::{Call, Reply};
+use crate::messages::{Call, Reply, Report};
 use crate::page::outlet::{Intent, Outlet};
 use crate::page::{dom, pointer, transfer};
 
@@ -90,6 +91,7 @@ pub struct SharePanel {
     move_button: HtmlButtonElement,
     move_lack: HtmlElement,
     move_message: HtmlElement,
+    move_progress: Progress,
     /// How many links have been asked for. Only the last is shown.
     asked: Cell<u32>,
     is_after_move: Cell<bool>,
@@ -110,6 +112,7 @@ impl SharePanel {
             move_button: dom::by_id("move-world"),
             move_lack: dom::element("move-lack"),
             move_message: dom::element("move-message"),
+            move_progress: Progress::new("move", outlet),
             asked: Cell::new(0),
             is_after_move: Cell::new(false),
         });
@@ -147,8 +150,10 @@ impl SharePanel {
         self.draw_code(link);
     }
 
-    /// How many operations a move would do without.
-    pub fn show_lack(&self, missing: u64) {
+    /// How far a move has come, and how many operations one would do without.
+    pub fn show_report(&self, report: &Report) {
+        self.move_progress.show(report.tools.progress.filter(|_| self.move_button.disabled()));
+        let missing = report.sync.history_missing;
         let lack = (missing > 0).then(|| {
             let count = words::counted(missing, "operation");
             format!("The history here lacks {count}. The world itself moves whole.")
@@ -214,6 +219,7 @@ impl SharePanel {
 
     async fn move_world(self: Rc<Self>) {
         self.move_button.set_disabled(true);
+        dom::set_text(&self.move_message, "");
         match transfer::copy_to_new_room(&self.outlet).await {
             Ok((link, _)) => {
                 self.outlet.call(Call::SetMoved(true)).await.ok();

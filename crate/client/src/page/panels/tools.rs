@@ -3,23 +3,25 @@
 use std::rc::Rc;
 
 use cairn_room::Viewing;
-use web_sys::{HtmlElement, HtmlProgressElement};
+use web_sys::HtmlElement;
 
+use super::progress::Progress;
 use super::words::size;
 use crate::actions::{Action, Control, Tool};
 use crate::messages::{Report, ToolState};
 use crate::page::keys::Keys;
+use crate::page::outlet::Outlet;
 use crate::page::{dom, pointer};
 
 pub struct ToolsPanel {
     keys: Rc<Keys>,
     line: HtmlElement,
     text: HtmlElement,
-    bar: HtmlProgressElement,
+    progress: Progress,
 }
 
 impl ToolsPanel {
-    pub fn new(keys: &Rc<Keys>) -> Self {
+    pub fn new(outlet: &Outlet, keys: &Rc<Keys>) -> Self {
         for name in ["pointerover", "focusin"] {
             dom::listen(
                 &dom::element("tool-hint"),
@@ -33,7 +35,7 @@ impl ToolsPanel {
             );
         }
         let (line, text) = (dom::element("work"), dom::element("work-text"));
-        Self { keys: keys.clone(), line, text, bar: dom::by_id("work-progress") }
+        Self { keys: keys.clone(), line, text, progress: Progress::new("work", outlet) }
     }
 
     pub fn show(&self, report: &Report) {
@@ -52,8 +54,7 @@ impl ToolsPanel {
         ];
         let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
         dom::set_text(&self.text, &text);
-        self.bar.set_hidden(tools.progress.is_none());
-        self.bar.set_value(tools.progress.unwrap_or_default().into());
+        self.progress.show(tools.progress);
         self.line.set_hidden(text.is_empty() && tools.progress.is_none());
     }
 

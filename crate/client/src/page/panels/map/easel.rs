@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use cairn_map::{Pixel, View};
-use cairn_world::{WorldPos, counted};
+use cairn_world::{Bounds, WorldPos, counted};
 use glam::DVec2;
 use gloo::utils::window;
 use js_sys::Array;
@@ -14,6 +14,7 @@ use crate::page::dom;
 use crate::page::panels::pictures::{new_canvas, pen_of, put_pixels};
 
 const INK: &str = "#10141c";
+const UNKNOWN: &str = "#5b6270";
 /// Lengths are in points. A smaller area would not be seen.
 const AREA_SIDE_MIN: f64 = 8.0;
 const NAMED_AREA_WIDTH_MIN: f64 = 48.0;
@@ -63,6 +64,7 @@ impl Easel {
         pen.set_font("600 12px system-ui, sans-serif");
         pen.set_text_align("center");
         pen.set_line_join("round");
+        brush.veil(marks.unknown());
         marks.areas().for_each(|area| brush.area(area));
         marks.pins().for_each(|pin| brush.pin(pin));
         brush.ruler();
@@ -92,6 +94,20 @@ impl Brush {
         self.pen.set_fill_style_str("#fff");
         self.pen.stroke_text(text, at.x, at.y).ok();
         self.pen.fill_text(text, at.x, at.y).ok();
+    }
+
+    fn veil(&self, parts: &[Bounds]) {
+        self.pen.set_fill_style_str(UNKNOWN);
+        for part in parts {
+            let (corner, size) = self.rectangle(part.min(), part.max());
+            self.pen.fill_rect(corner.x, corner.y, size.x + 1.0, size.y + 1.0);
+        }
+        if !parts.is_empty() {
+            self.text(
+                "What is grey has not arrived yet",
+                DVec2::new(self.view.size().x / 2.0, 20.0),
+            );
+        }
     }
 
     fn area(&self, area: &Area) {

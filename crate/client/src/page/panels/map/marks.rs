@@ -49,6 +49,8 @@ pub struct Marks {
     players: Vec<Pin>,
     changes: Vec<Area>,
     claims: Vec<Area>,
+    /// Where the world has not arrived.
+    unknown: Vec<Bounds>,
 }
 
 impl Marks {
@@ -64,6 +66,14 @@ impl Marks {
         let (feet, yaw) = (report.place.feet, Some(report.place.look.yaw));
         let us = Pin { subject: Subject::Us, name: "You".into(), colour: OWN_COLOUR, feet, yaw };
         std::mem::replace(&mut self.players, others.chain([us]).collect()) != self.players
+    }
+
+    pub fn set_unknown(&mut self, parts: Vec<Bounds>) {
+        self.unknown = parts;
+    }
+
+    pub fn unknown(&self) -> &[Bounds] {
+        &self.unknown
     }
 
     /// Takes a list of places, claims or recent changes.

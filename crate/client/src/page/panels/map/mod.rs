@@ -83,6 +83,9 @@ impl MapPanel {
         } else if has_moved {
             self.paint();
         }
+        self.are_lists_stale.update(|it| {
+            it || !report.sync.is_complete || !self.marks.borrow().unknown().is_empty()
+        });
         if now().ms >= self.listed_ms.get() + LIST_MS && self.are_lists_stale.take() {
             self.listed_ms.set(now().ms);
             spawn_local(self.clone().list());
@@ -100,6 +103,10 @@ impl MapPanel {
     }
 
     async fn list(self: Rc<Self>) {
+        let shown = self.view.get().sheet().bounds();
+        if let Ok(Reply::Unknown(parts)) = self.outlet.call(Call::Unknown(shown)).await {
+            self.marks.borrow_mut().set_unknown(parts);
+        }
         for command in
             [Command::Places {}, Command::Claims {}, Command::RecentChanges { player: None }]
         {
