@@ -15,8 +15,9 @@ const KEY = "AQBoaWdobGFuZHMgZ3JvdW5kA-oHAAAAyAOoG652";
 const isGreen = (red, green, blue) => green > red + 10 && green > blue + 30;
 
 test("the highlands are the same as in crate/world/tests/highlands.rs", async (t) => {
-  const { server, blind } = await setUp(t);
-  const page = await blind.open(new URL(`?room#${KEY}`, server.url).href);
+  const { server, browser } = await setUp(t);
+  const page = await browser.open(new URL(`?room#${KEY}`, server.url).href);
+  page.once("dialog", (question) => question.accept());
   await button(page, "Start afresh").click();
   const hash = (x, z) =>
     page.evaluate(

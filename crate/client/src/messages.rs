@@ -192,6 +192,18 @@ pub enum FileCall {
     Abandon(TransferId),
 }
 
+impl FileCall {
+    /// The file that it carries a part of.
+    pub fn transfer(&self) -> Option<TransferId> {
+        match self {
+            Self::Import(FilePart { id, .. }) | Self::ExportWorld(ExportPart { id, .. }) => {
+                Some(*id)
+            }
+            Self::ExportModel(_) | Self::Abandon(_) => None,
+        }
+    }
+}
+
 /// A file goes between the threads in parts of about this size.
 pub const FILE_PART_BYTES: usize = 4 << 20;
 

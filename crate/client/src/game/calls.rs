@@ -100,7 +100,11 @@ impl Calls {
 
     pub fn cancel(&mut self) {
         self.executor.cancel();
-        self.transfers.cancel();
+        let waiting = self.queue.iter().filter_map(|(_, stage)| match stage {
+            Stage::New(Call::File(call)) => call.transfer(),
+            _ => None,
+        });
+        self.transfers.cancel(waiting.collect());
     }
 
     pub fn executor(&self) -> &Executor {

@@ -110,10 +110,7 @@ impl Transfers {
         now: Now,
     ) -> Result<(), Failure> {
         match call {
-            FileCall::ExportWorld(ExportPart { id, .. })
-            | FileCall::Import(FilePart { id, .. })
-                if self.cancelled.contains(&id) =>
-            {
+            _ if call.transfer().is_some_and(|id| self.cancelled.contains(&id)) => {
                 Err(EditError::Cancelled.into())
             }
             FileCall::ExportWorld(part) => self.begin_export(part, &mut me.peer, now),
@@ -158,14 +155,15 @@ impl Transfers {
         })
     }
 
-    /// Gives up every file. Nothing of one is kept before its last part.
-    pub fn cancel(&mut self) {
+    /// Gives up every file, also those whose calls are still `queued`. Nothing of one is kept before
+    /// its last part.
+    pub fn cancel(&mut self, queued: Vec<TransferId>) {
         let running = match self.running.as_ref().filter(|it| !matches!(it, Running::Cancelled)) {
             Some(Running::Import(_, FilePart { id, .. }) | Running::Export(_, id, _)) => Some(id),
             _ => None,
         };
         let waiting = self.imports.iter().map(|it| it.0).chain(self.exports.iter().map(|it| it.0));
-        self.cancelled.extend(waiting.chain(running));
+        self.cancelled.extend(waiting.chain(running).chain(&queued));
         self.is_conversion_stale |= self.is_waiting() && self.conversion.take().is_none();
         (self.imports, self.exports) = Default::default();
         self.running = self.running.take().map(|_| Running::Cancelled);

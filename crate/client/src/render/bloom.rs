@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::gl::{Gl, Layer, Program, Sampler, Size, Target, Texture};
 use super::patch::Patch;
 use super::quality::Quality;
+use super::source::shader;
 
 /// The last and smallest copy is about this many pixels high, which sets the halo's width.
 const SMALLEST_HEIGHT: i32 = 16;
@@ -72,9 +73,7 @@ pub struct Bloom {
 
 impl Bloom {
     pub fn new(gl: &Gl, quality: Quality) -> Result<Self, String> {
-        let program = |pass| {
-            quality.program(gl, &format!("#define {pass}\n{}", include_str!("shaders/bloom.glsl")))
-        };
+        let program = |pass| quality.program(gl, &format!("#define {pass}\n{}", shader!("bloom")));
         Ok(Self { gather: program("GATHER")?, blur: program("BLUR")?, finish: program("FINISH")? })
     }
 

@@ -8,6 +8,7 @@ use super::camera::Camera;
 use super::gl::{Gl, Program, Sampler, Size, Texture};
 use super::label::pen;
 use super::quality::Quality;
+use super::source::shader;
 use crate::scene::Inscription;
 
 const IMAGE: Size = Size::new(256, 144);
@@ -21,7 +22,7 @@ pub struct Inscriptions {
 
 impl Inscriptions {
     pub fn new(gl: &Gl, quality: Quality) -> Result<Self, String> {
-        let program = quality.program(gl, include_str!("shaders/inscription.glsl"))?;
+        let program = quality.program(gl, shader!("inscription"))?;
         Ok(Self { program, shown: Vec::new() })
     }
 

@@ -8,6 +8,7 @@ use web_sys::OffscreenCanvasRenderingContext2d;
 use super::camera::Camera;
 use super::gl::{Gl, Layer, Program, Sampler, Size, Texture};
 use super::quality::Quality;
+use super::source::shader;
 use super::stage::Figure;
 use super::{Canvas, avatar};
 
@@ -28,7 +29,7 @@ pub struct Labels {
 
 impl Labels {
     pub fn new(gl: &Gl, quality: Quality) -> Result<Self, String> {
-        let program = quality.program(gl, include_str!("shaders/label.glsl"))?;
+        let program = quality.program(gl, shader!("label"))?;
         Ok(Self { program, images: LiteMap::new(), scale: 1.0 })
     }
 

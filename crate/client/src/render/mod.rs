@@ -21,6 +21,7 @@ mod regions;
 mod screen;
 mod shadow;
 mod sky;
+mod source;
 mod stage;
 
 use std::cell::{Cell, RefCell};

@@ -8,6 +8,7 @@ use super::camera::{Camera, Extent};
 use super::gl::{Geometry, Gl, Program, QuadIndices};
 use super::model::{self, Block};
 use super::quality::Quality;
+use super::source::shader;
 use crate::scene::{Outline, Style, View};
 
 const OWN_TARGET: u32 = 0xff_ffff;
@@ -26,7 +27,7 @@ pub struct Outlines {
 impl Outlines {
     pub fn new(gl: &Gl, quality: Quality, indices: &QuadIndices) -> Result<Self, String> {
         Ok(Self {
-            program: quality.program(gl, include_str!("shaders/outline.glsl"))?,
+            program: quality.program(gl, shader!("outline"))?,
             cube: model::build(indices, [Block::plain(Vec3::ZERO, Vec3::ONE)].into_iter())?,
         })
     }

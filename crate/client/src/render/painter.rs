@@ -19,6 +19,7 @@ use super::quality::Quality;
 use super::regions::{Part, Region, Regions};
 use super::shadow::ShadowMap;
 use super::sky::Sky;
+use super::source::shader;
 use super::stage::{Figure, Shot};
 use crate::daylight::Daylight;
 use crate::scene::Reach;
@@ -49,8 +50,7 @@ struct Programs {
 
 impl Programs {
     fn new(gl: &Gl, quality: Quality) -> Result<Self, String> {
-        let (voxel, avatar) =
-            (include_str!("shaders/voxel.glsl"), include_str!("shaders/avatar.glsl"));
+        let (voxel, avatar) = (shader!("voxel"), shader!("avatar"));
         let lit = |pass, source| lit_program(gl, quality, pass, source);
         Ok(Self {
             opaque: lit("OPAQUE", voxel)?,
@@ -64,7 +64,7 @@ impl Programs {
 }
 
 fn lit_program(gl: &Gl, quality: Quality, pass: &str, source: &str) -> Result<Program, String> {
-    let light = include_str!("shaders/light.glsl");
+    let light = shader!("light");
     let [water, clear] = [Material::Water, Material::Glass].map(|it| Tile::of(it).number());
     let defines = format!("#define {pass}\n#define WATER {water}\n#define CLEAR {clear}");
     quality.program(gl, &format!("{defines}\n{light}\n{source}"))
@@ -133,7 +133,7 @@ impl Painter {
 
     pub fn set_tile(&mut self, at: TilePos, surface: FarSurface) -> Result<(), String> {
         if self.programs.far.is_none() {
-            let source = include_str!("shaders/far.glsl");
+            let source = shader!("far");
             self.programs.far = Some(lit_program(&self.gl, self.quality, "OPAQUE", source)?);
         }
         self.far.set(&self.indices, at, surface)

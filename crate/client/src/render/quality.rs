@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::gl::{Gl, Program, Size};
+use super::source::shader;
 use crate::settings::Device;
 
 /// Parts of the names of renderers that draw on the CPU.
@@ -65,7 +66,7 @@ impl Quality {
 
     /// Compiles a shader, after what all of them share.
     pub fn program(self, gl: &Gl, source: &str) -> Result<Program, String> {
-        let (fine, common) = (u8::from(!self.is_software()), include_str!("shaders/common.glsl"));
+        let (fine, common) = (u8::from(!self.is_software()), shader!("common"));
         Program::new(gl, &format!("#define FINE {fine}\n{common}\n{source}"))
     }
 }

@@ -7,6 +7,7 @@ use super::camera::Camera;
 use super::gl::{Geometry, Gl, Program, QuadIndices};
 use super::model::{self, Block};
 use super::quality::Quality;
+use super::source::shader;
 use crate::daylight::Daylight;
 
 const CLOUDS: u16 = 64;
@@ -22,8 +23,8 @@ pub struct Sky {
 impl Sky {
     pub fn new(gl: &Gl, quality: Quality, indices: &QuadIndices) -> Result<Self, String> {
         Ok(Self {
-            dome: quality.program(gl, include_str!("shaders/sky.glsl"))?,
-            cloud: quality.program(gl, include_str!("shaders/cloud.glsl"))?,
+            dome: quality.program(gl, shader!("sky"))?,
+            cloud: quality.program(gl, shader!("cloud"))?,
             clouds: model::build(indices, (0..CLOUDS).flat_map(cloud))?,
         })
     }

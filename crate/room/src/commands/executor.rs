@@ -17,6 +17,7 @@ type Outcome<T> = Result<T, EditError>;
 pub struct Advanced {
     carry_out: fn(Command, &mut Desk) -> Outcome<Answer>,
     work: fn(&mut Executor, &mut Participant, Now) -> Outcome<Option<Answer>>,
+    place: fn(&mut Workshop, &Model, WorldPos, &mut Participant) -> Outcome<()>,
     rest: fn(&mut Timeline, &mut Participant, Now) -> bool,
     take_changes: fn(&mut Timeline, &World) -> Vec<Bounds>,
 }
@@ -26,6 +27,7 @@ impl Advanced {
     pub const CODE: Self = Self {
         carry_out: Command::carry_out::<false>,
         work: Executor::work_advanced,
+        place: Workshop::begin_placing,
         rest: Timeline::rest,
         take_changes: Timeline::take_changes,
     };
@@ -94,7 +96,8 @@ impl Executor {
         me: &mut Participant,
     ) -> Result<(), EditError> {
         self.stop();
-        self.workshop.begin_placing(model, at, me)?;
+        let advanced = self.advanced.expect("the code that reads files comes with that");
+        (advanced.place)(&mut self.workshop, model, at, me)?;
         self.answer = Some(Answer::Done);
         Ok(())
     }

@@ -111,7 +111,7 @@ fn a_drag_starts_from_a_mark() {
         |step| room.write(0, |me, now| me.slices(Command::ShowPast { step: Some(step) }, now));
     let first = slices_to(steps);
     let back = [steps - 1, 1, steps / 2, steps].map(slices_to);
-    assert!(first > 40 && back.iter().all(|&slices| slices <= 7), "{first}, then {back:?}");
+    assert!(first > 24 && back.iter().all(|&slices| slices <= 4), "{first}, then {back:?}");
 }
 
 #[test]
