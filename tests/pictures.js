@@ -7,6 +7,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { test } from "node:test";
 import { launch, NO_DRAWING, withSettings } from "./support/browser.js";
+import { buildCastle } from "./support/castle.js";
 import * as game from "./support/game.js";
 import { buildHamlet } from "./support/hamlet.js";
 import { untilDrawn } from "./support/pixels.js";
@@ -79,14 +80,6 @@ test("three browsers in one room, seen from the first", async (t) => {
   await page.waitForSelector("#toast");
   await page.waitForSelector("#toast", { state: "hidden" });
 
-  await page.evaluate(() => cairn.copy([2, 8, -6], [14, 11, -6]));
-  await page.keyboard.press("Backquote");
-  await page.keyboard.press("KeyV");
-  await game.goTo(page, [1, 13, 12], { yaw: -0.2, pitch: -0.42 });
-  await take("tools");
-  await page.keyboard.press("Backspace");
-  await page.keyboard.press("Backquote");
-
   await game.goTo(page, [-3, 13, 14], { yaw: -0.15, pitch: -0.1 });
   await page.evaluate(() => cairn.claim([0, 8, -15], [16, 23, -3]));
   await friend.evaluate(() => cairn.say("Can I do the chimney? 🧱"));
@@ -95,6 +88,26 @@ test("three browsers in one room, seen from the first", async (t) => {
   await page.keyboard.press("Enter");
   await game.untilText(page, "#chat-log", /claim/);
   await take("chat");
+});
+
+test("the castle", async (t) => {
+  const [server, browser] = await Promise.all([serve(t), launch(t)]);
+  const page = await openAsGpu(browser, server.url, { width: 1100, height: 640 });
+  await game.choose(page, "Menu");
+  await game.leaveBy(page, () => game.button(page, "New flat world").click());
+  await game.rename(page, "Ada");
+  const names = { tower: "castle-tower", gable: "tools", arch: "castle-arch" };
+  const take = (name) => untilDrawn(page).then(() => save(page, name));
+  await buildCastle(
+    page,
+    await game.call(page, "heightAt", 0, 0),
+    (part) => names[part] && take(names[part]),
+  );
+  await page.mouse.move(500, 10);
+  await page.keyboard.press("F2");
+  await page.waitForSelector("#toast");
+  await page.waitForSelector("#toast", { state: "hidden" });
+  await take("castle");
 });
 
 test("every material", async (t) => {

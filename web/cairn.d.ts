@@ -9,7 +9,22 @@ export type GivenVoxel = Voxel | string;
 /** Y is up. Each coordinate is within ±1,048,576, and whole unless it is a player's position. */
 export type Point = [x: number, y: number, z: number];
 
+/**
+ * What a tool writes: a voxel, a mix such as `"70%stone,30%cobblestone"`, `"#gradient:…"` or
+ * `"#noise:…"`. docs/players/commands.md has them all, and the masks.
+ */
+export type Pattern = GivenVoxel;
+
+/** Where a tool may write, such as `"stone,dirt"`, `"!air"` or `"#surface"`. */
+export type Mask = GivenVoxel;
+
 export type Axis = "x" | "y" | "z";
+
+/** North is -z, and east is +x. */
+export type Heading = "north" | "east" | "south" | "west";
+export type Direction = Heading | "up" | "down";
+
+export type Strewn = "trees" | "plants" | "clipboard";
 
 /** In radians. Yaw 0 faces -z and grows to the left. Pitch 0 is level and grows upward. */
 export interface Look {
@@ -44,33 +59,226 @@ export interface Cairn {
    */
   setMany(writes: ArrayLike<GivenVoxel>): Promise<void>;
   /** Fills a box of at most 256³ voxels. Corners are included, and may come in any order. */
-  fill(from: Point, to: Point, voxel: GivenVoxel): Promise<void>;
+  fill(from: Point, to: Point, voxel: Pattern): Promise<void>;
   /** In a box, writes `voxel` wherever `was` shows, be that ground or air. */
-  replace(from: Point, to: Point, was: GivenVoxel, voxel: GivenVoxel): Promise<void>;
+  replace(from: Point, to: Point, was: Mask, voxel: Pattern): Promise<void>;
   /** Builds the four upright sides of a box. */
-  walls(from: Point, to: Point, voxel: GivenVoxel): Promise<void>;
-  /** Builds a straight line. */
-  line(from: Point, to: Point, voxel: GivenVoxel): Promise<void>;
-  /** Builds a solid ball. The radius is at most 127. */
-  sphere(centre: Point, radius: number, voxel: GivenVoxel): Promise<void>;
+  walls(from: Point, to: Point, voxel: Pattern): Promise<void>;
+  /** Builds on the highest voxel of each column of a box, if there is air above that. */
+  overlay(from: Point, to: Point, voxel: Pattern): Promise<void>;
+  /** Builds a straight line, which reaches `radius` around its middle. */
+  line(
+    from: Point,
+    to: Point,
+    voxel: Pattern,
+    options?: { radius?: number; hollow?: boolean | number },
+  ): Promise<void>;
+  /** Builds a smooth curve through some points. */
+  curve(
+    points: Point[],
+    voxel: Pattern,
+    options?: { radius?: number; hollow?: boolean | number },
+  ): Promise<void>;
+  /** Paves the land along such a curve, 1 voxel to each side unless told. */
+  path(points: Point[], voxel: Pattern, options?: { radius?: number }): Promise<void>;
+  /** Builds a ball. The radius is at most 127. */
+  sphere(
+    centre: Point,
+    radius: number,
+    voxel: Pattern,
+    options?: { hollow?: boolean | number },
+  ): Promise<void>;
   /** Builds upright, from the middle of the base. A negative height goes down. */
-  cylinder(base: Point, radius: number, height: number, voxel: GivenVoxel): Promise<void>;
-  /** Writes over all that is solid within a sphere. */
-  paint(centre: Point, radius: number, voxel: GivenVoxel): Promise<void>;
-  /** Repeats a box along an axis, or against it if the count is negative. */
-  stack(from: Point, to: Point, axis: Axis, count: number): Promise<void>;
-  /** Puts what a box shows on the clipboard. Each tab and each bot has its own. */
-  copy(from: Point, to: Point): Promise<void>;
-  /** Copies a box, and then empties it. */
-  cut(from: Point, to: Point): Promise<void>;
-  /** Places the clipboard by its lowest corner. Its air writes nothing. */
-  paste(at: Point): Promise<void>;
-  /** Turns the clipboard a quarter about the vertical. */
-  rotate(): Promise<void>;
+  cylinder(
+    base: Point,
+    radius: number,
+    height: number,
+    voxel: Pattern,
+    options?: { hollow?: boolean | number },
+  ): Promise<void>;
+  /** Builds a box. Hollow, it has all six faces. */
+  box(
+    from: Point,
+    to: Point,
+    voxel: Pattern,
+    options?: { hollow?: boolean | number },
+  ): Promise<void>;
+  /** Builds the ball that fills a box. */
+  ellipsoid(
+    from: Point,
+    to: Point,
+    voxel: Pattern,
+    options?: { hollow?: boolean | number },
+  ): Promise<void>;
+  /** Builds the upright cylinder that fills a box. Hollow, it is open at both ends. */
+  tower(
+    from: Point,
+    to: Point,
+    voxel: Pattern,
+    options?: { hollow?: boolean | number },
+  ): Promise<void>;
+  /** Builds the cone that fills a box. Hollow, it has no floor. */
+  cone(
+    from: Point,
+    to: Point,
+    voxel: Pattern,
+    options?: { hollow?: boolean | number },
+  ): Promise<void>;
+  /** Builds the pyramid that fills a box. Hollow, it has no floor. */
+  pyramid(
+    from: Point,
+    to: Point,
+    voxel: Pattern,
+    options?: { hollow?: boolean | number },
+  ): Promise<void>;
+  /**
+   * Builds the round-topped doorway that fills a box, which air cuts into a wall. Hollow, it is the
+   * frame. One walks `through` its shorter side unless told.
+   */
+  arch(
+    from: Point,
+    to: Point,
+    voxel: Pattern,
+    options?: { hollow?: boolean | number; through?: Heading },
+  ): Promise<void>;
+  /**
+   * Puts a roof of stairs with two slopes on top of a box. Its `ridge` runs lengthwise, and it
+   * reaches 1 past the walls, unless told.
+   */
+  gableRoof(
+    from: Point,
+    to: Point,
+    voxel: Pattern,
+    options?: { hollow?: boolean; overhang?: number; ridge?: Heading },
+  ): Promise<void>;
+  /** The same with four slopes. */
+  hipRoof(
+    from: Point,
+    to: Point,
+    voxel: Pattern,
+    options?: { hollow?: boolean; overhang?: number },
+  ): Promise<void>;
+  /** Puts a cone on top of a box. */
+  spire(
+    from: Point,
+    to: Point,
+    voxel: Pattern,
+    options?: { hollow?: boolean | number; overhang?: number; height?: number },
+  ): Promise<void>;
+  /**
+   * Builds a line of text on `base`, for a reader with a `heading`. It is about `size` high, or
+   * else 12. A page draws any script that its browser can, and a bot Latin, Greek and Hiragana.
+   */
+  text(
+    base: Point,
+    text: string,
+    voxel: Pattern,
+    options?: {
+      size?: number;
+      heading?: Heading;
+      flat?: boolean;
+      depth?: number;
+      hollow?: boolean;
+    },
+  ): Promise<void>;
+  /**
+   * Pulls out the flat face that looks toward `side` at a place, as far as it is within `radius`,
+   * or else 32. A negative count cuts into it.
+   */
+  extrude(at: Point, side: Direction, count: number, options?: { radius?: number }): Promise<void>;
+  /** Empties what is in a box, but for a shell that is 1 thick unless told. */
+  hollow(from: Point, to: Point, options?: { thickness?: number; voxel?: Pattern }): Promise<void>;
+  /**
+   * Writes over what is at `start` and all the like that is joined to it within `radius`, or else
+   * 16. Air is filled no higher than the start.
+   */
+  flood(start: Point, voxel: Pattern, options?: { radius?: number }): Promise<void>;
+  /** Writes over all that is solid within a sphere. What has a shape keeps it. */
+  paint(centre: Point, radius: number, voxel: Pattern): Promise<void>;
+  /** Heaps up the land around a place, by `strength` in the middle, or else 2. */
+  raise(at: Point, radius: number, options?: { strength?: number }): Promise<void>;
+  /** The opposite. */
+  lower(at: Point, radius: number, options?: { strength?: number }): Promise<void>;
+  /** Evens out the land around a place. */
+  smooth(at: Point, radius: number): Promise<void>;
+  /** Brings the land around a place to its height. */
+  flatten(at: Point, radius: number): Promise<void>;
+  /** Adds bumps and dents of up to `strength`, or else 2. */
+  roughen(at: Point, radius: number, options?: { strength?: number }): Promise<void>;
+  /**
+   * Strews trees, plants or copies of the clipboard over the land, on `density` in a hundred plots.
+   */
+  scatter(at: Point, radius: number, what: Strewn, options?: { density?: number }): Promise<void>;
+  /**
+   * Repeats a box along an axis or a direction, or against it if the count is negative. With `air` false, its air
+   * clears nothing.
+   */
+  stack(
+    from: Point,
+    to: Point,
+    axis: Axis | Direction,
+    count: number,
+    options?: { air?: boolean },
+  ): Promise<void>;
+  /**
+   * Moves what is built in a box, and leaves the land as it was before. With `ground`, that goes
+   * too. False if there is nothing to move.
+   */
+  move(from: Point, to: Point, by: Point, options?: { ground?: boolean }): Promise<boolean>;
+  /**
+   * Puts what a box shows on the clipboard, or with `ground` false what is built there. Each tab and
+   * each bot has its own. If there is nothing, it is kept, and the answer is false.
+   */
+  copy(from: Point, to: Point, options?: { ground?: boolean }): Promise<false | undefined>;
+  /** Copies what is built in a box, and takes it away as `move` does. */
+  cut(from: Point, to: Point, options?: { ground?: boolean }): Promise<false | undefined>;
+  /** Places the clipboard by its lowest corner. Its air writes nothing, unless told. */
+  paste(at: Point, options?: { air?: boolean }): Promise<void>;
+  /**
+   * Turns the clipboard clockwise, as seen from above or from the positive end of another `axis`,
+   * by one quarter or so many.
+   */
+  rotate(options?: { axis?: Axis; quarters?: number }): Promise<void>;
   /** Reverses the clipboard along an axis. */
   flip(axis: Axis): Promise<void>;
-  /** Mirrors later actions through the voxels at a coordinate. With no arguments, stops. */
+  /**
+   * Makes the clipboard so many times as large. Halving it and doubling it again loses nothing.
+   */
+  scale(factor: number): Promise<void>;
+  /** Selects a box, for typed commands and the page's tools. */
+  select(from: Point, to: Point): Promise<void>;
+  /** Drops the selection. */
+  deselect(): Promise<void>;
+  /** Its lowest and its highest corner. */
+  selection(): Promise<[Point, Point] | null>;
+  /** Gives the selection a size, from its lowest corner. What is left out stays. */
+  resize(width?: number, height?: number, depth?: number): Promise<void>;
+  /** Selects just what is built in a box. False if nothing is. */
+  fit(from: Point, to: Point): Promise<boolean>;
+  /**
+   * Selects the build at a place: all that players have placed that hangs together with it. False
+   * if they have placed nothing there.
+   */
+  selectBuild(at: Point): Promise<boolean>;
+  /** How many voxels of a box a mask lets. */
+  count(from: Point, to: Point, mask: Mask): Promise<number>;
+  /**
+   * Uses later tools on both sides of the voxels at a coordinate, except `move` and `cut`. With no
+   * arguments, stops.
+   */
   mirror(axis?: Axis, coordinate?: number): Promise<void>;
+  /**
+   * Has later tools write only where a mask lets them, except `set`, `setMany`, `move` and `cut`.
+   * With none, stops.
+   */
+  mask(mask?: Mask): Promise<void>;
+  /**
+   * Carries out a line as it is typed in the chat, such as `//set 75%stone,25%oak_planks`, and says
+   * in words what came of it.
+   */
+  run(line: string): Promise<string>;
+  /** While `on`, joins our actions into one step of undo, as the dabs of a stroke are. */
+  group(on: boolean): Promise<void>;
   /**
    * Takes back our last action, sparing what others have built over or claimed since. False if
    * there is none.
@@ -233,6 +441,8 @@ export interface Cairn {
   board(): Promise<string>;
   /** Makes it say this, in at most 8,000 characters. What others type elsewhere in it is kept. */
   setBoard(text: string): Promise<void>;
+  /** Takes back the action that is under way, or gives up the file. Its call rejects. It does not wait its turn. */
+  cancel(): Promise<void>;
   status(): Promise<Status>;
   /** Calls back when voxels change, by anyone. Gives a function that stops it. */
   on(event: "change", callback: (change: Change) => void): Promise<() => void>;

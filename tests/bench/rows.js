@@ -262,6 +262,13 @@ function blockRows(read) {
 }
 
 /** @type {(read: Read) => Row[]} */
+function brushRows(read) {
+  const [median, p95] = [read("brush.medianMs"), read("brush.p95Ms")];
+  const row = atMost("A dab of a brush of radius 16, p95", p95, 50, ms);
+  return [{ ...row, ours: `${ms(p95)}, median ${ms(median)}` }];
+}
+
+/** @type {(read: Read) => Row[]} */
 function timelineRows(read) {
   const titles = {
     town: "A drag on the timeline, a million operations",
@@ -302,6 +309,7 @@ export const rows = (read) =>
     threadRows,
     blockRows,
     farRows,
+    brushRows,
     timelineRows,
     scaleRows,
     largeRows,

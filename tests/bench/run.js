@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { join } from "node:path";
 import { RESULTS } from "./measure.js";
 import { blocks } from "./parts/blocks.js";
+import { brush } from "./parts/brush.js";
 import { frames } from "./parts/frames.js";
 import { horizon } from "./parts/horizon.js";
 import { keepers, tabs } from "./parts/large.js";
@@ -35,6 +36,7 @@ const PARTS = {
   frames,
   horizon,
   blocks,
+  brush,
   tasks,
   traffic,
   continent: replica("continent"),

@@ -180,6 +180,7 @@ test("steps go by the floor, clicks and doors are heard, and a large action is o
     await game.goTo(page, [corner, 100 + corner, corner]);
     await page.keyboard.press("KeyQ");
   }
+  await page.keyboard.press("KeyG");
   assert.equal((await listen(page, () => page.keyboard.press("KeyG"))).length, 1);
   assert.ok((await game.status(page)).voxels > 60_000);
 });

@@ -59,6 +59,7 @@ test("a mesh that is dropped with its files is sized, held up and placed in its 
 test("a file that is missing is named, in notes that stay until they are dismissed", async (t) => {
   const page = await start(t);
   await game.choose(page, "Menu");
+  await page.waitForSelector("#menu[open]");
   await page.setInputFiles("#import-file", [WALL, LIBRARY]);
   const missing = /"maps\/<b>paint.png" was not chosen or dropped together with it/;
   await untilText(page, "#sizing-message", missing);

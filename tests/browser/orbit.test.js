@@ -71,11 +71,16 @@ test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor"
   await mouse.click(...spot(4, 5));
   await untilText(page, "#work", /3 × 1 × 4 selected/);
   await button(page, "Fill").click();
+  await button(page, "Build").click();
   await untilVoxel(friend, [4, 49, 5], MAGENTA);
   await mouse.move(...spot(-6, -4));
   await keyboard.press("Control+c");
   await keyboard.press("Control+v");
   await untilText(page, "#work", /Pasting/);
+  // The cursor is on the panel then, and not where the copy is to go.
+  await page.getByRole("radio", { name: "Copies" }).check();
+  await button(page, "Paste").click();
+  await untilText(page, "#toast", /right-click in the view/i);
   await mouse.click(...spot(-6, -4), { button: "right" });
   await untilVoxel(friend, [-7, 50, -6], MAGENTA);
   await keyboard.press("Backquote");
@@ -174,4 +179,14 @@ test("one finger orbits, two pinch and pan, and a tap aims", async (t) => {
   await untilText(page, "#work", /mark the second corner/);
   await untilDrawn(page);
   await screenshot(page, "orbit-phone");
+
+  // With a brush in hand, a finger paints and does not turn the view.
+  await hover();
+  await page.getByRole("radio", { name: "Land" }).tap();
+  await button(page, "Paint").tap();
+  await untilText(page, "#work", /Paint: Place/);
+  await slide([spot(-4, 2)], [spot(3, 2)]);
+  await untilVoxel(friend, [-4, 49, 2], (await player(page)).held);
+  await untilVoxel(friend, [3, 49, 2], (await player(page)).held);
+  assert.ok((await player(page)).look.pitch < -1.5);
 });

@@ -44,12 +44,11 @@ test("typing runs no tool, and makes no claim", async (t) => {
   const { digest } = await status(page);
   await keyboard.type("lol");
   await untilText(page, "#toast", /key for Line works while Tools is open/);
-  await keyboard.type("//set stone\n");
-  await untilText(page, "#chat-message", /no typed commands/);
-  assert.equal((await status(page)).digest, digest);
-
-  await keyboard.press("Space");
-  assert.equal(await page.inputValue("#chat-text"), " //set stone");
+  await keyboard.type("/gamemode 1");
+  await page.locator("#chat-text[aria-invalid]").waitFor();
+  await keyboard.press("Enter");
+  await untilText(page, "#command-slip", /"\/gamemode" is not a command/);
+  assert.deepEqual([(await status(page)).digest, await call(page, "chat")], [digest, []]);
 
   await keyboard.press("Escape");
   await hold(keyboard, "t");
@@ -266,6 +265,7 @@ test("what changes nothing, or is refused, says so", async (t) => {
   await untilText(page, "#timeline-step", /^Now/);
 
   await game.choose(page, "Tools");
+  await page.getByRole("radio", { name: "Copies" }).check();
   for (const name of ["Copy", "Paste"]) await button(page, name).click();
   await untilText(page, "#work", /right-click puts it down/);
   await game.choose(page, "History");

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP, WINDOW } from "../support/browser.js";
+import { toolsOf } from "../support/castle.js";
 import * as game from "../support/game.js";
 import { countPixels, screenshot, untilDrawn } from "../support/pixels.js";
 import { setUp } from "../support/set-up.js";
@@ -26,6 +27,12 @@ async function start(t, viewport = WINDOW) {
 
 const pointAt = (page, [x, y, z]) => game.goTo(page, [x + 0.5, y + 6, z + 0.5], DOWN);
 
+/** The first press shows a tool, and the second builds it. */
+async function use(page, key) {
+  await page.keyboard.press(key);
+  await page.keyboard.press(key);
+}
+
 async function select(page, ...corners) {
   for (const corner of corners) {
     await pointAt(page, corner);
@@ -47,18 +54,18 @@ test("a selection shows its size, and is walled, filled, replaced in, stacked an
   await page.keyboard.press("BracketLeft");
   await untilText(page, "#work", /^5 × 3 × 4 selected/);
 
-  await page.keyboard.press("KeyK");
+  await use(page, "KeyK");
   await untilBuilt(60 - 3 * 3 * 2);
-  await page.keyboard.press("KeyG");
+  await use(page, "KeyG");
   await untilBuilt(60);
   await game.set(page, [2, 52, 2], BLUE);
   await page.keyboard.press("Digit9");
-  await page.keyboard.press("KeyJ");
+  await use(page, "KeyJ");
   await untilVoxel(friend, [0, 50, 0], 0x03ffc866);
   assert.deepEqual([await get(friend, [2, 52, 2]), held === BLUE], [BLUE, false]);
 
   await game.goTo(page, [0, 70, 0], { yaw: 0, pitch: 1.4 });
-  await page.keyboard.press("KeyI");
+  await use(page, "KeyI");
   await untilVoxel(friend, [2, 55, 2], BLUE);
   await untilBuilt(120);
   await page.keyboard.press("Delete");
@@ -71,23 +78,27 @@ test("the panel's buttons draw a line, a sphere and a cylinder, and paint", asyn
   const { page, friend, held, untilBuilt } = await start(t, DESKTOP);
   await button(page, /^Tools/).click();
   const press = (name) => button(page, name).click();
+  const build = async (name, fields = {}) => {
+    await toolsOf(page).take("Shapes", name, fields);
+    await press("Build");
+  };
   await game.set(page, [0, 60, 0], held);
-  await game.set(page, [1, 60, 0], held);
-  await select(page, [0, 60, 0], [1, 60, 0]);
-  await press("Sphere");
+  await pointAt(page, [0, 60, 0]);
+  await build("Sphere", { radius: 1 });
   await untilBuilt(19);
-  await untilText(page, "#tool-hint", /Around the first corner/);
   await press("Undo");
-  await press("Cylinder");
-  await untilBuilt(9);
+  await untilText(page, "#tool-hint", /Take back your last action/);
+  await build("Cylinder", { radius: 1, height: 1 });
+  await untilBuilt(10);
 
   await game.set(page, [9, 60, 9], held);
   await game.set(page, [9, 60, 3], held);
   await select(page, [9, 60, 9], [9, 60, 3]);
-  await press("Line");
-  await untilBuilt(9 + 7);
+  await build("Line");
+  await untilBuilt(10 + 7);
   await pointAt(page, [-6, 49, -6]);
-  await press("Paint");
+  await toolsOf(page).take("Land", "Paint");
+  await page.mouse.click(300, 300, { button: "right" });
   await untilVoxel(friend, [-4, 49, -6], held);
   assert.deepEqual([await get(friend, [-3, 49, -6]), await get(friend, [-6, 50, -6])], [GREY, AIR]);
 });

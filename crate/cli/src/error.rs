@@ -116,6 +116,7 @@ impl Error {
             | BoardTooLong(_)
             | SignTooLong(..)
             | TooManySigns
+            | Tool(_)
             | NoSuchHour
             | Member(MemberError::TooMany)
             | Write(WriteError::Full(_) | WriteError::TooLong)
@@ -131,6 +132,9 @@ impl Error {
             | NotHeld
             | Member(_)
             | Cancelled
+            | Slip(_)
+            | Unfit(_)
+            | NoSelection
             | Write(WriteError::Invalid(UnknownKind(_) | Malformed(_))) => Refusal::Invalid,
         };
         Self::Refused { kind, message: cause.to_string() }

@@ -23,6 +23,7 @@ pub mod settings;
 pub mod sound;
 pub mod status_line;
 pub mod terrain;
+pub mod toolbox;
 
 #[cfg(target_arch = "wasm32")]
 mod browser;

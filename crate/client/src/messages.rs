@@ -2,12 +2,13 @@
 
 use cairn_formats::{Format, Options};
 use cairn_room::commands::{Answer, Command};
+use cairn_room::typed::Slip;
 use cairn_room::views::{self, Blame, ChatLine, Claim, Covered, Player, Removal, Removed};
 use cairn_room::{Draft, Post, TimeOfDay, Viewing};
 use cairn_sync::{Admission, PeerId, Status, Via};
 use cairn_world::physics::{Controls, Look};
-use cairn_world::{Bounds, Voxel, WorldPos, WriterId};
-use glam::DVec3;
+use cairn_world::{Bounds, Stamp, Voxel, WorldPos, WriterId};
+use glam::{DVec3, IVec3};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -37,6 +38,8 @@ pub struct Setup {
     pub profile: Profile,
     /// Where to stand.
     pub start: Start,
+    /// This tab's steps of undo from before a reload.
+    pub steps: Vec<Stamp>,
 }
 
 /// Where a player stands when the page opens.
@@ -95,6 +98,8 @@ pub enum Input {
     ToggleFlight,
     /// News for the orbit camera.
     Orbit(Orbit),
+    /// The voxel that is in hand.
+    Hold(Voxel),
     /// A new name or colour.
     Profile(Profile),
     /// How far and how wide to see. It also says that there is a renderer.
@@ -132,6 +137,8 @@ pub enum Call {
     Click(Click, Look),
     /// A tool's key or button, with the held voxel and the aim that the player had.
     Tool(Tool, Voxel, Look),
+    /// Something for the tools that are taken in hand, perhaps with those two.
+    Bench(BenchCall, Option<(Voxel, Look)>),
     /// Claims what is selected, and if told so and that is low, room above and below it.
     ClaimSelection(bool),
     /// Brings back a place that was deleted.
@@ -165,7 +172,12 @@ impl Call {
     pub fn is_for_panels(&self) -> bool {
         matches!(
             self,
-            Self::BlameTarget | Self::Post(_) | Self::Posts(_) | Self::Map(_) | Self::Unknown(_)
+            Self::Bench(..)
+                | Self::BlameTarget
+                | Self::Post(_)
+                | Self::Posts(_)
+                | Self::Map(_)
+                | Self::Unknown(_)
         )
     }
 
@@ -177,6 +189,55 @@ impl Call {
             _ => false,
         }
     }
+}
+
+/// A request about the [toolbox](crate::toolbox).
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum BenchCall {
+    /// A press of a tool's key or button. If it is in hand already, it is built.
+    Take {
+        /// Its entry's.
+        id: String,
+        /// `false` if the cursor is on the button, and not where the tool is to go.
+        is_pointing: bool,
+    },
+    /// A drag has begun. It gets [`Reply::Grabbed`] unless it is for the camera.
+    Grab {
+        /// Whether it may be for a handle.
+        takes_handle: bool,
+        /// Whether it may be for a brush.
+        strokes: bool,
+    },
+    /// The button is still down.
+    Drag,
+    /// It has come up.
+    LetGo,
+    /// What the panel has.
+    Tune {
+        /// The lines of the tools, with their fields, by id.
+        stems: Vec<(String, String)>,
+        /// Whether it is open.
+        has_handles: bool,
+    },
+    /// Shows what a line would do. An empty one stops that.
+    Try(String),
+    /// Carries it out.
+    Type(String),
+    /// Asks for the clipboard, as a blueprint or else to keep over a reload.
+    Pack(bool),
+    /// Makes such voxels the clipboard, and holds it up.
+    Unpack(ByteBuf),
+}
+
+/// A clipboard for the browser's store.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Packed {
+    /// See [`cairn_room::Clipboard::to_bytes`].
+    pub voxels: ByteBuf,
+    /// For a blueprint.
+    pub size: IVec3,
+    /// For a blueprint: see [`cairn_palette::model_picture`].
+    pub picture: ByteBuf,
 }
 
 /// A request about a file.
@@ -265,8 +326,14 @@ pub enum Reply {
     Unchanged,
     /// For a click that has found nothing to act on, with the reason.
     Missed(String),
-    /// For a click that has ended a paste or a selection, or opened a door, and so must not repeat.
+    /// For a click that has ended a tool or a selection, or opened a door, and so must not repeat.
     Ended,
+    /// For a click that has begun a drag. [`BenchCall::Drag`] and [`BenchCall::LetGo`] are to follow.
+    Grabbed,
+    /// For [`BenchCall::Try`]: what is wrong with the line.
+    Tried(Option<Slip>),
+    /// For [`BenchCall::Pack`].
+    Packed(Packed),
     /// For a click on a sign, or one that has put a sign up, with what that says.
     Sign(WorldPos, String),
     /// For [`Call::BlameTarget`]: the voxel, if one is pointed at, and a hole in front of it.
@@ -335,6 +402,8 @@ pub enum Output {
     Said(ChatLine),
     /// Something for the player to hear.
     Sound(Sound),
+    /// The steps of undo, whenever they have changed.
+    Steps(Vec<Stamp>),
     /// Where the player is now.
     Moved(Place),
     /// The player was put somewhere, and faces this way.
@@ -375,6 +444,8 @@ pub struct Report {
     pub label: String,
     /// The name and colour that we go by, if those are another device's.
     pub adopted: Option<Profile>,
+    /// Whether some of the world has come, and not all.
+    pub is_partial: bool,
     /// What our role allows.
     pub rights: Rights,
     /// Where we are.
@@ -409,20 +480,41 @@ pub struct Rights {
 }
 
 /// What the tools are working on.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ToolState {
     /// The selection, as it is shown.
     pub selection: Option<Bounds>,
     /// Whether its second corner is still following the crosshair.
     pub is_selection_open: bool,
-    /// Where the clipboard would go, while it is held up.
-    pub paste: Option<Bounds>,
+    /// The tool in hand.
+    pub held: Option<Held>,
+    /// The box around what that would change.
+    pub frame: Option<Bounds>,
+    /// Where tools may write, if not everywhere.
+    pub mask: Option<String>,
+    /// It changes whenever the clipboard does. It is 0 while there is nothing new to store.
+    pub clipboard: u64,
     /// Whether actions are mirrored.
     pub is_mirrored: bool,
     /// How far a large action has come, from 0 to 1.
     pub progress: Option<f32>,
     /// Whether that is building, which closing the page would cut short. A file is all or nothing.
     pub is_building: bool,
+}
+
+/// A tool that is in hand.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Held {
+    /// Its [entry](crate::toolbox::Entry)'s.
+    pub id: String,
+    /// Such as "Pasting 5 × 3 × 2".
+    pub title: String,
+    /// What the button that places does, such as "puts it down".
+    pub verb: String,
+    /// Why it would be refused, or is not shown.
+    pub problem: Option<String>,
+    /// Whether it stays in hand when it is used.
+    pub is_brush: bool,
 }
 
 /// The world worker's own state.

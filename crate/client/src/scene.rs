@@ -5,9 +5,23 @@ use cairn_mesher::far::{FarSurface, TilePos};
 use cairn_room::TimeOfDay;
 use cairn_world::contact::Span;
 use cairn_world::physics::Look;
-use cairn_world::{Bounds, RegionPos, Voxel, WorldPos};
-use glam::DVec3;
+use cairn_world::{Bounds, Face, Kind, RegionPos, Voxel, WorldPos};
+use glam::{DVec3, IVec3};
 use serde::{Deserialize, Serialize};
+
+/// What a ghost has where a voxel is to go away. `voxel.glsl` stripes it.
+pub const REMOVAL: Voxel = Voxel::new(Kind::Matte, 0xff_3b31);
+/// The colour of our own selection.
+pub const OWN_SELECTION: u32 = 0xff_c452;
+/// The colour of the outline around our own ghost.
+pub const OWN_GHOST: u32 = 0x80_d9ff;
+/// About twice as wide as a handle looks, from however far.
+pub const HANDLE_RADIANS: f64 = 0.032;
+
+/// Where the handle of a box's face is.
+pub fn handle_place(bounds: Bounds, face: Face) -> DVec3 {
+    bounds.min().vector().as_dvec3() + (bounds.size() * (face.normal() + 1)).as_dvec3() / 2.0
+}
 
 /// One change to what is drawn. A message holds a list of them.
 #[derive(Debug, Serialize, Deserialize)]
@@ -22,8 +36,8 @@ pub enum Scene {
     Reach(Reach),
     /// Our own player has moved or turned, or points at something else.
     View(View),
-    /// The clipboard as glass, with its lowest corner at the origin.
-    Ghost(Vec<(RegionPos, Surface)>),
+    /// What a friend's tool is about to do, or else ours, in place of the last.
+    Ghost(Option<u64>, Vec<(RegionPos, Surface)>),
     /// Everyone else who is here.
     Avatars(Vec<Avatar>),
     /// Every outline that is not part of our own [`View`].
@@ -71,9 +85,13 @@ pub enum Style {
     /// All edges, and tinted faces.
     Selection,
     /// The same with a fainter tint, to let the ghost show.
-    Paste,
+    Frame,
     /// Dashed edges, and clear faces: people live inside it.
     Claim,
+    /// Only a knob on each face, of which one may be lit. They show through everything.
+    Handles(Option<Face>),
+    /// Only the circle that fits its top, which does too.
+    Ring,
 }
 
 /// What our own player sees from, as of the last physics step.
@@ -91,8 +109,10 @@ pub struct View {
     pub target: Option<Span>,
     /// The box to outline as the selection.
     pub selection: Option<Bounds>,
-    /// The box to outline as a paste, and to draw the ghost in.
-    pub paste: Option<Bounds>,
+    /// The box to outline around our ghost.
+    pub frame: Option<Bounds>,
+    /// How far to slide that ghost, until the one for its new place is ready.
+    pub ghost_shift: IVec3,
     /// How far and how wide it sees.
     pub lens: Lens,
     /// The room's time of day, unless the lens has its own.

@@ -1,9 +1,12 @@
 //! Two games in one room, driven as the world worker drives them.
 
-use cairn_client::actions::Tool;
+use cairn_client::actions::{Action, Control, Tool};
 use cairn_client::game::{Game, Later};
-use cairn_client::messages::{Call, Health, Input, Output, Reply, Setup, Start, ToolState};
+use cairn_client::messages::{
+    BenchCall, Call, Click, Health, Input, Output, Reply, Setup, Start, ToolState,
+};
 use cairn_client::profile::Profile;
+use cairn_client::scene::Scene;
 use cairn_room::commands::{Answer, Command};
 use cairn_sync::{Link, Now, PeerId, Via};
 use cairn_world::physics::Look;
@@ -50,6 +53,7 @@ impl Room {
                 since_unix_ms: now.unix_ms,
                 profile: Profile { name: format!("Player {index}"), colour: 0 },
                 start: Start::Newcomer,
+                steps: Vec::new(),
             };
             let peer = Game::peer(&setup, &link, [index as u8 + 2; 32]);
             Game::new(setup, peer, now)
@@ -72,6 +76,7 @@ impl Room {
             self.served.inspect(|&code| game.handle_fetched(code));
         }
         game.me.work(self.now);
+        while game.sketch(self.now) {}
         game.publish(self.now);
         for output in std::mem::take(&mut game.outputs) {
             match output {
@@ -88,7 +93,16 @@ impl Room {
     fn tool(&mut self, tool: Tool, x: i32, look: Look) -> Result<Reply, String> {
         let position = [f64::from(x) + 0.5, 5.0, 0.5];
         self.call(US, Call::Run(Command::GoTo { position, look: Some(look) }))?;
-        self.call(US, Call::Tool(tool, BRICK, look))
+        let take =
+            BenchCall::Take { id: Control::of(Action::Tool(tool)).id.into(), is_pointing: true };
+        self.call(
+            US,
+            if tool.is_taken() {
+                Call::Bench(take, Some((BRICK, look)))
+            } else {
+                Call::Tool(tool, BRICK, look)
+            },
+        )
     }
 
     fn tools(&mut self) -> ToolState {
@@ -96,8 +110,30 @@ impl Room {
     }
 
     fn fill(&mut self, caller: usize, bounds: Bounds, voxel: Voxel) {
-        let fill = Command::Fill { from: bounds.min(), to: bounds.max(), voxel };
+        let fill = Command::Fill { from: bounds.min(), to: bounds.max(), voxel: voxel.into() };
         self.call(caller, Call::Run(fill)).unwrap();
+    }
+
+    fn bench(&mut self, call: BenchCall, look: Look) -> Reply {
+        self.call(US, Call::Bench(call, Some((BRICK, look)))).unwrap()
+    }
+
+    fn run(&mut self, lines: &[&str]) {
+        for &line in lines {
+            self.call(US, Call::Run(Command::Run { line: line.into() })).unwrap();
+        }
+    }
+
+    /// How many quads the latest ghost has that a game has been told of.
+    fn ghost(&mut self, index: usize) -> Option<u32> {
+        let quads = |scene| {
+            if let Scene::Ghost(_, all) = scene {
+                Some(all.iter().map(|it| it.1.opaque_quads()).sum())
+            } else {
+                None
+            }
+        };
+        self.games[index].take_scenes().into_iter().filter_map(quads).next_back()
     }
 
     fn count(&mut self, command: Command) -> u64 {
@@ -119,16 +155,59 @@ fn a_refused_tool_leaves_the_selection_and_the_ghost() {
     }
 
     let east = Look { yaw: -1.57, pitch: 0.0 };
+    room.tool(Tool::Stack, 0, east).unwrap();
+    let problem = room.tools().held.unwrap().problem.unwrap();
+    assert!(problem.contains("a claim of Player 1"), "{problem}");
     let refusal = room.tool(Tool::Stack, 0, east).unwrap_err();
     assert!(refusal.contains("a claim of Player 1"), "{refusal}");
     assert_eq!(room.tools().selection, Some(floor(0, 1)));
 
     room.tool(Tool::Paste, 5, DOWN).unwrap();
     room.tool(Tool::Paste, 5, DOWN).unwrap_err();
-    assert!(room.tools().paste.is_some());
+    assert!(room.tools().frame.is_some());
     room.tool(Tool::Paste, 15, DOWN).unwrap();
-    assert_eq!(room.tools().paste, None);
+    assert_eq!(room.tools().frame, None);
     assert_eq!(room.games[FRIEND].me.peer.world().get(WorldPos::new(15, 1, 0)), BRICK);
+}
+
+#[test]
+fn a_tool_is_shown_to_both_with_its_mirror_image_before_it_builds() {
+    let mut room = Room::new();
+    room.games[US].handle(Input::Hold(BRICK), room.now);
+    room.games[FRIEND].handle(Input::Prefetch, room.now);
+    room.run(&["/select from=3,0,0 to=5,2,2", "/mirror x 0"]);
+    room.tool(Tool::Fill, 0, DOWN).unwrap();
+    assert_eq!([US, FRIEND].map(|it| room.ghost(it)), [Some(12); 2]);
+    assert_eq!(room.games[US].me.peer.status(room.now).voxels, 0);
+    room.call(US, Call::Click(Click::Place(BRICK), DOWN)).unwrap();
+    assert_eq!([US, FRIEND].map(|it| room.ghost(it)), [Some(0); 2]);
+    assert_eq!(room.games[FRIEND].me.peer.status(room.now).voxels, 54);
+}
+
+#[test]
+fn a_handle_is_pulled_along_its_axis() {
+    let mut room = Room::new();
+    room.run(&["/select from=0,0,-11 to=3,1,-10", "/tp 0.01 -0.62 0.01"]);
+    room.bench(BenchCall::Tune { stems: Vec::new(), has_handles: true }, DOWN);
+    let toward = |x: f32| Look { yaw: -(x / 10.0).atan(), pitch: 0.0 };
+    assert!(matches!(room.call(US, Call::Click(Click::Break, toward(4.0))), Ok(Reply::Grabbed)));
+    for (x, end) in [(9.0, 8), (-5.0, 0), (6.0, 5)] {
+        room.bench(BenchCall::Drag, toward(x));
+        assert_eq!(
+            room.tools().selection,
+            Some(Bounds::new(WorldPos::new(0, 0, -11), WorldPos::new(end, 1, -10)))
+        );
+    }
+}
+
+#[test]
+fn a_large_paste_is_held_where_it_is_seen_whole() {
+    let mut room = Room::new();
+    room.run(&["/select from=200,0,0 to=259,39,59", "//walls stone", "//copy", "/tp 0 5 0"]);
+    room.fill(US, floor(0, 0), BRICK);
+    room.tool(Tool::Paste, 0, DOWN).unwrap();
+    let frame = room.tools().frame.unwrap();
+    assert!(frame.size().x == 60 && frame.max().z < -40, "{frame:?}");
 }
 
 #[test]

@@ -65,6 +65,16 @@ impl Entry {
         choices
     }
 
+    /// Every choice that makes a difference to the voxel. The defaults are first.
+    pub(crate) fn all_choices(&self) -> impl Iterator<Item = Vec<usize>> {
+        let poses = self.count(Keeping::Pose);
+        (0..self.variants.len() * poses).map(move |number| {
+            let mut choices = self.choices_of(number / poses);
+            self.spread(number % poses, Keeping::Pose, &mut choices);
+            choices
+        })
+    }
+
     /// In how many ways the states that are kept so can be chosen.
     pub(crate) fn count(&self, keeping: Keeping) -> usize {
         self.states.iter().filter(|it| it.keeping == keeping).map(|it| it.values.len()).product()

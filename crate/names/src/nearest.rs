@@ -29,8 +29,8 @@ pub(crate) fn nearest(name: &str) -> Option<String> {
     best.1.or_else(|| Some(entries.iter().find(holds)?.name.clone()))
 }
 
-/// Levenshtein's.
-fn distance(ours: &[u8], theirs: &[u8]) -> usize {
+/// How many edits make one word of another, as Levenshtein counts them.
+pub fn distance(ours: &[u8], theirs: &[u8]) -> usize {
     let mut row: Vec<_> = (0..=theirs.len()).collect();
     for our in ours {
         let mut diagonal = row[0];

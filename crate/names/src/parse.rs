@@ -1,5 +1,7 @@
 //! From a name to a voxel.
 
+use std::borrow::Cow;
+
 use cairn_world::{Block, Kind, Shape, Voxel};
 
 use crate::error::listed;
@@ -10,9 +12,22 @@ use crate::{Entry, Error, PLAIN, Table};
 
 /// The voxel that a text names, in any case and spacing. [The crate's page](crate) has the forms.
 pub fn parse(text: &str) -> Result<Voxel, Error> {
+    Ok(read(text, false)?[0])
+}
+
+/// Every voxel that a text could mean, if the states that it leaves out may have any value. Sorted.
+pub fn matching(text: &str) -> Result<Vec<Voxel>, Error> {
+    let mut voxels = read(text, true)?;
+    voxels.sort_unstable();
+    voxels.dedup();
+    Ok(voxels)
+}
+
+/// The first has the defaults, and there is no other unless it `is_open`.
+fn read(text: &str, is_open: bool) -> Result<Vec<Voxel>, Error> {
     let text = text.trim_start_matches('\u{feff}').trim().to_ascii_lowercase();
     if text.starts_with('#') {
-        return Ok(Voxel::new(Kind::Matte, colour(&text)?));
+        return Ok(vec![Voxel::new(Kind::Matte, colour(&text)?)]);
     }
     let (name, inner) = text.split_once('[').unwrap_or((&text, "]"));
     let inner = inner.strip_suffix(']').ok_or_else(|| Error::about(&text, &["must end in ]"]))?;
@@ -48,13 +63,22 @@ pub fn parse(text: &str) -> Result<Voxel, Error> {
         let extra =
             given.first().map(|it| it.0).or(rgb.filter(|_| !voxel.is_solid()).map(|_| "color"));
         return extra
-            .map_or(Ok(voxel), |key| Err(Error::about(key, &["is not a state of ", &name])));
+            .map_or(Ok(vec![voxel]), |key| Err(Error::about(key, &["is not a state of ", &name])));
     }
-    let block = match Table::get().named(current(&name)).filter(|_| !is_own) {
-        Some(entry) => posed(entry, &given)?,
-        None => posed(&own(&name).ok_or_else(|| unknown(&name))?, &given)?,
+    let entry = match Table::get().named(current(&name)).filter(|_| !is_own) {
+        Some(entry) => Cow::Borrowed(entry),
+        None => Cow::Owned(own(&name).ok_or_else(|| unknown(&name))?),
     };
-    Ok(block.tinted(rgb.unwrap_or(block.rgb)).voxel())
+    let mut blocks = Vec::new();
+    for choices in entry.all_choices().take(if is_open { usize::MAX } else { 1 }) {
+        blocks.push(posed(&entry, choices, &given)?);
+    }
+    // Also the poses that Minecraft lacks.
+    if is_open && given.is_empty() {
+        let usual = entry.usual();
+        blocks.extend(usual.shape.freedom().poses().map(|pose| usual.posed(pose)));
+    }
+    Ok(blocks.into_iter().map(|it| it.tinted(rgb.unwrap_or(it.rgb)).voxel()).collect())
 }
 
 fn colour(text: &str) -> Result<u32, Error> {
@@ -94,10 +118,10 @@ fn unknown(name: &str) -> Error {
 }
 
 /// A block takes its own states, and also those that reach the other poses of its shape.
-fn posed(entry: &Entry, given: &[(&str, &str)]) -> Result<Block, Error> {
+fn posed(entry: &Entry, mut choices: Vec<usize>, given: &[(&str, &str)]) -> Result<Block, Error> {
     let mut states = entry.states.clone();
     states.extend(state::complete(entry.usual().shape));
-    let (mut choices, mut others) = (vec![0; entry.states.len()], Vec::new());
+    let mut others = Vec::new();
     for &(key, value) in given {
         let mut named = states.iter().enumerate().filter(|(_, it)| it.name == key);
         let found = named

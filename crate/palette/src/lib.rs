@@ -12,11 +12,13 @@
 
 mod label;
 mod mixing;
+mod model_picture;
 mod picture;
 mod search;
 mod staging;
 
 pub use self::label::label;
 pub use self::mixing::{in_each_material, in_each_shape, tinted};
+pub use self::model_picture::model_picture;
 pub use self::picture::{PICTURE_SIDE, picture};
 pub use self::search::Catalogue;

@@ -20,7 +20,7 @@ const FILL: f32 = 0.96;
 const GLASS_COVER: f32 = 0.42;
 
 /// To the right and downward.
-fn project(point: Vec3) -> Vec2 {
+pub(crate) fn project(point: Vec3) -> Vec2 {
     Vec2::new((point.x - point.z) * 0.866, (point.x + point.z) * 0.5 - point.y)
 }
 

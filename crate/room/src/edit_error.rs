@@ -75,6 +75,18 @@ pub enum EditError {
     /// It is about the members, and is not ours to do.
     #[error(transparent)]
     Member(#[from] MemberError),
+    /// A tool has a limit of its own.
+    #[error(transparent)]
+    Tool(cairn_tools::Error),
+    /// A typed line cannot be read.
+    #[error(transparent)]
+    Slip(#[from] crate::typed::Slip),
+    /// It cannot be done here, or with that, for this reason.
+    #[error("{0}")]
+    Unfit(String),
+    /// No box is selected.
+    #[error("mark two corners first, with Corner in the tools or with //pos1 and //pos2")]
+    NoSelection,
     /// Nothing has been copied.
     #[error("the clipboard is empty: copy something first")]
     NoClipboard,
@@ -104,5 +116,24 @@ pub enum EditError {
 impl From<cairn_world::Error> for EditError {
     fn from(error: cairn_world::Error) -> Self {
         Self::Write(error.into())
+    }
+}
+
+impl From<cairn_tools::Error> for EditError {
+    fn from(error: cairn_tools::Error) -> Self {
+        match error {
+            cairn_tools::Error::World(error) => error.into(),
+            own => Self::Tool(own),
+        }
+    }
+}
+
+impl EditError {
+    /// For a typed line. One that is no word's fault points at nothing.
+    pub fn into_slip(self) -> crate::typed::Slip {
+        match self {
+            Self::Slip(slip) => slip,
+            other => crate::typed::Slip { at: 0..0, message: other.to_string() },
+        }
     }
 }

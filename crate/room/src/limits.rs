@@ -30,3 +30,7 @@ pub(crate) const PAGE_POSTS_MAX: usize = 16_384;
 pub(crate) const PAGE_UNITS_MAX: u64 = 1 << 20;
 /// What may go into another program's file, unpacked. Such a file is made in one piece.
 pub const MODEL_BYTES_MAX: u64 = 768 << 20;
+/// Steps of undo that outlast a reload.
+pub const STEPS_KEPT: usize = 100;
+/// Characters of a text that is built.
+pub const TEXT_CHARS_MAX: usize = 100;

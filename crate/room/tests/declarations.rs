@@ -42,7 +42,10 @@ fn typed(parameter: &Parameter) -> Vec<String> {
 fn method(command: &Declared) -> String {
     let mut list: Vec<_> = command.arguments.iter().flat_map(typed).collect();
     let options: Vec<_> = command.options.iter().flat_map(typed).collect();
-    list.extend((!options.is_empty()).then(|| format!("options?: {{ {} }}", options.join("; "))));
+    let in_a_line = format!("options?: {{ {} }}", options.join("; "));
+    let in_lines = format!("options?: {{\n      {};\n    }}", options.join(";\n      "));
+    let fits = in_a_line.len() + "    ,".len() <= WIDTH;
+    list.extend((!options.is_empty()).then_some(if fits { in_a_line } else { in_lines }));
     let with = |list: String| format!("  {}({list}): Promise<{}>;\n", command.name, command.answer);
     let short = with(list.join(", "));
     let long = with(format!("\n    {},\n  ", list.join(",\n    ")));

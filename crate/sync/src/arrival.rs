@@ -32,6 +32,12 @@ impl<'a> Arrival<'a> {
         self.holdings.loaded_so_far().is_some_and(|loaded| loaded.union(bounds) != loaded)
     }
 
+    /// Whether some of the world has come, and not all.
+    pub fn is_partial(self) -> bool {
+        let replica = self.holdings.replica();
+        self.is_loading() || (replica.frontier().is_some() && !replica.is_complete())
+    }
+
     /// Whether some of a box is known not to have come.
     pub fn lacks(self, bounds: Bounds) -> bool {
         self.is_loading_in(bounds) || self.holdings.replica().lacks(bounds)

@@ -89,6 +89,8 @@ pub const NEIGHBOURS_MAX: usize = 128;
 pub const PRESENCES_MAX: usize = 256;
 /// A player's or a world's name, in characters.
 pub const NAME_CHARS_MAX: usize = 40;
+/// Of a preview that is shown to friends.
+pub const SKETCH_BYTES_MAX: usize = 48 * 1024;
 
 /// Between heartbeats, greetings and presence, when nothing changes.
 pub const HEARTBEAT_MS: u64 = 1000;
@@ -96,6 +98,8 @@ pub const HEARTBEAT_MS: u64 = 1000;
 pub(crate) const HEARTBEAT_MS_MIN: u64 = 100;
 /// Between presence frames of a moving player.
 pub(crate) const PRESENCE_MS_MIN: u64 = 50;
+/// Between previews.
+pub(crate) const SKETCH_MS_MIN: u64 = 200;
 /// A player who is known only through others is gone after this long without news.
 pub(crate) const PRESENCE_EXPIRY_MS: u64 = 5000;
 /// A neighbour is gone after this long without a frame. A busy machine can stall for seconds.

@@ -15,9 +15,11 @@ use crate::turner::Turner;
 /// counts and the image does not.
 pub struct Mirroring {
     edits: Vec<Edit>,
+    /// What is to be reflected, unless that is the action itself.
+    sources: Option<Vec<Edit>>,
     reflection: Transform,
-    /// It goes through the edits three times: to note their places, to check their images, which
-    /// may be large, and to make those.
+    /// It notes the places of the edits, checks the images of the sources, which may be large, and
+    /// then makes those.
     steps_done: usize,
     taken: Taken,
     size: u64,
@@ -26,11 +28,18 @@ pub struct Mirroring {
 }
 
 impl Mirroring {
-    /// The mirror is that of [`Transform::reflection`].
-    pub fn new(edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Result<Self, Error> {
+    /// The mirror is that of [`Transform::reflection`]. For a tool that reads the world, `sources`
+    /// are its edits [in that mirror](crate::Job::in_mirror).
+    pub fn new(
+        edits: Vec<Edit>,
+        sources: Option<Vec<Edit>>,
+        axis: Axis,
+        plane_halves: i32,
+    ) -> Result<Self, Error> {
         crate::moved(WorldPos::default(), axis, i64::from(plane_halves / 2))?;
         Ok(Self {
             edits,
+            sources,
             reflection: Transform::reflection(axis, plane_halves),
             steps_done: 0,
             taken: Taken::default(),
@@ -42,12 +51,13 @@ impl Mirroring {
 
     /// Does a little of it. The last call gives the action with its image.
     pub fn work(&mut self) -> Result<Option<Vec<Edit>>, Error> {
-        let (step, count) = (self.steps_done, self.edits.len());
+        let count = self.sources.as_ref().unwrap_or(&self.edits).len();
+        let (step, later) = (self.steps_done, self.steps_done.checked_sub(self.edits.len()));
         self.steps_done += 1;
-        match step.checked_div(count) {
-            Some(0) => self.note(step)?,
-            Some(1) => self.check(step % count)?,
-            Some(2) => self.reflect(step % count)?,
+        match later.map(|step| (step.checked_div(count), step % count.max(1))) {
+            None => self.note(step)?,
+            Some((Some(0), index)) => self.check(index)?,
+            Some((Some(1), index)) => self.reflect(index)?,
             _ => {
                 self.images.extend(std::mem::take(&mut self.batch).finish());
                 self.edits.append(&mut self.images);
@@ -65,7 +75,7 @@ impl Mirroring {
 
     fn check(&mut self, index: usize) -> Result<(), Error> {
         let Self { taken, reflection, size, .. } = self;
-        match self.edits[index] {
+        match self.sources.as_ref().unwrap_or(&self.edits)[index] {
             Edit::Fill(bounds, _) => {
                 let image = reflection.bounds(bounds).validate()?;
                 *size += taken.free_within(image).map(|(_, free)| free.len()).sum::<u64>();
@@ -84,7 +94,7 @@ impl Mirroring {
         check_action_size(self.size)?;
         let Self { taken, reflection, images, batch, .. } = self;
         let mut turner = Turner::new(*reflection);
-        match self.edits[index] {
+        match self.sources.as_ref().unwrap_or(&self.edits)[index] {
             Edit::Fill(bounds, voxel) => {
                 taken.fill_around(reflection.bounds(bounds), turner.turn(voxel), batch, images)?;
             }

@@ -65,7 +65,10 @@ impl Note {
     }
 
     pub fn take_in(&mut self, now: &Quadrant, part: Part) {
-        if let Some(new) = part.throughout().filter(|new| now.is_older_than(new.stamp)) {
+        let is_fresh =
+            [&self.before, &self.after].iter().all(|it| it.origins.palette() == [Stamp::NEVER]);
+        if let Some(new) = part.throughout().filter(|new| is_fresh && now.is_older_than(new.stamp))
+        {
             *self = Self { before: Layer::of(now), after: Layer::uniform(new.original()) };
             return;
         }
@@ -73,7 +76,10 @@ impl Note {
             let old = now.cell(index);
             // An equal stamp is an earlier edit of this action, and a greater one will not yield.
             if old.stamp < new.stamp {
-                self.set(index, old.original(), new.original());
+                // A stroke goes over its own work again, and is undone to what was there at first.
+                let is_own = self.is_written(index) && self.after.origins.get(index) == old.origin;
+                let before = if is_own { self.before.get(index) } else { old.original() };
+                self.set(index, before, new.original());
             }
         }
     }

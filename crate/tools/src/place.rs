@@ -1,7 +1,11 @@
 //! Puts a model in a world. The gaps between its voxels stay as they are, unless it is a building
 //! and they hold untouched ground.
 
-use cairn_world::{Bounds, Edit, Error, Ground, Model, Voxel, World, WorldPos, check_action_size};
+use cairn_world::{
+    Block, Bounds, Edit, Error, Ground, Model, ModelBuilder, Pose, Shape, Voxel, World, WorldPos,
+    check_action_size,
+};
+use glam::IVec3;
 
 use crate::Job;
 use crate::turner::Turner;
@@ -25,25 +29,70 @@ pub fn placing(model: &Model, corner: WorldPos, ground: Ground) -> Result<Job, E
         }
     }
     let model = model.clone();
-    Ok(Job::new(model.parts(), move |_, part, writes| {
+    // Its parts are where it was found, so they say nothing of what a mask is to read.
+    let bounds = Bounds::new(corner, corner.offset(model.size() - 1));
+    let job = Job::new(model.parts(), move |_, part, writes| {
         let mut turner = Turner::new(model.transform());
         model.visit_part(part, |at, voxel| writes.push((corner.offset(at), turner.finish(voxel))))
+    });
+    Ok(job.writing_within(bounds).blind())
+}
+
+/// The same, and the rest of a box is emptied, as the air around the model was copied with it.
+pub fn placing_with_air(model: &Model, corner: WorldPos, frame: Bounds) -> Result<Job, Error> {
+    check_action_size(frame.validate()?.volume())?;
+    let model = model.clone();
+    Ok(Job::new(frame.by_region().collect(), move |site, part, writes| {
+        let (shown, mut turner) = (site.read(part), Turner::new(model.transform()));
+        for (at, found) in part.voxels().zip(shown.voxels()) {
+            let voxel = model.get(at.vector() - corner.vector());
+            if voxel.is_solid() || found.is_solid() {
+                writes.push((at, turner.finish(voxel)));
+            }
+        }
+        2 * shown.voxels().len()
     }))
+}
+
+/// A model at so many hundredths of its size, as it stands now. Whatever would be under a voxel
+/// thick gets one. Enlarged, a slab or a stair becomes whole cubes, since it cannot be stretched.
+pub fn scaled(model: &Model, percent: u32) -> Result<Model, crate::Error> {
+    let factor = f64::from(percent) / 100.0;
+    let count = model.len() as f64 * factor.max(1.0).powi(3);
+    crate::error::at_most(count as u64, crate::SURVEY_VOXELS_MAX, "voxels, before and after")?;
+    let stretched = |at: IVec3| (at.as_dvec3() * factor).as_ivec3();
+    WorldPos::from(stretched(model.size())).validate()?;
+    let (mut builder, mut turner) = (ModelBuilder::default(), Turner::new(model.transform()));
+    for (at, voxel) in model.voxels() {
+        let (min, voxel) = (stretched(at), turner.finish(voxel));
+        let mut bounds = Bounds::new(min.into(), (stretched(at + 1) - 1).max(min).into());
+        let voxel = match voxel.block().filter(|it| !it.shape.is_whole() && percent >= 200) {
+            Some(block) if matches!(block.shape, Shape::Slab | Shape::Stairs | Shape::Ramp) => {
+                Block { shape: Shape::Cube, pose: Pose::default(), ..block }.voxel()
+            }
+            Some(block) if block.shape.is_passable() => {
+                bounds = Bounds::point(min.into());
+                voxel
+            }
+            _ => voxel,
+        };
+        bounds.voxels().for_each(|at| builder.set(at, voxel));
+    }
+    let texts = model.texts().map(|(at, text)| (stretched(at).into(), text.into()));
+    Ok(builder.finish().with_texts(texts.collect()))
 }
 
 /// What players have built stays, as with any paste.
 fn digging_in(model: Model, bounds: Bounds) -> Job {
-    Job::new(bounds.by_region().collect(), move |world, part, writes| {
-        let mut ground = vec![Voxel::AIR; part.volume() as usize];
-        world.ground().read(part, &mut ground);
+    Job::new(bounds.by_region().collect(), move |site, part, writes| {
+        let (shown, written) = (site.read(part), site.written(part));
         let mut turner = Turner::new(model.transform());
-        for (at, ground) in part.voxels().zip(&ground) {
+        for (at, found) in part.voxels().zip(shown.voxels()) {
             let voxel = model.get(at.vector() - bounds.min().vector());
-            let is_untouched = || world.cell(at).is_none_or(|it| it.voxel == Voxel::GROUND);
-            if voxel.is_solid() || ground.is_solid() && is_untouched() {
+            if voxel.is_solid() || found.is_solid() && written.get(at) == Voxel::GROUND {
                 writes.push((at, turner.finish(voxel)));
             }
         }
-        2 * ground.len()
+        2 * shown.voxels().len()
     })
 }

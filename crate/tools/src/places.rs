@@ -59,6 +59,10 @@ impl Places {
     }
 
     pub fn indices(self) -> impl Iterator<Item = usize> {
-        (0..LEN).filter(move |&index| self.contains(index))
+        (0..).zip(self.0).flat_map(|(layer, bits)| {
+            let rest = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+            rest.take_while(|&bits| bits != 0)
+                .map(move |bits| 64 * layer + bits.trailing_zeros() as usize)
+        })
     }
 }

@@ -10,8 +10,8 @@ pub const UNDO_BYTES_MAX: usize = 64 << 20;
 /// Every action adds up the sizes of all steps.
 pub const UNDO_STEPS_MAX: usize = 1000;
 
-/// An action's stamp, and what it overwrote.
-type Step = (Stamp, Restoration);
+/// An action's stamp, what it overwrote, and the stamp that it had before any undo and redo.
+type Step = (Stamp, Restoration, Stamp);
 
 /// One writer's steps to undo and to redo.
 ///
@@ -48,7 +48,7 @@ impl UndoStack {
     pub fn record_part(&mut self, world: &World, action: Stamp, stamp: Stamp, edits: &[Edit]) {
         if !edits.is_empty() {
             self.undone.clear();
-            step(&mut self.done, action).note(world, stamp, edits);
+            step(&mut self.done, action, action).note(world, stamp, edits);
             self.trim();
         }
     }
@@ -66,12 +66,22 @@ impl UndoStack {
 
     /// The step that an undo would take, or else a redo.
     pub fn next(&self, is_undo: bool) -> Option<&Restoration> {
-        if is_undo { &self.done } else { &self.undone }.last().map(|(_, step)| step)
+        if is_undo { &self.done } else { &self.undone }.last().map(|it| &it.1)
     }
 
     /// Whether an undo would take back this action.
     pub fn is_last(&self, action: Stamp) -> bool {
-        self.done.last().is_some_and(|&(stamp, _)| stamp == action)
+        self.done.last().is_some_and(|it| it.0 == action)
+    }
+
+    /// Puts a step that was done before all the others under them.
+    pub fn put_first(&mut self, action: Stamp, step: Restoration) {
+        self.done.insert(0, (action, step, action));
+    }
+
+    /// The actions that can be undone, by their first stamps, the next one last.
+    pub fn actions(&self) -> impl Iterator<Item = Stamp> {
+        self.done.iter().map(|it| it.2)
     }
 
     /// Leaves nothing to redo.
@@ -91,7 +101,7 @@ impl UndoStack {
 
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        self.done.iter().chain(&self.undone).map(|(_, step)| step.bytes()).sum()
+        self.done.iter().chain(&self.undone).map(|it| it.1.bytes()).sum()
     }
 
     fn trim(&mut self) {
@@ -106,9 +116,9 @@ impl UndoStack {
 }
 
 /// A small action may come between two slices of a large one, so the step need not be the last.
-fn step(steps: &mut Vec<Step>, stamp: Stamp) -> &mut Restoration {
-    let index = steps.iter().rposition(|&(known, _)| known == stamp).unwrap_or_else(|| {
-        steps.push((stamp, Restoration::default()));
+fn step(steps: &mut Vec<Step>, stamp: Stamp, first: Stamp) -> &mut Restoration {
+    let index = steps.iter().rposition(|it| it.0 == stamp).unwrap_or_else(|| {
+        steps.push((stamp, Restoration::default(), first));
         steps.len() - 1
     });
     &mut steps[index].1
@@ -120,7 +130,8 @@ fn reverse(
     world: &World,
     stamp: Stamp,
 ) -> Option<Reversal> {
-    let reversal = from.last_mut()?.1.take_slice_into(world, Some(step(to, stamp)));
+    let (_, restoration, first) = from.last_mut()?;
+    let reversal = restoration.take_slice_into(world, Some(step(to, stamp, *first)));
     if reversal.quadrants_left == 0 {
         from.pop();
     }

@@ -108,7 +108,7 @@ fn paint_keeps_shapes_and_spares_water() {
     let (door, water) = (log(Shape::Door), Block::new(Material::Water, Shape::Cube).voxel());
     let places = [0, 1, 2].map(|y| WorldPos::new(0, y, 0));
     site.write(vec![(places[1], door), (places[2], water)]);
-    for edit in cairn_tools::paint(ORIGIN, 3, brick.voxel()).unwrap().finish(&site.0) {
+    for edit in cairn_tools::paint(ORIGIN, 3, &brick.voxel().into()).unwrap().finish(&site.0) {
         site.0.apply(Stamp::new(9, WriterId(1)), &edit);
     }
     let brick_door = Block::new(Material::Brick, Shape::Door).voxel();
@@ -125,7 +125,7 @@ fn the_mirror_turns_stairs_around() {
         Edit::writes(vec![(at, stairs(Face::East))]).unwrap(),
     ] {
         let (mut mirroring, mut world) =
-            (Mirroring::new(edits, Axis::X, 1).unwrap(), World::new(Ground::VOID));
+            (Mirroring::new(edits, None, Axis::X, 1).unwrap(), World::new(Ground::VOID));
         let edits = std::iter::repeat_with(|| mirroring.work().unwrap()).flatten().next().unwrap();
         edits.iter().for_each(|edit| _ = world.apply(Stamp::new(1, WriterId(1)), edit));
         assert_eq!(world.get(WorldPos::new(-3, 0, 0)), stairs(Face::West));

@@ -19,19 +19,19 @@ type Map = BTreeMap<WorldPos, Voxel>;
 type Edits = Result<Vec<Edit>, Error>;
 
 fn replace(world: &World, bounds: Bounds, from: Voxel, to: Voxel) -> Edits {
-    Ok(tools::replace(bounds, from, to)?.finish(world))
+    Ok(tools::replace(bounds, &from.into(), &to.into())?.finish(world))
 }
 
 fn paint(world: &World, centre: WorldPos, radius: u16, voxel: Voxel) -> Edits {
-    Ok(tools::paint(centre, radius, voxel)?.finish(world))
+    Ok(tools::paint(centre, radius, &voxel.into())?.finish(world))
 }
 
 fn stack(world: &World, bounds: Bounds, axis: Axis, times: i32) -> Edits {
-    Ok(tools::stack(bounds, axis, times)?.finish(world))
+    Ok(tools::stack(bounds, axis, times, false)?.finish(world))
 }
 
 fn mirror(edits: Vec<Edit>, axis: Axis, plane_halves: i32) -> Edits {
-    let mut mirroring = Mirroring::new(edits, axis, plane_halves)?;
+    let mut mirroring = Mirroring::new(edits, None, axis, plane_halves)?;
     std::iter::repeat_with(|| mirroring.work()).find_map(Result::transpose).unwrap()
 }
 
@@ -174,10 +174,12 @@ proptest! {
 
     #[test]
     fn stack_repeats_a_box(world in world(), bounds in bounds(), axis in axis(), times in -5..5_i32) {
+        let water = cairn_world::Block::new(cairn_world::Material::Water, cairn_world::Shape::Cube).voxel();
+        let copied = |at| if cairn_world::contact::is_pond(&world, at, world.get(at)) { water } else { world.get(at) };
         let mut expected = Map::new();
         for copy in 1..=times.abs() {
             let step = axis.unit() * bounds.size() * copy * times.signum();
-            expected.extend(bounds.voxels().map(|at| (at.offset(step), world.get(at))));
+            expected.extend(bounds.voxels().map(|at| (at.offset(step), copied(at))));
         }
         expected.retain(|&at, voxel| voxel.is_solid() || world.get(at).is_solid());
         prop_assert_eq!(written(stack(&world, bounds, axis, times)), expected);
@@ -344,7 +346,7 @@ fn a_job_goes_in_short_slices_that_may_be_applied_as_they_come() {
     for edit in Edit::writes(stripes.collect()).unwrap() {
         world.apply(Stamp::new(1, WriterId(1)), &edit);
     }
-    let mut job = tools::stack(from_origin(90, 90, 2), Axis::Z, 44).unwrap();
+    let mut job = tools::stack(from_origin(90, 90, 2), Axis::Z, 44, false).unwrap();
     let mut progress = 0.0;
     while let Some(edits) = job.next_slice(&world) {
         assert!(job.progress() > progress);

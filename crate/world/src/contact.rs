@@ -26,8 +26,13 @@ pub fn liquid(world: &World, at: WorldPos) -> Option<Voxel> {
 }
 
 fn is_liquid(world: &World, at: WorldPos, voxel: Voxel) -> bool {
-    voxel.material().is_some_and(Material::is_liquid)
-        || voxel == ground::WATER && world.ground().get(at) == voxel
+    voxel.material().is_some_and(Material::is_liquid) || is_pond(world, at, voxel)
+}
+
+/// Whether what is found at a place is the ground's own water. Anywhere else it would be glass.
+#[inline]
+pub fn is_pond(world: &World, at: WorldPos, voxel: Voxel) -> bool {
+    voxel == ground::WATER && world.ground().get(at) == voxel
 }
 
 /// The boxes that a voxel would take up at a place. Air and liquids have none.

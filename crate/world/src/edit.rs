@@ -163,6 +163,14 @@ impl Edit {
         }
     }
 
+    /// At how many places it writes.
+    pub fn places(&self) -> u64 {
+        match self {
+            Self::Fill(bounds, _) | Self::RestoreFill(bounds, _) => bounds.volume(),
+            _ => self.cost() as u64,
+        }
+    }
+
     /// About how much work it is to apply, counted in single writes.
     pub fn cost(&self) -> usize {
         match self {

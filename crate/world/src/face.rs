@@ -1,9 +1,10 @@
 //! The six directions.
 
 use glam::{DVec3, IVec3};
+use serde::{Deserialize, Serialize};
 
 /// A side of a voxel, and the way that it looks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Face {
     /// Toward +x.
     East,
@@ -35,6 +36,11 @@ impl Face {
     /// In lower case.
     pub const fn name(self) -> &'static str {
         ["east", "up", "south", "west", "down", "north"][self as usize]
+    }
+
+    /// The one of this name, in any case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name))
     }
 
     /// The axis that it looks along: 0, 1 or 2 for x, y or z.
@@ -84,5 +90,12 @@ impl Face {
             Self::South | Self::West | Self::Down => [0, 1, 3, 2],
             Self::North | Self::East | Self::Up => [0, 2, 3, 1],
         }
+    }
+}
+
+impl From<crate::Axis> for Face {
+    /// The one toward which that coordinate grows.
+    fn from(axis: crate::Axis) -> Self {
+        [Self::East, Self::Up, Self::South][axis as usize]
     }
 }

@@ -5,6 +5,7 @@
 
 mod highlands;
 mod land;
+mod names;
 mod noise;
 mod prop;
 mod survey;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use self::highlands::Highlands;
 pub(crate) use self::land::WATER;
+pub use self::names::{landscape, landscape_name};
 pub use self::survey::Survey;
 use crate::{Bounds, Voxel, WorldPos};
 

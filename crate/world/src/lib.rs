@@ -56,7 +56,7 @@ pub use codec::decode_exactly;
 pub use edit::{ACTION_VOXELS_MAX, Edit, check_action_size};
 pub use error::Error;
 pub use face::Face;
-pub use ground::{Filling, Ground, GroundKind, Survey, Top};
+pub use ground::{Filling, Ground, GroundKind, Survey, Top, landscape, landscape_name};
 pub use grouped::{Grouped, counted};
 pub use model::{Copying, Model, ModelBuilder, Transform};
 pub use overlap::Blocked;

@@ -171,7 +171,16 @@ impl Model {
 
     /// Makes a quarter turn, clockwise as seen from above: what pointed east points south.
     pub fn rotate(&mut self) {
-        self.turn(Transform::turn([2, 1, 0], IVec3::new(-1, 1, 1)));
+        self.rotate_about(Axis::Y);
+    }
+
+    /// Makes a quarter turn, clockwise as seen from the positive end of an axis.
+    pub fn rotate_about(&mut self, axis: Axis) {
+        self.turn(match axis {
+            Axis::X => Transform::turn([0, 2, 1], IVec3::new(1, 1, -1)),
+            Axis::Y => Transform::turn([2, 1, 0], IVec3::new(-1, 1, 1)),
+            Axis::Z => Transform::turn([1, 0, 2], IVec3::new(1, -1, 1)),
+        });
     }
 
     /// Reverses the model along an axis.

@@ -73,6 +73,9 @@ pub enum Axis {
 }
 
 impl Axis {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
+
     /// One step along the axis.
     pub const fn unit(self) -> IVec3 {
         IVec3::AXES[self as usize]

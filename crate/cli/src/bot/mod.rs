@@ -198,7 +198,7 @@ impl Bot {
 
     /// Fills a box.
     pub async fn fill(&self, from: Point, to: Point, voxel: Voxel) -> Result<(), Error> {
-        self.act(Command::Fill { from: pos(from), to: pos(to), voxel }).await
+        self.act(Command::Fill { from: pos(from), to: pos(to), voxel: voxel.into() }).await
     }
 
     /// In a box, writes `voxel` wherever `was` shows, be that ground or air.
@@ -209,22 +209,36 @@ impl Bot {
         was: Voxel,
         voxel: Voxel,
     ) -> Result<(), Error> {
-        self.act(Command::Replace { from: pos(from), to: pos(to), was, voxel }).await
+        self.act(Command::Replace {
+            from: pos(from),
+            to: pos(to),
+            was: was.into(),
+            voxel: voxel.into(),
+        })
+        .await
     }
 
     /// The four upright sides of a box.
     pub async fn walls(&self, from: Point, to: Point, voxel: Voxel) -> Result<(), Error> {
-        self.act(Command::Walls { from: pos(from), to: pos(to), voxel }).await
+        self.act(Command::Walls { from: pos(from), to: pos(to), voxel: voxel.into() }).await
     }
 
     /// A straight line.
     pub async fn line(&self, from: Point, to: Point, voxel: Voxel) -> Result<(), Error> {
-        self.act(Command::Line { from: pos(from), to: pos(to), voxel }).await
+        self.act(Command::Line {
+            from: pos(from),
+            to: pos(to),
+            voxel: voxel.into(),
+            radius: None,
+            hollow: None,
+        })
+        .await
     }
 
     /// A solid ball. The radius is at most 127.
     pub async fn sphere(&self, centre: Point, radius: u16, voxel: Voxel) -> Result<(), Error> {
-        self.act(Command::Sphere { centre: pos(centre), radius, voxel }).await
+        self.act(Command::Sphere { centre: pos(centre), radius, voxel: voxel.into(), hollow: None })
+            .await
     }
 
     /// Upright, from the middle of its base. A negative height goes down.
@@ -235,42 +249,76 @@ impl Bot {
         height: i32,
         voxel: Voxel,
     ) -> Result<(), Error> {
-        self.act(Command::Cylinder { base: pos(base), radius, height, voxel }).await
+        self.act(Command::Cylinder {
+            base: pos(base),
+            radius,
+            height,
+            voxel: voxel.into(),
+            hollow: None,
+        })
+        .await
     }
 
     /// Writes over all that is solid within a sphere.
     pub async fn paint(&self, centre: Point, radius: u16, voxel: Voxel) -> Result<(), Error> {
-        self.act(Command::Paint { centre: pos(centre), radius, voxel }).await
+        self.act(Command::Paint { centre: pos(centre), radius, voxel: voxel.into() }).await
     }
 
     /// Repeats a box along an axis, or against it if the count is negative.
     pub async fn stack(&self, from: Point, to: Point, axis: Axis, count: i32) -> Result<(), Error> {
-        self.act(Command::Stack { from: pos(from), to: pos(to), axis, count }).await
+        self.act(Command::Stack {
+            from: pos(from),
+            to: pos(to),
+            axis: axis.into(),
+            count,
+            air: None,
+        })
+        .await
     }
 
     /// Puts what a box shows on the bot's clipboard.
     pub async fn copy(&self, from: Point, to: Point) -> Result<(), Error> {
-        self.act(Command::Copy { from: pos(from), to: pos(to) }).await
+        self.act(Command::Copy { from: pos(from), to: pos(to), ground: None }).await
     }
 
-    /// Copies a box, and then empties it.
+    /// Copies what is built in a box, and takes it away. The land is left as it was before.
     pub async fn cut(&self, from: Point, to: Point) -> Result<(), Error> {
-        self.act(Command::Cut { from: pos(from), to: pos(to) }).await
+        self.act(Command::Cut { from: pos(from), to: pos(to), ground: None }).await
     }
 
     /// Places the clipboard by its lowest corner. Its air writes nothing.
     pub async fn paste(&self, at: Point) -> Result<(), Error> {
-        self.act(Command::Paste { at: pos(at) }).await
+        self.act(Command::Paste { at: pos(at), air: None }).await
     }
 
     /// Turns the clipboard a quarter about the vertical.
     pub async fn rotate(&self) -> Result<(), Error> {
-        self.act(Command::Rotate {}).await
+        self.act(Command::Rotate { axis: None, quarters: None }).await
     }
 
     /// Reverses the clipboard along an axis.
     pub async fn flip(&self, axis: Axis) -> Result<(), Error> {
         self.act(Command::Flip { axis }).await
+    }
+
+    /// Carries out a line as it is typed in the chat, and says in words what came of it. Every tool
+    /// can be had this way.
+    ///
+    /// ```
+    /// # #[tokio::main]
+    /// # async fn main() -> Result<(), cairn::Error> {
+    /// # let sandbox = cairn::Sandbox::start().await?;
+    /// # let bot = cairn::Bot::join(sandbox.link(), "Mason").await?;
+    /// bot.run("/select from=0,200,0 to=8,203,4").await?;
+    /// bot.run("//walls 70%stone_bricks,30%cobblestone").await?;
+    /// bot.run("/gableRoof oak_planks").await?;
+    /// assert_eq!(bot.run("//count stone_bricks,cobblestone").await?, "96 voxels");
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub async fn run(&self, line: &str) -> Result<String, Error> {
+        let answer = self.node.run(Command::Run { line: line.into() }).await?;
+        Ok(if let Answer::Text(text) = answer { text } else { String::new() })
     }
 
     /// Opens or shuts a door, a gate or a trapdoor. Returns `false` if there is none there.

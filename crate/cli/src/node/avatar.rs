@@ -52,7 +52,7 @@ impl Avatar {
     }
 
     pub fn stance(&self) -> Stance {
-        Stance { feet: self.0.feet, look: self.0.look }
+        Stance { feet: self.0.feet, look: self.0.look, ..Stance::default() }
     }
 
     pub fn go_to(&mut self, feet: [f64; 3]) -> Result<(), Error> {

@@ -5,6 +5,7 @@ mod address;
 mod avatar;
 mod driver;
 mod feeds;
+mod scribe;
 mod settings;
 mod state;
 mod waits;
@@ -120,7 +121,7 @@ impl Node {
             page: address.page.clone(),
             server,
             patience,
-            executor: Default::default(),
+            executor: scribe::executor().into(),
         }
     }
 

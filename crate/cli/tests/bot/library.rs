@@ -83,7 +83,9 @@ async fn what_is_refused_changes_nothing() {
         let Err(Error::Refused { kind, message, .. }) = outcome else { panic!("{outcome:?}") };
         assert!(kind == expected && message.contains(cause), "{kind:?}: {message}");
     }
+    bot.set([0; 3], RED).await.unwrap();
     bot.copy([0, 0, 0], [1, 1, 1]).await.unwrap();
+    bot.undo().await.unwrap();
     let model = cairn_world::Model::from_voxels([(WorldPos::new(0, 0, 0), RED)]).unwrap();
     let file = cairn_formats::vox::write(&model).unwrap().bytes;
     for far in [[i32::MIN; 3], [i32::MAX; 3], [0, 1 << 21, 0]] {

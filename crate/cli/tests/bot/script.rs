@@ -61,13 +61,54 @@ async fn every_op_does_what_it_says() {
         ["delivered", {}],
         ["synced", {}],
     ]);
-    for step in steps.as_array().unwrap() {
+    let tools = json!([
+        ["box", { "from": [100, 0, 0], "to": [140, 4, 40], "voxel": "dirt" }],
+        ["raise", { "at": [110, 4, 10], "radius": 4 }],
+        ["lower", { "at": [110, 4, 10], "radius": 4 }],
+        ["roughen", { "at": [110, 4, 10], "radius": 4 }],
+        ["smooth", { "at": [110, 4, 10], "radius": 4 }],
+        ["flatten", { "at": [110, 4, 10], "radius": 4 }],
+        ["scatter", { "at": [110, 4, 10], "radius": 4, "what": "plants" }],
+        ["path", { "points": [[102, 4, 30], [130, 4, 30]], "voxel": blue }, [120, 4, 31]],
+        ["overlay", { "from": [139, 0, 0], "to": [140, 9, 1], "voxel": blue }, [139, 5, 0]],
+        ["hollow", { "from": [100, 0, 0], "to": [140, 4, 40], "voxel": blue }, [135, 2, 20]],
+        ["ellipsoid", { "from": [100, 20, 0], "to": [104, 22, 4], "voxel": blue }, [102, 21, 2]],
+        ["tower", { "from": [110, 20, 0], "to": [114, 22, 4], "voxel": blue, "hollow": true }, [110, 21, 2]],
+        ["cone", { "from": [120, 20, 0], "to": [124, 24, 4], "voxel": blue }, [122, 24, 2]],
+        ["pyramid", { "from": [130, 20, 0], "to": [134, 22, 4], "voxel": blue }, [134, 20, 4]],
+        ["arch", { "from": [140, 20, 0], "to": [144, 24, 0], "voxel": blue }, [142, 24, 0]],
+        ["gableRoof", { "from": [100, 30, 0], "to": [108, 30, 4], "voxel": blue }, [104, 31, 2]],
+        ["hipRoof", { "from": [120, 30, 0], "to": [128, 30, 4], "voxel": blue }, [124, 31, 2]],
+        ["spire", { "from": [140, 30, 0], "to": [144, 30, 4], "voxel": blue }, [142, 35, 2]],
+        ["curve", { "points": [[100, 50, 0], [105, 55, 3], [110, 50, 0]], "voxel": blue }, [105, 55, 3]],
+        ["text", { "base": [120, 50, 0], "text": "I", "voxel": blue, "size": 7 }, [120, 53, 0]],
+        ["flood", { "start": [100, 70, 0], "voxel": blue, "radius": 2 }, [101, 69, 0]],
+        ["extrude", { "at": [100, 70, 0], "side": "up", "count": 2 }, [101, 72, 0]],
+        ["move", { "from": [95, 65, -5], "to": [105, 75, 5], "by": [20, 0, 0] }, [120, 72, 0]],
+        ["scale", { "factor": 2 }],
+        ["paste", { "at": [140, 70, 0] }, [141, 71, 1]],
+        ["selectBuild", { "at": [140, 70, 0] }],
+        ["fit", { "from": [135, 65, -5], "to": [145, 75, 5] }],
+        ["deselect", {}],
+        ["select", { "from": [150, 70, 0], "to": [150, 70, 0] }],
+        ["resize", { "width": 3 }],
+    ]);
+    for step in [steps, tools].iter().flat_map(|it| it.as_array().unwrap()) {
         let is_blue =
             async |bot: &mut Script| bot.call("get", json!({ "at": step[2] })).await == blue;
         assert!(step[2].is_null() || !is_blue(&mut bot).await, "{step}");
         assert_eq!(bot.call(step[0].as_str().unwrap(), step[1].clone()).await, true);
         assert!(step[2].is_null() || is_blue(&mut bot).await, "{step}");
     }
+    assert_eq!(bot.call("selection", json!({})).await, json!([[150, 70, 0], [152, 70, 0]]));
+    bot.call("group", json!({ "on": true })).await;
+    bot.call("set", json!({ "at": [150, 70, 0], "voxel": red })).await;
+    bot.call("mask", json!({ "mask": "air" })).await;
+    assert_eq!(bot.call("run", json!({ "line": "//set stone" })).await, "Set 2 voxels");
+    bot.call("mask", json!({})).await;
+    bot.call("undo", json!({})).await;
+    let air = json!({ "from": [150, 70, 0], "to": [152, 70, 0], "mask": "air" });
+    assert_eq!(bot.call("count", air).await, 3);
     let hatch = bot.call("describe", json!({ "at": [61, 0, 0] })).await;
     assert_eq!(hatch, "oak_trapdoor[facing=north,open=true]");
     assert_eq!(bot.call("sign", json!({ "at": [60, 0, 0] })).await, "Mill\n水車");
@@ -98,8 +139,8 @@ async fn every_op_does_what_it_says() {
     bot.call("releaseClaim", json!({ "claim": claim })).await;
     let help = bot.call("help", json!({})).await;
     assert_eq!(help["revert"], json!(["player", "since?", "after?", "restores?"]));
-    let about = bot.call("help", json!({ "name": "line" })).await;
-    assert_eq!(about, json!({ "does": "Builds a straight line.", "fields": help["line"] }));
+    let about = bot.call("help", json!({ "name": "deselect" })).await;
+    assert_eq!(about, json!({ "does": "Drops the selection.", "fields": help["deselect"] }));
     for event in ["change", "chat", "chat"] {
         bot.call("on", json!({ "event": event })).await;
     }

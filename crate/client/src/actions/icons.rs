@@ -45,6 +45,8 @@ pub const BARE: &str = "M2 12c5-8 15-8 20 0-5 8-15 8-20 0M10 12a2 2 0 1 0 4 0 2 
 
 pub const UP: &str = "M6 15l6-6 6 6";
 pub const DOWN: &str = "M6 9l6 6 6-6";
+pub const LEFT: &str = "M15 6l-6 6 6 6";
+pub const RIGHT: &str = "M9 6l6 6-6 6";
 pub const FLY: &str = "M3 13 21 4l-6 16-4-6z";
 pub const BREAK: &str = "M6 6l12 12M18 6 6 18";
 pub const PLACE: &str = "M12 5v14M5 12h14";

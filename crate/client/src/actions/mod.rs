@@ -41,7 +41,7 @@ pub enum Action {
 }
 
 /// A way to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the table says what each does")]
 pub enum Way {
     Ahead,
@@ -90,6 +90,7 @@ pub enum Tool {
     Deselect,
     Raise,
     Lower,
+    Nudge(Way),
     Fill,
     Clear,
     Replace,
@@ -112,8 +113,20 @@ pub enum Tool {
 impl Tool {
     /// Whether it can change the world.
     pub fn builds(self) -> bool {
-        use Tool::{Copy, Corner, Deselect, Flip, Lower, Mirror, Raise, Rotate};
-        !matches!(self, Corner | Deselect | Raise | Lower | Copy | Rotate | Flip | Mirror)
+        use Tool::{Copy, Corner, Deselect, Flip, Lower, Mirror, Nudge, Raise, Rotate};
+        !matches!(
+            self,
+            Corner | Deselect | Raise | Lower | Nudge(_) | Copy | Rotate | Flip | Mirror
+        )
+    }
+
+    /// Whether it is one of the [toolbox](crate::toolbox), whose code comes later.
+    pub fn is_taken(self) -> bool {
+        use Tool::{Cylinder, Fill, Line, Nudge, Paint, Paste, Replace, Sphere, Stack, Walls};
+        matches!(
+            self,
+            Nudge(_) | Fill | Replace | Walls | Line | Sphere | Cylinder | Stack | Paste | Paint
+        )
     }
 }
 
@@ -167,9 +180,36 @@ pub enum Home {
     /// Under More.
     More,
     /// In the panel of tools.
-    Tools,
+    Tools(Drawer),
     /// Under the right thumb.
     Pad,
+}
+
+/// A part of the panel of tools.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "their tabs have these names")]
+pub enum Drawer {
+    /// It is always open.
+    Top,
+    Select,
+    Fill,
+    Shapes,
+    Land,
+    Copies,
+}
+
+impl Drawer {
+    /// Its element's id.
+    pub fn id(self) -> &'static str {
+        [
+            "tool-top",
+            "drawer-select",
+            "drawer-fill",
+            "drawer-shapes",
+            "drawer-land",
+            "drawer-copies",
+        ][self as usize]
+    }
 }
 
 /// One row of the table.
@@ -211,16 +251,17 @@ impl Control {
 
     /// Whether its key acts again while it is held.
     pub fn repeats(&self) -> bool {
-        matches!(self.action, Action::Tool(Tool::Raise | Tool::Lower))
+        matches!(self.action, Action::Tool(Tool::Raise | Tool::Lower | Tool::Nudge(_)))
     }
 
     /// Whether two quick presses of its button are meant as two.
     pub fn can_be_hammered(&self) -> bool {
-        use Tool::{Lower, Raise, Redo, Rotate, Undo};
-        matches!(
-            self.action,
-            Action::Move(_) | Action::Press(_) | Action::Tool(Raise | Lower | Rotate | Undo | Redo)
-        )
+        use Tool::{Redo, Rotate, Undo};
+        self.repeats()
+            || matches!(
+                self.action,
+                Action::Move(_) | Action::Press(_) | Action::Tool(Rotate | Undo | Redo)
+            )
     }
 
     /// Whether a key works only while the tools are open. Otherwise one who typed a word, or pressed

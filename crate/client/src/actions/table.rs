@@ -1,12 +1,16 @@
 //! The table of controls. Buttons and Help keep its order.
 
 use super::Action::{Bare, Behind, Fly, Move, Open, Orbit, Picture, Press, Slash, Slot};
+use super::Drawer::{Copies, Fill, Land, Select, Shapes, Top};
 use super::Home::{Bar, More, Nowhere, Pad, WideBar};
-use super::{Action, Button, Control, Gesture, Home, Panel, Shortcut, Tool, Way, When, icons};
+use super::{
+    Action, Button, Control, Drawer, Gesture, Home, Panel, Shortcut, Tool, Way, When, icons,
+};
 
 const ALWAYS: When = When::ALWAYS;
 const EYES: When = When::EYES;
 const EDITOR: When = When::EDITOR;
+const NUDGE: Text = "Nudge the selection, or what you hold";
 
 type Text = &'static str;
 
@@ -18,8 +22,16 @@ const fn button(control: Control, home: Home, icon: Text, hint: Text) -> Control
     Control { home, icon, hint, ..control }
 }
 
-const fn tool(id: Text, label: Text, tool: Tool, keys: Text, icon: Text, hint: Text) -> Control {
-    button(key(id, label, Action::Tool(tool), keys, EDITOR), Home::Tools, icon, hint)
+const fn tool(
+    drawer: Drawer,
+    id: Text,
+    label: Text,
+    tool: Tool,
+    keys: Text,
+    icon: Text,
+    hint: Text,
+) -> Control {
+    button(key(id, label, Action::Tool(tool), keys, EDITOR), Home::Tools(drawer), icon, hint)
 }
 
 /// Every key and button. Keys go by position, so every layout gets the same shape.
@@ -49,7 +61,7 @@ pub static CONTROLS: &[Control] = &[
 
     button(key("people", "Players", Open(Panel::People), "", ALWAYS), Nowhere, icons::PEOPLE, ""),
     button(key("chat", "Chat", Open(Panel::Chat), "KeyT Enter NumpadEnter", ALWAYS), Bar, icons::CHAT, ""),
-    key("slash", "Chat, with a slash", Slash, "Slash", EDITOR),
+    key("slash", "Type a command", Slash, "Slash", EDITOR),
     button(key("tools", "Tools", Open(Panel::Tools), "Backquote", EDITOR), Bar, icons::TOOLS, ""),
     button(key("places", "Places", Open(Panel::Places), "Comma", ALWAYS), WideBar, icons::PLACES, ""),
     button(key("claims", "Claims", Open(Panel::Claims), "Quote", ALWAYS), WideBar, icons::CLAIMS, ""),
@@ -67,27 +79,31 @@ pub static CONTROLS: &[Control] = &[
     button(key("bare", "Hide", Bare, "F2 F1", When::KEYS), More, icons::BARE, "Hide all but the view"),
     button(key("diagnostics", "Diagnostics", Open(Panel::Diagnostics), "F3", ALWAYS), More, icons::DIAGNOSTICS, ""),
 
-    tool("undo", "Undo", Tool::Undo, "KeyZ", icons::UNDO, "Take back your last action"),
-    tool("redo", "Redo", Tool::Redo, "KeyY", icons::REDO, "Take back the last undo"),
-    tool("corner", "Corner", Tool::Corner, "KeyQ", icons::CORNER, "Mark a corner of the selection where you point"),
-    tool("deselect", "Deselect", Tool::Deselect, "Backspace", icons::DESELECT, "Drop the selection, or stop pasting"),
-    tool("raise", "Raise", Tool::Raise, "BracketRight", icons::RAISE, "Move the second corner up, or a held paste"),
-    tool("lower", "Lower", Tool::Lower, "BracketLeft", icons::LOWER, "Move the second corner down, or a held paste"),
-    tool("fill", "Fill", Tool::Fill, "KeyG", icons::FILL, "Fill the selection with the held voxel"),
-    tool("clear", "Clear", Tool::Clear, "Delete", icons::CLEAR, "Empty the selection"),
-    tool("replace", "Replace", Tool::Replace, "KeyJ", icons::REPLACE, "In the selection, swap the voxel that you point at for the held one"),
-    tool("walls", "Walls", Tool::Walls, "KeyK", icons::WALLS, "Build the four sides of the selection"),
-    tool("line", "Line", Tool::Line, "KeyL", icons::LINE, "Join the two corners"),
-    tool("sphere", "Sphere", Tool::Sphere, "KeyO", icons::SPHERE, "Around the first corner, out to the second"),
-    tool("cylinder", "Cylinder", Tool::Cylinder, "KeyU", icons::CYLINDER, "From the first corner, out and up to the second"),
-    tool("stack", "Stack", Tool::Stack, "KeyI", icons::STACK, "Repeat the selection once, the way you are facing"),
-    tool("copy", "Copy", Tool::Copy, "KeyB", icons::COPY, "Copy the selection"),
-    tool("cut", "Cut", Tool::Cut, "KeyX", icons::CUT, "Copy the selection, and empty it"),
-    tool("paste", "Paste", Tool::Paste, "KeyV", icons::PASTE, "Show the copy where you point; again, to place it"),
-    tool("rotate", "Rotate", Tool::Rotate, "KeyR", icons::ROTATE, "Turn the copy a quarter"),
-    tool("flip", "Flip", Tool::Flip, "Period", icons::FLIP, "Flip the copy from left to right"),
-    tool("paint", "Paint", Tool::Paint, "KeyP", icons::PAINT, "Recolour what is around where you point"),
-    tool("mirror", "Mirror", Tool::Mirror, "KeyN", icons::MIRROR, "Mirror what you build through where you point; again, to stop"),
+    tool(Top, "undo", "Undo", Tool::Undo, "KeyZ", icons::UNDO, "Take back your last action"),
+    tool(Top, "redo", "Redo", Tool::Redo, "KeyY", icons::REDO, "Take back the last undo"),
+    tool(Top, "corner", "Corner", Tool::Corner, "KeyQ", icons::CORNER, "Mark a corner of the selection where you point, or pin what you hold"),
+    tool(Top, "deselect", "Deselect", Tool::Deselect, "Backspace", icons::DESELECT, "Put away what you hold, or else drop the selection"),
+    tool(Select, "raise", "Taller", Tool::Raise, "BracketRight", icons::RAISE, "Move the second corner up, or what you hold"),
+    tool(Select, "lower", "Shorter", Tool::Lower, "BracketLeft", icons::LOWER, "Move the second corner down, or what you hold"),
+    tool(Select, "nudge-left", "Left", Tool::Nudge(Way::Left), "Home", icons::LEFT, NUDGE),
+    tool(Select, "nudge-right", "Right", Tool::Nudge(Way::Right), "End", icons::RIGHT, NUDGE),
+    tool(Select, "nudge-away", "Away", Tool::Nudge(Way::Ahead), "PageUp", icons::UP, NUDGE),
+    tool(Select, "nudge-nearer", "Nearer", Tool::Nudge(Way::Back), "PageDown", icons::DOWN, NUDGE),
+    tool(Fill, "fill", "Fill", Tool::Fill, "KeyG", icons::FILL, "Fill the selection"),
+    tool(Fill, "clear", "Clear", Tool::Clear, "Delete", icons::CLEAR, "Empty the selection"),
+    tool(Fill, "replace", "Replace", Tool::Replace, "KeyJ", icons::REPLACE, "In the selection, swap the voxel that you point at for the held one"),
+    tool(Fill, "walls", "Walls", Tool::Walls, "KeyK", icons::WALLS, "Build the four sides of the selection"),
+    tool(Fill, "stack", "Stack", Tool::Stack, "KeyI", icons::STACK, "Repeat the selection, the way you are facing"),
+    tool(Shapes, "line", "Line", Tool::Line, "KeyL", icons::LINE, "Join the two corners"),
+    tool(Shapes, "sphere", "Sphere", Tool::Sphere, "KeyO", icons::SPHERE, "A ball around where you point"),
+    tool(Shapes, "cylinder", "Cylinder", Tool::Cylinder, "KeyU", icons::CYLINDER, "Stand one where you point, and select it"),
+    tool(Land, "paint", "Paint", Tool::Paint, "KeyP", icons::PAINT, "Recolour what is around where you point"),
+    tool(Copies, "copy", "Copy", Tool::Copy, "KeyB", icons::COPY, "Copy the selection"),
+    tool(Copies, "cut", "Cut", Tool::Cut, "KeyX", icons::CUT, "Copy what is built in the selection, and take it away"),
+    tool(Copies, "paste", "Paste", Tool::Paste, "KeyV", icons::PASTE, "Show the copy where you point"),
+    tool(Copies, "rotate", "Rotate", Tool::Rotate, "KeyR", icons::ROTATE, "Turn the copy a quarter"),
+    tool(Copies, "flip", "Flip", Tool::Flip, "Period", icons::FLIP, "Flip the copy from left to right"),
+    tool(Copies, "mirror", "Mirror", Tool::Mirror, "KeyN", icons::MIRROR, "Mirror your tools through where you point; again, to stop"),
 ];
 
 const fn gesture(needs: When, how: Text, does: Text) -> Gesture {

@@ -2,7 +2,9 @@
 
 pub mod converter;
 pub mod database;
+pub mod scribe;
 pub mod shared;
+pub mod shelf;
 
 use cairn_sync::Now;
 use js_sys::{Object, Reflect, Uint8Array};

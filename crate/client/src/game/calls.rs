@@ -2,20 +2,22 @@
 
 use std::collections::VecDeque;
 
-use cairn_room::commands::{Answer, Command, Executor, Reads};
+use cairn_room::commands::{Answer, Command, Executor, Reads, Stance};
 use cairn_room::{EditError, NamedPlace, Participant, Viewing, signs};
 use cairn_sync::Now;
-use cairn_world::{Bounds, WorldPos};
+use cairn_world::{Bounds, Stamp, Voxel, WorldPos};
 use glam::IVec3;
 
 use super::Failure;
-use super::hand::{Hand, Wish};
+use super::bench::{Lent, Showing, Workbench};
+use super::hand::{self, Wish};
 use super::later::{Fetch, ForPanels, Later, MISSING};
 use super::sight::Sight;
 use super::transfers::{Outcome, Transfers};
 use super::walker::Walker;
 use crate::actions::Tool;
 use crate::messages::{Call, FileCall, Reply, ToolState};
+use crate::scene::Scene;
 use crate::sound::{Deed, Sound};
 
 /// A selection that is lower than this is taken for a plot, and its claim gets room to build in.
@@ -47,25 +49,24 @@ pub(super) enum Turn {
 
 pub(super) struct Calls {
     queue: VecDeque<(u32, Stage)>,
-    hand: Hand,
+    /// `None` until its code has come.
+    bench: Option<Box<dyn Workbench>>,
+    held: Voxel,
     executor: Executor,
     transfers: Transfers,
     for_panels: Option<ForPanels>,
     fetch: Fetch,
-    /// Whether the call under way is a click that ends something.
-    is_ending: bool,
-    /// Where it puts up a sign, which the player is then asked to write on.
-    new_sign: Option<WorldPos>,
+    /// How the player stood at the call under way, if it is a typed line.
+    stance: Option<Stance>,
+    /// What it is to get in place of its command's answer.
+    reply: Option<Reply>,
+    /// The steps of undo that the page has, and whether they may have changed since.
+    told_steps: (Vec<Stamp>, bool),
     /// A barred undo or redo that the player has been told of. The next press passes over it.
     barred: Option<Tool>,
     /// What the call under way will sound like, if it changes something. Scripts are silent.
     coming_sound: Option<Sound>,
     sound: Option<Sound>,
-}
-
-fn waiting(command: Command) -> Stage {
-    let reads = command.reads();
-    Stage::Waiting(command, reads)
 }
 
 fn with_room(bounds: Bounds) -> (WorldPos, WorldPos) {
@@ -76,18 +77,21 @@ fn with_room(bounds: Bounds) -> (WorldPos, WorldPos) {
 }
 
 impl Calls {
-    pub fn new() -> Self {
-        let (queue, hand, transfers, for_panels, fetch) = Default::default();
-        let executor = Executor::basic();
+    pub fn new(steps: Vec<Stamp>) -> Self {
+        let (queue, transfers, for_panels, fetch) = Default::default();
+        let mut executor = Executor::basic();
+        executor.workshop_mut().set_earlier_steps(steps.clone());
         Self {
             queue,
-            hand,
+            bench: None,
+            held: Voxel::AIR,
             executor,
             transfers,
             for_panels,
             fetch,
-            is_ending: false,
-            new_sign: None,
+            stance: None,
+            reply: None,
+            told_steps: (steps, false),
             barred: None,
             coming_sound: None,
             sound: None,
@@ -113,6 +117,40 @@ impl Calls {
 
     pub fn poll_sound(&mut self) -> Option<Sound> {
         self.sound.take()
+    }
+
+    pub fn poll_steps(&mut self) -> Option<Vec<Stamp>> {
+        let (told, may_differ) = &mut self.told_steps;
+        let steps = std::mem::take(may_differ).then(|| self.executor.workshop().steps());
+        steps.filter(|it| it != told).inspect(|it| told.clone_from(it))
+    }
+
+    pub fn hold(&mut self, voxel: Voxel) {
+        self.held = voxel;
+    }
+
+    pub fn invalidate(&mut self, changed: &[Bounds]) {
+        self.bench.iter_mut().for_each(|it| it.invalidate(changed));
+    }
+
+    pub fn handle_remesh(&mut self) {
+        self.bench.iter_mut().for_each(|it| it.handle_remesh());
+    }
+
+    pub fn handle_kept(&mut self, clipboard: &[u8]) {
+        let kit = self.executor.workshop_mut().kit_mut();
+        self.bench.iter_mut().for_each(|it| it.handle_kept(clipboard, kit));
+    }
+
+    pub fn sketch(
+        &mut self,
+        me: &mut Participant,
+        walker: &mut Walker,
+        scenes: &mut Vec<Scene>,
+        now: Now,
+    ) -> bool {
+        let lent = Lent { me, executor: &mut self.executor, walker, held: self.held, now };
+        self.bench.as_mut().is_some_and(|it| it.work(lent, scenes))
     }
 
     pub fn rest(&mut self, me: &mut Participant, now: Now) -> bool {
@@ -144,7 +182,9 @@ impl Calls {
     }
 
     pub fn handle_fetched(&mut self, code: Option<Later>) {
-        if let Some(Later { commands, files, for_panels, .. }) = code {
+        if let Some(Later { commands, files, for_panels, bench, scribe, .. }) = code {
+            self.bench.get_or_insert_with(bench);
+            scribe.inspect(|&it| self.executor.workshop_mut().kit_mut().set_scribe(it));
             self.executor.learn(commands);
             self.transfers.learn(files);
             self.for_panels = Some(for_panels);
@@ -152,16 +192,22 @@ impl Calls {
         self.fetch.handle_end(self.lacks_code());
     }
 
-    pub fn tools(&self, sight: &Sight) -> ToolState {
-        let workshop = self.executor.workshop();
-        ToolState {
-            selection: self.hand.shown_selection(sight),
-            is_selection_open: self.hand.selection().is_none(),
-            paste: self.hand.paste_bounds(sight, workshop),
-            is_mirrored: workshop.mirror().is_some(),
+    pub fn tools(&self, sight: &Sight) -> (ToolState, Showing) {
+        let kit = self.executor.workshop().kit();
+        let mut showing =
+            self.bench.as_ref().map(|it| it.showing(sight, kit, self.held)).unwrap_or_default();
+        let tools = ToolState {
+            selection: hand::shown_selection(sight, kit),
+            is_selection_open: matches!(kit.corners(), [Some(_), None]),
+            held: showing.held.take(),
+            frame: showing.frame,
+            mask: kit.mask().map(|it| it.1.clone()),
+            clipboard: showing.clipboard,
+            is_mirrored: kit.mirror().is_some(),
             progress: self.executor.progress().or(self.transfers.progress()),
             is_building: self.executor.progress().is_some(),
-        }
+        };
+        (tools, showing)
     }
 
     pub fn work(&mut self, me: &mut Participant, walker: &mut Walker, now: Now) -> Turn {
@@ -179,34 +225,40 @@ impl Calls {
         let outcome =
             if lacks_code { Err(MISSING.into()) } else { self.advance(stage, me, walker, now) };
         walker.hover(self.executor.viewing() != Viewing::Now);
+        self.told_steps.1 = true;
         match outcome {
             Ok(Stage::Status) => Turn::Status(id),
             Ok(Stage::Over(reply)) => {
-                self.hand.keep();
-                let reply = match (reply, self.executor.watch_effect(false)) {
-                    _ if let Some(at) = self.new_sign => Reply::Sign(at, String::new()),
-                    _ if self.is_ending => Reply::Ended,
-                    (Reply::Answer(Answer::Done | Answer::Flag(true)), Some(false)) => {
-                        Reply::Unchanged
-                    }
+                let reply = match (reply, self.end(true)) {
+                    (
+                        Reply::Answer(Answer::Done | Answer::Flag(true) | Answer::Text(_)),
+                        Some(false),
+                    ) => Reply::Unchanged,
                     (reply, _) => reply,
                 };
                 let is_done =
                     !matches!(reply, Reply::Unchanged | Reply::Answer(Answer::Flag(false)));
                 self.sound = self.coming_sound.take().filter(|_| is_done).or(self.sound);
-                Turn::Over(id, Ok(reply))
+                Turn::Over(id, Ok(self.reply.take().unwrap_or(reply)))
             }
             Ok(stage) => {
                 self.queue.push_front((id, stage));
                 Turn::Busy
             }
             Err(cause) => {
-                self.coming_sound = None;
-                self.hand.take_back();
-                self.executor.watch_effect(false);
+                (self.coming_sound, self.reply) = (None, None);
+                self.end(false);
                 Turn::Over(id, Err(cause.to_string()))
             }
         }
+    }
+
+    /// Gives whether the call has shown, if that was watched.
+    fn end(&mut self, is_done: bool) -> Option<bool> {
+        let workshop = self.executor.workshop_mut();
+        self.bench.iter_mut().for_each(|it| it.handle_end(is_done, workshop));
+        self.stance = None;
+        workshop.watch_effect(false)
     }
 
     /// Whether the oldest call needs code that has not come.
@@ -234,7 +286,7 @@ impl Calls {
             Stage::Waiting(command, reads)
                 if self.executor.knows(&command) && reads.is_here(me, now) =>
             {
-                self.executor.begin(command, me, walker.stance(), now)?;
+                self.executor.begin(command, me, self.stance.unwrap_or(walker.stance()), now)?;
                 Stage::Executing
             }
             Stage::Transferring => self.transfer(me)?,
@@ -258,56 +310,62 @@ impl Calls {
         walker: &mut Walker,
         now: Now,
     ) -> Result<Stage, Failure> {
-        // It would land in the present, unseen.
-        if call.builds_by_hand() && self.executor.viewing() != Viewing::Now {
-            return Err("this is not the present: go back to now to build".into());
-        }
-        if let Call::Click(..) | Call::Tool(..) = call {
+        self.check_present(call.builds_by_hand())?;
+        if let Call::Click(..) | Call::Tool(..) | Call::Bench(_, Some(_)) = call {
             walker.settle();
         }
         if let Call::Tool(tool @ (Tool::Undo | Tool::Redo), ..) = call {
             self.check_reversal(tool, me)?;
         }
-        let is_tool = matches!(call, Call::Tool(tool, ..) if tool.builds());
-        let is_watched = is_tool || matches!(call, Call::RestoreSelection(_));
-        let (shown, workshop) = (self.executor.shown(me), self.executor.workshop());
-        let (sight, selection) = (Sight::new(walker, shown), self.hand.selection());
         // What is aimed at there is only the ground under the world that has yet to come.
         if let Call::Click(_, look) = call
-            && let Some(at) = sight.toward(look).target()
+            && let Some(at) = Sight::new(walker, self.executor.shown(me)).toward(look).target()
             && me.peer.arrival(now).lacks(Bounds::point(at))
         {
             return Err(EditError::NotArrived.into());
         }
-        let corners = selection.map(|it| (it.min(), it.max()));
-        let corners = corners.ok_or(super::hand::NO_SELECTION);
-        self.is_ending =
-            matches!(call, Call::Click(click, _) if self.hand.is_ended_by(click, &sight));
-        self.new_sign = None;
-        let is_click = matches!(call, Call::Click(..));
-        let tool_sound = match call {
-            Call::Tool(Tool::Clear | Tool::Cut | Tool::Undo, held, _) => {
-                Some(Sound(Deed::Break, held))
-            }
-            Call::Tool(_, held, _) if is_tool => Some(Sound(Deed::Place, held)),
-            _ => None,
-        };
+        if let (Call::Click(..) | Call::Tool(..) | Call::Bench(..), Some(bench)) =
+            (&call, &mut self.bench)
+            && let Some(wish) = bench.answer(
+                &call,
+                Lent { me, executor: &mut self.executor, walker, held: self.held, now },
+            )?
+        {
+            return self.grant(wish, me);
+        }
+        let (shown, kit) = (self.executor.shown(me), self.executor.workshop().kit());
+        let (sight, selection) = (Sight::new(walker, shown), kit.selection());
+        let is_watched = matches!(call, Call::RestoreSelection(_))
+            || matches!(call, Call::Tool(tool, ..) if tool.builds());
         let wish = match call {
+            Call::Run(command @ Command::Run { .. }) => {
+                self.stance = Some(sight.stance(self.held));
+                Wish::Run(command)
+            }
             Call::Run(command) => Wish::Run(command),
             Call::Glance(command) => return Ok(Stage::Waiting(command, Reads::Nothing)),
-            Call::Click(click, look) => self.hand.click(click, &sight.toward(look), workshop)?,
-            Call::Tool(tool, held, look) => {
-                self.hand.use_tool(tool, held, &sight.toward(look), workshop)?
+            Call::Click(click, look) => {
+                let wish = hand::click(click, &sight.toward(look), kit)?;
+                self.coming_sound = wish.command().and_then(|it| Sound::of_click(it, me.world()));
+                wish
             }
+            Call::Tool(tool, held, look) => {
+                let deed = if tool == Tool::Redo { Deed::Place } else { Deed::Break };
+                self.coming_sound = tool.builds().then_some(Sound(deed, held));
+                hand::use_tool(tool, &sight.toward(look), kit)?
+            }
+            Call::Bench(..) => unreachable!("the bench has come, and answers all of these"),
             Call::ClaimSelection(needs_room) => {
-                let (from, to) = corners?;
+                let bounds = selection?;
                 let (from, to) =
-                    if needs_room { with_room(Bounds::new(from, to)) } else { (from, to) };
+                    if needs_room { with_room(bounds) } else { (bounds.min(), bounds.max()) };
                 Wish::Run(Command::Claim { from, to })
             }
-            Call::RestoreSelection(step) => {
-                Wish::Run(corners.map(|(from, to)| Command::Restore { from, to, step })?)
-            }
+            Call::RestoreSelection(step) => Wish::Run(selection.map(|it| Command::Restore {
+                from: it.min(),
+                to: it.max(),
+                step,
+            })?),
             Call::LookAt(bounds) => {
                 walker.look_at(bounds, shown, me.world());
                 Wish::Nothing
@@ -333,27 +391,43 @@ impl Calls {
             Call::File(call) => {
                 return self
                     .transfers
-                    .begin(call, selection, me, now)
+                    .begin(call, selection.ok(), me, now)
                     .map(|()| Stage::Transferring);
             }
         };
-        match wish {
-            Wish::Run(Command::Toggle { .. }) => self.is_ending = is_click,
-            Wish::Run(Command::Set { at, voxel }) if voxel.is_sign() => {
-                self.new_sign = is_click.then_some(at);
-            }
-            _ => {}
+        self.executor.workshop_mut().watch_effect(is_watched);
+        self.grant(wish, me)
+    }
+
+    /// What is built would land in the present, unseen.
+    fn check_present(&self, builds: bool) -> Result<(), Failure> {
+        match builds && self.executor.viewing() != Viewing::Now {
+            true => Err("this is not the present: go back to now to build".into()),
+            false => Ok(()),
         }
-        self.coming_sound = match &wish {
-            Wish::Run(command) if is_click => Sound::of_click(command, me.world()),
-            Wish::Run(_) => tool_sound,
-            _ => None,
-        };
-        self.executor.watch_effect(is_watched && matches!(wish, Wish::Run(_)));
+    }
+
+    fn grant(&mut self, wish: Wish, me: &Participant) -> Result<Stage, Failure> {
         Ok(match wish {
-            Wish::Missed(reason) => Stage::Over(Reply::Missed(reason)),
-            Wish::Run(command) => waiting(command),
-            Wish::Pick(voxel) => Stage::Over(Reply::Answer(Answer::Voxel(voxel))),
+            Wish::Run(command) => {
+                let reads = self.executor.reads(&command);
+                Stage::Waiting(command, reads)
+            }
+            Wish::Type { line, stance, builds } => {
+                self.check_present(builds)?;
+                self.executor.workshop_mut().watch_effect(builds);
+                self.coming_sound = stance.held.filter(|_| builds).map(|it| Sound(Deed::Place, it));
+                self.stance = Some(stance);
+                Stage::Waiting(Command::Run { line }, Reads::Nothing)
+            }
+            Wish::Mark(corners) => {
+                self.executor.workshop_mut().kit_mut().set_corners(corners).map(|()| DONE)?
+            }
+            Wish::Reply(reply) => Stage::Over(reply),
+            Wish::Then(wish, reply) => {
+                self.reply = Some(reply);
+                self.grant(*wish, me)?
+            }
             Wish::Inscribe(at) => {
                 let text = signs::text_at(me.peer.document(), me.world(), at);
                 Stage::Over(Reply::Sign(at, text.unwrap_or_default()))
@@ -385,8 +459,8 @@ impl Calls {
             }
             Some(Outcome::Model(model, None)) => {
                 me.peer.writer()?;
-                self.executor.set_clipboard(model);
-                self.hand.hold_up();
+                self.executor.workshop_mut().kit_mut().set_clipboard(model.into());
+                self.bench.iter_mut().for_each(|it| it.hold_paste());
                 DONE
             }
         })

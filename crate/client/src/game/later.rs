@@ -6,6 +6,7 @@ use cairn_room::commands::{Advanced, Answer, Executor};
 use cairn_sync::Now;
 
 use super::Failure;
+use super::bench::{self, BenchCode};
 use super::distance::{self, DistanceCode};
 use super::sight::Sight;
 use super::transfers::FileCode;
@@ -25,6 +26,9 @@ pub struct Later {
     pub(super) files: FileCode,
     pub(super) for_panels: ForPanels,
     pub(super) distance: DistanceCode,
+    pub(super) bench: BenchCode,
+    /// Only a browser has the fonts for one.
+    pub scribe: Option<cairn_room::Scribe>,
 }
 
 impl Later {
@@ -34,6 +38,8 @@ impl Later {
         files: FileCode::CODE,
         for_panels,
         distance: distance::start,
+        bench: bench::start,
+        scribe: None,
     };
 }
 

@@ -8,16 +8,16 @@
 //! | `arrival` | Whether a player who has just come is yet to be put beside a friend |
 //! | `doorbell` | Which friends have been here lately |
 //! | `persona` | The name and colour that the player goes by |
-//! | `calls` | The calls that wait, and the `hand`, executor and `transfers` that answer them, partly with code that comes `later` |
+//! | `calls` | The calls that wait, and the `hand`, `bench`, executor and `transfers` that answer them, partly with code that comes `later` |
 //! | `bulletin` | What the page was last told of chat, places and claims |
 //! | `scenery` | What the renderer was last told, and the regions and far tiles to mesh |
 
 mod arrival;
+mod bench;
 mod bulletin;
 mod calls;
 mod chase;
 mod distance;
-mod ghost;
 mod hand;
 mod later;
 mod lettering;
@@ -92,7 +92,7 @@ impl Game {
             since_unix_ms: setup.since_unix_ms,
             told_place: None,
             doorbell: Doorbell::default(),
-            calls: Calls::new(),
+            calls: Calls::new(setup.steps),
             crier: Crier::default(),
             scenery: Scenery::new(),
             distance_code: None,
@@ -121,7 +121,11 @@ impl Game {
                 self.crier.tell_again();
             }
             Input::ShowEarlierChat => self.crier.show_earlier_chat(),
-            Input::Remesh => self.scenery = Scenery::new(),
+            Input::Hold(voxel) => self.calls.hold(voxel),
+            Input::Remesh => {
+                self.scenery = Scenery::new();
+                self.calls.handle_remesh();
+            }
             Input::StartAfresh => self.me.peer.declare_complete(),
             Input::Recover(receipt) => self.me.peer.recover(&receipt, now),
             Input::Cancel => self.calls.cancel(),
@@ -170,6 +174,16 @@ impl Game {
         self.calls.handle_fetched(code);
     }
 
+    /// The clipboard that the store has, to go with that code.
+    pub fn handle_kept(&mut self, clipboard: &[u8]) {
+        self.calls.handle_kept(clipboard);
+    }
+
+    /// Does a slice of the previews, ours and our friends'. Returns whether there was any.
+    pub fn sketch(&mut self, now: Now) -> bool {
+        self.calls.sketch(&mut self.me, &mut self.walker, self.scenery.untold(), now)
+    }
+
     /// Does a slice of what nobody waits for. Returns whether there was any.
     pub fn rest(&mut self, now: Now) -> bool {
         self.calls.rest(&mut self.me, now)
@@ -200,9 +214,16 @@ impl Game {
         let shown = self.calls.executor().shown(&self.me);
         let sight = Sight::new(&self.walker, shown);
         let has_come = |&at: &_| !self.me.peer.arrival(now).lacks(cairn_world::Bounds::point(at));
-        let (target, tools) = (sight.target().filter(has_come), self.calls.tools(&sight));
+        let (target, (tools, showing)) =
+            (sight.target().filter(has_come), self.calls.tools(&sight));
         let (place, time) = (self.walker.place(), TimeOfDay::of(self.me.peer.document()));
-        let view = self.walker.view(shown, target, &tools, self.persona.shown().colour, time);
+        let view = self.walker.view(
+            shown,
+            target,
+            (&tools, showing.ghost_shift),
+            self.persona.shown().colour,
+            time,
+        );
         let presence = Presence {
             player: self.me.peer.player(),
             since_unix_ms: self.since_unix_ms,
@@ -212,7 +233,7 @@ impl Game {
             look: place.look,
             is_arriving: self.arrival.is_newcomer(),
             is_following: self.walker.following().is_some(),
-            pointing: cairn_sync::Pointing { target, selection: tools.paste.or(tools.selection) },
+            pointing: cairn_sync::Pointing { target, selection: tools.frame.or(tools.selection) },
         };
         self.me.peer.set_presence(presence, now);
         self.me.peer.handle_tick(now);
@@ -229,6 +250,7 @@ impl Game {
             self.calls.poll_sound(),
         ];
         self.outputs.extend(sounds.into_iter().flatten().map(Output::Sound));
+        self.outputs.extend(self.calls.poll_steps().map(Output::Steps));
         self.crier.publish(&mut self.me, &mut self.outputs, now);
 
         // A newcomer's place is not remembered: after a reload they still go to their friend.
@@ -236,10 +258,10 @@ impl Game {
             self.outputs.push(Output::Moved(place));
         }
         if let Some(view) = view {
-            self.scenery.show_view(view, self.calls.executor().workshop());
+            self.scenery.show_view(view);
             self.scenery.withhold(self.me.peer.arrival(now));
             self.scenery.show_signs(self.me.peer.document(), self.calls.executor().shown(&self.me));
-            self.scenery.show_others(&self.me, self.crier.outlines());
+            self.scenery.show_others(&self.me, self.crier.outlines(), &showing.outlines);
         }
     }
 
@@ -270,18 +292,20 @@ impl Game {
             can_read_chat: sync.role != Ok(Role::Viewer) || peer.roll().rules().read,
         };
         let sight = Sight::new(&self.walker, self.calls.executor().shown(&self.me));
+        let (tools, showing) = self.calls.tools(&sight);
         Box::new(Report {
             sync,
             label: self.me.label().unwrap_or_else(|| self.persona.shown().name.clone()),
             adopted: self.persona.adopted(),
+            is_partial: peer.arrival(now).is_partial(),
             rights,
             place: self.walker.place(),
             target: sight.target(),
-            tools: self.calls.tools(&sight),
+            tools,
             viewing: self.calls.executor().viewing(),
             time: TimeOfDay::of(peer.document()),
             following: self.walker.following(),
-            meshes_pending: self.scenery.pending(),
+            meshes_pending: self.scenery.pending() + usize::from(showing.is_pending),
             lacks_horizon: self.scenery.lacks_distance(),
             health: health.clone(),
         })
@@ -298,6 +322,7 @@ impl Game {
         self.scenery.invalidate(&self.calls.take_shown_changes(&self.me));
         for Changed { author, boxes } in self.me.peer.take_changes() {
             self.scenery.invalidate(&boxes);
+            self.calls.invalidate(&boxes);
             let author = author.map(|id| views::Player::of(id, &self.me));
             self.outputs.push(Output::Changed(author, boxes));
         }

@@ -1,11 +1,10 @@
 //! Tells the renderer what has changed, and nothing else: an idle room draws no frame.
 
-use cairn_room::{Participant, PlayerName, Workshop};
+use cairn_room::{Participant, PlayerName};
 use cairn_sync::{Arrival, Document, Now, Presence};
 use cairn_world::{Bounds, World, WorldPos};
 
 use super::distance::{Distance, DistanceCode, REACH_STEP};
-use super::ghost;
 use super::lettering::Lettering;
 use crate::scene::{Avatar, Inscription, Outline, Reach, Scene, Style, View};
 use crate::terrain::Terrain;
@@ -27,8 +26,6 @@ pub(super) struct Scenery {
     outlines: Vec<Outline>,
     lettering: Lettering,
     inscriptions: Vec<Inscription>,
-    /// The version of the clipboard that the ghost shows.
-    ghost: Option<u64>,
 }
 
 /// Gives `new` back if it is news, and notes it as shown.
@@ -71,11 +68,12 @@ impl Scenery {
         }
     }
 
-    pub fn show_view(&mut self, view: View, workshop: &Workshop) {
-        let version = workshop.clipboard_version();
-        if view.paste.is_some() && self.ghost.replace(version) != Some(version) {
-            self.untold.extend(workshop.clipboard().map(ghost::meshes).map(Scene::Ghost));
-        }
+    /// For ghosts, which are made elsewhere.
+    pub fn untold(&mut self) -> &mut Vec<Scene> {
+        &mut self.untold
+    }
+
+    pub fn show_view(&mut self, view: View) {
         if self.view.replace(view) != Some(view) {
             self.terrain.look_from(view.centre(), view.lens.distance);
             self.distance.iter_mut().for_each(|it| it.look_from(&view));
@@ -100,8 +98,8 @@ impl Scenery {
             .extend(near.and_then(|it| news(&mut self.inscriptions, it)).map(Scene::Inscriptions));
     }
 
-    pub fn show_others(&mut self, me: &Participant, claims: &[Outline]) {
-        let (mut avatars, mut outlines) = (Vec::new(), claims.to_vec());
+    pub fn show_others(&mut self, me: &Participant, claims: &[Outline], ours: &[Outline]) {
+        let (mut avatars, mut outlines) = (Vec::new(), [claims, ours].concat());
         for (id, PlayerName { name, colour }, them) in me.others() {
             let Presence { feet, look, pointing, .. } = *them;
             avatars.push(Avatar { id: id.0, name, colour, feet: feet.into(), look });

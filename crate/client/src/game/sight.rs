@@ -1,6 +1,7 @@
 //! What the player points at.
 
 use cairn_room::Participant;
+use cairn_room::commands::Stance;
 use cairn_room::views::{Blame, Removal};
 use cairn_world::physics::Look;
 use cairn_world::ray::{self, Hit};
@@ -99,7 +100,22 @@ impl<'a> Sight<'a> {
         self.walker.orbit_distance().is_some()
     }
 
-    fn origin(&self) -> DVec3 {
+    /// The direction in which the player points.
+    pub fn way(&self) -> DVec3 {
+        self.aim.direction()
+    }
+
+    /// What the view lies around.
+    pub fn centre(&self) -> DVec3 {
+        self.walker.eye() + self.facing().direction() * self.walker.orbit_distance().unwrap_or(0.0)
+    }
+
+    /// For a typed line, which may speak of what is pointed at and held.
+    pub fn stance(&self, held: Voxel) -> Stance {
+        Stance { aim: Some(self.far_or_open(0.0)), held: Some(held), ..self.walker.stance() }
+    }
+
+    pub fn origin(&self) -> DVec3 {
         self.walker.aim_origin(self.world, self.aim)
     }
 

@@ -9,7 +9,7 @@ use cairn_world::physics::{
 };
 use cairn_world::ray::{self, Hit};
 use cairn_world::{Bounds, Voxel, World, WorldPos, contact, spawn};
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, IVec3};
 
 use super::chase;
 use super::orbiter::{Eye, Orbiter};
@@ -88,7 +88,7 @@ impl Walker {
     }
 
     pub fn stance(&self) -> Stance {
-        Stance { feet: self.body.feet.into(), look: self.controls.look }
+        Stance { feet: self.body.feet.into(), look: self.controls.look, ..Stance::default() }
     }
 
     pub fn eye(&self) -> DVec3 {
@@ -172,11 +172,11 @@ impl Walker {
         &self,
         world: &World,
         target: Option<WorldPos>,
-        tools: &ToolState,
+        (tools, ghost_shift): (&ToolState, IVec3),
         colour: u32,
         time: TimeOfDay,
     ) -> Option<View> {
-        let (Eye { look, lens, .. }, ToolState { selection, paste, .. }) = (self.camera(), *tools);
+        let (Eye { look, lens, .. }, &ToolState { selection, frame, .. }) = (self.camera(), tools);
         let eye = self.aim_origin(world, look);
         let behind = self.is_seen_from_behind().then(|| Behind {
             distance: chase::distance(world, eye, look),
@@ -189,7 +189,19 @@ impl Walker {
             contact::liquid(world, WorldPos::containing(camera)).filter(|_| pivot.is_none());
         let (lens, liquid) = (lens?, liquid.map(|it| it.rgb()));
         let target = target.map(|at| contact::around(world, at));
-        Some(View { eye, look, pivot, behind, target, selection, paste, lens, time, liquid })
+        Some(View {
+            eye,
+            look,
+            pivot,
+            behind,
+            target,
+            selection,
+            frame,
+            ghost_shift,
+            lens,
+            time,
+            liquid,
+        })
     }
 
     /// For a newcomer whom the world has only now reached, and who has not looked around.

@@ -27,14 +27,22 @@ pub fn append_key(parent: &Element, control: &Control) -> HtmlElement {
     key
 }
 
+/// A button with a picture and a word. The Tools panel shows its `hint`.
+pub fn append_tile(parent: &Element, id: &str, label: &str, icon: &str, hint: &str) -> HtmlElement {
+    let button = dom::append(parent, "button", "", "");
+    append_icon(&button, icon);
+    dom::append(&button, "span", "label", label);
+    for (name, value) in [("aria-label", label), ("data-control", id), ("data-hint", hint)] {
+        dom::set_attribute(&button, name, value);
+    }
+    button
+}
+
 /// It shows only while its control works.
 pub fn append(parent: &Element, control: &Control, class: &str) -> HtmlElement {
-    let button = dom::append(parent, "button", &(control.needs.classes() + class), "");
-    append_icon(&button, control.icon);
-    dom::append(&button, "span", "label", control.label);
+    let button = append_tile(parent, control.id, control.label, control.icon, control.hint);
+    button.set_class_name(&(control.needs.classes() + class));
     dom::set_attribute(&append_key(&button, control), "aria-hidden", "true");
-    dom::set_attribute(&button, "aria-label", control.label);
-    dom::set_attribute(&button, "data-control", control.id);
     if control.can_be_hammered() {
         dom::set_attribute(&button, "data-repeats", "");
     }

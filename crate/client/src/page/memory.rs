@@ -1,6 +1,7 @@
 //! Small preferences in Web Storage. Where that is blocked they are simply not remembered.
 
 use cairn_sync::{Link, RoomId};
+use cairn_world::Stamp;
 use gloo::utils::window;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -88,6 +89,24 @@ pub fn set_place(room: RoomId, place: Place) {
     for storage in [this_tab(), lasting()] {
         write(storage, &format!("place/{room}"), &place);
     }
+}
+
+/// This tab's steps of undo.
+pub fn steps(room: RoomId) -> Vec<Stamp> {
+    read(this_tab(), &format!("steps/{room}")).unwrap_or_default()
+}
+
+pub fn set_steps(room: RoomId, steps: &[Stamp]) {
+    write(this_tab(), &format!("steps/{room}"), &steps);
+}
+
+/// The commands that have been typed, the latest last.
+pub fn lines() -> Vec<String> {
+    read(lasting(), "lines").unwrap_or_default()
+}
+
+pub fn set_lines(lines: &[String]) {
+    write(lasting(), "lines", &lines);
 }
 
 /// Every key of `localStorage` that starts with `prefix`.

@@ -202,10 +202,12 @@ impl Page {
             since_unix_ms: self.since_unix_ms,
             profile: self.visitor.profile(),
             start: self.visitor.start(),
+            steps: memory::steps(self.visit.link().room()),
         };
         let page = self.clone();
         self.world.start(&setup, self.receipts.unsaved(), move |output| page.handle_output(output));
         self.transports.routes().iter().for_each(|route| self.world.send(route));
+        self.world.send(&Input::Hold(self.panels.hotbar().held()));
         self.send_lens();
         workers::join(&self.world, &self.renderer);
     }
@@ -227,10 +229,7 @@ impl Page {
     fn check_workers(self: &Rc<Self>) {
         if let Some(was_running) = self.world.check() {
             if was_running {
-                self.outlet.toast(
-                    "The world was restarted. Your edits are kept, but not the undo steps or the \
-                     clipboard.",
-                );
+                self.outlet.toast("The world was restarted. Your edits are kept.");
             }
             self.start_world();
         }
@@ -293,6 +292,7 @@ impl Page {
                 api::announce_line(&line);
             }
             Output::Sound(sound) => speaker::play(sound, self.visitor.settings().volume_percent),
+            Output::Steps(steps) => memory::set_steps(self.visit.link().room(), &steps),
             Output::Moved(place) => self.visitor.set_place(place),
             Output::Turned(look) => self.controls.turn_to(look),
             Output::RingDrained => self.world.flush_ring(),
@@ -308,6 +308,10 @@ impl Page {
         match intent {
             Intent::Toast(text) => self.panels.toast(&text),
             Intent::Act(action) => self.act(action),
+            Intent::Take(id) => self.controls.take_by_button(id),
+            Intent::LoadExtras => self.panels.request(Request::Prefetch),
+            Intent::Typed(line) => self.panels.request(Request::Typed(line)),
+            Intent::Run(line, outcome) => self.panels.request(Request::Run(line, outcome)),
             Intent::Chat(start) => self.panels.chat_briefly(start),
             Intent::CloseSide => self.panels.close_side(),
             Intent::Follow(friend) => {

@@ -15,6 +15,9 @@ use crate::actions::Action;
 use crate::messages::{Call, Input, Reply};
 use crate::settings::Settings;
 
+/// Takes a text, or why there is none.
+pub type Outcome = oneshot::Sender<Result<String, String>>;
+
 /// What the player has asked for that is another part's business. The page acts on it before the
 /// next event.
 pub enum Intent {
@@ -22,6 +25,14 @@ pub enum Intent {
     Toast(String),
     /// A key or a button was pressed.
     Act(Action),
+    /// The button of a tool of the [toolbox](crate::toolbox) was pressed.
+    Take(&'static str),
+    /// Have the panels that come later ready.
+    LoadExtras,
+    /// Carry out a line that was typed in the chat.
+    Typed(String),
+    /// The same for a script, which is told what came of it.
+    Run(String, Outcome),
     /// Open the chat for one line, which begins so.
     Chat(&'static str),
     CloseSide,
@@ -38,7 +49,7 @@ pub enum Intent {
     /// yet, first tell it under the best so far, with `false`.
     Address(Link, Box<dyn FnMut(String, bool)>),
     /// Give the notice board's text, after setting it if one is given.
-    Board(Option<String>, oneshot::Sender<Result<String, String>>),
+    Board(Option<String>, Outcome),
     /// Offer to write on the sign at a place, which says this.
     Sign(cairn_world::WorldPos, String),
     /// The world has been copied to a new room, which is to be opened.
@@ -75,13 +86,13 @@ impl Outlet {
         url.await.expect("every link gets a final address")
     }
 
-    /// See [`Intent::Board`].
-    pub fn board(
+    /// For an intent that a panel answers, which comes later.
+    pub fn ask_panel<F: FnOnce(Outcome) -> Intent>(
         &self,
-        text: Option<String>,
-    ) -> impl Future<Output = Result<String, String>> + use<> {
+        intent: F,
+    ) -> impl Future<Output = Result<String, String>> + use<F> {
         let (sender, outcome) = oneshot::channel();
-        self.emit(Intent::Board(text, sender));
+        self.emit(intent(sender));
         async { outcome.await.unwrap_or_else(|_| Err("that part of Cairn did not load".into())) }
     }
 

@@ -13,6 +13,12 @@ use crate::browser::field;
 /// The document's event for a lock that the browser has not given.
 pub const REFUSED: &str = "cairn-lock-refused";
 /// The body's class while the last pointer was a finger.
+/// While a brush is in hand.
+pub const BRUSHING: &str = "brushing";
+/// While there is a box that has handles if Tools is open.
+pub const BOXED: &str = "boxed";
+/// While there is a mirror.
+pub const MIRRORED: &str = "mirrored";
 pub const TOUCH: &str = "touch";
 /// The body's class while the orbit camera is on.
 pub const ORBITING: &str = "orbiting";
@@ -72,4 +78,9 @@ pub fn lock() {
             Event::new(REFUSED).and_then(|event| document().dispatch_event(&event)).ok();
         }
     });
+}
+
+/// Whether a drag may be for a handle or a brush.
+pub fn may_grab() -> bool {
+    dom::is_mode(BRUSHING) || dom::is_mode(BOXED) && dom::exists("#tools.open")
 }

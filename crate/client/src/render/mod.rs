@@ -6,6 +6,7 @@ mod avatar;
 mod bloom;
 mod camera;
 mod far;
+mod ghosts;
 mod gl;
 mod glide;
 mod host;
@@ -34,6 +35,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 pub use self::host::{Host, RenderNews, Size};
+pub use self::label::pen;
 use self::screen::Screen;
 use crate::browser::elapsed_ms;
 use crate::scene::Scene;

@@ -10,6 +10,7 @@ use super::avatar::{self, AvatarModel};
 use super::bloom::{Bloom, Film};
 use super::camera::{Camera, Extent, NEAR};
 use super::far::{FarDrawn, Tiles};
+use super::ghosts::Ghosts;
 use super::gl::{Gl, Layer, Program, QuadIndices, Size, Texture};
 use super::inscriptions::Inscriptions;
 use super::label::Labels;
@@ -22,7 +23,7 @@ use super::sky::Sky;
 use super::source::shader;
 use super::stage::{Figure, Shot};
 use crate::daylight::Daylight;
-use crate::scene::Reach;
+use crate::scene::{REMOVAL, Reach};
 
 /// How far one sees within a liquid.
 const MURK_DISTANCE: u16 = 28;
@@ -46,11 +47,13 @@ struct Programs {
     avatar_shadow: Program,
     /// Is compiled for the first tile, so that the first frame need not wait.
     far: Option<Program>,
+    /// Likewise.
+    ghost: Option<Program>,
 }
 
 impl Programs {
     fn new(gl: &Gl, quality: Quality) -> Result<Self, String> {
-        let (voxel, avatar) = (shader!("voxel"), shader!("avatar"));
+        let (voxel, avatar) = (voxel_shader(), shader!("avatar"));
         let lit = |pass, source| lit_program(gl, quality, pass, source);
         Ok(Self {
             opaque: lit("OPAQUE", voxel)?,
@@ -59,8 +62,13 @@ impl Programs {
             avatar: lit("OPAQUE", avatar)?,
             avatar_shadow: lit("SHADOW", avatar)?,
             far: None,
+            ghost: None,
         })
     }
+}
+
+fn voxel_shader() -> &'static str {
+    shader!("voxel")
 }
 
 fn lit_program(gl: &Gl, quality: Quality, pass: &str, source: &str) -> Result<Program, String> {
@@ -86,7 +94,7 @@ pub struct Painter {
     _tiles: Texture,
     regions: Regions,
     pub far: Tiles,
-    ghost: Regions,
+    ghosts: Ghosts,
     avatar: AvatarModel,
     outlines: Outlines,
     sky: Sky,
@@ -108,7 +116,7 @@ impl Painter {
             _tiles: Texture::tiles(&gl, pattern::SIDE as i32, &tiles(), !quality.is_software())?,
             regions: Regions::default(),
             far: Tiles::default(),
-            ghost: Regions::default(),
+            ghosts: Ghosts::default(),
             avatar: AvatarModel::new(&indices)?,
             outlines: Outlines::new(&gl, quality, &indices)?,
             sky: Sky::new(&gl, quality, &indices)?,
@@ -139,15 +147,21 @@ impl Painter {
         self.far.set(&self.indices, at, surface)
     }
 
-    pub fn set_ghost(&mut self, surfaces: Vec<(RegionPos, Surface)>) -> Result<(), String> {
-        self.ghost = Regions::default();
-        surfaces
-            .into_iter()
-            .try_for_each(|(at, it)| self.ghost.set(&self.indices, at, it).map(drop))
+    pub fn set_ghost(
+        &mut self,
+        friend: Option<u64>,
+        surfaces: Vec<(RegionPos, Surface)>,
+    ) -> Result<(), String> {
+        if self.programs.ghost.is_none() {
+            let pass = format!("OPAQUE\n#define REMOVAL {}u", REMOVAL.rgb());
+            self.programs.ghost = Some(lit_program(&self.gl, self.quality, &pass, voxel_shader())?);
+        }
+        self.ghosts.set(&self.indices, friend, surfaces)
     }
 
     pub fn clear_meshes(&mut self) {
         self.regions = Regions::default();
+        self.ghosts = Ghosts::default();
         self.far = Tiles::default();
         self.inscriptions.clear();
         self.shadows.invalidate_all();
@@ -250,14 +264,10 @@ impl Painter {
         let (program, farthest_first) = (lit(&programs.glass, camera), regions.iter().rev());
         let glass: u32 =
             farthest_first.map(|region| region.draw(Part::Glass, program, camera, eye)).sum();
-        if let Some(paste) = view.paste {
-            // Moving the camera the other way puts the ghost in its box.
-            let moved = Camera { origin: eye - paste.min().vector().as_dvec3(), ..*camera };
-            for region in self.ghost.seen_by(&moved).iter().rev() {
-                region.draw(Part::Glass, program, &moved, moved.origin);
-            }
+        if let Some(program) = &programs.ghost {
+            self.ghosts.draw(gl, lit(program, camera), camera, view.ghost_shift);
         }
-        self.outlines.draw(&shot.outlines, view, camera, height);
+        self.outlines.draw(gl, &shot.outlines, view, camera, height);
         gl.set_depths(0.0, 1.0);
         Drawn { regions: regions.len() as u32, quads: opaque + glass, far: far.unwrap_or_default() }
     }

@@ -109,8 +109,8 @@ impl Screen {
                 painter.far.reach = reach;
                 self.pacer.handle_mesh(now_ms);
             }
-            (Scene::Ghost(meshes), Some(painter)) => {
-                painter.set_ghost(meshes)?;
+            (Scene::Ghost(friend, meshes), Some(painter)) => {
+                painter.set_ghost(friend, meshes)?;
                 self.shown = None;
             }
             (Scene::Inscriptions(all), Some(painter)) => {

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use cairn_sync::{Batch, Link, Peer};
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use futures::future::LocalBoxFuture;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use wasm_bindgen::{JsCast, JsValue};
@@ -18,7 +19,8 @@ use crate::browser::converter::convert;
 use crate::browser::database::StoreError;
 use crate::browser::shared::RingMemory;
 use crate::browser::{
-    bytes_of, data_of, elapsed_ms, enter_phase, field, js_bytes, memory_bytes, now, random,
+    bytes_of, data_of, elapsed_ms, enter_phase, field, js_bytes, memory_bytes, now, random, scribe,
+    shelf,
 };
 use crate::game::{Game, Later};
 use crate::messages::{Health, Input, Output, Setup, Timings, decode, encode};
@@ -48,7 +50,8 @@ enum Wake {
     Recalled(Recaller, Records),
     Converting(f32),
     Converted(Result<Vec<u8>, String>),
-    Fetched(Option<Later>),
+    /// With the clipboard that the store has.
+    Fetched(Option<Later>, Option<Vec<u8>>),
 }
 
 struct WorldWorker {
@@ -95,8 +98,12 @@ pub(super) fn start(message: &JsValue) {
 }
 
 #[wasm_split(later, fallible)]
-fn later_code() -> Result<Later, SplitLoaderError> {
-    Ok(Later::CODE)
+fn later_code() -> Result<LocalBoxFuture<'static, Wake>, SplitLoaderError> {
+    let mut code = Later::CODE;
+    code.scribe = Some(scribe::draw);
+    Ok(Box::pin(async move {
+        Wake::Fetched(Some(code), shelf::get(shelf::CLIPBOARD).await.ok().flatten())
+    }))
 }
 
 /// Repeats `work` until it has no more or the slice is used up. Returns whether there is more.
@@ -202,7 +209,10 @@ impl WorldWorker {
             Wake::Turn => {}
             Wake::Converting(part) => self.game.handle_converting(part),
             Wake::Converted(outcome) => self.game.handle_converted(outcome),
-            Wake::Fetched(code) => self.game.handle_fetched(code),
+            Wake::Fetched(code, clipboard) => {
+                self.game.handle_fetched(code);
+                clipboard.inspect(|it| self.game.handle_kept(it));
+            }
             Wake::Space(free) => {
                 free.into_iter().for_each(|it| self.game.me.peer.set_free_space(it))
             }
@@ -240,7 +250,13 @@ impl WorldWorker {
                         self.game.me.peer.handle_save_failed(now());
                         self.take_loaded(loaded);
                     }
-                    Err(error) if error.is_full() => self.game.me.peer.handle_store_full(now()),
+                    Err(error) if error.is_full() => {
+                        self.game.me.peer.handle_store_full(now());
+                        // If all of it could be left out, saving goes on.
+                        self.health
+                            .store_error
+                            .take_if(|_| self.game.me.peer.has_saved_what_fits());
+                    }
                     Err(_) => self.game.me.peer.handle_save_failed(now()),
                 }
             }
@@ -263,6 +279,8 @@ impl WorldWorker {
         let has_sync = slice("sync", &mut timings.sync_ms, || {
             self.game.me.work(now()) || self.game.rest(now())
         });
+        // Before the view is told, which slides the old ghost until there is a new one.
+        let has_ghosts = slice("mesh", &mut timings.mesh_ms, || self.game.sketch(now()));
         enter_phase("publish");
         self.game.publish(now());
         // Frames leave before meshing, which a peer need not wait for.
@@ -287,6 +305,7 @@ impl WorldWorker {
         enter_phase("");
         has_input
             || has_sync
+            || has_ghosts
             || has_meshes
             || has_tiles
             || self.ring.as_ref().is_some_and(|ring| !ring.try_sleep())
@@ -340,7 +359,11 @@ impl WorldWorker {
         if self.game.poll_fetch(now()) {
             let wakes = self.wakes.clone();
             spawn_local(async move {
-                wakes.unbounded_send(Wake::Fetched(later_code().await.ok())).ok();
+                let wake = match later_code().await {
+                    Ok(fetched) => fetched.await,
+                    Err(_) => Wake::Fetched(None, None),
+                };
+                wakes.unbounded_send(wake).ok();
             });
         }
     }

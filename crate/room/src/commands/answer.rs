@@ -1,8 +1,9 @@
 //! What a command comes to.
 
 use cairn_sync::{Link, Rules, id_text};
-use cairn_world::Voxel;
 use cairn_world::physics::Look;
+use cairn_world::ray::Hit;
+use cairn_world::{Bounds, Voxel, WorldPos};
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::timeline::Reverted;
@@ -19,9 +20,18 @@ pub struct Stance {
     pub feet: [f64; 3],
     /// The view from there.
     pub look: Look,
+    /// What they point at, if the host knows better than a line along that.
+    pub aim: Option<Hit>,
+    /// What they hold, if they have hands.
+    pub held: Option<Voxel>,
 }
 
 impl Stance {
+    /// The voxel that the feet are in.
+    pub fn place(self) -> WorldPos {
+        WorldPos::containing(self.feet.into())
+    }
+
     /// As a place that can be saved.
     pub fn named(self, name: String) -> NamedPlace {
         NamedPlace { name, feet: self.feet, look: self.look }
@@ -59,6 +69,8 @@ pub enum Answer {
     /// The host is to make a URL of it, under the address that it knows best.
     Link(Link),
     Text(String),
+    Count(u64),
+    Selection(Option<Bounds>),
 }
 
 impl Answer {
@@ -94,6 +106,8 @@ impl Answer {
             Self::Rules(it) => it.serialize(to),
             Self::Link(it) => it.to_url("").serialize(to),
             Self::Text(it) => it.serialize(to),
+            Self::Count(it) => it.serialize(to),
+            Self::Selection(it) => it.map(crate::views::corners).serialize(to),
         }
     }
 }

@@ -5,8 +5,9 @@
 use std::f64::consts::TAU;
 
 use cairn_sync::{PlayerId, Role, parse_id};
+use cairn_tools::{Mask, POINTS_MAX, Pattern};
 use cairn_world::physics::{Look, PITCH_MAX};
-use cairn_world::{Axis, COORDINATE_MAX, Error, Voxel, WorldPos};
+use cairn_world::{Axis, COORDINATE_MAX, Error, Face, Voxel, WorldPos};
 
 use super::Given;
 use crate::{ClaimId, TimeOfDay};
@@ -48,6 +49,33 @@ pub struct Lines;
 pub struct InvitationId;
 /// A flat list of `x, y, z, voxel`.
 pub struct Writes;
+/// A whole number from 0 to `MOST`.
+pub struct UpTo<const MOST: u16>;
+/// A side of a box, in voxels.
+pub struct Side;
+/// How thick the walls of something hollow are. True is 1, and false or 0 is solid.
+pub struct Shell;
+/// How many in a hundred.
+pub struct Percent;
+/// By how much to multiply a size. A command gets it in hundredths.
+pub struct Factor;
+/// One of the four level directions.
+pub struct Heading;
+/// A direction, or an axis for the way in which that grows.
+pub struct Along;
+/// A list of places.
+pub struct Points;
+/// A mask, with its spelling.
+pub struct SpelledMask;
+
+/// What a brush strews.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Strewn {
+    Trees,
+    Plants,
+    Clipboard,
+}
 
 macro_rules! kinds {
     ($($kind:ty => $value:ty, $type:literal, $read:expr;)*) => {$(
@@ -82,6 +110,27 @@ kinds! {
     InvitationId => u64, "string", |name, given| id(name, given, "invitations");
     Role => Role, "Role", role;
     Hour => TimeOfDay, "number", hour;
+    Pattern => Pattern, "Pattern", pattern;
+    Mask => Mask, "Mask", |name, given| mask(name, given).map(|it| it.0);
+    SpelledMask => (Mask, String), "Mask", mask;
+    Face => Face, "Direction", direction;
+    Heading => Face, "Heading", heading;
+    Along => Face, "Axis | Direction", along;
+    Points => Vec<WorldPos>, "Point[]", points;
+    Strewn => Strewn, "Strewn", strewn;
+    Shell => u16, "boolean | number", shell;
+    Side => i32, "number", |name, given| within(name, &given, 1, COORDINATE_MAX.into()).map(|it| it as i32);
+    Percent => u8, "number", |name, given| within(name, &given, 0, 100).map(|it| it as u8);
+    Factor => u32, "number", factor;
+}
+
+impl<const MOST: u16> Argument for UpTo<MOST> {
+    type Value = u16;
+    const TYPE: &str = "number";
+
+    fn read(name: &str, given: Given) -> Result<u16, String> {
+        Ok(within(name, &given, 0, MOST.into())? as u16)
+    }
 }
 
 impl Argument for Xyz {
@@ -198,6 +247,78 @@ fn voxel_of(name: &str, given: &Given) -> Result<Voxel, String> {
 
 fn voxel(name: &str, given: Given) -> Result<Voxel, String> {
     voxel_of(name, &given)
+}
+
+/// One voxel gets that one's errors.
+fn pattern(name: &str, given: Given) -> Result<Pattern, String> {
+    match (&given, voxel_of(name, &given)) {
+        (Given::Text(text), Err(_))
+            if text.contains([',', '%', '^', ':'])
+                || text.contains("#gradient")
+                || text.contains("#noise") =>
+        {
+            Pattern::parse(text).map_err(|cause| format!("{name}: {cause}"))
+        }
+        (_, voxel) => voxel.map(Pattern::from),
+    }
+}
+
+/// A number means that very voxel.
+fn mask(name: &str, given: Given) -> Result<(Mask, String), String> {
+    match given {
+        Given::Text(text) => Ok((
+            Mask::parse(&text).map_err(|cause| format!("{name}: {cause}"))?,
+            text.trim().into(),
+        )),
+        _ => voxel_of(name, &given).map(|it| (it.into(), cairn_names::describe(it))),
+    }
+}
+
+fn direction(name: &str, given: Given) -> Result<Face, String> {
+    let face = if let Given::Text(text) = &given { Face::named(text.trim()) } else { None };
+    face.ok_or_else(|| given.is_not(name, r#""up", "down", "north", "east", "south" or "west""#))
+}
+
+fn along(name: &str, given: Given) -> Result<Face, String> {
+    let face =
+        axis(name, given.clone()).map(Face::from).or_else(|_| direction(name, given.clone()));
+    face.map_err(|_| given.is_not(name, r#""x", "y", "z" or a direction such as "up""#))
+}
+
+fn heading(name: &str, given: Given) -> Result<Face, String> {
+    let face = direction(name, given.clone()).ok().filter(|it| it.axis() != 1);
+    face.ok_or_else(|| given.is_not(name, r#""north", "east", "south" or "west""#))
+}
+
+fn points(name: &str, given: Given) -> Result<Vec<WorldPos>, String> {
+    match given {
+        Given::List(points) if (1..=POINTS_MAX).contains(&points.len()) => {
+            points.into_iter().map(|it| place("a point", it)).collect()
+        }
+        _ => Err(given.is_not(name, &format!("a list of 1 to {POINTS_MAX} of [x, y, z]"))),
+    }
+}
+
+fn strewn(name: &str, given: Given) -> Result<Strewn, String> {
+    let all =
+        [("trees", Strewn::Trees), ("plants", Strewn::Plants), ("clipboard", Strewn::Clipboard)];
+    let is_it =
+        |it: &str| matches!(&given, Given::Text(text) if text.trim().eq_ignore_ascii_case(it));
+    let found = all.into_iter().find(|it| is_it(it.0));
+    Ok(found.ok_or_else(|| given.is_not(name, r#""trees", "plants" or "clipboard""#))?.1)
+}
+
+fn shell(name: &str, given: Given) -> Result<u16, String> {
+    match given {
+        Given::Flag(is_hollow) => Ok(is_hollow.into()),
+        _ => UpTo::<16>::read(name, given.clone())
+            .map_err(|_| given.is_not(name, "true, false or a thickness up to 16")),
+    }
+}
+
+fn factor(name: &str, given: Given) -> Result<u32, String> {
+    let factor = Some(number(name, &given)?).filter(|it| (0.05..=16.0).contains(it));
+    Ok((factor.ok_or_else(|| given.is_not(name, "from 0.05 to 16"))? * 100.0).round() as u32)
 }
 
 fn writes(name: &str, given: Given) -> Result<Vec<(WorldPos, Voxel)>, String> {

@@ -1,20 +1,30 @@
 //! All that a command may touch, lent to it for the moment in which it begins.
 
 use cairn_sync::{Link, Now, Order, Rules, Wanted};
-use cairn_tools::{Job, by_hand};
+use cairn_tools::by_hand;
 use cairn_world::physics::Look;
-use cairn_world::{Edit, WorldPos};
+use cairn_world::{Bounds, Edit, WorldPos};
 
-use super::{Answer, Stance};
+use super::{Answer, Command, Reads, Stance, building};
 use crate::timeline::{Changes, Timeline};
 use crate::{EditError, Participant, Workshop};
 
-pub(super) struct Desk<'a> {
+pub(crate) struct Desk<'a> {
     pub me: &'a mut Participant,
     pub workshop: &'a mut Workshop,
     pub timeline: &'a mut Timeline,
+    pub sequel: &'a mut Sequel,
     pub stance: Stance,
     pub now: Now,
+}
+
+/// What is to follow once a command's work is done.
+#[derive(Default)]
+pub(crate) struct Sequel {
+    /// The next is last. Their answers are dropped.
+    pub commands: Vec<Command>,
+    /// The name under which it was typed, if its answer is to be put into words.
+    pub typed: Option<&'static str>,
 }
 
 impl Desk<'_> {
@@ -23,9 +33,30 @@ impl Desk<'_> {
         self.workshop.begin_edits(edits, self.me)
     }
 
-    /// For a tool that reads the world as it goes.
-    pub fn rework(&mut self, job: Job) -> Result<(), EditError> {
-        self.workshop.begin_job(job, self.me)
+    /// Begins any command, also a basic one that [is not](Command::is_basic_for) just now.
+    pub fn carry_out(&mut self, command: Command) -> Result<Answer, EditError> {
+        command.reads().check(self.me, self.now)?;
+        match command {
+            _ if command.is_basic_for(self.workshop) => command.carry_out::<true>(self),
+            Command::Fill { from, to, voxel } => {
+                let fill = |voxel| Edit::fill(Bounds::new(from, to), voxel);
+                building::spread(self, &voxel, &fill).map(Answer::from)
+            }
+            Command::Undo {} => {
+                self.timeline.begin_earlier_undo(self.workshop, self.me, self.now).map(Answer::from)
+            }
+            _ => command.carry_out::<false>(self),
+        }
+    }
+
+    /// Refuses a box that has not arrived.
+    pub fn check(&self, bounds: Bounds) -> Result<(), EditError> {
+        Reads::Box(bounds).check(self.me, self.now)
+    }
+
+    /// Whether the command is only being tried out.
+    pub fn is_sketching(&mut self) -> bool {
+        self.workshop.sketch_mut().is_some()
     }
 
     pub fn toggle(&mut self, at: WorldPos) -> Result<bool, EditError> {

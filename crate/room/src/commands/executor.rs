@@ -3,10 +3,10 @@
 use cairn_sync::Now;
 use cairn_world::{Bounds, Model, World, WorldPos};
 
-use super::desk::Desk;
-use super::{Answer, Command, Stance};
+use super::desk::{Desk, Sequel};
+use super::{Answer, Command, Reads, Stance};
 use crate::timeline::{Timeline, Viewing};
-use crate::{EditError, Participant, Workshop};
+use crate::{EditError, Participant, Sketch, Workshop, typed};
 
 type Outcome<T> = Result<T, EditError>;
 
@@ -15,8 +15,8 @@ type Outcome<T> = Result<T, EditError>;
 /// Only these pointers lead to it, so a page can leave it out of its first download.
 #[derive(Clone, Copy)]
 pub struct Advanced {
-    carry_out: fn(Command, &mut Desk) -> Outcome<Answer>,
-    work: fn(&mut Executor, &mut Participant, Now) -> Outcome<Option<Answer>>,
+    carry_out: fn(&mut Desk, Command) -> Outcome<Answer>,
+    work: fn(&mut Executor, &mut Participant, Now) -> Outcome<()>,
     place: fn(&mut Workshop, &Model, WorldPos, &mut Participant) -> Outcome<()>,
     rest: fn(&mut Timeline, &mut Participant, Now) -> bool,
     take_changes: fn(&mut Timeline, &World) -> Vec<Bounds>,
@@ -25,15 +25,15 @@ pub struct Advanced {
 impl Advanced {
     /// Whatever names this is linked with all of that code.
     pub const CODE: Self = Self {
-        carry_out: Command::carry_out::<false>,
+        carry_out: |desk, command| desk.carry_out(command),
         work: Executor::work_advanced,
-        place: Workshop::begin_placing,
+        place: |workshop, model, at, me| workshop.begin_placing(model, at, None, me),
         rest: Timeline::rest,
         take_changes: Timeline::take_changes,
     };
 }
 
-/// One builder's clipboard, mirror, undo and view of the past, and the command under way.
+/// One builder's kit, undo and view of the past, and the command under way.
 ///
 /// [`begin`](Self::begin) a command, then call [`work`](Self::work) until it gives the answer. Each
 /// call takes a few milliseconds. Beginning another ends the first where it is.
@@ -41,6 +41,7 @@ pub struct Executor {
     workshop: Workshop,
     timeline: Timeline,
     answer: Option<Answer>,
+    sequel: Sequel,
     /// If the command has been cancelled: whether it had written anything.
     cancelled: Option<bool>,
     advanced: Option<Advanced>,
@@ -55,8 +56,8 @@ impl Default for Executor {
 impl Executor {
     /// One that knows only the basic commands, until it [learns](Self::learn) the rest.
     pub fn basic() -> Self {
-        let (workshop, timeline) = Default::default();
-        Self { workshop, timeline, answer: None, cancelled: None, advanced: None }
+        let (workshop, timeline, sequel) = Default::default();
+        Self { workshop, timeline, answer: None, sequel, cancelled: None, advanced: None }
     }
 
     /// From now on it knows every command.
@@ -66,7 +67,15 @@ impl Executor {
 
     /// Whether it has a command's code.
     pub fn knows(&self, command: &Command) -> bool {
-        self.advanced.is_some() || command.is_basic()
+        self.advanced.is_some() || command.is_basic_for(&self.workshop)
+    }
+
+    /// What must be here before it can carry out a command.
+    pub fn reads(&self, command: &Command) -> Reads {
+        match command {
+            Command::Undo {} if self.workshop.is_next_step_earlier() => Reads::History,
+            _ => command.reads(),
+        }
     }
 
     /// Checks a command that it [knows](Self::knows), and does it or leaves it for [`Self::work`].
@@ -79,12 +88,13 @@ impl Executor {
     ) -> Result<(), EditError> {
         self.stop();
         command.reads().check(me, now)?;
-        let Self { workshop, timeline, answer, advanced, .. } = self;
-        let carry_out = match command.is_basic() {
-            true => Command::carry_out::<true>,
-            false => advanced.expect("the host has asked `knows`").carry_out,
-        };
-        *answer = Some(carry_out(command, &mut Desk { me, workshop, timeline, stance, now })?);
+        let Self { workshop, timeline, answer, sequel, advanced, .. } = self;
+        let is_basic = command.is_basic_for(workshop);
+        let desk = &mut Desk { me, workshop, timeline, sequel, stance, now };
+        *answer = Some(match is_basic {
+            true => command.carry_out::<true>(desk)?,
+            false => (advanced.expect("the host has asked `knows`").carry_out)(desk, command)?,
+        });
         Ok(())
     }
 
@@ -102,13 +112,31 @@ impl Executor {
         Ok(())
     }
 
+    /// Begins to work out what a typed line would do, in an executor of its own that changes nothing
+    /// here or in the room. Its [`work`](Self::work) adds to its [`sketch`](Self::sketch_mut).
+    pub fn begin_sketch(
+        &self,
+        line: &str,
+        me: &mut Participant,
+        stance: Stance,
+        now: Now,
+    ) -> Result<Self, EditError> {
+        let mut sketcher = Self { workshop: self.workshop.for_sketching(), ..Self::default() };
+        sketcher.begin(Command::Run { line: line.into() }, me, stance, now).map(|()| sketcher)
+    }
+
+    /// See [`Self::begin_sketch`].
+    pub fn sketch_mut(&mut self) -> Option<&mut Sketch> {
+        self.workshop.sketch_mut()
+    }
+
     /// Does one slice of the command. That is over once it has answered or failed.
     pub fn work(&mut self, me: &mut Participant, now: Now) -> Result<Option<Answer>, EditError> {
-        let answer = self.answer.take();
-        self.workshop.build(me, now)?;
-        let found = self.advanced.map(|advanced| (advanced.work)(self, me, now));
-        self.answer = found.transpose()?.flatten().or(answer);
-        let is_over = self.progress().is_none();
+        let advanced = self.advanced;
+        let worked = self.workshop.work(me, now);
+        let worked = worked.and_then(|()| advanced.map_or(Ok(()), |it| (it.work)(self, me, now)));
+        worked.inspect_err(|_| self.stop())?;
+        let is_over = self.progress().is_none() && self.sequel.commands.is_empty();
         if let Some(has_written) = self.cancelled.take_if(|_| is_over) {
             has_written.then(|| self.workshop.forget_undone());
             return Err(EditError::Cancelled);
@@ -121,6 +149,7 @@ impl Executor {
     pub fn cancel(&mut self) {
         if self.progress().is_some() && !self.is_seeking() && self.workshop.cancel() {
             self.timeline.stop();
+            self.sequel = Sequel::default();
             self.cancelled = Some(self.workshop.progress().is_some());
         }
     }
@@ -136,19 +165,14 @@ impl Executor {
         self.workshop.progress().or(self.timeline.progress())
     }
 
-    /// The clipboard and the mirror.
+    /// The kit and the steps of undo.
     pub fn workshop(&self) -> &Workshop {
         &self.workshop
     }
 
-    /// See [`Workshop::watch_effect`].
-    pub fn watch_effect(&mut self, is_on: bool) -> Option<bool> {
-        self.workshop.watch_effect(is_on)
-    }
-
-    /// Puts a file's model on the clipboard.
-    pub fn set_clipboard(&mut self, model: Model) {
-        self.workshop.set_clipboard(model);
+    /// The same, to change between commands.
+    pub fn workshop_mut(&mut self) -> &mut Workshop {
+        &mut self.workshop
     }
 
     /// Whether the builder is shown the present.
@@ -171,14 +195,30 @@ impl Executor {
         self.advanced.map_or_else(Vec::new, |it| (it.take_changes)(&mut self.timeline, me.world()))
     }
 
-    fn work_advanced(&mut self, me: &mut Participant, now: Now) -> Outcome<Option<Answer>> {
-        self.workshop.copy_or_mirror(me, self.timeline.instead())?;
-        self.timeline.work(me, &mut self.workshop, now)
+    fn work_advanced(&mut self, me: &mut Participant, now: Now) -> Outcome<()> {
+        if !self.workshop.copy_or_mirror(me, self.timeline.instead())? {
+            self.answer = Some(Answer::Flag(false));
+        }
+        self.answer = self.timeline.work(me, &mut self.workshop, now)?.or(self.answer.take());
+        if self.progress().is_some() {
+            return Ok(());
+        }
+        let Self { workshop, timeline, sequel, .. } = self;
+        if let Some(command) = sequel.commands.pop() {
+            Desk { me, workshop, timeline, sequel, stance: Stance::default(), now }
+                .carry_out(command)?;
+        }
+        let is_over = self.progress().is_none() && self.sequel.commands.is_empty();
+        if let Some(verb) = self.sequel.typed.take_if(|_| is_over) {
+            let places = self.workshop.places_written();
+            self.answer = self.answer.take().map(|it| typed::in_words(verb, it, places));
+        }
+        Ok(())
     }
 
     fn stop(&mut self) {
         self.workshop.stop();
         self.timeline.stop();
-        (self.answer, self.cancelled) = (None, None);
+        (self.answer, self.sequel, self.cancelled) = Default::default();
     }
 }

@@ -28,9 +28,11 @@
 
 mod answer;
 pub mod arguments;
-mod desk;
+pub(crate) mod building;
+pub(crate) mod desk;
 mod executor;
 mod given;
+mod packing;
 mod reads;
 mod signature;
 mod vocabulary;

@@ -47,7 +47,7 @@ impl Reads {
     }
 
     /// Refuses a box that has not come, since it would read as the ground.
-    pub(super) fn check(self, me: &Participant, now: Now) -> Result<(), EditError> {
+    pub(crate) fn check(self, me: &Participant, now: Now) -> Result<(), EditError> {
         match self {
             Self::Box(it) if is_readable(it) && me.peer.arrival(now).lacks(it) => {
                 Err(EditError::NotArrived)

@@ -68,6 +68,8 @@ enum Work {
     /// For a preview, with what to keep of the request.
     Search(Search, Option<Asked>),
     Revert(Box<Reverting>),
+    /// Finds what a step of undo from before a reload overwrote.
+    Step(Box<history::Revert>, Stamp),
 }
 
 #[derive(Default)]
@@ -257,6 +259,21 @@ impl Timeline {
         self.begin_search(search, me)
     }
 
+    /// Undoes a step from before a reload. Returns `false` if there is none.
+    pub fn begin_earlier_undo(
+        &mut self,
+        workshop: &Workshop,
+        me: &Participant,
+        now: Now,
+    ) -> Result<bool, EditError> {
+        let Some((step, actions)) = workshop.earlier_step(me) else { return Ok(false) };
+        me.peer.writer()?;
+        let unwanted = Unwanted { actions, with_restores: true, ..Unwanted::default() };
+        self.work =
+            Some(Work::Step(Box::new(history::Revert::new(&me.peer, unwanted, now)?), step));
+        Ok(true)
+    }
+
     /// Brings back what a player has covered of our work.
     pub fn begin_recovery(&mut self, by: PlayerId, me: &Participant) -> Result<(), EditError> {
         me.covered_by(by)?;
@@ -278,14 +295,22 @@ impl Timeline {
                 (!is_there).then_some(Work::Seek(goal))
             }
             // These find edits by where they wrote.
-            Some(work @ (Work::Recall(..) | Work::Search(..))) if me.index_some() => Some(work),
+            Some(work @ (Work::Recall(..) | Work::Search(..) | Work::Step(..)))
+                if me.index_some() =>
+            {
+                Some(work)
+            }
+            Some(Work::Step(mut search, step)) => match search.work(me) {
+                None => Some(Work::Step(search, step)),
+                Some(found) => workshop.begin_earlier_undo(step, found, me).map(|()| None)?,
+            },
             Some(Work::Recall(mut recall, bounds)) => match recall.work(me) {
                 false => Some(Work::Recall(recall, bounds)),
                 true => {
                     self.show_instead(None, me.world());
                     let (past, goal) = recall.finish();
                     let job = cairn_tools::restore(bounds, past, goal)?;
-                    workshop.begin_unmirrored(job, me).map(|()| None)?
+                    workshop.begin_bare(job, Default::default(), me).map(|()| None)?
                 }
             },
             Some(Work::Search(mut search, preview)) => match search.work(me) {

@@ -1,112 +1,119 @@
 //! Carries out actions. A large one goes a slice at a time, so that nobody freezes.
 
+mod clipboard;
+mod kit;
+mod steps;
 mod task;
 mod texts;
 
-use cairn_sync::Now;
-use cairn_tools::{Job, Mirroring, UndoStack};
-use cairn_world::{Axis, Bounds, Copying, Edit, Growth, Model, Stamp, Voxel, World, WorldPos};
+use std::collections::BTreeSet;
 
-use self::task::{Rehearsal, Task, Work};
-use self::texts::Texts;
+use cairn_sync::Now;
+use cairn_tools::{Job, Mirroring, Restoration};
+use cairn_world::{Axis, Bounds, Copying, Edit, Growth, Model, Stamp, Transform, World, WorldPos};
+
+pub use self::clipboard::Clipboard;
+pub use self::kit::{Kit, Scribe};
+use self::steps::Steps;
+use self::task::{Copy, Rehearsal, Task, Work};
+pub(crate) use self::texts::Texts;
 use crate::{EditError, Participant, signs};
 
-/// One builder's clipboard, mirror and undo.
+/// One builder's [`Kit`] and undo, and the action under way.
 ///
 /// Begin an action, then call [`work`](Self::work) for as long as there is
 /// [`progress`](Self::progress). Each that writes is one step of undo.
 #[derive(Default)]
 pub struct Workshop {
-    clipboard: Option<Model>,
-    clipboard_version: u64,
-    mirror: Option<(Axis, i32)>,
+    kit: Kit,
     task: Option<Task>,
     texts: Texts,
-    history: UndoStack,
-    /// The action under way, once it has written something.
-    written: Option<Stamp>,
+    steps: Steps,
+    /// Once the action under way has written something: its step, and at how many places.
+    written: Option<(Stamp, u64)>,
     /// While that is being watched: whether any write has shown.
     has_shown: Option<bool>,
+    /// In a workshop that only sketches.
+    sketch: Option<Sketch>,
+}
+
+/// What an action would do.
+#[derive(Default)]
+pub struct Sketch {
+    /// Its edits, as far as they have been worked out since the last were taken.
+    pub edits: Vec<Edit>,
+    /// Why it would be refused all the same.
+    pub refusal: Option<EditError>,
 }
 
 impl Workshop {
-    /// What a paste would place.
-    pub fn clipboard(&self) -> Result<&Model, EditError> {
-        self.clipboard.as_ref().ok_or(EditError::NoClipboard)
+    /// One with the same kit, whose actions change nothing, and go into a [`Sketch`]. It works them
+    /// out by the same steps, so that is just what this one would do.
+    pub(crate) fn for_sketching(&self) -> Self {
+        Self { kit: self.kit.clone(), sketch: Some(Sketch::default()), ..Self::default() }
     }
 
-    /// The same, to turn or flip.
-    pub fn clipboard_mut(&mut self) -> Result<&mut Model, EditError> {
-        self.clipboard_version += 1;
-        self.clipboard.as_mut().ok_or(EditError::NoClipboard)
+    pub(crate) fn sketch_mut(&mut self) -> Option<&mut Sketch> {
+        self.sketch.as_mut()
     }
 
-    /// Replaces it.
-    pub fn set_clipboard(&mut self, model: Model) {
-        (self.clipboard, self.clipboard_version) = (Some(model), self.clipboard_version + 1);
+    /// What the builder has at hand.
+    pub fn kit(&self) -> &Kit {
+        &self.kit
     }
 
-    /// It changes whenever the clipboard does.
-    pub fn clipboard_version(&self) -> u64 {
-        self.clipboard_version
+    /// The same, to change.
+    pub fn kit_mut(&mut self) -> &mut Kit {
+        &mut self.kit
     }
 
-    /// The axis across the mirror, and the coordinate of the voxels that it runs through.
-    pub fn mirror(&self) -> Option<(Axis, i32)> {
-        self.mirror
+    /// Begins to make these edits, and their image if there is a mirror.
+    pub fn begin_edits(&mut self, edits: Vec<Edit>, me: &mut Participant) -> Result<(), EditError> {
+        self.start(Work::edits(edits), self.kit.mirror(), me)
     }
 
-    /// Mirrors later actions, or stops doing so.
-    pub fn set_mirror(&mut self, mirror: Option<(Axis, i32)>) -> Result<(), EditError> {
-        if let Some((axis, at)) = mirror {
-            WorldPos::from(axis.unit() * at).validate()?;
-        }
-        self.mirror = mirror;
+    /// Begins a tool, with the mask and the mirror. `texts` are for the signs that it puts up.
+    pub(crate) fn begin_job(
+        &mut self,
+        job: Job,
+        texts: Texts,
+        me: &mut Participant,
+    ) -> Result<(), EditError> {
+        let job = if let Some((mask, _)) = self.kit.mask() { job.masked(mask) } else { job };
+        self.start(Work::Job(Box::new(job)), self.kit.mirror(), me)?;
+        self.texts = self.kit.mirror().into_iter().fold(texts, Texts::mirrored);
         Ok(())
     }
 
-    /// Begins to make these edits.
-    pub fn begin_edits(&mut self, edits: Vec<Edit>, me: &mut Participant) -> Result<(), EditError> {
-        self.start(Work::edits(edits), self.mirror, me)
+    /// The same without either, for what takes things away or brings them back.
+    pub(crate) fn begin_bare(
+        &mut self,
+        job: Job,
+        texts: Texts,
+        me: &mut Participant,
+    ) -> Result<(), EditError> {
+        self.start(Work::Job(Box::new(job)), None, me)?;
+        self.texts = texts;
+        Ok(())
     }
 
-    /// Begins a tool that reads the world as it goes.
-    pub fn begin_job(&mut self, job: Job, me: &mut Participant) -> Result<(), EditError> {
-        self.start(Work::Job(Box::new(job)), self.mirror, me)
-    }
-
-    /// Begins to place a model by its lowest corner.
-    pub fn begin_placing(
+    /// Begins to place a model by its lowest corner. The rest of a `frame` around it is emptied.
+    pub(crate) fn begin_placing(
         &mut self,
         model: &Model,
         at: WorldPos,
+        frame: Option<Bounds>,
         me: &mut Participant,
     ) -> Result<(), EditError> {
-        let job = cairn_tools::placing(model, at, me.world().ground())?;
-        self.begin_lettered(
+        let job = match frame {
+            Some(frame) => cairn_tools::placing_with_air(model, at, frame)?,
+            None => cairn_tools::placing(model, at, me.world().ground())?,
+        };
+        self.begin_job(
             job,
             Texts::new(model.texts().map(|(step, text)| (at.offset(step), text)))?,
             me,
         )
-    }
-
-    /// Begins to repeat a box along an axis.
-    pub fn begin_stack(
-        &mut self,
-        bounds: Bounds,
-        axis: Axis,
-        count: i32,
-        me: &mut Participant,
-    ) -> Result<(), EditError> {
-        let job = cairn_tools::stack(bounds, axis, count)?;
-        let (texts, step) = (
-            signs::within(me.peer.document(), me.world(), bounds),
-            axis.unit() * bounds.size() * count.signum(),
-        );
-        let copies = texts
-            .iter()
-            .flat_map(|(at, text)| (1..=count.abs()).map(move |n| (at.offset(step * n), &**text)));
-        self.begin_lettered(job, Texts::new(copies)?, me)
     }
 
     /// Begins to change what a sign says, whatever the mirror.
@@ -125,42 +132,80 @@ impl Workshop {
         Ok(())
     }
 
-    /// As [`Self::begin_job`], whatever the mirror.
-    pub fn begin_unmirrored(&mut self, job: Job, me: &mut Participant) -> Result<(), EditError> {
-        self.start(Work::Job(Box::new(job)), None, me)
-    }
-
-    /// Begins to put what a box shows on the clipboard.
-    pub fn begin_copy(&mut self, bounds: Bounds) -> Result<(), EditError> {
-        self.task = Some(Task::Copying(Copying::new(bounds)?, None));
+    /// Begins to put what is in a box on the clipboard, for a player at `anchor`, and `then` to empty it.
+    pub(crate) fn begin_copy(
+        &mut self,
+        bounds: Bounds,
+        has_ground: bool,
+        anchor: WorldPos,
+        then: Option<Job>,
+    ) -> Result<(), EditError> {
+        let copying = Some(Copying::new(bounds)?).filter(|_| has_ground);
+        self.task = Some(Task::Copying(Box::new(Copy { bounds, copying, anchor, then })));
         Ok(())
     }
 
-    /// The same, and then to empty the box.
-    pub fn begin_cut(&mut self, bounds: Bounds) -> Result<(), EditError> {
-        self.task = Some(Task::Copying(Copying::new(bounds)?, Some(bounds)));
-        Ok(())
-    }
-
-    /// Returns `false` if there is nothing to undo.
+    /// Returns `false` if there is nothing to undo, or only [an earlier step](Self::is_next_step_earlier).
     pub fn begin_undo(&mut self, me: &Participant) -> Result<bool, EditError> {
-        self.begin_reversal(true, self.history.undo_count(), me)
+        self.begin_reversal(true, self.steps.stack.undo_count(), me)
     }
 
     /// Returns `false` if there is nothing to redo.
     pub fn begin_redo(&mut self, me: &Participant) -> Result<bool, EditError> {
-        self.begin_reversal(false, self.history.redo_count(), me)
+        self.begin_reversal(false, self.steps.stack.redo_count(), me)
+    }
+
+    /// Joins the actions from now on into one step of undo, or stops doing so.
+    pub fn set_grouping(&mut self, is_on: bool) {
+        self.steps.set_grouping(is_on);
+    }
+
+    /// The latest steps of undo, for [`Self::set_earlier_steps`] in a later run.
+    pub fn steps(&self) -> Vec<Stamp> {
+        self.steps.all()
+    }
+
+    /// Lets undo go on through the steps of an earlier run, once there is none left of this one.
+    pub fn set_earlier_steps(&mut self, steps: Vec<Stamp>) {
+        self.steps.set_earlier(steps);
+    }
+
+    /// Whether the next undo is of one of those, which takes the history.
+    pub fn is_next_step_earlier(&self) -> bool {
+        self.steps.is_next_earlier()
+    }
+
+    /// That step, and its actions.
+    pub(crate) fn earlier_step(&self, me: &Participant) -> Option<(Stamp, BTreeSet<Stamp>)> {
+        self.steps.next_earlier(&me.peer)
+    }
+
+    /// Begins to undo it, now that what it overwrote has been found.
+    pub(crate) fn begin_earlier_undo(
+        &mut self,
+        step: Stamp,
+        found: Restoration,
+        me: &Participant,
+    ) -> Result<(), EditError> {
+        self.steps.take_earlier();
+        self.steps.stack.put_first(step, found);
+        self.begin_undo(me).map(drop)
     }
 
     /// Who owns the claim that the next undo, or else redo, lies wholly within.
     pub fn barring_reversal(&self, is_undo: bool, me: &Participant) -> Option<String> {
-        me.barring(self.history.next(is_undo)?.places())
+        me.barring(self.steps.stack.next(is_undo)?.places())
     }
 
     /// Starts or stops watching whether writes change how the world looks, which takes a read of
     /// it. Gives what was found so far.
     pub fn watch_effect(&mut self, is_on: bool) -> Option<bool> {
         std::mem::replace(&mut self.has_shown, is_on.then_some(false))
+    }
+
+    /// At how many places the action has written, if it has begun to.
+    pub(crate) fn places_written(&self) -> Option<u64> {
+        self.written.map(|(_, count)| count)
     }
 
     /// Ends the action under way where it is.
@@ -174,8 +219,9 @@ impl Workshop {
         if let Some(Task::Applying { work: Work::Reversal { .. }, .. }) = self.task {
             return false;
         }
-        let has_written = self.written.is_some_and(|action| self.history.is_last(action));
+        let has_written = self.written.is_some_and(|(step, _)| self.steps.stack.is_last(step));
         self.stop();
+        self.steps.set_grouping(false);
         let work = Work::Reversal { is_undo: true, total: None };
         self.task = has_written.then_some(Task::Applying { work, stamp: None, progress: 0.0 });
         true
@@ -183,47 +229,45 @@ impl Workshop {
 
     /// Half an action is not worth redoing.
     pub(crate) fn forget_undone(&mut self) {
-        self.history.forget_undone();
+        self.steps.stack.forget_undone();
     }
 
     /// How far the action under way has come, from 0 to 1.
     pub fn progress(&self) -> Option<f32> {
         self.task.as_ref().map(|task| match task {
-            Task::Copying(copying, _) => copying.progress(),
+            Task::Copying(copy) => copy.copying.as_ref().map_or(0.0, Copying::progress),
             Task::Rehearsing(_) | Task::Mirroring(_) => 0.0,
             Task::Applying { progress, .. } => *progress,
             Task::Inscribing => 1.0,
         })
     }
 
-    /// Does one slice of the action under way. That is over once it has ended or failed.
-    /// A copy reads `shown`, if the builder is looking at some other world than the present.
-    pub fn work(
-        &mut self,
-        me: &mut Participant,
-        shown: Option<&World>,
-        now: Now,
-    ) -> Result<(), EditError> {
-        self.copy_or_mirror(me, shown)?;
-        self.build(me, now)
-    }
-
-    /// The part of [`Self::work`] that no basic command needs.
+    /// The slices that no basic command needs. A copy reads `shown`, if the builder is looking at some
+    /// other world than the present. Returns `false` if one has found nothing.
     pub(crate) fn copy_or_mirror(
         &mut self,
         me: &mut Participant,
         shown: Option<&World>,
-    ) -> Result<(), EditError> {
+    ) -> Result<bool, EditError> {
         match self.task.take() {
-            Some(Task::Copying(mut copying, cut)) => {
-                match copying.work(shown.unwrap_or(me.world())) {
-                    None => self.task = Some(Task::Copying(copying, cut)),
-                    Some(copy) => {
-                        let world = shown.unwrap_or(me.world());
-                        self.set_clipboard(signs::lettered(copy, me.peer.document(), world));
-                        if let Some(bounds) = cut {
-                            self.begin_edits(Edit::fill(bounds, Voxel::AIR)?, me)?;
-                        }
+            Some(Task::Copying(mut copy)) => {
+                let world = shown.unwrap_or(me.world());
+                let model = match &mut copy.copying {
+                    Some(copying) => copying.work(world),
+                    None if cairn_tools::has_cellar(world, copy.bounds) => {
+                        Some(Model::built(world, Some(copy.bounds)).clearing_ground())
+                    }
+                    None => Some(Model::built(world, Some(copy.bounds))),
+                };
+                match model.map(|it| signs::lettered(it, me.peer.document(), world)) {
+                    None => self.task = Some(Task::Copying(copy)),
+                    Some(model) if model.is_empty() => return Ok(false),
+                    Some(model) => {
+                        let frame = copy.copying.is_some().then_some(copy.bounds);
+                        self.kit.set_clipboard(Clipboard::new(model, copy.anchor, frame));
+                        copy.then
+                            .map(|job| self.begin_bare(job, Texts::default(), me))
+                            .transpose()?;
                     }
                 }
             }
@@ -233,41 +277,29 @@ impl Workshop {
             },
             other => self.task = other,
         }
-        Ok(())
+        Ok(true)
     }
 
-    /// The rest of it.
-    pub(crate) fn build(&mut self, me: &mut Participant, now: Now) -> Result<(), EditError> {
-        if self.task.as_ref().is_some_and(|task| task.waits_for_store(me.peer.arrival(now))) {
+    /// Whether the action under way can do nothing until more of the world has arrived.
+    pub fn is_waiting(&self, me: &Participant, now: Now) -> bool {
+        self.task.as_ref().is_some_and(|it| it.waits_for(me.peer.arrival(now)) == Ok(true))
+    }
+
+    /// Does one slice of the rest of the action under way. That is over once it has ended or failed.
+    pub fn work(&mut self, me: &mut Participant, now: Now) -> Result<(), EditError> {
+        let task = self.task.take();
+        if task.as_ref().map(|it| it.waits_for(me.peer.arrival(now))).transpose()? == Some(true) {
+            self.task = task;
             return Ok(());
         }
-        match self.task.take() {
+        match task {
             // The action that they were for has failed.
             None => self.texts = Texts::default(),
-            other @ Some(Task::Copying(..) | Task::Mirroring(_)) => self.task = other,
-            Some(Task::Rehearsing(mut rehearsal)) => {
-                let Rehearsal { work, edits, mirror, growth } = &mut *rehearsal;
-                let (slice, left) = work.slice(me.world(), &mut self.history, Stamp::NEVER);
-                me.check_claims(&slice)?;
-                if let Some(growth) = growth {
-                    slice.iter().for_each(|edit| growth.add(edit, me.world()));
-                }
-                edits.extend(slice);
-                match *mirror {
-                    _ if left > 0.0 => self.task = Some(Task::Rehearsing(rehearsal)),
-                    Some((axis, at)) => {
-                        let mirroring = Mirroring::new(rehearsal.edits, axis, 2 * at + 1)?;
-                        self.task = Some(Task::Mirroring(Box::new(mirroring)));
-                    }
-                    None => {
-                        growth.map(|growth| me.peer.check_growth(growth)).transpose()?;
-                        self.apply(Work::edits(rehearsal.edits), me)?;
-                    }
-                }
-            }
+            other @ Some(Task::Copying(_) | Task::Mirroring(_)) => self.task = other,
+            Some(Task::Rehearsing(rehearsal)) => self.rehearse(rehearsal, me)?,
             Some(Task::Applying { mut work, stamp, .. }) => {
                 let stamp = stamp.map_or_else(|| me.peer.begin_action(now), Ok)?;
-                let (edits, left) = work.slice(me.world(), &mut self.history, stamp);
+                let (edits, left) = work.slice(me.world(), &mut self.steps.stack, stamp);
                 if let Work::Reversal { .. } = work {
                     // Refused, a step would block all earlier ones for as long as the claim stands.
                     let bars = me.bars();
@@ -284,7 +316,7 @@ impl Workshop {
             }
             Some(Task::Inscribing) => self.texts.write_some(me, now)?,
         }
-        if self.task.is_none() && !self.texts.is_empty() {
+        if self.task.is_none() && !self.texts.is_empty() && self.sketch.is_none() {
             self.task = Some(Task::Inscribing);
         }
         Ok(())
@@ -302,21 +334,54 @@ impl Workshop {
         // A slice that is refused must leave no step behind.
         edits.iter().try_for_each(Edit::validate)?;
         self.note_effect(&edits, me.world());
-        self.written = Some(stamp);
-        let note = |world: &World, part: Stamp, edit: &Edit| {
-            self.history.record_part(world, stamp, part, std::slice::from_ref(edit));
-        };
-        me.write(stamp, edits, note, now)
+        let (step, places) = (self.steps.of(stamp), edits.iter().map(Edit::places).sum::<u64>());
+        self.written = Some((step, self.places_written().unwrap_or(0) + places));
+        me.write(stamp, edits, |world, part, edit| self.steps.record(world, step, part, edit), now)
     }
 
-    fn begin_lettered(
+    fn rehearse(
         &mut self,
-        job: Job,
-        texts: Texts,
+        mut rehearsal: Box<Rehearsal>,
         me: &mut Participant,
     ) -> Result<(), EditError> {
-        self.begin_job(job, me)?;
-        self.texts = self.mirror.into_iter().fold(texts, Texts::mirrored);
+        let Rehearsal { work, edits, mirror, image, own, growth } = &mut *rehearsal;
+        let (slice, left) = work.slice(me.world(), &mut self.steps.stack, Stamp::NEVER);
+        if let Some(growth) = growth {
+            slice.iter().for_each(|edit| growth.add(edit, me.world()));
+        }
+        // A mirrored action comes here again, whole.
+        match (&mut self.sketch, mirror.is_some()) {
+            (_, true) => edits.extend(slice),
+            (Some(sketch), false) => {
+                sketch.refusal = sketch.refusal.take().or(me.check_claims(&slice).err());
+                sketch.edits.extend(slice);
+            }
+            (None, false) => me.check_claims(&slice).map(|()| edits.extend(slice))?,
+        }
+        match *mirror {
+            _ if left > 0.0 => self.task = Some(Task::Rehearsing(rehearsal)),
+            Some(_) if let Some(image) = image.take() => {
+                (*work, *own) = (Work::Job(Box::new(image)), Some(std::mem::take(edits)));
+                self.task = Some(Task::Rehearsing(rehearsal));
+            }
+            Some((axis, at)) => {
+                let (edits, sources) = match rehearsal.own {
+                    Some(own) => (own, Some(rehearsal.edits)),
+                    None => (rehearsal.edits, None),
+                };
+                self.task = Some(Task::Mirroring(Box::new(Mirroring::new(
+                    edits,
+                    sources,
+                    axis,
+                    2 * at + 1,
+                )?)));
+            }
+            None if self.sketch.is_some() => {}
+            None => {
+                growth.map(|growth| me.peer.check_growth(growth)).transpose()?;
+                self.apply(Work::edits(rehearsal.edits), me)?;
+            }
+        }
         Ok(())
     }
 
@@ -332,6 +397,7 @@ impl Workshop {
         steps: usize,
         me: &Participant,
     ) -> Result<bool, EditError> {
+        self.steps.set_grouping(false);
         if steps > 0 {
             self.apply(Work::Reversal { is_undo, total: None }, me)?;
         }
@@ -345,13 +411,20 @@ impl Workshop {
         me: &mut Participant,
     ) -> Result<(), EditError> {
         me.peer.writer()?;
-        let surely_fits = me.peer.surely_fits(work.growth_at_most());
-        if mirror.is_none() && surely_fits && me.bars().closed().next().is_none() {
+        let job = if let Work::Job(job) = &work { Some(&**job) } else { None };
+        let surely_fits = self.sketch.is_some() || me.peer.surely_fits(work.growth_at_most());
+        // While a world arrives, a job's edits must be known first, to wait for where they go.
+        let needs_rehearsal = |job: &Job| job.looks_around() || !me.peer.is_complete();
+        let is_plain =
+            mirror.is_none() && self.sketch.is_none() && !job.is_some_and(needs_rehearsal);
+        if is_plain && surely_fits && me.bars().closed().next().is_none() {
             return self.apply(work, me);
         }
-        // A mirrored action comes here again, whole.
+        let image = job
+            .zip(mirror)
+            .and_then(|(job, (axis, at))| job.in_mirror(Transform::reflection(axis, 2 * at + 1)));
         let growth = (mirror.is_none() && !surely_fits).then(Growth::default);
-        let rehearsal = Rehearsal { work, edits: Vec::new(), mirror, growth };
+        let rehearsal = Rehearsal { work, edits: Vec::new(), mirror, image, own: None, growth };
         self.task = Some(Task::Rehearsing(Box::new(rehearsal)));
         Ok(())
     }

@@ -2,11 +2,12 @@
 
 use cairn_sync::Arrival;
 use cairn_tools::{Job, Mirroring, UndoStack};
-use cairn_world::{Axis, Bounds, Copying, Edit, Growth, Stamp, World};
+use cairn_world::{Axis, Bounds, Copying, Edit, Growth, Stamp, World, WorldPos};
+
+use crate::EditError;
 
 pub(super) enum Task {
-    /// With the box to empty afterwards, for a cut.
-    Copying(Copying, Option<Bounds>),
+    Copying(Box<Copy>),
     Rehearsing(Box<Rehearsal>),
     Mirroring(Box<Mirroring>),
     /// All its slices share the stamp that the first gets. Progress is from 0 to 1.
@@ -18,27 +19,58 @@ pub(super) enum Task {
     Inscribing,
 }
 
+pub(super) struct Copy {
+    pub bounds: Bounds,
+    /// `None` takes only what players have built, and at once.
+    pub copying: Option<Copying>,
+    /// Where the player stands.
+    pub anchor: WorldPos,
+    /// What empties the box afterwards, for a cut.
+    pub then: Option<Job>,
+}
+
 impl Task {
-    /// Undo must know what an action overwrites, and the store has all of that in a few seconds.
-    pub fn waits_for_store(&self, arrival: Arrival) -> bool {
-        let work = match self {
-            _ if !arrival.is_loading() => return false,
-            Self::Applying { work, .. } => work,
-            Self::Rehearsing(rehearsal) => &rehearsal.work,
-            _ => return false,
+    /// Whether it must wait for what it reads, or overwrites. Undo would take a place that has not
+    /// come for the ground, and so erase what is built there.
+    pub fn waits_for(&self, arrival: Arrival) -> Result<bool, EditError> {
+        let wait = |bounds| {
+            if arrival.is_awaiting(bounds) {
+                Ok(true)
+            } else if arrival.lacks(bounds) {
+                Err(EditError::NotArrived)
+            } else {
+                Ok(false)
+            }
         };
-        let Work::Edits(edits, _) = work else { return true };
-        edits.as_slice().iter().filter_map(Edit::bounds).any(|it| arrival.is_loading_in(it))
+        let (work, is_about_to_write) = match self {
+            Self::Applying { work, stamp, .. } => (work, stamp.is_none()),
+            Self::Rehearsing(rehearsal) => (&rehearsal.work, false),
+            _ => return Ok(false),
+        };
+        match work {
+            Work::Job(job) => job.reads().map_or(Ok(false), wait),
+            Work::Edits(edits, _) if is_about_to_write && arrival.is_partial() => {
+                let lacked =
+                    edits.as_slice().iter().find(|edit| edit.any_box(|it| arrival.lacks(it)));
+                lacked.and_then(Edit::bounds).map_or(Ok(false), wait)
+            }
+            Work::Edits(..) => Ok(false),
+            Work::Reversal { .. } => Ok(arrival.is_loading()),
+        }
     }
 }
 
 /// Works out all the edits before any is applied. So an action that reaches into another's claim in
-/// its last slice, or is too large, is still refused whole, and a mirror image overwrites nothing
-/// that is read.
+/// its last slice, or is too large, is still refused whole, and nothing that is read has been
+/// overwritten.
 pub(super) struct Rehearsal {
     pub work: Work,
     pub edits: Vec<Edit>,
     pub mirror: Option<(Axis, i32)>,
+    /// The same tool in the mirror, which becomes the `work` once that is done.
+    pub image: Option<Job>,
+    /// From then on: the edits of the tool itself.
+    pub own: Option<Vec<Edit>>,
     /// `None` if it is sure to fit.
     pub growth: Option<Growth>,
 }

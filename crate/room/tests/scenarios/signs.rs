@@ -71,11 +71,12 @@ fn the_longest_text_is_kept_and_a_longer_one_or_one_in_a_claim_is_refused() {
 fn a_text_is_pasted_turned_mirrored_and_stacked_with_its_sign() {
     let (mut room, blank) = (with_sign(), WorldPos::new(0, 50, 0));
     put_up(&mut room, blank);
-    room.act(0, Command::Stack { from: blank, to: AT, axis: Axis::Y, count: -2 }).unwrap();
-    room.act(0, Command::Copy { from: blank, to: AT }).unwrap();
-    room.act(0, Command::Rotate {}).unwrap();
+    room.act(0, Command::Stack { from: blank, to: AT, axis: Axis::Y.into(), count: -2, air: None })
+        .unwrap();
+    room.act(0, Command::Copy { from: blank, to: AT, ground: None }).unwrap();
+    room.act(0, Command::Rotate { axis: None, quarters: None }).unwrap();
     room.act(0, Command::Mirror { axis: Some(Axis::X), coordinate: Some(0) }).unwrap();
-    room.act(0, Command::Paste { at: WorldPos::new(9, 60, 0) }).unwrap();
+    room.act(0, Command::Paste { at: WorldPos::new(9, 60, 0), air: None }).unwrap();
     let places = [(2, 48, 0), (0, 48, 0), (9, 60, 2), (9, 60, 0), (-9, 60, 2)];
     let is_lettered =
         places.map(|(x, y, z)| !read(&mut room, 0, WorldPos::new(x, y, z)).unwrap().is_empty());

@@ -1,7 +1,7 @@
 //! Actions are refused whole, and undo takes back no more and no less than our own.
 
 use cairn_room::commands::{Answer, Command};
-use cairn_room::{EditError, Workshop};
+use cairn_room::{EditError, Kit, Workshop};
 use cairn_sync::WriteError;
 use cairn_world::{Axis, Bounds, COORDINATE_MAX, Edit, Error, Voxel, WorldPos};
 
@@ -9,13 +9,13 @@ use crate::support::{self, BLUE, RED, Room};
 
 #[test]
 fn a_mirror_outside_the_world_is_refused_at_once() {
-    let mut workshop = Workshop::default();
+    let mut kit = Kit::default();
     let edge = Some((Axis::Z, -COORDINATE_MAX));
-    assert_eq!(workshop.set_mirror(edge), Ok(()));
+    assert_eq!(kit.set_mirror(edge), Ok(()));
     for at in [COORDINATE_MAX + 1, i32::MAX, i32::MIN] {
         let refusal = Error::OutOfRange { axis: 'x', value: at.into() };
-        let outcome = workshop.set_mirror(Some((Axis::X, at)));
-        assert_eq!((outcome, workshop.mirror()), (Err(refusal.into()), edge));
+        let outcome = kit.set_mirror(Some((Axis::X, at)));
+        assert_eq!((outcome, kit.mirror()), (Err(refusal.into()), edge));
     }
 }
 
@@ -41,7 +41,8 @@ fn in_a_full_world_a_large_action_is_refused_whole_and_undo_and_chat_go_on() {
     let ball = |number| Command::Sphere {
         centre: WorldPos::new(number * 100, 100, 0),
         radius: 30,
-        voxel: RED,
+        voxel: RED.into(),
+        hollow: None,
     };
     let mut outcomes = (0..100).map(|number| (room.status(0).voxels, room.act(0, ball(number))));
     let (built, refusal) = outcomes.find(|(_, outcome)| outcome.is_err()).unwrap();
@@ -78,7 +79,8 @@ fn a_cancelled_action_is_taken_back_and_leaves_the_earlier_steps() {
     let mut room = Room::of_editors(1);
     let slab = Bounds::new(WorldPos::new(0, 100, 0), WorldPos::new(199, 103, 199));
     room.act(0, support::fill(slab, RED)).unwrap();
-    let replace = Command::Replace { from: slab.min(), to: slab.max(), was: RED, voxel: BLUE };
+    let replace =
+        Command::Replace { from: slab.min(), to: slab.max(), was: RED.into(), voxel: BLUE.into() };
     for slices in [0, 3] {
         let outcome = room.write(0, |me, now| me.cancel_after(slices, replace.clone(), now));
         assert_eq!(outcome, Err(EditError::Cancelled));

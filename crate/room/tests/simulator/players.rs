@@ -177,6 +177,10 @@ impl Player {
                 assert!(written.is_empty(), "an action that was refused has written");
                 return "Refused".into();
             }
+            (Err(EditError::NotArrived), _) => {
+                assert!(written.is_empty(), "an action has written where nothing had come");
+                return "Idled".into();
+            }
             (Err(error), _) => panic!("{kind:?} has failed: {error}"),
             (Ok(()), Some((_, expected))) => {
                 let shown = written.iter().map(|(&at, it)| (at, it.voxel));

@@ -26,7 +26,7 @@ pub const UNDO: Command = Command::Undo {};
 pub const REDO: Command = Command::Redo {};
 
 pub fn fill(bounds: Bounds, voxel: Voxel) -> Command {
-    Command::Fill { from: bounds.min(), to: bounds.max(), voxel }
+    Command::Fill { from: bounds.min(), to: bounds.max(), voxel: voxel.into() }
 }
 
 impl Builder {
@@ -51,6 +51,10 @@ impl Builder {
 
     fn finish(&mut self, now: Now) -> Result<Answer, EditError> {
         loop {
+            // Nothing arrives while this runs.
+            if self.executor.workshop().is_waiting(&self.me, now) {
+                return Err(EditError::NotArrived);
+            }
             if let Some(answer) = self.executor.work(&mut self.me, now)? {
                 return Ok(answer);
             }

@@ -170,6 +170,7 @@ fn all_messages() -> Vec<Vec<u8>> {
         Message::SnapshotPart { part: Part::Vector(coverage().vector), signature },
         Message::SnapshotEnd(SnapshotEnd { coverage: coverage(), seqs: vec![3], signature }),
         Message::Done,
+        Message::Sketch(vec![1, 2, 3].into()),
         Message::WantConfirmation(Inquiry { asker: PeerId(2), number: 1, sources }),
         Message::Confirmation(Confirmation { statement, by_store: signature }),
     ];

@@ -19,6 +19,7 @@ use crate::members::membership::Membership;
 use crate::members::orders::Clerk;
 use crate::notice::Notices;
 use crate::presence::sightings::Sightings;
+use crate::presence::sketches::Sketches;
 use crate::replica::document::update;
 use crate::replication::delivery::Delivery;
 use crate::replication::{Context, Replication, admit};
@@ -60,6 +61,7 @@ pub struct Peer {
     delivery: Delivery,
     holdings: Holdings,
     sightings: Sightings,
+    sketches: Sketches,
     notices: Notices,
     events: VecDeque<Event>,
     /// Whose turn at [`Self::work`] it was last. Our own id stands for the store.
@@ -92,6 +94,7 @@ impl Peer {
             delivery: Delivery::default(),
             holdings,
             sightings: Sightings::new(id),
+            sketches: Sketches::default(),
             notices: Notices::default(),
             events: VecDeque::new(),
             last_served: id,
@@ -179,6 +182,8 @@ impl Peer {
         parts.replication.handle_tick(&mut context);
         parts.delivery.handle_tick(&mut context);
         parts.sightings.handle_tick(&mut context);
+        let players = self.sightings.others().map(|(id, _)| id);
+        self.sketches.handle_tick(players, &mut self.connections, now);
     }
 
     /// The next frame to send.
@@ -214,6 +219,16 @@ impl Peer {
     /// Everyone else who is here.
     pub fn others(&self) -> impl Iterator<Item = (PeerId, &Presence)> {
         self.sightings.others()
+    }
+
+    /// Shows neighbours what we are about to build, or with no bytes stops. It is never stored.
+    pub fn set_sketch(&mut self, bytes: Vec<u8>) {
+        self.sketches.set_ours(bytes);
+    }
+
+    /// What neighbours who may build are showing, each with a number that changes when it does.
+    pub fn sketches(&self) -> impl Iterator<Item = (PeerId, u64, &[u8])> {
+        self.sketches.others()
     }
 
     /// It grows when someone comes, goes, or changes their name or colour.
@@ -274,6 +289,9 @@ impl Peer {
                 }
                 _ if !context.connections.is_open(id) => {}
                 News::Sighting(it) => parts.sightings.receive(id, it, &mut context),
+                News::Message(Message::Sketch(it)) => {
+                    self.sketches.receive(id, it, &self.connections)
+                }
                 News::Message(message) => self.receive(id, message, now),
             }
         }
@@ -301,6 +319,7 @@ impl Peer {
         self.replication.handle_closed(id);
         self.delivery.handle_closed(id);
         self.sightings.forget(id);
+        self.sketches.forget(id);
     }
 }
 
@@ -672,6 +691,11 @@ impl Peer {
     /// [`Self::handle_saved`], [`Self::handle_save_failed`] or [`Self::handle_store_full`].
     pub fn poll_batch(&mut self, now: Now) -> Option<Batch> {
         self.holdings.poll_batch(now)
+    }
+
+    /// Whether nothing waits to be saved, but for a checkpoint or a world that is too large.
+    pub fn has_saved_what_fits(&self) -> bool {
+        self.holdings.has_saved_what_fits()
     }
 
     /// Whether the store has committed all that we hold.

@@ -2,6 +2,7 @@
 
 pub(crate) mod badge;
 pub(crate) mod sightings;
+pub(crate) mod sketches;
 
 use cairn_world::physics::Look;
 use cairn_world::{Bounds, COORDINATE_MAX, WorldPos};

@@ -287,7 +287,10 @@ impl Partner {
                     self.fetch.give_up_on(self.pulse.summary());
                 }
             }
-            Message::Gate(_) | Message::WantConfirmation(_) | Message::Confirmation(_) => {}
+            Message::Gate(_)
+            | Message::Sketch(_)
+            | Message::WantConfirmation(_)
+            | Message::Confirmation(_) => {}
         }
         Ok(None)
     }

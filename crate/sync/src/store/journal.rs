@@ -14,7 +14,7 @@ use crate::limits::{
 };
 use crate::replica::Replica;
 use crate::replica::spans::{Range, Spans};
-use crate::{Now, OperationId};
+use crate::{Now, Operation, OperationId};
 
 /// Changes to a store, to be made in one transaction: all or none.
 #[derive(Clone, Debug, Default)]
@@ -48,6 +48,10 @@ pub(super) struct Journal {
     save_after_ms: u64,
     /// The operations that the store has committed to its log.
     saved: Spans,
+    /// Those that were fetched as history and are not committed yet, which can be fetched again.
+    fetched: Spans,
+    /// Such as there was no space for. They are tried again once there is.
+    left_out: Spans,
     /// Those that version 1 stored under their hashes. Each moves into the log in one transaction.
     unmigrated: BTreeMap<OperationId, Key>,
     migrate_after_ms: u64,
@@ -65,6 +69,8 @@ impl Journal {
             space: Space::default(),
             save_after_ms: 0,
             saved: Spans::default(),
+            fetched: Spans::default(),
+            left_out: Spans::default(),
             unmigrated: BTreeMap::new(),
             migrate_after_ms: 0,
         }
@@ -73,8 +79,13 @@ impl Journal {
     pub fn is_saved(&self) -> bool {
         self.pending.is_empty()
             && !self.space.is_owed()
+            && self.left_out.is_empty()
             && self.writing.as_ref().is_none_or(|writing| writing.news.is_empty())
             && !self.checkpoints.iter().any(Checkpoints::is_required)
+    }
+
+    pub fn has_pending(&self) -> bool {
+        !self.pending.is_empty()
     }
 
     pub fn space(&self) -> &Space {
@@ -101,6 +112,15 @@ impl Journal {
         self.of(section).spare(key);
         self.track(key, record);
         self.pending.put.push((key, bytes));
+    }
+
+    /// The same for an operation whose effect a snapshot has brought.
+    pub fn add_fetched(&mut self, operation: &Operation) {
+        if self.space.is_owed() {
+            return self.left_out.insert(Range::of(operation.id()));
+        }
+        self.fetched.insert(Range::of(operation.id()));
+        self.add(Section::History, &Record::Operation(operation.clone()));
     }
 
     /// Notes a record that has been read from the store.
@@ -181,6 +201,12 @@ impl Journal {
         folded_bytes_max: usize,
         now: Now,
     ) -> bool {
+        let range = self.left_out.ranges().next().filter(|_| !self.space.is_owed());
+        if let Some(id) = range.and_then(|it| it.ids().next()) {
+            self.left_out.remove(Range::of(id));
+            replica.log().get(id).inspect(|operation| self.add_fetched(operation));
+            return true;
+        }
         self.of(Section::State).want_past(REPLAY_OPERATIONS_MAX, REPLAY_BYTES_MAX);
         self.of(Section::History).want_past(usize::MAX, folded_bytes_max);
         sections.iter().any(|&section| {
@@ -220,6 +246,7 @@ impl Journal {
             self.writing.take().unwrap_or_default();
         gained.iter().for_each(|id| _ = self.unmigrated.remove(id));
         gained.extend(news.put.iter().filter_map(|(key, _)| key.operation()));
+        gained.iter().for_each(|&id| self.fetched.remove(Range::of(id)));
         let replaced = checkpoints[Section::History as usize].as_ref().map(|it| &it.replaces);
         gained.retain(|&id| {
             let key = Key::in_log(id);
@@ -235,16 +262,21 @@ impl Journal {
         gained
     }
 
-    /// For a full store, after [`Self::handle_save_failed`]: leaves out what snapshots have brought,
-    /// if they have. Returns whether it did.
+    /// For a full store, after [`Self::handle_save_failed`]: leaves out the snapshots and the history
+    /// that have been fetched, if any have. Returns whether it did.
     pub fn leave_out_snapshots(&mut self) -> bool {
-        if !self.pending.put.iter().any(|(key, _)| key.is_of_voxels()) {
+        let fetched = std::mem::take(&mut self.fetched);
+        let is_fetched = |key: Key| key.operation().is_some_and(|id| fetched.contains(id));
+        if !self.pending.put.iter().any(|&(key, _)| key.is_of_voxels() || is_fetched(key)) {
             return false;
         }
         let is_of_snapshot = |key: Key| key.is_of_checkpoint() && key.section != Section::SetAside;
         let mut keys = BTreeSet::new();
-        for (key, bytes) in self.pending.put.extract_if(.., |(key, _)| is_of_snapshot(*key)) {
+        for (key, bytes) in
+            self.pending.put.extract_if(.., |(key, _)| is_of_snapshot(*key) || is_fetched(*key))
+        {
             self.space.leave_out(bytes.len());
+            key.operation().inspect(|&id| self.left_out.insert(Range::of(id)));
             keys.insert(key);
         }
         self.checkpoints.iter_mut().for_each(|it| it.disown(&keys));

@@ -192,7 +192,7 @@ impl Holdings {
 
     /// Logs a checked operation whose effect a snapshot has brought already.
     pub fn keep_history(&mut self, operation: Operation) {
-        self.journal.add(Section::History, &Record::Operation(operation.clone()));
+        self.journal.add_fetched(&operation);
         self.remember(operation, false);
     }
 
@@ -292,6 +292,10 @@ impl Holdings {
 
     pub fn is_store_too_small(&self) -> bool {
         self.journal.space().is_owed()
+    }
+
+    pub fn has_saved_what_fits(&self) -> bool {
+        self.is_saved() || (self.is_store_too_small() && !self.journal.has_pending())
     }
 
     pub fn set_free_space(&mut self, bytes: u64) {

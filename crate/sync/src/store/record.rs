@@ -108,7 +108,7 @@ impl Key {
     }
 
     /// Whether its record is a page or a region.
-    pub(crate) fn is_of_voxels(self) -> bool {
+    pub fn is_of_voxels(self) -> bool {
         self.section != Section::SetAside && matches!(self.hash[0], PAGE | REGION)
     }
 

@@ -63,6 +63,9 @@ pub(crate) enum Message {
     WantTurn(RegionPos),
     /// The pages after this do.
     SnapshotTurn(RegionPos),
+
+    /// What the sender is about to build, in place of the last. It is not passed on.
+    Sketch(serde_bytes::ByteBuf),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

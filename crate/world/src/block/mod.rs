@@ -90,6 +90,11 @@ impl Block {
         let is_single = self.shape == Shape::Chest && pose.step == 0;
         pose.is_top ^= transform.face(Face::Up) == Face::Down && !is_on_wall;
         pose.is_right ^= is_mirrored && !is_single;
+        // Tipped forward or back, stairs stand on what was their back.
+        if matches!(self.shape, Shape::Stairs | Shape::Ramp) && pose.facing.axis() == 1 {
+            let base = transform.face(if self.pose.is_top { Face::Up } else { Face::Down });
+            (pose.facing, pose.is_top) = (base, pose.facing == Face::Up);
+        }
         if self.shape == Shape::Sign && is_mirrored && pose.step > 0 {
             (pose.facing, pose.step) = (pose.facing.left(), 4 - pose.step);
         }

@@ -170,6 +170,11 @@ impl Freedom {
         facings * tops * opens * hands * steps
     }
 
+    /// Each of them.
+    pub fn poses(self) -> impl Iterator<Item = Pose> {
+        (0..self.count()).map(move |number| self.pose(number))
+    }
+
     /// The number of the nearest pose that the shape has.
     pub(super) fn number(self, pose: Pose) -> u8 {
         let place = |facing| self.facings.iter().position(|&it| it == facing);

@@ -21,6 +21,16 @@ const SAND: Voxel = Voxel::new(Kind::Matte, 0xd9_c596);
 const STONE: Voxel = Voxel::new(Kind::Matte, 0x8c_8f96);
 pub(crate) const WATER: Voxel = Voxel::new(Kind::Glass, 0x1c_98d8);
 
+/// Drier with height. Terraces never share a quad, so this costs the mesher nothing.
+fn grass(rise: i32) -> Voxel {
+    Voxel::new(Kind::Matte, 0x72_b14e + 0x04_0100 * rise as u32)
+}
+
+pub(super) fn voxels() -> impl Iterator<Item = (&'static str, Voxel)> {
+    let grasses = (0..=HILL_HEIGHT_MAX).map(|rise| ("grass_block", grass(rise)));
+    grasses.chain([("dirt", DIRT), ("sand", SAND), ("stone", STONE), ("water", WATER)])
+}
+
 /// The land at one x and z.
 #[derive(Clone, Copy)]
 pub struct Column {
@@ -48,8 +58,7 @@ impl Column {
             ..0 if y <= WATER_Y => WATER,
             ..0 => Voxel::AIR,
             0..=1 if self.is_sandy => SAND,
-            // Drier with height. Terraces never share a quad, so this costs the mesher nothing.
-            0 => Voxel::new(Kind::Matte, 0x72_b14e + 0x04_0100 * (y - PLAIN_Y) as u32),
+            0 => grass(y - PLAIN_Y),
             4.. => STONE,
             _ => DIRT,
         }

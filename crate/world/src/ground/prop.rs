@@ -27,6 +27,23 @@ const BLOSSOM: [u32; 4] = [0xf4_a9c4, 0xf7_bcd0, 0xf4_a9c4, 0xee_9cbd];
 const FLOWERS: [u32; 4] = [0xf0_6a6a, 0xf7_d354, 0xb4_8ae8, 0xf6_f1e7];
 const STONES: [u32; 4] = [0xa8_a8aa, 0x90_939b, 0xbd_b8ae, 0x9d_9c9c];
 
+/// Those of trees, which are plain colours on a meadow and blocks in the highlands.
+pub(super) fn voxels() -> impl Iterator<Item = (&'static str, Voxel)> {
+    let parts: [(&str, Material, &[u32]); 6] = [
+        ("oak_log", Material::Log, &[BARK]),
+        ("birch_log", Material::Log, &[BIRCH_BARK]),
+        ("oak_leaves", Material::Leaves, &OAK_LEAVES),
+        ("birch_leaves", Material::Leaves, &BIRCH_LEAVES),
+        ("spruce_leaves", Material::Leaves, &PINE_LEAVES),
+        ("cherry_leaves", Material::Leaves, &BLOSSOM),
+    ];
+    parts.into_iter().flat_map(|(name, material, colours)| {
+        colours.iter().flat_map(move |&rgb| {
+            [(name, Voxel::new(Kind::Matte, rgb)), (name, Voxel::cube(material, rgb))]
+        })
+    })
+}
+
 pub const CAIRN: Prop = Prop {
     shape: Shape::Cairn,
     root: WorldPos::new(-5, PLAIN_Y + 1, -14),

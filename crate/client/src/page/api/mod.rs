@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use cairn_room::commands::{Answer, Command};
+use cairn_room::typed::Shelving;
 use cairn_room::views::{Change, ChatLine, Player};
 use cairn_world::{Bounds, Voxel};
 use futures::future::{FutureExt, LocalBoxFuture, TryFutureExt};
@@ -18,10 +19,10 @@ use wasm_bindgen_futures::{future_to_promise, spawn_local};
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
 use self::status::describe_status;
-use super::outlet::Outlet;
+use super::outlet::{Intent, Outlet};
 use super::workers::Vitals;
 use crate::game::MISSING;
-use crate::messages::{Call, Reply, Report};
+use crate::messages::{Call, Input, Reply, Report};
 
 #[wasm_bindgen(raw_module = "./events.js")]
 extern "C" {
@@ -40,6 +41,8 @@ cairn_room::declare! {
         "board" Board();
         /// Changes that.
         "setBoard" SetBoard(text: String);
+        /// Takes back the action or gives up the file that is under way.
+        "cancel" Cancel();
         /// How things stand.
         "status" Status();
         /// Adds a copy of the world to this browser.
@@ -129,17 +132,34 @@ impl Api {
     fn begin(&self, method: &str, given: &Array) -> Result<Outcome, String> {
         let arguments = || given.iter().map(|value| given::of(&value)).collect();
         let call = match (Command::signature(method), Method::signature(method)) {
-            (Some(command), _) => Call::Run(command.by_position(arguments())?),
+            (Some(command), _) => match command.by_position(arguments())? {
+                Command::Run { line } if Shelving::of(&line).is_some() => {
+                    return Ok(self
+                        .outlet
+                        .ask_panel(|it| Intent::Run(line, it))
+                        .map_ok(JsValue::from)
+                        .boxed_local());
+                }
+                command => Call::Run(command),
+            },
             (_, Some(own)) => match own.by_position(arguments())? {
+                Method::Cancel {} => {
+                    self.outlet.send(&Input::Cancel);
+                    return Ok(Box::pin(async { Ok(JsValue::UNDEFINED) }));
+                }
                 Method::Status {} => Call::Status,
                 Method::CopyToNewLink {} => return Ok(files::copy(&self.outlet)),
                 Method::Board {} => {
-                    return Ok(self.outlet.board(None).map_ok(JsValue::from).boxed_local());
+                    return Ok(self
+                        .outlet
+                        .ask_panel(|it| Intent::Board(None, it))
+                        .map_ok(JsValue::from)
+                        .boxed_local());
                 }
                 Method::SetBoard { text } => {
                     return Ok(self
                         .outlet
-                        .board(Some(text))
+                        .ask_panel(|it| Intent::Board(Some(text), it))
                         .map_ok(|_| JsValue::UNDEFINED)
                         .boxed_local());
                 }

@@ -33,6 +33,8 @@ struct Gestures {
     /// The button that went down first.
     button: Cell<Option<Button>>,
     is_drag: Cell<bool>,
+    /// Where a drag that is not the camera's has got to.
+    latest: Cell<DVec2>,
 }
 
 fn position(event: &PointerEvent) -> DVec2 {
@@ -58,6 +60,7 @@ pub(super) fn listen(
         pointers: RefCell::default(),
         button: Cell::default(),
         is_drag: Cell::default(),
+        latest: Cell::default(),
     });
     let on =
         |name, handle: fn(&Gestures, &PointerEvent)| {
@@ -71,7 +74,14 @@ pub(super) fn listen(
     on("pointerdown", Gestures::press);
     on("pointermove", Gestures::drag);
     on("pointerup", Gestures::release);
-    on("pointercancel", |it, _| it.pointers.borrow_mut().clear());
+    // Or a ghost would follow the cursor under the panel whose fields are to change it.
+    dom::listen(aim, &dom::element("tools"), "pointerenter", |aim, event| {
+        (pointer::is_orbiting() && is_mouse(event.unchecked_ref())).then(|| aim.point_at_middle());
+    });
+    on("pointercancel", |it, _| {
+        it.pointers.borrow_mut().clear();
+        it.building.release_all();
+    });
 }
 
 impl Gestures {
@@ -79,6 +89,11 @@ impl Gestures {
         self.stage.set_pointer_capture(event.pointer_id()).ok();
         dom::blur();
         self.lift(event);
+        // A second finger is for the camera, from where the first one is by now.
+        if self.building.has_button() {
+            self.pointers.borrow_mut().iter_mut().for_each(|it| it.1 = self.latest.get());
+        }
+        self.building.release_all();
         let mut pointers = self.pointers.borrow_mut();
         pointers.push((event.pointer_id(), position(event)));
         self.button.set(mouse::button(event));
@@ -96,14 +111,25 @@ impl Gestures {
         if !self.is_drag.get() && at.distance(*last) <= slack {
             return;
         }
-        self.is_drag.set(true);
+        let button = self.button.get();
+        if let (false, Some(button), false) =
+            (self.is_drag.replace(true), button, event.shift_key())
+            && pointer::may_grab()
+        {
+            self.aim.point_at(*last);
+            self.building.grab(button, !is_mouse(event));
+        }
+        if self.building.has_button() {
+            self.latest.set(at);
+            return self.aim.point_at(at);
+        }
         let last = std::mem::replace(last, at);
         let send = |news| self.outlet.send(&Input::Orbit(news));
         if let Some(&(_, other)) = pointers.iter().find(|&&(other, _)| other != id) {
             send(Orbit::Zoom(last.distance(other).max(slack) / at.distance(other).max(slack)));
             // The point between the two fingers moves half as far.
             send(Orbit::Pan(self.aim.in_view((at - last) / 2.0)));
-        } else if event.shift_key() || self.button.get() == Some(Button::Pick) {
+        } else if event.shift_key() || button == Some(Button::Pick) {
             send(Orbit::Pan(self.aim.in_view(at - last)));
         } else {
             self.steering.turn_by((at - last) * RADIANS_PER_PIXEL);
@@ -111,6 +137,7 @@ impl Gestures {
     }
 
     fn release(&self, event: &PointerEvent) {
+        self.building.release_all();
         // With Shift, it was a pan that never began.
         if !self.lift(event) || self.is_drag.get() || event.shift_key() {
             return;

@@ -32,7 +32,8 @@ fn takes(target: &EventTarget, code: &str) -> bool {
     let is_list = target.has_type::<HtmlSelectElement>();
     // Shift may be for Tab.
     ["Space", "Enter", "NumpadEnter", "Shift"].iter().any(|name| code.starts_with(name))
-        || code.starts_with("Arrow") && (is_list || field_type(target).is_some())
+        || ["Arrow", "Page", "Home", "End"].iter().any(|name| code.starts_with(name))
+            && (is_list || field_type(target).is_some())
         || code.starts_with("Key") && is_list
 }
 
@@ -72,7 +73,8 @@ impl Keyboard {
         // A dialog that has just closed keeps the focus until the next frame.
         let target = event.target().filter(|_| !dom::exists("dialog:not([open]) :focus"));
         let (target, code) = (target.unwrap_or_else(|| body().into()), event.code());
-        let is_typing = field_type(&target).is_some_and(|it| it == "text");
+        let is_typing = field_type(&target)
+            .is_some_and(|it| it == "text" || it == "number" && !code.starts_with("Key"));
         if is_typing || dom::exists("dialog[open]") || event.alt_key() {
             return;
         }

@@ -72,6 +72,10 @@ impl Controls {
         self.building.press_tool(tool);
     }
 
+    pub fn take_by_button(&self, id: &str) {
+        self.building.press_entry(id);
+    }
+
     pub fn start_orbiting(&self) {
         self.camera.set_orbit(true);
     }

@@ -24,7 +24,7 @@ pub fn fill(outlet: &Outlet) {
             Home::Bar => ("bar-buttons", ""),
             Home::WideBar => ("bar-buttons", "wide"),
             Home::More => ("more-buttons", ""),
-            Home::Tools => ("tool-buttons", ""),
+            Home::Tools(drawer) => (drawer.id(), ""),
             Home::Nowhere | Home::Pad => continue,
         };
         append(parent, control, class, outlet).set_id(&format!("{}-button", control.id));

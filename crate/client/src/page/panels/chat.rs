@@ -14,7 +14,7 @@ use super::list::List;
 use super::rows::append_player;
 use super::words;
 use crate::messages::Input;
-use crate::page::outlet::Outlet;
+use crate::page::outlet::{Intent, Outlet};
 use crate::page::{dom, pointer};
 
 const RECENT_LINES_MAX: u32 = 6;
@@ -73,11 +73,11 @@ impl ChatPanel {
         panel
     }
 
-    /// `start` is typed for the player, unless they have left something there.
+    /// `start` is typed for the player, unless they have left a message there.
     pub fn open(&self, is_brief: bool, start: &str) {
         self.is_brief.set(is_brief);
         self.was_playing.set(pointer::is_locked());
-        if self.field.value().trim_start_matches('/').is_empty() {
+        if self.field.value().is_empty() || self.field.value().starts_with('/') {
             self.field.set_value(start);
         }
         self.dialog.open();
@@ -115,19 +115,23 @@ impl ChatPanel {
 
     fn send(&self) {
         let text = self.field.value();
-        // It is meant for some other game, and not for the others to read.
-        if text.starts_with('/') {
-            self.field.set_selection_range(0, 0).ok();
-            return self
-                .dialog
-                .tell("Cairn has no typed commands. To say this, start with a space");
-        }
-        if !text.trim().is_empty() {
+        let is_command = text.starts_with('/');
+        if is_command && self.field.has_attribute("aria-invalid") {
+            return drop(dom::element("command-slip").class_list().remove_1("early"));
+        } else if is_command {
+            self.field.set_value("");
+            self.outlet.emit(Intent::Typed(text.clone()));
+        } else if !text.trim().is_empty() {
             self.dialog.submit(&self.field, |text| Command::Say { text });
             self.scroll_to_end();
         }
         // Browsers give the mouse back only to a key press, so this cannot wait for the answer.
-        if self.is_brief.get() && text.chars().count() <= CHAT_CHARS_MAX {
+        let is_asking =
+            is_command && ["/help", "/distr", " list"].iter().any(|it| text.contains(it));
+        if self.is_brief.get()
+            && !is_asking
+            && (is_command || text.chars().count() <= CHAT_CHARS_MAX)
+        {
             self.dialog.close();
             if self.was_playing.get() {
                 pointer::lock();

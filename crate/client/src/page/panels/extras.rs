@@ -7,12 +7,13 @@ use std::rc::Rc;
 use cairn_room::Viewing;
 use cairn_sync::Link;
 use cairn_world::Bounds;
-use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
 use wasm_bindgen_futures::spawn_local;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
+use super::blueprints::BlueprintsPanel;
 use super::board::BoardPanel;
+use super::console::Console;
 use super::diagnostics::DiagnosticsPanel;
 use super::dialog::Dialog;
 use super::files::{self, Files};
@@ -25,6 +26,7 @@ use super::share::SharePanel;
 use super::side::Side;
 use super::sign_text::SignPanel;
 use super::time::TimePanel;
+use super::toolbox::ToolboxPanel;
 use super::worlds::WorldsPanel;
 use super::{HotbarPanel, rebinding};
 use crate::actions::Panel;
@@ -32,7 +34,7 @@ use crate::browser::now;
 use crate::messages::{Input, Report};
 use crate::page::api;
 use crate::page::keys::Keys;
-use crate::page::outlet::Outlet;
+use crate::page::outlet::{Outcome, Outlet};
 use crate::page::workers::Vitals;
 use crate::settings::{Device, Settings};
 
@@ -63,7 +65,12 @@ pub enum Request {
     Members,
     Board,
     /// See [`Intent::Board`](crate::page::outlet::Intent::Board).
-    RunBoard(Option<String>, oneshot::Sender<Result<String, String>>),
+    RunBoard(Option<String>, Outcome),
+    /// To follow what the chat's field holds, if they are there.
+    Console,
+    Typed(String),
+    /// See [`Intent::Run`](crate::page::outlet::Intent::Run).
+    Run(String, Outcome),
     Sign(cairn_world::WorldPos, String),
     Picture,
     /// Files that were dropped together.
@@ -94,6 +101,9 @@ struct All {
     worlds: Rc<WorldsPanel>,
     history: Rc<HistoryPanel>,
     diagnostics: DiagnosticsPanel,
+    toolbox: Rc<ToolboxPanel>,
+    blueprints: Rc<BlueprintsPanel>,
+    console: Rc<Console>,
 }
 
 impl Loaded for All {
@@ -115,6 +125,12 @@ impl Loaded for All {
                 let board = self.board.clone();
                 spawn_local(async move { drop(outcome.send(board.run(text).await)) });
             }
+            Request::Console => self.console.refresh(),
+            Request::Typed(line) => self.console.submit(line),
+            Request::Run(line, outcome) => {
+                let console = self.console.clone();
+                spawn_local(async move { drop(outcome.send(console.run(line).await)) });
+            }
             Request::Sign(at, text) => self.sign.open(at, &text),
             Request::Picture => files::save_picture(&self.outlet),
             Request::Import(files) => spawn_local(self.files.clone().import(files)),
@@ -134,6 +150,8 @@ impl Loaded for All {
     fn show_report(&self, report: &Report, vitals: &Vitals, side: &Side) {
         self.share.show_report(report);
         self.files.show_progress(report.tools.progress);
+        self.toolbox.show(&report.tools, side.is(Panel::Tools), vitals.restarts[0]);
+        self.blueprints.keep_clipboard(report.tools.clipboard);
         self.time.show_report(report);
         self.map.show_report(report);
         self.diagnostics.show(report, vitals, side.is(Panel::Diagnostics));
@@ -148,7 +166,11 @@ fn maker() -> Result<Maker, SplitLoaderError> {
     Ok(|outlet, link, keys, hotbar| {
         let (menu, share) = (Dialog::new("menu", outlet), SharePanel::new(outlet));
         rebinding::fill(keys, &menu);
+        let (toolbox, blueprints) = (ToolboxPanel::new(outlet), BlueprintsPanel::new(outlet));
         Box::new(All {
+            console: Console::new(outlet, &blueprints),
+            toolbox,
+            blueprints,
             outlet: outlet.clone(),
             map: MapPanel::new(outlet, link.ground()),
             members: MembersPanel::new(outlet, &share),
@@ -209,7 +231,7 @@ impl Extras {
                     .loaded
                     .get_or_init(|| make(&this.outlet, &this.link, &this.keys, &this.hotbar))
                     .handle(request),
-                Err(_) if matches!(request, Request::Prefetch) => {}
+                Err(_) if matches!(request, Request::Prefetch | Request::Console) => {}
                 Err(_) => {
                     this.outlet.toast("That part of Cairn did not load: check the connection.")
                 }
@@ -241,7 +263,7 @@ impl Extras {
             let is_pressing = !is_due && report.lacks_horizon && report.sync.is_complete;
             self.due_ms.set(Some(now().ms + if is_pressing { 0 } else { FETCH_AFTER_MS }));
         }
-        if is_due || report.viewing != Viewing::Now {
+        if is_due || report.viewing != Viewing::Now || report.tools.clipboard > 0 {
             self.handle(Request::Prefetch);
         }
     }

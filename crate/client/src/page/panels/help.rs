@@ -46,7 +46,7 @@ pub fn fill() {
                 _ = key_row("Hold a slot", &std::array::from_fn::<_, 9, _>(Action::Slot))
             }
             Action::Tool(Tool::Corner) => _ = key_row("Mark a corner", &[control.action]),
-            Action::Slot(_) | Action::Tool(_) | Action::Slash => {}
+            Action::Slot(_) | Action::Tool(_) => {}
             action if ways.contains(&action) || control.keys.is_empty() => {}
             action => _ = key_row(does, &[action]),
         }

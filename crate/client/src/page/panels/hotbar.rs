@@ -10,6 +10,7 @@ use web_sys::{Element, HtmlElement};
 
 use crate::actions::{Action, Control, Panel};
 use crate::hotbar::{Hotbar, SLOTS};
+use crate::messages::Input;
 use crate::page::outlet::{Intent, Outlet};
 use crate::page::{buttons, dom, memory};
 
@@ -23,6 +24,7 @@ const NAME_MS: u32 = 2000;
 pub type Portrayer = fn(&HtmlElement, Voxel) -> String;
 
 pub struct HotbarPanel {
+    outlet: Outlet,
     hotbar: Cell<Hotbar>,
     was_held_at_press: Cell<bool>,
     slots: [HtmlElement; SLOTS],
@@ -39,8 +41,9 @@ pub fn swatch(element: &HtmlElement, voxel: Voxel) -> String {
     let kind = voxel.glow().map_or(voxel.kind(), |_| Some(Kind::Glowing));
     let (_, kind) = KINDS.into_iter().find(|it| kind == Some(it.0)).unwrap_or(KINDS[0]);
     dom::set_colour(element, voxel.rgb());
-    dom::set_attribute(element, "data-kind", kind);
+    dom::set_attribute(element, "data-kind", if voxel.is_solid() { kind } else { "air" });
     match voxel.block() {
+        _ if !voxel.is_solid() => "air".into(),
         Some(block) => [block.material.name(), " ", block.shape.name()].concat(),
         None => [kind, " ", &dom::hex(voxel.rgb())].concat(),
     }
@@ -56,6 +59,7 @@ impl HotbarPanel {
             slot
         });
         let panel = Rc::new(Self {
+            outlet: outlet.clone(),
             hotbar: Cell::new(memory::hotbar().unwrap_or_default()),
             was_held_at_press: Cell::new(false),
             slots,
@@ -129,6 +133,7 @@ impl HotbarPanel {
         }
         self.show();
         if before.held() != hotbar.held() {
+            self.outlet.send(&Input::Hold(hotbar.held()));
             let name = self.name.clone();
             name.set_hidden(false);
             self.name_timer.set(Some(Timeout::new(NAME_MS, move || name.set_hidden(true))));
@@ -139,7 +144,7 @@ impl HotbarPanel {
     fn show(&self) {
         let (hotbar, mut shown) = (self.hotbar.get(), self.shown.borrow_mut());
         for (index, (slot, voxel)) in self.slots.iter().zip(hotbar.slots()).enumerate() {
-            if shown[index].0 != voxel {
+            if shown[index].0 != voxel || shown[index].1.is_empty() {
                 let name = self.portray.get()(slot, voxel);
                 dom::set_attribute(slot, "aria-label", &format!("Slot {}: {name}", index + 1));
                 dom::set_attribute(slot, "title", &name);

@@ -5,9 +5,11 @@
 //! `extras` if a visit can begin without it.
 
 mod bar;
+mod blueprints;
 mod board;
 mod chat;
 mod claims;
+mod console;
 mod covered;
 mod diagnostics;
 mod dialog;
@@ -38,6 +40,7 @@ mod sizing;
 mod standing;
 mod time;
 mod toast;
+mod toolbox;
 mod tools;
 mod words;
 mod worlds;
@@ -164,7 +167,7 @@ impl Panels {
         let was_bare = dom::is_mode(BARE);
         dom::set_mode(BARE, false);
         match panel {
-            Panel::Chat => self.chat.open(false, ""),
+            Panel::Chat => self.open_chat(false, ""),
             Panel::Places => self.places.open(),
             Panel::Claims => self.claims.open(),
             Panel::Picker => self.request(Request::Palette),
@@ -179,7 +182,7 @@ impl Panels {
                 self.side.show(Some(panel));
                 // It is long, and only a free mouse can scroll it.
                 (panel == Panel::Help).then(pointer::unlock);
-                if matches!(panel, Panel::History | Panel::Diagnostics) {
+                if matches!(panel, Panel::History | Panel::Diagnostics | Panel::Tools) {
                     self.request(Request::Load);
                 }
             }
@@ -188,7 +191,12 @@ impl Panels {
 
     /// It closes again once the line is sent.
     pub fn chat_briefly(&self, start: &str) {
-        self.chat.open(true, start);
+        self.open_chat(true, start);
+    }
+
+    fn open_chat(&self, is_brief: bool, start: &str) {
+        self.chat.open(is_brief, start);
+        self.request(Request::Console);
     }
 
     /// While all is hidden, it shows it again instead.

@@ -94,6 +94,9 @@ impl RoomPanel {
                 ServerState::Unreachable => {
                     "The server does not answer, so this world cannot be fetched yet."
                 }
+                _ if report.is_partial => {
+                    "Only a part of this world is here, and you can build and walk only there."
+                }
                 _ => "Everybody who has this world is away.",
             },
         );

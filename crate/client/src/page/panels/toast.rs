@@ -24,6 +24,7 @@ impl Toast {
     pub fn show(&self, text: &str) {
         let element = self.element.clone();
         dom::set_text(&element, &dom::sentence(text));
+        element.class_list().toggle_with_force("as-typed", text.starts_with(['/', '"'])).ok();
         element.set_hidden(text.is_empty());
         element.parent_element().inspect(|banners| banners.set_scroll_top(0));
         let ms = NOTICE_MS + CHARACTER_MS * text.len() as u32;

@@ -8,7 +8,7 @@ use web_sys::HtmlElement;
 use super::progress::Progress;
 use super::words::size;
 use crate::actions::{Action, Control, Tool};
-use crate::messages::{Report, ToolState};
+use crate::messages::{Held, Report, ToolState};
 use crate::page::keys::Keys;
 use crate::page::outlet::Outlet;
 use crate::page::{dom, pointer};
@@ -28,9 +28,7 @@ impl ToolsPanel {
                 &dom::element("tool-buttons"),
                 name,
                 |line, event| {
-                    let id = dom::clicked(event, "data-control");
-                    let control = id.and_then(|id| Control::with_id(&id));
-                    control.inspect(|it| dom::set_text(line, it.hint));
+                    dom::clicked(event, "data-hint").inspect(|hint| dom::set_text(line, hint));
                 },
             );
         }
@@ -44,13 +42,18 @@ impl ToolsPanel {
         dom::set_mode("following", friend.is_some());
         // For `web/slips.js`: the next click ends something.
         let is_marking = tools.is_selection_open && pointer::is_orbiting();
-        dom::set_mode("one-click", friend.is_some() || tools.paste.is_some() || is_marking);
+        dom::set_mode(
+            "one-click",
+            friend.is_some() || tools.held.as_ref().is_some_and(|it| !it.is_brush) || is_marking,
+        );
+        dom::set_mode(pointer::MIRRORED, tools.is_mirrored);
         let stop = if pointer::is_touch() { "touch" } else { "key or click" };
         let following =
             friend.map(|it| format!("Following \u{2068}{}\u{2069}: any {stop} stops", it.name));
         let parts = [
             following.or_else(|| self.work(tools, report.viewing)),
             tools.is_mirrored.then(|| "Mirror on".into()),
+            tools.mask.as_ref().map(|mask| format!("Only where {mask}")),
         ];
         let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
         dom::set_text(&self.text, &text);
@@ -60,16 +63,22 @@ impl ToolsPanel {
 
     fn work(&self, tools: &ToolState, viewing: Viewing) -> Option<String> {
         let key = || self.keys.cap(Control::of(Action::Tool(Tool::Corner)));
-        let (put, mark) = match (pointer::is_touch(), pointer::is_orbiting()) {
-            (true, _) => ("Place puts it down, Break stops", "Corner".into()),
-            (_, true) => ("right-click puts it down, left-click stops", "a click".into()),
-            _ => ("right-click puts it down, left-click stops", key()),
+        let (place, stop) =
+            if pointer::is_touch() { ("Place", "Break") } else { ("right-click", "left-click") };
+        let mark = match (pointer::is_touch(), pointer::is_orbiting()) {
+            (true, _) => "Corner".into(),
+            (_, true) => "a click".into(),
+            _ => key(),
         };
-        let put = if viewing == Viewing::Now { put } else { "go back to now to put it down" };
         let selection = tools.selection.map(|bounds| match tools.is_selection_open {
             true => format!("{}: mark the second corner with {mark}", size(bounds)),
             false => format!("{} selected", size(bounds)),
         });
-        tools.paste.map(|bounds| format!("Pasting {}: {put}", size(bounds))).or(selection)
+        let held = tools.held.as_ref().map(|Held { title, verb, problem, .. }| match problem {
+            _ if viewing != Viewing::Now => format!("{title}: go back to now to put it down"),
+            Some(problem) => format!("{title}: {problem}"),
+            None => format!("{title}: {place} {verb}, {stop} stops"),
+        });
+        held.or(selection)
     }
 }

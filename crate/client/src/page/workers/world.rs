@@ -34,8 +34,8 @@ impl WorldLink {
         let module = self.launcher.module();
         thread.post(&object(&[("module", module), ("ring", &ring), ("setup", &setup)]));
         self.worker.replace(Some((thread, Inlet::new(&ring))));
-        let inputs = unsaved.into_iter().map(Input::Recover).chain(self.calls.unanswered());
-        inputs.for_each(|input| self.send(&input));
+        unsaved.into_iter().for_each(|receipt| self.send(&Input::Recover(receipt)));
+        self.calls.unanswered().iter().for_each(|record| self.send_record(record));
     }
 
     /// For good. Calls fail with this cause from now on.
@@ -54,11 +54,15 @@ impl WorldLink {
 
     /// Only calls outlive a worker that dies.
     pub fn send(&self, input: &Input) {
-        self.with(|thread, inlet| inlet.send(thread, &encode(input)));
+        self.send_record(&encode(input));
+    }
+
+    fn send_record(&self, record: &[u8]) {
+        self.with(|thread, inlet| inlet.send(thread, record));
     }
 
     pub fn call(&self, call: Call) -> impl Future<Output = Result<Reply, String>> + use<> {
-        self.calls.open(call, |input| self.send(input))
+        self.calls.open(call, |record| self.send_record(record))
     }
 
     pub fn hand_over(&self, port: &MessagePort) {

@@ -38,7 +38,9 @@ pub enum Layer {
     Solid,
     /// Lies over what is behind it, by premultiplied alpha, and dims its glow.
     Translucent,
-    /// The same, whatever the depth.
+    /// The same, and hides what comes behind it later.
+    Veil,
+    /// Lies over all, whatever the depth.
     Overlay,
     /// Replaces this share of every channel, whatever the depth.
     Wash(f32),
@@ -77,10 +79,10 @@ impl Gl {
         let switch = |feature, is_on| unsafe {
             if is_on { gl.enable(feature) } else { gl.disable(feature) }
         };
-        switch(glow::DEPTH_TEST, matches!(layer, Layer::Solid | Layer::Translucent));
+        switch(glow::DEPTH_TEST, matches!(layer, Layer::Solid | Layer::Translucent | Layer::Veil));
         switch(glow::BLEND, layer != Layer::Solid && layer != Layer::Wash(1.0));
         unsafe {
-            gl.depth_mask(layer == Layer::Solid);
+            gl.depth_mask(matches!(layer, Layer::Solid | Layer::Veil));
             if let Layer::Wash(share) = layer {
                 gl.blend_color(0.0, 0.0, 0.0, share);
                 gl.blend_func(glow::CONSTANT_ALPHA, glow::ONE_MINUS_CONSTANT_ALPHA);

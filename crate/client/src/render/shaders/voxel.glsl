@@ -1,4 +1,5 @@
 // The faces of voxels, in one of three passes: OPAQUE, GLASS or SHADOW.
+// A ghost is OPAQUE with REMOVAL, the colour that it has for what is to go away.
 
 #ifndef SHADOW
 varying vec3 v_place;
@@ -59,6 +60,11 @@ void main() {
     v_sky = light.a;
 #endif
 #endif
+#ifdef REMOVAL
+    v_colour.a = float((a_words.y & 0x7fffffffu) == REMOVAL);
+    // In front of the world's own faces, where it has the same ones.
+    place *= 0.997;
+#endif
     gl_Position = u_camera * vec4(place, 1.0);
 }
 
@@ -103,7 +109,22 @@ vec3 patterned(vec2 pixel) {
     return ink.rgb + v_colour.rgb * ink.a * (255.0 / 128.0);
 }
 
-#ifdef OPAQUE
+#ifdef REMOVAL
+// How opaque it is.
+uniform vec4 u_ghost;
+
+// It has its own light, so that it shows at night and past the fog.
+void main() {
+    vec2 pixel = fwidth(v_surface) + 1e-5;
+    vec3 colour = v_tile < 0.0 ? v_colour.rgb : patterned(pixel);
+    vec3 light = v_soft_light + v_sun_light;
+    colour *= min(light + max(0.0, 0.5 - light.g), 1.0) * (1.0 - 0.4 * v_occlusion);
+    colour = mix(colour, vec3(0.6, 0.9, 1.0), 0.1 + 0.5 * rim(pixel, 0.03));
+    float stripe = step(0.5, fract(v_surface.x + v_surface.y));
+    o_colour = mix(vec4(colour, 1.0), vec4(v_colour.rgb, 1.0) * (0.45 + 0.5 * stripe), v_colour.a) * u_ghost.a;
+}
+
+#elif defined(OPAQUE)
 // What livens up a plain colour.
 vec3 mottling(vec2 pixel) {
     // Each pattern fades out before it is fine enough to shimmer.

@@ -21,6 +21,20 @@ const GRASSES: [u32; 8] =
 const SNOW_Y: i32 = 138;
 pub(super) const TREES_END_Y: i32 = 92;
 
+pub fn voxels() -> impl Iterator<Item = (&'static str, Voxel)> {
+    let grasses = GRASSES.map(|rgb| ("grass_block", Voxel::new(Kind::Matte, rgb)));
+    let beds = BEDS.map(|rgb| ("stone", Voxel::cube(Material::Stone, rgb)));
+    let rest = [
+        ("water", WATER),
+        ("dirt", DIRT),
+        ("sand", SAND),
+        ("sand", SILT),
+        ("gravel", SCREE),
+        ("snow_block", SNOW),
+    ];
+    grasses.into_iter().chain(beds).chain(rest)
+}
+
 /// One column of the highlands.
 #[derive(Clone, Copy)]
 pub struct Cover {

@@ -10,7 +10,7 @@ mod woods;
 
 use std::cell::Cell;
 
-pub use self::cover::Cover;
+pub use self::cover::{Cover, voxels};
 use self::relief::{HEIGHT_MAX, Node, VOXEL, grains};
 use super::land::PLAIN_Y;
 use super::prop::{self, Prop};

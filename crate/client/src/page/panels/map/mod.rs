@@ -200,7 +200,8 @@ impl MapPanel {
         let pins = marks.pins().filter(|pin| pin.subject != Subject::Us && gap(pin) <= PIN_RADIUS);
         let pin = pins.min_by(|a, b| gap(a).total_cmp(&gap(b))).cloned();
         let (panel, own_y) = (self.clone(), marks.us().map_or(0.0, |us| us.feet.y));
-        let at = view.place_at(point).floor();
+        let edge = DVec2::splat(cairn_world::COORDINATE_MAX.into());
+        let at = view.place_at(point).floor().clamp(-edge, edge);
         let journey = async move {
             let command = match pin {
                 Some(Pin { subject: Subject::Peer(peer), .. }) => {
