@@ -93,16 +93,21 @@ test("a browser with too little space says so, and keeps the player's work", asy
   await host.context().close();
 
   const edits = await countRecords(page, HISTORY);
-  await game.set(page, [1, FLOOR_Y, 1], game.RED);
+  // More than a store that was filled to the brim would take.
+  for (let n = 0; n < 200; n++) await game.set(page, [1, FLOOR_Y, 1], game.RED - 199 + n);
   await game.until(
     () => countRecords(page, HISTORY),
-    (count) => count > edits,
+    (count) => count >= edits + 200,
   );
   await page.reload();
   const stored = await game.untilStatus(page, (now) => now.waiting === "world");
   assert.ok(!stored.complete && stored.voxels < voxels);
   assert.equal(await game.get(page, [1, FLOOR_Y, 1]), game.RED);
   await assert.rejects(game.get(page, [2520, FLOOR_Y, 120]), /has not arrived/);
+  // An undo would bring back the ground there, and erase what friends have built.
+  await assert.rejects(game.set(page, [2520, FLOOR_Y, 120], game.RED), /has not arrived/);
+  await assert.rejects(game.call(page, "box", [2520, 99, 120], [2522, 101, 122], 0), /not arrived/);
+  await assert.rejects(game.call(page, "blame", 2520, FLOOR_Y, 120), /has not arrived/);
 
   // The map does not show that part as bare ground.
   await game.untilUncovered(page);

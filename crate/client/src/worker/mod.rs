@@ -1,5 +1,6 @@
 //! The two workers. `web/worker.js` loads the module and calls [`start_worker`].
 
+mod ballast;
 mod render;
 mod store;
 mod world;

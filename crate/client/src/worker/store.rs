@@ -9,6 +9,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::StorageManager;
 
+use super::ballast::Ballast;
 use crate::browser::database::{Database, RECORDS, SETTINGS, StoreError, Transaction};
 use crate::browser::{bytes_of, field, js_bytes};
 
@@ -18,6 +19,8 @@ const HISTORY_RECORDS: u32 = 256;
 const REGION_RECORDS: u32 = 1024;
 /// That has the districts within this many voxels of the player.
 const NEAR_VOXELS: u16 = 96;
+/// After this many, the peer has left out its checkpoint and what it has fetched, and only edits are left.
+const REFUSALS_MAX: u32 = 3;
 /// It is a quarter of the quota, up to this.
 const RESERVE_BYTES_MAX: f64 = 64e6;
 const DISTRICT_SIDE: usize = RegionPos::DISTRICT_SIDE as usize;
@@ -30,6 +33,9 @@ pub struct Store {
     /// A random mark made with the database. Finding another one means that it was wiped.
     mark: Option<[u8; 16]>,
     is_loaded: bool,
+    ballast: Ballast,
+    /// How many saves in a row have found it full.
+    refusals: u32,
 }
 
 /// How a save ended, short of an error.
@@ -172,7 +178,15 @@ async fn last_of_lot(
 
 impl Store {
     pub fn new(room: RoomId, start: WorldPos) -> Self {
-        Self { room, start, database: None, mark: None, is_loaded: false }
+        Self {
+            room,
+            start,
+            database: None,
+            mark: None,
+            is_loaded: false,
+            ballast: Ballast::default(),
+            refusals: 0,
+        }
     }
 
     /// Whether the browser has closed the database under us. The next save finds out why.
@@ -227,18 +241,35 @@ impl Store {
         }
         let (database, is_wiped) = self.connect().await?;
         if !is_wiped {
-            let transaction = database.write(&[RECORDS])?;
-            let records = transaction.store(RECORDS)?;
-            for (key, bytes) in &batch.put {
-                records.put(&js_bytes(bytes), Some(&self.encode_key(*key)))?;
+            if self.refusals == REFUSALS_MAX {
+                self.ballast.throw_out(&database).await?;
             }
-            for key in &batch.delete {
-                records.delete(self.encode_key(*key))?;
-            }
-            transaction.commit().await?;
+            let written = self.write(&database, batch).await;
+            self.refusals = if written.as_ref().is_err_and(StoreError::is_full) {
+                self.refusals + 1
+            } else {
+                0
+            };
+            written?;
         }
         self.database = Some(database);
         Ok(if is_wiped { Outcome::Wiped } else { Outcome::Saved })
+    }
+
+    async fn write(&mut self, database: &Database, batch: &Batch) -> Result<(), StoreError> {
+        let ballast = self.ballast.after(batch);
+        let is_growing = ballast.pieces() > self.ballast.pieces();
+        let transaction =
+            database.write(if is_growing { &[RECORDS, SETTINGS] } else { &[RECORDS] })?;
+        self.ballast.grow_to(ballast, &transaction)?;
+        let records = transaction.store(RECORDS)?;
+        for (key, bytes) in &batch.put {
+            records.put(&js_bytes(bytes), Some(&self.encode_key(*key)))?;
+        }
+        for key in &batch.delete {
+            records.delete(self.encode_key(*key))?;
+        }
+        transaction.commit().await.map(|()| self.ballast = ballast)
     }
 
     /// Takes the connection, which a failure then drops, and says whether the store was wiped.
