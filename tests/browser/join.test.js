@@ -47,7 +47,7 @@ function keepEditing(voxel) {
   };
 }
 
-/** Notes what arrives and what the bar shows, and builds as soon as the bar is up. */
+/** Notes what arrives and what the bar shows, and builds nearby as soon as the bar is up. */
 function watchJoin() {
   addEventListener("DOMContentLoaded", () => {
     const seen = { pages: [], bar: [], builtAt: null };
@@ -59,7 +59,7 @@ function watchJoin() {
     const bar = document.getElementById("progress");
     new MutationObserver(async () => {
       if (!bar.checkVisibility() || seen.bar.push(bar.position) > 1) return;
-      await cairn.set(5, 70, 5, 0x03abcdef);
+      await cairn.set(126, 70, 126, 0x03abcdef);
       seen.builtAt = (await cairn.status()).progress;
     }).observe(bar, { attributes: true });
   });
@@ -108,7 +108,7 @@ for (const origin of ["localhost", "plain HTTP"]) {
     const seen = await joiner.evaluate(() => window.seen);
     assert.ok(seen.bar.some((position) => position > 0 && position < 1));
     assert.ok(seen.builtAt.done < seen.builtAt.total, "the joiner built during the snapshot");
-    assert.equal(await game.get(creator, [5, 70, 5]), 0x03abcdef);
+    assert.equal(await game.get(creator, [126, 70, 126]), 0x03abcdef);
     const here = all[2].player.position;
     assert.ok(game.distance(here, all[0].player.position) < 10);
     const [first, last] = [seen.pages[0], seen.pages.at(-1)].map((at) => game.distance(at, here));
