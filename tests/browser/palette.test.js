@@ -86,7 +86,7 @@ test("the mouse mixes a material, a shape and a colour, or makes a plain one", a
   await game.choose(page, "Palette");
   await page.getByLabel("Materials").check();
   await tile(page, "marble").click();
-  await page.getByLabel("Shapes").check();
+  await page.getByRole("radio", { name: "Shapes" }).check();
   await tile(page, "marble fence").click();
   await button(page, "#3d6fb4").click();
   await untilHeld(page, "marble_fence[color=#3d6fb4]");
