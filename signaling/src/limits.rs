@@ -81,12 +81,12 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             sockets_max: 10_000,
-            // A school or a LAN party shares one address.
-            sockets_per_address_max: 256,
+            // A school or a LAN party shares one address, and may fill a room and still reload.
+            sockets_per_address_max: 512,
             http_connections_max: 4096,
-            http_connections_per_address_max: 256,
-            // Every pair of members connects, so a larger room overloads the browsers first.
-            room_size_max: 64,
+            http_connections_per_address_max: 512,
+            // Every pair of members greets once, and each hears of every other's place each second.
+            room_size_max: 256,
             room_name_bytes_max: 128,
             // Cookies are shared by all ports of a host, so other programs' cookies arrive too.
             request_head_bytes_max: 32 * KIB,
@@ -103,7 +103,7 @@ impl Default for Limits {
             // Eight senders, each with its whole window of 256 KiB in flight.
             relay_queue: QueueLimit { socket_bytes_max: 2 * MIB, server_bytes_max: 128 * MIB },
             // A full room leaving and joining again, twice.
-            notice_queue_bytes_max: 64 * KIB,
+            notice_queue_bytes_max: 256 * KIB,
             request_timeout: Duration::from_secs(10),
             http_connection_age_max: Duration::from_secs(300),
             // Proxies commonly drop a connection that has been idle for a minute.

@@ -111,7 +111,7 @@ pub struct Options {
     /// Members of one room
     #[arg(long, env = "CAIRN_ROOM_SIZE_MAX", value_name = "N", help_heading = "Limits")]
     #[arg(default_value_t = Limits::default().room_size_max)]
-    #[arg(value_parser = value_parser!(u32).range(2..=128))]
+    #[arg(value_parser = value_parser!(u32).range(2..=512))]
     room_size_max: u32,
 
     /// KiB a second that the relay carries, for all rooms together

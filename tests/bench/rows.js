@@ -90,17 +90,29 @@ function replicaRows(read) {
       10,
       `yrs ${ms(insert)} to insert, ${ms(apply)} to apply`,
     ),
-    ...[...SCENES, ...(others > 0 ? ["others"] : [])].map((scene) => {
-      const [ours, block, binary] = ["cairn", "blockMesh", "binaryGreedy"].map((mesher) =>
-        read(`mesh.${scene}.${mesher}Ms`),
-      );
-      return faster(
-        scene === "others" ? `Meshing ${others} smaller files, in all` : `Meshing \`${scene}\``,
-        ours,
-        block,
-        3,
-        `block-mesh ${ms(block)}, binary-greedy-meshing ${ms(binary)}`,
-      );
+    ...[...SCENES, ...(others > 0 ? ["others"] : [])].flatMap((scene) => {
+      const [ours, block, binary, withMasks] = [
+        "cairn",
+        "blockMesh",
+        "binaryGreedy",
+        "binaryGreedyWithMasks",
+      ].map((mesher) => read(`mesh.${scene}.${mesher}Ms`));
+      return [
+        faster(
+          scene === "others" ? `Meshing ${others} smaller files, in all` : `Meshing \`${scene}\``,
+          ours,
+          block,
+          3,
+          `block-mesh ${ms(block)}`,
+        ),
+        faster(
+          "The same, beside binary-greedy-meshing",
+          ours,
+          withMasks,
+          1,
+          `${ms(withMasks)} with making its masks, ${ms(binary)} without`,
+        ),
+      ];
     }),
   ];
 }
@@ -124,16 +136,23 @@ function networkRows(read) {
         measure: `Opening a link to ${number(voxels)} voxels`,
         ours: ms(read(`open.${voxels}.ms`)),
         peers: `y-webrtc ${time}${synced} of ${ROUNDS} synced within 10 s`,
+        target: "ahead",
+        isMet: synced === 0 || read(`open.${voxels}.ms`) < read(`yWebrtc.${voxels}.ms`),
       };
     }),
     ...Object.entries({ tab: "tab", webrtc: "WebRTC" }).map(([via, title]) => ({
       measure: `An edit to a peer, by ${title}`,
       ours: delay(via),
       peers: `bare channel ${delay(`${via}.bare`)}`,
-      target: "median ≤ 4 ms more",
-      isMet: read(`latency.${via}.median`) - read(`latency.${via}.bare.median`) <= 4,
+      target: "median ≤ 1.5 ms more",
+      isMet: read(`latency.${via}.median`) - read(`latency.${via}.bare.median`) <= 1.5,
     })),
-    { measure: "An edit to a peer, during a snapshot", ours: delay("snapshot") },
+    {
+      measure: "An edit to a peer, during a snapshot",
+      ours: delay("snapshot"),
+      target: "≤ 8 ms, p99 30 ms",
+      isMet: read("latency.snapshot.median") <= 8 && read("latency.snapshot.p99") <= 30,
+    },
     atMost(
       "First download, HTTPS or localhost (brotli)",
       read("download.brotliBytes"),
@@ -155,6 +174,32 @@ function networkRows(read) {
         (count) => count.toFixed(2),
       ),
     ),
+  ];
+}
+
+/** @type {(read: Read) => Row[]} */
+function crowdRows(read) {
+  const of = (/** @type {string} */ key) => read(`crowd.${key}`);
+  const edit = atMost("200 peers: an edit reaches all, p99", of("p99Ms"), 400, ms);
+  const [mean, most] = [of("meanConnections"), of("mostConnections")];
+  return [
+    {
+      measure: "200 peers: connections of each",
+      ours: `${number(mean)}, at most ${most} at any time`,
+      target: "about 8, ≤ 12",
+      isMet: mean <= 9 && most <= 12,
+    },
+    { ...edit, ours: `${edit.ours}, median ${ms(of("medianMs"))}` },
+    atMost("200 peers: times an edit arrives", of("receipts"), 1.3, (count) => count.toFixed(2)),
+    atMost(
+      "200 peers: most that one receives a second while all move",
+      of("presenceBytes"),
+      30e3,
+      kb,
+    ),
+    atMost("200 peers: half leave, until the rest are one room", of("leaveMs"), 5000, ms),
+    atMost("The same, if they vanish without a word", of("vanishMs"), 5000, ms),
+    atMost("100 arrive in ten seconds: copies that the first sends", of("copies"), 10, number),
   ];
 }
 
@@ -306,6 +351,7 @@ export const rows = (read) =>
   [
     replicaRows,
     networkRows,
+    crowdRows,
     threadRows,
     blockRows,
     farRows,

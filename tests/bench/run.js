@@ -11,7 +11,7 @@ import { horizon } from "./parts/horizon.js";
 import { keepers, tabs } from "./parts/large.js";
 import { latency } from "./parts/latency.js";
 import { libraries } from "./parts/libraries.js";
-import { applying, farTerrain, meshing, replica, timeline } from "./parts/native.js";
+import { applying, crowd, farTerrain, meshing, replica, timeline } from "./parts/native.js";
 import { opening } from "./parts/opening.js";
 import { tasks } from "./parts/tasks.js";
 import { traffic } from "./parts/traffic.js";
@@ -26,6 +26,7 @@ const PARTS = {
   joining: replica("joining"),
   scale: replica("scale"),
   applying,
+  crowd,
   timeline,
   meshing,
   far: farTerrain,

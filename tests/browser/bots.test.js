@@ -1,39 +1,13 @@
 // Real `cairn bot` processes among real pages.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
 import { test } from "node:test";
+import { startBot } from "../support/commands.js";
 import * as game from "../support/game.js";
-import { BINARY } from "../support/server.js";
 import { setUp } from "../support/set-up.js";
 
 const BOTS = 8;
 const ROUNDS = 60;
-
-function startBot(t, link, name) {
-  const child = spawn(BINARY, ["bot", link, "--name", name, "--patience", "60"]);
-  t.after(() => child.kill("SIGKILL"));
-  const closed = once(child, "close");
-  let log = "";
-  child.stderr.on("data", (data) => {
-    log += data;
-  });
-  const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
-  return {
-    async call(op, fields) {
-      child.stdin.write(`${JSON.stringify({ op, ...fields })}\n`);
-      const { value } = await replies.next();
-      assert.match(value ?? log, /^\{"ok":/);
-      return JSON.parse(value).ok;
-    },
-    async finish() {
-      child.stdin.end();
-      assert.deepEqual([(await closed)[0], log], [0, ""]);
-    },
-  };
-}
 
 /** A fighter's move in a round, inside one region of 32³. Its fields are in a page's order. */
 function move(fighter, round) {

@@ -1,5 +1,6 @@
 // Runs the other commands of the real `cairn`.
 
+import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
@@ -49,5 +50,29 @@ export async function keep(t, ...words) {
     kill,
     untilLogged,
     untilSaved: (digest) => untilLogged((line) => line.digest === digest),
+  };
+}
+
+/** Starts a bot that ends with the test. It takes one call at a time. */
+export function startBot(t, link, name) {
+  const child = spawn(BINARY, ["bot", link, "--name", name, "--patience", "60"]);
+  t.after(() => child.kill("SIGKILL"));
+  const closed = once(child, "close");
+  let log = "";
+  child.stderr.on("data", (data) => {
+    log += data;
+  });
+  const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
+  return {
+    async call(op, fields) {
+      child.stdin.write(`${JSON.stringify({ op, ...fields })}\n`);
+      const { value } = await replies.next();
+      assert.match(value ?? log, /^\{"ok":/);
+      return JSON.parse(value).ok;
+    },
+    async finish() {
+      child.stdin.end();
+      assert.deepEqual([(await closed)[0], log], [0, ""]);
+    },
   };
 }

@@ -92,6 +92,8 @@ pub enum Input {
     Route(PeerId, Option<Via>),
     /// A frame from a peer.
     Frame(PeerId, ByteBuf),
+    /// Whether this is a phone or a hidden tab.
+    Frail(bool),
     /// The keys held, and the direction of view.
     Controls(Controls),
     /// Start or stop flying.
@@ -384,6 +386,8 @@ pub enum Output {
     },
     /// Which ways to a peer may be tried.
     Judged(PeerId, Admission),
+    /// What bears on the choice of neighbours.
+    Outlook(cairn_sync::Outlook),
     /// An edit of ours that is not yet saved. The page holds on to it until [`Self::Saved`].
     Receipt(ByteBuf),
     /// This many of the oldest receipts are now saved.

@@ -159,10 +159,15 @@ impl<M: Memory> Consumer<M> {
         self.memory.swap(Word::ProducerWaits, 0) == 1
     }
 
+    /// Whether there is nothing to read.
+    pub fn is_empty(&self) -> bool {
+        unread(&self.memory) == 0
+    }
+
     /// Asks to be woken by the next record. Returns `false` if there is more to read already.
     #[must_use]
     pub fn try_sleep(&self) -> bool {
         self.memory.swap(Word::ConsumerWaits, 1);
-        unread(&self.memory) == 0
+        self.is_empty()
     }
 }

@@ -124,11 +124,13 @@ fn exclusion(why: Exclusion) -> String {
 }
 
 /// What marks a player's row in the list: that they only look, or else how they are reached.
-pub fn transport(peer: &PeerStatus) -> &'static str {
+pub fn transport(peer: &PeerStatus, is_crowd: bool) -> &'static str {
     match peer.via {
         _ if peer.is_quiet => "not answering",
         _ if peer.role == Role::Viewer => "viewer",
         Via::Tab => "tab",
+        // There it keeps changing, and tells a player nothing.
+        _ if is_crowd => "",
         Via::WebRtc => "WebRTC",
         Via::Relay => "relay",
         Via::Indirect | Via::Meeting => "through a friend",

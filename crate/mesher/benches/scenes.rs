@@ -6,6 +6,7 @@
 //! region, ambient occlusion included. The others are charged only for their meshing call, into a
 //! reused buffer, and compute no occlusion. Their padded chunks and bit masks are made beforehand,
 //! chunks of air are left out, and the chunk size that is quickest for the scene is reported.
+//! `binary-greedy-meshing` is also timed with the making of its masks, by its own functions.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
@@ -126,16 +127,18 @@ fn block_mesh<const PADDED: u32>(scene: &Scene) -> Run<'_> {
     })
 }
 
-fn binary_greedy<const SIDE: usize>(scene: &Scene) -> Run<'_> {
+fn binary_greedy<const SIDE: usize>(scene: &Scene, makes_masks: bool) -> Run<'_> {
     let glass = scene.numbers.values().copied().filter(|number| number % 2 == 1).collect();
-    let with_masks = |chunk: Vec<u16>| {
-        let opaque = binary::compute_opaque_mask::<SIDE>(&chunk, &glass);
-        (opaque, binary::compute_transparent_mask::<SIDE>(&chunk, &glass), chunk)
+    let masks = move |chunk: &[u16]| {
+        let opaque = binary::compute_opaque_mask::<SIDE>(chunk, &glass);
+        (opaque, binary::compute_transparent_mask::<SIDE>(chunk, &glass))
     };
-    let chunks: Vec<_> = scene.chunks(SIDE as i32).map(with_masks).collect();
+    let chunks: Vec<_> = scene.chunks(SIDE as i32).map(|it| (masks(&it), it)).collect();
     let mut mesher = binary::Mesher::<SIDE>::new();
     Box::new(move |mut areas| {
-        for (opaque, transparent, chunk) in &chunks {
+        for (prepared, chunk) in &chunks {
+            let made = makes_masks.then(|| masks(chunk));
+            let (opaque, transparent) = made.as_ref().unwrap_or(prepared);
             mesher.clear();
             mesher.fast_mesh(chunk, opaque, transparent);
             let quads = black_box(&mesher.quads).iter().flatten();
@@ -183,9 +186,10 @@ fn compare(path: &Path, duration: Duration) -> Result<serde_json::Value, Box<dyn
     let mut ours = [cairn(scene)].map(Contender::new);
     let mut blocks = [block_mesh::<10>, block_mesh::<18>, block_mesh::<34>, block_mesh::<66>]
         .map(|prepare| Contender::new(prepare(scene)));
-    let mut binaries =
+    let [mut binaries, mut with_masks] = [false, true].map(|makes_masks| {
         [binary_greedy::<8>, binary_greedy::<16>, binary_greedy::<32>, binary_greedy::<62>]
-            .map(|prepare| Contender::new(prepare(scene)));
+            .map(|prepare| Contender::new(prepare(scene, makes_masks)))
+    });
 
     let (area, inner) = (ours[0].area, scene.inner_glass_area());
     blocks.iter().for_each(|other| assert_eq!(other.area, area, "block-mesh's area"));
@@ -194,7 +198,8 @@ fn compare(path: &Path, duration: Duration) -> Result<serde_json::Value, Box<dyn
     // In turns, so that a busy moment slows all alike.
     let start = Instant::now();
     while ours[0].times.len() < ROUNDS_MIN || start.elapsed() < duration {
-        ours.iter_mut().chain(&mut blocks).chain(&mut binaries).for_each(Contender::time);
+        let others = blocks.iter_mut().chain(&mut binaries).chain(&mut with_masks);
+        ours.iter_mut().chain(others).for_each(Contender::time);
     }
     let (ours, blocks, binaries) = (best(&mut ours), best(&mut blocks), best(&mut binaries));
     Ok(serde_json::json!({
@@ -202,6 +207,7 @@ fn compare(path: &Path, duration: Duration) -> Result<serde_json::Value, Box<dyn
         "cairnMs": ours.0,
         "blockMeshMs": blocks.0,
         "binaryGreedyMs": binaries.0,
+        "binaryGreedyWithMasksMs": best(&mut with_masks).0,
         "cairnQuads": ours.1,
         "blockMeshQuads": blocks.1,
         "binaryGreedyQuads": binaries.1,

@@ -9,10 +9,11 @@ use std::path::PathBuf;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
-use cairn_room::{Attention, NamedPlace, Participant};
+use cairn_room::commands::{Command, Executor, Stance};
+use cairn_room::{Attention, NamedPlace, Participant, TimeOfDay};
 use cairn_sync::{
-    Budgets, Entropy, Event, Export, Keeping, Key, Link, Now, Peer, PeerId, Player, Pointing,
-    Presence, Sealer, Via,
+    Budgets, Entropy, Event, Export, Keeping, Key, Link, Now, Order, Peer, PeerId, Player,
+    Pointing, Presence, Role, Rules, Sealer, Via, Wanted,
 };
 use cairn_world::physics::Look;
 use cairn_world::{Bounds, Edit, Ground, GroundKind, Kind, Original, Voxel, WorldPos};
@@ -25,6 +26,13 @@ const PAGE: &str = "https://cairn.example/";
 const BRICK: Voxel = Voxel::new(Kind::Matte, 0xc8553d);
 const GLASS: Voxel = Voxel::new(Kind::Glass, 0xa8dcf5);
 const LAMP: Voxel = Voxel::new(Kind::Glowing, 0xffc866);
+const BLOCKS: [&str; 5] = [
+    "oak_sign",
+    "oak_stairs[facing=east,half=top]",
+    "oak_door[open=true]",
+    "water",
+    "marble_ramp[color=#ff0000]",
+];
 const LOOK: Look = Look { yaw: 0.5, pitch: -0.25 };
 const FEET: [f64; 3] = [4.5, 43.0, 0.5];
 
@@ -37,7 +45,14 @@ fn peer(link: &Link, number: u8) -> Participant {
     Participant::new(peer, Attention::Chat)
 }
 
-/// Ada, and one other.
+fn carry_out(me: &mut Participant, command: Command, now: Now) -> Result {
+    let mut executor = Executor::default();
+    executor.begin(command, me, Stance::default(), now)?;
+    while executor.work(me, now)?.is_none() {}
+    Ok(())
+}
+
+/// Ada, who owns it, and one other.
 struct Room {
     ada: Participant,
     other: Participant,
@@ -107,6 +122,12 @@ impl Room {
         self.other.edit(Edit::writes(writes)?, self.now)?;
         self.other.edit(vec![restore(0)], self.now)?;
         self.other.edit(restore(1).only(|at| at.y != 41), self.now)?;
+        let block = |(x, name)| Ok((at(x, 44, 3), cairn_names::parse(name)?));
+        let blocks = (0..).zip(BLOCKS).map(block).collect::<Result<_>>()?;
+        self.ada.edit(Edit::writes(blocks)?, self.now)?;
+        // Nobody stands near it, so a load leaves it coded.
+        let far = Bounds::new(at(100_000, 70, -100_000), at(100_009, 72, -99_999));
+        self.ada.edit(Edit::fill(far, BRICK)?, self.now)?;
         self.other.say("Sorry about the wall.", self.now)?;
         self.run();
         self.store.clear();
@@ -126,14 +147,45 @@ impl Room {
         let claim = ada.claim(Bounds::new(at(0, 40, -2), at(9, 45, 2)), *now)?;
         ada.set_guest(claim, other.peer.player(), true, *now)?;
         ada.edit(vec![Edit::set(at(8, 43, 0), GLASS)], *now)?;
+        carry_out(
+            ada,
+            Command::SetSign { at: at(0, 44, 3), text: "To the\nquay ⚓".into() },
+            *now,
+        )?;
+        carry_out(ada, Command::SetTime { hour: TimeOfDay(1110) }, *now)?;
+        let draft = ada.board().write("No lava.", *now)?.ok_or("the board has not changed")?;
+        ada.post(draft, *now)?;
         self.run();
         Ok(())
     }
 
+    /// Each kind of act. Returns the link of an invitation that is still open.
+    fn govern(&mut self, link: &Link) -> Result<Link> {
+        self.ada.assign(self.other.peer.player(), Some(Role::Admin), self.now)?;
+        self.meet(link, 4);
+        let (ada, now) = (&mut self.ada.peer, self.now);
+        ada.govern(Order::Assign(self.other.peer.player(), None), now)?;
+        ada.govern(Order::Rules(Rules { read: true, chat: false, direct: true }), now)?;
+        let invitation =
+            |name: &str| Wanted::Invitation { role: Role::Admin, name: name.into(), is_once: true };
+        ada.link(invitation("Withdrawn"), now)?;
+        let withdrawn = ada.roll().invitations().into_iter().find(|it| it.name == "Withdrawn");
+        ada.govern(Order::Close(withdrawn.ok_or("it was not made")?.id), now)?;
+        ada.link(Wanted::Device, now)?;
+        ada.govern(Order::SignOutOthers, now)?;
+        Ok(ada.link(invitation("For Eve"), now)?)
+    }
+
+    /// Another takes the other's place.
+    fn meet(&mut self, link: &Link, number: u8) {
+        self.ada.peer.handle_disconnected(self.other.peer.id());
+        self.other = peer(link, number);
+        self.connect();
+        self.run();
+    }
+
     /// A newcomer joins, and sees one more edit. Returns the receipt of that.
     fn welcome(&mut self, link: &Link) -> Result<Vec<u8>> {
-        self.ada.peer.handle_disconnected(self.other.peer.id());
-        self.other = peer(link, 3);
         let presence = Presence {
             player: self.ada.peer.player(),
             since_unix_ms: UNIX_MS,
@@ -148,14 +200,13 @@ impl Room {
                 selection: Some(Bounds::new(at(0, 40, 0), at(9, 42, 0))),
             },
         };
-        self.ada.peer.set_presence(presence, self.now);
-        self.connect();
-        self.run();
+        self.ada.peer.set_presence(presence);
+        self.meet(link, 3);
         self.ada.edit(vec![Edit::set(at(5, 43, 0), LAMP)], self.now)?;
         self.run();
-        let last = std::iter::from_fn(|| self.ada.peer.poll_event()).last();
-        let Some(Event::Authored(receipt)) = last else { return Err("there is no receipt".into()) };
-        Ok(receipt)
+        let receipt = |event| if let Event::Authored(it) = event { Some(it) } else { None };
+        let receipts = std::iter::from_fn(|| self.ada.peer.poll_event()).filter_map(receipt);
+        Ok(receipts.last().ok_or("there is no receipt")?)
     }
 }
 
@@ -168,20 +219,17 @@ fn turn(Participant { peer, .. }: &mut Participant, now: Now) -> Vec<Vec<u8>> {
 fn main() -> Result {
     let folder = PathBuf::from(std::env::args().nth(1).ok_or("name a folder to write to")?);
     let write = |name: &str, bytes: &[u8]| fs::write(folder.join(name), bytes);
-    let link = Link::new(*b"a fixture's room", Ground { kind: GroundKind::Meadow, seed: 2026 });
-
-    let named = link.clone().with_signal(Some("wss://signal.example/signal/".into()));
-    let links = [link.clone(), link.to_view().unwrap(), named.clone(), named.to_view().unwrap()];
-    write("links.txt", links.map(|link| link.to_url(PAGE) + "\n").concat().as_bytes())?;
+    let ground = Ground { kind: GroundKind::Meadow, seed: 2026 };
+    let first = Link::found(&Player::new([1; 32]), *b"a fixture's room", ground);
 
     // The note `Hello` of peer 1, from the server's address 1 to its address 2.
     let route = [1_u128, 2].map(u128::to_be_bytes).concat();
-    let mut sealer = Sealer::new(&link, &mut Entropy::new([9; 32]));
-    write("signal.bin", &sealer.seal(&route, &[0, 1, 0, 0, 0, 0, 0, 0, 0, 0]))?;
+    let mut sealer = Sealer::new(&first, &mut Entropy::new([9; 32]));
+    write("signal.bin", &sealer.seal(&route, &[0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0]))?;
 
     let mut room = Room {
-        ada: peer(&link, 1),
-        other: peer(&link, 2),
+        ada: peer(&first, 1),
+        other: peer(&first, 2),
         now: Now { ms: 0, unix_ms: UNIX_MS - MONTH_MS },
         store: BTreeMap::new(),
         frames: String::new(),
@@ -190,6 +238,14 @@ fn main() -> Result {
     room.build_the_past()?;
     room.build_the_pages()?;
     room.build_the_tail()?;
+    let invitation = room.govern(&first)?;
+    // The removal has closed the first link.
+    let link = room.ada.peer.link(Wanted::Shared { is_view: false }, room.now)?;
+    let view = room.ada.peer.link(Wanted::Shared { is_view: true }, room.now)?;
+    let named = link.clone().with_signal(Some("wss://signal.example/signal/".into()));
+    let links = [link.clone(), view, named, invitation, first];
+    write("links.txt", links.map(|link| link.to_url(PAGE) + "\n").concat().as_bytes())?;
+    room.run();
     let line = |(key, bytes): (&Key, &Vec<u8>)| {
         format!("{} {}\n", BASE64.encode(key.in_room(link.room())), BASE64.encode(bytes))
     };

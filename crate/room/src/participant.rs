@@ -66,6 +66,13 @@ impl Participant {
         has_synced || has_watched
     }
 
+    /// See [`Peer::work_live`].
+    pub fn work_live(&mut self, now: Now) -> bool {
+        let has_received = self.peer.work_live(now);
+        self.refresh();
+        has_received
+    }
+
     /// The voxels.
     pub fn world(&self) -> &World {
         self.peer.world()

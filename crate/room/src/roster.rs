@@ -15,7 +15,7 @@ use crate::names::{COLOURS, Signing};
 
 /// Two colours that differ by less, over all three channels, look the same.
 const COLOUR_DISTANCE_MIN: u32 = 48;
-/// Others of one name whose colours a player's must differ from. More cannot be told apart by eye.
+/// Others of one name, and others who are here, whose colours a player's must differ from. More cannot be told apart by eye.
 const NAMESAKES_MAX: usize = 32;
 
 #[derive(Default)]
@@ -27,6 +27,8 @@ pub(crate) struct Roster {
     players: BTreeMap<PlayerId, (PlayerName, PlayerName)>,
     /// Whose each shown name is, by its [`likeness`].
     bearers: BTreeMap<String, PlayerId>,
+    /// Those who are here more than once.
+    in_tabs: Vec<PlayerId>,
 }
 
 /// What is left of a name without case, spaces and what cannot be seen.
@@ -95,6 +97,10 @@ impl Roster {
             }
             _ => PlayerName { name: self.free_name(of.player, &of.name), colour: of.colour },
         };
+        let is_current = self.sources.is_some_and(|(_, here, _)| here == peer.presence_version());
+        if is_current && !self.in_tabs.contains(&of.player) {
+            return PlayerName { name, colour };
+        }
         let everyone = peer.others().chain(peer.presence().map(|ours| (peer.id(), ours)));
         let is_earlier_tab = |(other, tab): &(PeerId, &Presence)| {
             tab.player == of.player && (tab.since_unix_ms, *other) < (of.since_unix_ms, id)
@@ -116,14 +122,16 @@ impl Roster {
         }
         let here: Vec<&Presence> = peer.others().map(|(_, it)| it).chain(peer.presence()).collect();
         let (mut colours_here, mut namesakes) = (Vec::new(), BTreeMap::<_, Vec<u32>>::new());
-        (self.players, self.bearers) = Default::default();
+        (self.players, self.bearers, self.in_tabs) = Default::default();
         for (player, chosen) in self.by_seniority(peer, &here) {
-            let is_here = here.iter().any(|presence| presence.player == player);
+            let tabs = here.iter().filter(|presence| presence.player == player).count();
+            let is_here = tabs > 0;
+            self.in_tabs.extend((tabs > 1).then_some(player));
             let namesakes = namesakes.entry(likeness(&chosen.name)).or_default();
             let taken = [&namesakes[..], if is_here { &colours_here } else { &[] }].concat();
             let colour = free_colour(player, chosen.colour, &taken);
             namesakes.extend((namesakes.len() < NAMESAKES_MAX).then_some(colour));
-            colours_here.extend(is_here.then_some(colour));
+            colours_here.extend((is_here && colours_here.len() < NAMESAKES_MAX).then_some(colour));
 
             let name = self.free_name(player, &chosen.name);
             self.bearers.insert(likeness(&name), player);

@@ -13,6 +13,7 @@
 //! | `replica` | one copy of a room, in memory |
 //! | `store` | saving, loading and folding it |
 //! | `connection` | ordered messages to each neighbour |
+//! | `crowd` | the ways to those who are not neighbours |
 //! | `presence`, `author`, `replication` | who is here, our own operations, and everyone else's |
 //! | `peer` | the conductor |
 //! | `files` | `.cairn` files |
@@ -53,6 +54,7 @@
 mod arrival;
 mod author;
 mod connection;
+mod crowd;
 mod files;
 #[cfg(any(test, feature = "fuzz"))]
 pub mod fuzz;
@@ -80,6 +82,7 @@ use serde::{Deserialize, Serialize};
 pub use arrival::Arrival;
 pub use author::{Change, WriteError};
 pub use connection::{Admission, Transmit};
+pub use crowd::outlook::Outlook;
 pub use files::export::{Chunk, Export, Shortfall};
 pub use files::import::Import;
 pub use files::share::SharedCopy;

@@ -82,11 +82,29 @@ pub const INVITATIONS_OPEN_MAX: usize = 256;
 /// A neighbour's past sessions that are remembered. Past this, we take a new one ourselves.
 pub(crate) const RETIRED_SESSIONS_MAX: usize = 16;
 /// Sightings that may wait to be sent. Newer ones push out older.
-pub(crate) const SIGHTINGS_QUEUED_MAX: usize = 256;
-/// Peers connected to one peer.
+pub(crate) const SIGHTINGS_QUEUED_MAX: usize = 512;
+/// Sightings in one frame, which then fits one packet, and is not lost with a part of it.
+pub(crate) const SIGHTINGS_A_FRAME: usize = 28;
+/// Peers that one peer talks to, those that it does not let in included.
 pub const NEIGHBOURS_MAX: usize = 128;
-/// Players whose presence one peer keeps.
-pub const PRESENCES_MAX: usize = 256;
+/// With up to this many others in a room, each is connected to each. More are a crowd.
+pub const FULL_MESH_MAX: usize = 8;
+/// Peers in a room that one peer keeps track of: four full rooms, since some linger after leaving.
+pub const TREES_MAX: usize = 1024;
+/// A way to a writer that is this long goes round in a circle. A hop counts 1 to 24.
+pub(crate) const DISTANCE_MAX: u8 = 120;
+/// In a crowd, players are followed closely only within this many voxels.
+pub(crate) const NEARBY_VOXELS: u64 = 128;
+/// The nearest of those, whose every sighting is wanted.
+pub(crate) const NEAR_PLAYERS: usize = 8;
+/// The next nearest.
+pub(crate) const MIDDLE_PLAYERS: usize = 16;
+/// Players of each kind that a peer follows, for itself and others. That bounds what it is sent.
+pub(crate) const NEAR_FOLLOWED_MAX: usize = 22;
+/// See [`NEAR_FOLLOWED_MAX`].
+pub(crate) const MIDDLE_FOLLOWED_MAX: usize = 36;
+/// Newcomers to a crowd that one peer gives the world to, before it sends them on to others.
+pub(crate) const COPIES_MAX: usize = 8;
 /// A player's or a world's name, in characters.
 pub const NAME_CHARS_MAX: usize = 40;
 /// Of a preview that is shown to friends.
@@ -98,13 +116,42 @@ pub const HEARTBEAT_MS: u64 = 1000;
 pub(crate) const HEARTBEAT_MS_MIN: u64 = 100;
 /// Between presence frames of a moving player.
 pub(crate) const PRESENCE_MS_MIN: u64 = 50;
+/// The same in a crowd, where the frames themselves would add up.
+pub(crate) const CROWD_PRESENCE_MS_MIN: u64 = 100;
+/// There, those of players who are far or stand still are gathered for this long, to share a frame.
+pub(crate) const CROWD_FLUSH_MS: u64 = 490;
+/// Between sightings of a player who is not among the nearest.
+pub(crate) const MIDDLE_PRESENCE_MS: u64 = 300;
+/// The same for one who is far. It is under a heartbeat, so that no hop holds one of those back.
+pub(crate) const FAR_PRESENCE_MS: u64 = 950;
 /// Between previews.
 pub(crate) const SKETCH_MS_MIN: u64 = 200;
+/// A neighbour that passes on nothing of a player for this long is passed over. By then a
+/// fault further up the tree has been mended.
+pub(crate) const PRESENCE_OVERDUE_MS: u64 = 5000;
+/// For how long it is.
+pub(crate) const SHUN_MS: u64 = 30_000;
+/// A peer that has lost its way to a writer waits this long for all behind it to hear of that.
+pub(crate) const HOLD_MS: u64 = 400;
+/// If it has found no other this long after that, the writer has left.
+pub(crate) const LOST_MS: u64 = 1000;
+/// Between looks at who is here and how they are reached.
+pub(crate) const REVIEW_MS: u64 = 250;
+/// What a tree should bring is asked for once it has been lacking for this long.
+pub(crate) const TREE_DELAY_MS: u64 = 400;
+/// That is so only of a tree that has stood for this long. A new one lacks what came before it.
+pub(crate) const TREE_SETTLED_MS: u64 = 3000;
+/// In a crowd, between heartbeats, and between comparisons with any neighbour. Some edit is always
+/// in flight there, so vectors are seldom level.
+pub(crate) const CROWD_PAUSE_MS: u64 = 300;
+/// A peer that has given its copies of the world gives one more after resting this long.
+pub(crate) const COPY_AGAIN_MS: u64 = 10_000;
 /// A player who is known only through others is gone after this long without news.
-pub(crate) const PRESENCE_EXPIRY_MS: u64 = 5000;
+pub(crate) const PRESENCE_EXPIRY_MS: u64 = 8000;
 /// A neighbour is gone after this long without a frame. A busy machine can stall for seconds.
 pub const SILENCE_MS_MAX: u64 = 15_000;
-
+/// A live connection carries a frame each second. After this long without, another way is tried.
+pub const HUSH_MS: u64 = 2500;
 /// Three heartbeats. After this a neighbour is shown as not answering.
 pub const QUIET_MS_MAX: u64 = 3500;
 /// Before unacknowledged frames are sent again. It doubles each time. Transports lose frames

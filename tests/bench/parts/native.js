@@ -28,6 +28,8 @@ export const replica = (part) => async () =>
 
 export const applying = async () => Object.assign({}, ...bench("cairn-sync", "applying", []));
 
+export const crowd = async () => Object.assign({}, ...bench("cairn-net", "crowd", []));
+
 export const timeline = async () => Object.assign({}, ...bench("cairn-room", "timeline", []));
 
 export const farTerrain = async () =>
@@ -49,10 +51,9 @@ export async function meshing() {
   const others = voxFiles(join(ROOT, "../shared/vox")).filter(isOther);
   const lines = [scenes, others].map((files) => bench("cairn-mesher", "scenes", files));
   const drawn = lines[1].filter(({ cairnQuads }) => cairnQuads > 0);
-  const sums = ["cairnMs", "blockMeshMs", "binaryGreedyMs"].map((key) => [
-    `mesh.others.${key}`,
-    drawn.reduce((sum, line) => sum + line[key], 0),
-  ]);
+  const sums = ["cairnMs", "blockMeshMs", "binaryGreedyMs", "binaryGreedyWithMasksMs"].map(
+    (key) => [`mesh.others.${key}`, drawn.reduce((sum, line) => sum + line[key], 0)],
+  );
   return Object.assign(
     { "mesh.others.count": drawn.length, ...Object.fromEntries(sums) },
     ...lines.flat().map(({ scene, ...rest }) => under(`mesh.${scene}`, rest)),

@@ -48,7 +48,7 @@ impl Avatar {
             };
             (shown.feet, shown.look, shown.is_arriving) = (body.feet.into(), look, false);
         }
-        peer.set_presence(shown.clone(), now());
+        peer.set_presence(shown.clone());
     }
 
     pub fn stance(&self) -> Stance {

@@ -68,11 +68,8 @@ impl State {
         self.backlogged_since = self.me.peer.is_backlogged().then_some(since);
 
         self.feeds.feed(&mut self.me);
-        // The other events are for a page, whose worker may die and be restarted.
         while let Some(event) = self.me.peer.poll_event() {
-            if let cairn_sync::Event::Judged(id, admission) = event {
-                network.update(|mesh, now_ms| mesh.handle_judged(id, admission, now_ms));
-            }
+            network.update(|mesh, now_ms| mesh.handle_peer_event(event, now_ms));
         }
         if matches!(self.storage, Storage::None | Storage::Memory)
             && self.me.peer.poll_batch(now()).is_some()

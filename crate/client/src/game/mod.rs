@@ -105,6 +105,7 @@ impl Game {
             Input::Route(peer, Some(via)) => self.me.peer.handle_connected(peer, via, now),
             Input::Route(peer, None) => self.me.peer.handle_disconnected(peer),
             Input::Frame(peer, frame) => self.me.peer.handle_frame(peer, frame.into_vec()),
+            Input::Frail(is_frail) => self.me.peer.set_frail(is_frail),
             Input::Controls(controls) => {
                 // The time up to now belongs to the keys as they were.
                 self.step(now);
@@ -143,7 +144,7 @@ impl Game {
             Turn::Status(id) => Some((id, Ok(Reply::Report(self.report(health, now))))),
         };
         // Receipts and changes go first, so both are in hand when the caller hears "done".
-        self.pass_on_news();
+        self.pass_on_news(now);
         self.outputs.extend(reply.map(|(id, outcome)| Output::Reply(id, outcome)));
         true
     }
@@ -235,12 +236,9 @@ impl Game {
             is_following: self.walker.following().is_some(),
             pointing: cairn_sync::Pointing { target, selection: tools.frame.or(tools.selection) },
         };
-        self.me.peer.set_presence(presence, now);
+        self.me.peer.set_presence(presence);
         self.me.peer.handle_tick(now);
-        while let Some(Transmit { to, is_reliable, frame }) = self.me.peer.poll_transmit(now) {
-            self.outputs.push(Output::Transmit { to, is_reliable, frame: frame.into() });
-        }
-        self.pass_on_news();
+        self.pass_on_news(now);
         let (us, since) = (self.me.peer.player(), self.since_unix_ms);
         let later = self.me.peer.others().filter(|(_, it)| it.since_unix_ms > since);
         let friends = later.map(|(_, it)| it.player).filter(|&player| player != us);
@@ -311,12 +309,17 @@ impl Game {
         })
     }
 
-    fn pass_on_news(&mut self) {
+    /// The part of [`Self::publish`] that an edit waits for: frames to send, and news of changes.
+    pub fn pass_on_news(&mut self, now: Now) {
+        while let Some(Transmit { to, is_reliable, frame }) = self.me.peer.poll_transmit(now) {
+            self.outputs.push(Output::Transmit { to, is_reliable, frame: frame.into() });
+        }
         self.outputs.extend(self.walker.poll_turned().map(Output::Turned));
         while let Some(event) = self.me.peer.poll_event() {
             self.outputs.push(match event {
                 Event::Authored(receipt) => Output::Receipt(receipt.into()),
                 Event::Judged(peer, admission) => Output::Judged(peer, admission),
+                Event::Outlook(outlook) => Output::Outlook(outlook),
             });
         }
         self.scenery.invalidate(&self.calls.take_shown_changes(&self.me));

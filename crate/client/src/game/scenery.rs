@@ -1,13 +1,18 @@
 //! Tells the renderer what has changed, and nothing else: an idle room draws no frame.
 
 use cairn_room::{Participant, PlayerName};
+use cairn_sync::limits::FULL_MESH_MAX;
 use cairn_sync::{Arrival, Document, Now, Presence};
 use cairn_world::{Bounds, World, WorldPos};
+use glam::DVec3;
 
 use super::distance::{Distance, DistanceCode, REACH_STEP};
 use super::lettering::Lettering;
 use crate::scene::{Avatar, Inscription, Outline, Reach, Scene, Style, View};
 use crate::terrain::Terrain;
+
+/// In a crowd, what players point at is shown only for those within this many voxels.
+const POINTING_REACH: f64 = 16.0;
 
 /// What the renderer has been told, and is yet to be.
 #[derive(Default)]
@@ -100,9 +105,14 @@ impl Scenery {
 
     pub fn show_others(&mut self, me: &Participant, claims: &[Outline], ours: &[Outline]) {
         let (mut avatars, mut outlines) = (Vec::new(), [claims, ours].concat());
+        let is_crowd = me.peer.others().count() > FULL_MESH_MAX;
+        let here = me.peer.presence().filter(|_| is_crowd).map(|it| DVec3::from(it.feet));
         for (id, PlayerName { name, colour }, them) in me.others() {
             let Presence { feet, look, pointing, .. } = *them;
             avatars.push(Avatar { id: id.0, name, colour, feet: feet.into(), look });
+            if here.is_some_and(|here| here.distance(feet.into()) > POINTING_REACH) {
+                continue;
+            }
             let outline = |style| move |bounds| Outline { bounds, colour, style };
             outlines.extend(pointing.selection.map(outline(Style::Selection)));
             outlines.extend(pointing.target.map(Bounds::point).map(outline(Style::Target)));

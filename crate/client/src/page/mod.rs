@@ -167,10 +167,6 @@ async fn begin_visit() -> Result<Visit, String> {
 
 impl Page {
     async fn start(self: &Rc<Self>) {
-        if self.renderer.probe().await {
-            self.start_renderer();
-        }
-        dom::next_task().await;
         // Listens, and then asks the store about the time before. A deletion is announced once it
         // is in the store, so one of the two finds it.
         let page = self.clone();
@@ -179,15 +175,19 @@ impl Page {
             self.handle_deletion();
         }
         if self.world.is_stopped() {
-            // This page's own menu can delete it before the renderer has started.
-            return self.renderer.stop();
+            return;
         }
-        // Last, so that the page is whole before it hears anything of the world.
+        // Before the renderer, which can start while we wait for peers.
         self.start_world();
         self.transports.start();
         self.watch_lifecycle();
         if let Some((name, unix_ms)) = self.visit.new_name() {
             self.upkeep.rename(&self.outlet, name, Some(unix_ms));
+        }
+        dom::next_task().await;
+        // This page's own menu can delete the world meanwhile.
+        if self.renderer.probe().await && !self.world.is_stopped() {
+            self.start_renderer();
         }
     }
 
@@ -209,7 +209,12 @@ impl Page {
         self.transports.routes().iter().for_each(|route| self.world.send(route));
         self.world.send(&Input::Hold(self.panels.hotbar().held()));
         self.send_lens();
+        self.send_frailty();
         workers::join(&self.world, &self.renderer);
+    }
+
+    fn send_frailty(&self) {
+        self.world.send(&Input::Frail(pointer::is_coarse() || document().hidden()));
     }
 
     fn start_renderer(self: &Rc<Self>) {
@@ -261,6 +266,7 @@ impl Page {
                 self.transports.send(Transmit { to, is_reliable, frame: frame.into_vec() });
             }
             Output::Judged(peer, admission) => self.transports.handle_judged(peer, admission),
+            Output::Outlook(outlook) => self.transports.handle_outlook(outlook),
             Output::Receipt(receipt) => {
                 self.receipts.hold(receipt);
                 self.persistence.handle_edit();
@@ -425,6 +431,7 @@ impl Page {
         });
         // Phones kill hidden tabs without a `pagehide`.
         dom::listen(self, &document(), "visibilitychange", |page, _| {
+            page.send_frailty();
             page.visitor.remember_place();
             page.receipts.rescue();
         });

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use cairn_net::{Event, Mesh, MeshStatus, Network, Places, ServerState};
-use cairn_sync::{Admission, Link, PeerId, Transmit};
+use cairn_sync::{Admission, Link, Outlook, PeerId, Transmit};
 use gloo::utils::document;
 use gloo_timers::future::TimeoutFuture;
 use wasm_bindgen_futures::spawn_local;
@@ -79,6 +79,10 @@ impl Transports {
 
     pub fn handle_judged(&self, peer: PeerId, admission: Admission) {
         self.with_mesh(|mesh, now_ms| mesh.handle_judged(peer, admission, now_ms));
+    }
+
+    pub fn handle_outlook(&self, outlook: Outlook) {
+        self.with_mesh(|mesh, now_ms| mesh.handle_outlook(outlook, now_ms));
     }
 
     pub fn tick(&self) {

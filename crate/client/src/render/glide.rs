@@ -18,8 +18,13 @@ impl<T: Copy + PartialEq + Add<Output = T> + Sub<Output = T> + Mul<f64, Output =
     }
 
     pub fn aim(&mut self, to: T, now_ms: f64) {
+        self.aim_within(to, self.duration_ms, now_ms);
+    }
+
+    /// The same, in a time of its own.
+    pub fn aim_within(&mut self, to: T, duration_ms: f64, now_ms: f64) {
         if to != self.to {
-            *self = Self { from: self.at(now_ms), to, start_ms: now_ms, ..*self };
+            *self = Self { from: self.at(now_ms), to, start_ms: now_ms, duration_ms };
         }
     }
 

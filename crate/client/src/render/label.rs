@@ -1,7 +1,8 @@
 //! Names over heads, drawn pixel for pixel so that they are crisp at any distance.
 
-use glam::{DVec2, DVec3, Vec4, Vec4Swizzles};
-use litemap::{Entry, LiteMap};
+use cairn_sync::limits::FULL_MESH_MAX;
+use glam::{DVec2, DVec3, Vec2, Vec4, Vec4Swizzles};
+use litemap::LiteMap;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::OffscreenCanvasRenderingContext2d;
 
@@ -19,6 +20,11 @@ const DOT_RADIUS: f64 = 4.0;
 const TEXT_WIDTH_MAX: f64 = 240.0;
 const FONT: &str = "600 13px system-ui, sans-serif";
 
+/// The nearest in view get one, and in a crowd only those that no nearer one covers.
+const SHOWN_MAX: usize = 16;
+/// Images that are kept, of which those out of use are let go.
+const KEPT_MAX: usize = 4 * SHOWN_MAX;
+
 pub struct Labels {
     program: Program,
     /// By name and colour.
@@ -33,48 +39,56 @@ impl Labels {
         Ok(Self { program, images: LiteMap::new(), scale: 1.0 })
     }
 
-    /// Has a label ready for each of these, and for nobody else.
-    pub fn prepare(&mut self, gl: &Gl, figures: &[Figure], scale: f64) -> Result<(), String> {
-        let mut old = std::mem::take(&mut self.images);
+    /// Labels show through walls, which is how friends find each other.
+    pub fn draw(
+        &mut self,
+        gl: &Gl,
+        figures: &[&Figure],
+        camera: &Camera,
+        (canvas, scale): (Size, f64),
+    ) -> Result<(), String> {
+        let anchor = |figure: &Figure| figure.avatar.feet + DVec3::Y * (avatar::HEIGHT + 0.1);
+        let named = figures.iter().filter(|figure| !figure.avatar.name.is_empty());
+        let mut labels: Vec<_> = named
+            .map(|figure| (camera.to_clip(anchor(figure)), key(figure)))
+            .filter(|(clip, _)| clip.xy().abs().max_element() < 2.0 * clip.w)
+            .collect();
+        let is_outside = |clip: &Vec4| clip.xy().abs().max_element() > clip.w;
+        tiny_sort::stable::sort_by_key(&mut labels, |(it, _)| (is_outside(it), it.w.to_bits()));
+        labels.truncate(SHOWN_MAX);
         if std::mem::replace(&mut self.scale, scale) != scale {
-            old.clear();
+            self.images.clear();
+        } else if self.images.len() > KEPT_MAX {
+            self.images.retain(|key, _| labels.iter().any(|(_, it)| it == key));
         }
-        for key in figures.iter().map(key).filter(|(name, _)| !name.is_empty()) {
-            if let Some(image) = old.remove(&key) {
-                self.images.insert(key, image);
-            } else if let Entry::Vacant(entry) = self.images.entry(key) {
-                let (name, colour) = entry.key();
-                let (size, pixels) = letter(name, *colour, scale)
+        for (_, key) in &labels {
+            if !self.images.contains_key(key) {
+                let (size, pixels) = letter(&key.0, key.1, scale)
                     .map_err(|error| format!("a name could not be drawn: {error:?}"))?;
-                entry.insert((Texture::from_rgba(gl, size, &pixels)?, size));
+                self.images.insert(key.clone(), (Texture::from_rgba(gl, size, &pixels)?, size));
             }
         }
-        Ok(())
-    }
 
-    /// Labels show through walls, which is how friends find each other.
-    pub fn draw(&self, gl: &Gl, figures: &[&Figure], camera: &Camera, canvas: Size) {
-        let anchor = |figure: &Figure| figure.avatar.feet + DVec3::Y * (avatar::HEIGHT + 0.1);
-        let mut labels: Vec<_> = figures
-            .iter()
-            .filter_map(|figure| {
-                Some((camera.to_clip(anchor(figure)), self.images.get(&key(figure))?))
-            })
-            .filter(|(clip, _)| clip.w > 0.0)
-            .collect();
-        tiny_sort::stable::sort_by_key(&mut labels, |(clip, _)| {
-            std::cmp::Reverse(clip.w.to_bits())
-        });
-
+        let (half, mut placed) = (canvas.as_vec2() / 2.0, Vec::<(Vec2, Vec2, _)>::new());
+        for (clip, key) in &labels {
+            let (texture, size) = &self.images[key];
+            let size = size.as_vec2();
+            let corner = ((clip.xy() / clip.w + 1.0) * half - size.with_y(0.0) / 2.0).round();
+            let is_covered = placed.iter().any(|&(other, other_size, _)| {
+                corner.cmplt(other + other_size).all() && other.cmplt(corner + size).all()
+            });
+            if !is_covered || figures.len() <= FULL_MESH_MAX {
+                placed.push((corner, size, texture));
+            }
+        }
         gl.set_layer(Layer::Overlay);
         self.program.bind();
-        for (clip, (texture, size)) in labels {
-            let (half, size) = (canvas.as_vec2() / 2.0, size.as_vec2());
-            let corner = ((clip.xy() / clip.w + 1.0) * half - size.with_y(0.0) / 2.0).round();
+        for (corner, size, texture) in placed.into_iter().rev() {
             self.program.set("u_rectangle", Vec4::from((corner / half - 1.0, size / half)));
             texture.bind(Sampler::Image);
             gl.draw_rectangle();
         }
+        Ok(())
     }
 }
 

@@ -176,7 +176,6 @@ impl Painter {
         if self.film.size() != size {
             self.film = Film::new(&self.gl, self.quality, size)?;
         }
-        self.labels.prepare(&self.gl, &shot.figures, scale)?;
         let camera = Camera::of_player(&shot.view, size, NEAR);
         self.cast_shadows(shot, camera.daylight);
 
@@ -191,14 +190,14 @@ impl Painter {
             regions.iter().filter_map(|region| region.glow).chain(drawn.far.glows.iter().copied());
         let halos = glows.filter(|&extent| camera.may_see(extent)).filter_map(halo);
         self.bloom.develop(&self.gl, &self.film, halos.reduce(Patch::union));
-        self.labels.draw(&self.gl, &figures, &camera, size);
+        self.labels.draw(&self.gl, &figures, &camera, (size, scale))?;
         Ok(drawn)
     }
 
     fn cast_shadows(&mut self, shot: &Shot, daylight: Daylight) {
         for (these, those) in [(&shot.figures, &self.shadowed), (&self.shadowed, &shot.figures)] {
-            let changed = these.iter().filter(|figure| !those.contains(figure));
-            changed.for_each(|figure| self.shadows.invalidate(avatar::extent(figure)));
+            let changed = these.iter().enumerate().filter(|&(at, it)| those.get(at) != Some(it));
+            changed.for_each(|(_, figure)| self.shadows.invalidate(avatar::extent(figure)));
         }
         self.shadowed.clone_from(&shot.figures);
 

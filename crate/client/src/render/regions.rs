@@ -1,11 +1,11 @@
 //! The surfaces of regions, on the GPU.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use cairn_mesher::{Span, Surface};
 use cairn_world::RegionPos;
 use glam::{DVec3, IVec3};
+use litemap::LiteMap;
 
 use super::camera::{Camera, Extent};
 use super::gl::{Attribute, Geometry, Program, QuadIndices};
@@ -66,7 +66,7 @@ impl Region {
 }
 
 #[derive(Default)]
-pub struct Regions(BTreeMap<RegionPos, Region>);
+pub struct Regions(LiteMap<RegionPos, Region>);
 
 impl Regions {
     /// Replaces a region's surface. Returns where the old and the new one lie.
@@ -79,7 +79,7 @@ impl Regions {
         let old = self.0.remove(&at).map(|region| region.extent);
         let new = Region::new(indices, at, surface)?;
         let extents = old.into_iter().chain(new.as_ref().map(|region| region.extent)).collect();
-        self.0.extend(new.map(|region| (at, region)));
+        new.map(|region| self.0.insert(at, region));
         Ok(extents)
     }
 

@@ -12,6 +12,8 @@ use crate::scene::{Avatar, Behind, Outline, View};
 const EYE_GLIDE_MS: f64 = STEP_SECONDS * 1250.0;
 /// Over two of the gaps between news, so that one lost message goes unseen.
 const AVATAR_GLIDE_MS: f64 = 130.0;
+/// In a crowd, news of a far player comes a second apart. After longer than this they had stopped.
+const NEWS_GAP_MS_MAX: f64 = 1400.0;
 const SWING_GLIDE_MS: f64 = 160.0;
 /// A move longer than this is not a walk, and is shown at once.
 const LEAP: f64 = 12.0;
@@ -117,6 +119,9 @@ struct Actor {
     walked: Glide<f64>,
     /// 1 while walking, 0 at rest.
     vigour: Glide<f64>,
+    /// When it last moved, and how long that was after the time before.
+    moved_ms: f64,
+    gap_ms: f64,
 }
 
 impl Actor {
@@ -126,19 +131,29 @@ impl Actor {
             angles: Glide::new(angles(avatar.look), AVATAR_GLIDE_MS),
             walked: Glide::new(0.0, AVATAR_GLIDE_MS),
             vigour: Glide::new(0.0, SWING_GLIDE_MS),
+            moved_ms: f64::NEG_INFINITY,
+            gap_ms: 0.0,
             avatar,
         }
     }
 
     fn follow(mut self, avatar: Avatar, now_ms: f64) -> Self {
+        if (avatar.feet, avatar.look) == (self.avatar.feet, self.avatar.look) {
+            return Self { avatar, ..self };
+        }
+        let gap_ms = now_ms - std::mem::replace(&mut self.moved_ms, now_ms);
+        let gap_ms = if gap_ms <= NEWS_GAP_MS_MAX { gap_ms } else { 0.0 };
+        // One long gap is a pause, and two in a row are the pace of its news.
+        let pace_ms = gap_ms.min(std::mem::replace(&mut self.gap_ms, gap_ms));
+        let glide_ms = AVATAR_GLIDE_MS.max(1.15 * pace_ms);
         if avatar.look != self.avatar.look {
             let (last, next) = (self.angles.goal(), angles(avatar.look));
             let turn = (next.x - last.x + PI).rem_euclid(TAU) - PI;
-            self.angles.aim(next.with_x(last.x + turn), now_ms);
+            self.angles.aim_within(next.with_x(last.x + turn), glide_ms, now_ms);
         }
         let step = avatar.feet.xz().distance(self.avatar.feet.xz());
-        self.walked.aim(self.walked.goal() + step, now_ms);
-        self.feet.aim(avatar.feet, now_ms);
+        self.walked.aim_within(self.walked.goal() + step, glide_ms, now_ms);
+        self.feet.aim_within(avatar.feet, glide_ms, now_ms);
         Self { avatar, ..self }
     }
 

@@ -271,7 +271,7 @@ impl WorldWorker {
     /// Does a slice of everything. Returns whether any work is left.
     fn turn(&mut self) -> bool {
         let mut timings = self.health.timings;
-        let has_input = slice("input", &mut timings.input_ms, || self.take_input());
+        let mut has_input = self.hurry(&mut timings);
         slice("physics", &mut timings.physics_ms, || {
             self.game.step(now());
             false
@@ -279,6 +279,7 @@ impl WorldWorker {
         let has_sync = slice("sync", &mut timings.sync_ms, || {
             self.game.me.work(now()) || self.game.rest(now())
         });
+        has_input |= self.hurry_if_called(&mut timings);
         // Before the view is told, which slides the old ghost until there is a new one.
         let has_ghosts = slice("mesh", &mut timings.mesh_ms, || self.game.sketch(now()));
         enter_phase("publish");
@@ -293,6 +294,7 @@ impl WorldWorker {
 
         let has_meshes = slice("mesh", &mut timings.mesh_ms, || self.game.mesh());
         self.flush_scenes();
+        has_input |= self.hurry_if_called(&mut timings);
         // What is near does not wait for what is far, and leaves it one step a turn.
         let has_tiles =
             slice("horizon", &mut timings.mesh_ms, || self.game.survey(now()) && !has_meshes);
@@ -309,6 +311,23 @@ impl WorldWorker {
             || has_meshes
             || has_tiles
             || self.ring.as_ref().is_some_and(|ring| !ring.try_sleep())
+    }
+
+    /// Takes inputs, and sees edits on their way, ours and our friends'. Returns whether more waits.
+    fn hurry(&mut self, timings: &mut Timings) -> bool {
+        let has_input = slice("input", &mut timings.input_ms, || self.take_input());
+        slice("sync", &mut timings.sync_ms, || self.game.me.work_live(now()));
+        enter_phase("publish");
+        self.game.pass_on_news(now());
+        self.flush_outputs();
+        has_input
+    }
+
+    /// Between slices, so that an edit waits for one page or one mesh, and not for a whole turn.
+    /// Returns whether there was input, which the next turn must follow up.
+    fn hurry_if_called(&mut self, timings: &mut Timings) -> bool {
+        let is_called = self.ring.as_ref().is_some_and(|ring| !ring.is_empty());
+        is_called.then(|| self.hurry(timings)).is_some()
     }
 
     fn take_input(&mut self) -> bool {

@@ -7,10 +7,11 @@
 mod field;
 mod obstacles;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use cairn_world::{Bounds, PaddedRegion, RegionPos, World};
 use glam::IVec3;
+use litemap::LiteMap;
 
 pub use self::field::Field;
 use self::obstacles::Obstacles;
@@ -33,7 +34,7 @@ pub type Light = [u8; 4];
 #[derive(Debug, Default)]
 pub struct Lighting {
     /// Of each region that a field has been made from.
-    known: BTreeMap<RegionPos, Obstacles>,
+    known: LiteMap<RegionPos, Obstacles>,
     stale: BTreeSet<RegionPos>,
     reader: PaddedRegion,
     field: Field,

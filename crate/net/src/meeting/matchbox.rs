@@ -2,22 +2,24 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use cairn_sync::limits::NEIGHBOURS_MAX;
+use cairn_sync::limits::{HUSH_MS, TREES_MAX};
 use cairn_sync::{Entropy, Link, OpenError, PeerId, Sealer};
 use litemap::LiteMap;
 use matchbox_protocol::{PeerEvent, PeerId as Address, PeerRequest};
 use uuid::Uuid;
 
-use super::{Actions, Mail, Note, Source, Way};
+use super::{Actions, Mail, Note, Profile, Source, Way};
 use crate::server::{Duty, Schedule};
 use crate::wire::{Addition, ROOM_IS_FULL};
 use crate::{Action, IceServer, ServerState, SocketId, Welcome};
 
-const WAY: Way = Way { may_call: true, handshake_ms_max: 10_000, advice: None };
+const WAY: Way =
+    Way { may_call: true, handshake_ms_max: 10_000, answer_ms_max: HUSH_MS, advice: None };
 
 /// Our socket on the server, and what is said through it.
 pub(crate) struct Matchbox {
     id: PeerId,
+    profile: Profile,
     url: String,
     entropy: Entropy,
     sealer: Sealer,
@@ -47,6 +49,7 @@ impl Matchbox {
         let mut entropy = Entropy::new(seed);
         Self {
             id,
+            profile: Profile::default(),
             url: format!("{signal_url}{}?cairn=1", link.room()),
             sealer: Sealer::new(link, &mut entropy),
             entropy,
@@ -91,7 +94,7 @@ impl Matchbox {
     }
 
     fn hello(&mut self, to: Address, is_reply: bool) -> Option<Action> {
-        self.seal(to, &Note::Hello { peer: self.id, is_reply })
+        self.seal(to, &Note::Hello { peer: self.id, is_reply, profile: Some(self.profile) })
     }
 
     /// `None` while we are not on the server.
@@ -107,7 +110,7 @@ impl Matchbox {
             Ok(note) => postcard::from_bytes(&note).ok()?,
             Err(OpenError::Foreign) => return None,
             Err(OpenError::Version(version)) => {
-                let has_room = self.other_versions.len() < NEIGHBOURS_MAX;
+                let has_room = self.other_versions.len() < TREES_MAX;
                 // Answered once, so that they learn of our version too.
                 if has_room && self.other_versions.insert(from, version).is_none() {
                     actions.extend(self.hello(from, true));
@@ -115,11 +118,11 @@ impl Matchbox {
                 return None;
             }
         };
-        if let Note::Hello { peer, is_reply } = note {
+        if let Note::Hello { peer, is_reply, .. } = note {
             actions.extend((!is_reply).then(|| self.hello(from, true)).flatten());
             // One address is one peer, however many it claims to be.
             self.forget(from);
-            if self.addresses.len() < NEIGHBOURS_MAX || self.addresses.contains_key(&peer) {
+            if self.addresses.len() < TREES_MAX || self.addresses.contains_key(&peer) {
                 self.addresses.insert(peer, from);
             }
         }
@@ -188,6 +191,10 @@ impl Source for Matchbox {
             actions.extend(self.seal(address, &Note::Goodbye));
             self.forget(address);
         }
+    }
+
+    fn set_profile(&mut self, profile: Profile, _: usize) {
+        self.profile = profile;
     }
 
     fn state(&self) -> ServerState {

@@ -5,6 +5,7 @@
 mod matchbox;
 mod nostr;
 mod note;
+mod profile;
 mod source;
 
 use cairn_sync::{Entropy, Link, PeerId};
@@ -12,6 +13,7 @@ use cairn_sync::{Entropy, Link, PeerId};
 use self::matchbox::Matchbox;
 use self::nostr::Nostr;
 pub(crate) use self::note::Note;
+pub(crate) use self::profile::Profile;
 pub(crate) use self::source::{Actions, Mail, Source, Way};
 use crate::{IceServer, Places, ServerState, SocketId};
 

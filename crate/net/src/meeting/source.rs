@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use cairn_sync::{Admission, Now, PeerId};
 
-use super::Note;
+use super::{Note, Profile};
 use crate::{Action, ServerState, SocketId};
 
 pub(crate) type Actions = VecDeque<Action>;
@@ -19,6 +19,8 @@ pub(crate) struct Way {
     pub may_call: bool,
     /// A failed handshake can hang for ever, so it is given up after this.
     pub handshake_ms_max: u64,
+    /// One who is there has answered a note within this.
+    pub answer_ms_max: u64,
     /// What to tell the user if no call connects, where no server's relay could be the cure.
     pub advice: Option<&'static str>,
 }
@@ -56,6 +58,12 @@ pub(crate) trait Source: Send {
 
     /// The protocol version of someone there who does not speak ours.
     fn other_version(&self) -> Option<u8>;
+
+    /// What our greetings say from now on, and how many others are in the room.
+    fn set_profile(&mut self, profile: Profile, others: usize);
+
+    /// We know too few of those who are there.
+    fn search(&mut self) {}
 
     fn handle_open(&mut self, _socket: SocketId, _actions: &mut Actions) {}
 

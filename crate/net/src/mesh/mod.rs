@@ -1,16 +1,18 @@
 //! Who is in the room, and the best way to reach each of them.
 
 mod actions;
+mod circle;
 mod permit;
 mod remote;
 
 use std::collections::VecDeque;
 
 use cairn_sync::limits::NEIGHBOURS_MAX;
-use cairn_sync::{Admission, Entropy, Link, Now, PeerId, Transmit, Via};
+use cairn_sync::{Admission, Entropy, Link, Now, Outlook, PeerId, Transmit, Via};
 use litemap::LiteMap;
 
 pub use self::actions::{Action, Call, Event, Signal, SocketId};
+use self::circle::{Circle, Step, Tie};
 use self::remote::Remote;
 use crate::meeting::{Meeting, Note};
 use crate::{Places, ServerState, Welcome};
@@ -18,6 +20,9 @@ use crate::{Places, ServerState, Welcome};
 /// What to tell a viewer who has only [shielded](MeshStatus::shielded) peers.
 pub const SHIELDED: &str = "Builders are here, but viewers connect only through a relay or a \
     keeper, and there is neither. The owner can allow direct connections, in Members.";
+
+/// Between choices of neighbours, unless someone has just come or declined.
+const CHOOSE_MS: u64 = 100;
 
 /// How the network is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,14 +55,14 @@ impl MeshStatus {
         route_advice: None,
     };
 
-    /// Whether all who are in the room, as far as can be known, are connected.
+    /// Whether all the neighbours that we want, as far as can be known, are connected.
     pub fn is_settled(self) -> bool {
         matches!(self.server, ServerState::Online | ServerState::Unreachable)
             && self.connecting + self.unreachable == 0
     }
 }
 
-/// Chooses a transport for each peer: a tab, else WebRTC, else the relay.
+/// Chooses our neighbours, and a transport for each: a tab, else WebRTC, else the relay.
 ///
 /// A call shows each side the other's address. So a new peer's frames go through the place where it
 /// was met, until [`handle_judged`](Self::handle_judged) says who may call.
@@ -67,6 +72,8 @@ impl MeshStatus {
 pub struct Mesh {
     id: PeerId,
     meeting: Meeting,
+    circle: Circle,
+    choose_ms: u64,
     remotes: LiteMap<PeerId, Remote>,
     entropy: Entropy,
     calls_made: u64,
@@ -81,6 +88,8 @@ impl Mesh {
         Self {
             id,
             meeting: Meeting::new(id, link, places, entropy.bytes()),
+            circle: Circle::new(link.can_edit(), entropy.bytes()),
+            choose_ms: 0,
             entropy,
             remotes: LiteMap::new(),
             calls_made: 0,
@@ -120,6 +129,9 @@ impl Mesh {
 
     /// Acts on the time that has passed.
     pub fn handle_tick(&mut self, now_ms: u64) {
+        if now_ms >= self.choose_ms {
+            self.choose(now_ms);
+        }
         self.meeting.sources_mut().for_each(|it| it.handle_tick(&mut self.actions, now_ms));
         self.review(now_ms);
     }
@@ -137,6 +149,9 @@ impl Mesh {
         for (from, note) in source.handle_text(socket, text, &mut self.actions, now_ms) {
             self.receive_note(from, note, now_ms);
         }
+        if now_ms >= self.choose_ms {
+            self.choose(now_ms);
+        }
         self.review(now_ms);
     }
 
@@ -145,6 +160,7 @@ impl Mesh {
         let server = self.meeting.server().filter(|_| socket == SocketId::Server);
         let Some((peer, frame)) = server.and_then(|server| server.relayed(bytes)) else { return };
         let Some(remote) = self.remotes.get_mut(&peer) else { return };
+        remote.heard_ms = now_ms;
         if !remote.is_reached() {
             remote.handle_relayed();
             self.review(now_ms);
@@ -173,6 +189,17 @@ impl Mesh {
         self.review(now_ms);
     }
 
+    /// Acts on an event of our own peer, if it bears on the network.
+    pub fn handle_peer_event(&mut self, event: cairn_sync::Event, now_ms: u64) {
+        match event {
+            cairn_sync::Event::Judged(peer, admission) => {
+                self.handle_judged(peer, admission, now_ms)
+            }
+            cairn_sync::Event::Outlook(outlook) => self.handle_outlook(outlook, now_ms),
+            cairn_sync::Event::Authored(_) => {}
+        }
+    }
+
     /// Passes on [`Event::Judged`](cairn_sync::Event::Judged).
     pub fn handle_judged(&mut self, peer: PeerId, admission: Admission, now_ms: u64) {
         let Some(remote) = self.remotes.get_mut(&peer) else { return };
@@ -181,6 +208,13 @@ impl Mesh {
         for (call, sealed) in early {
             self.receive_signal(peer, call, sealed, now_ms);
         }
+        self.review(now_ms);
+    }
+
+    /// Passes on [`Event::Outlook`](cairn_sync::Event::Outlook).
+    pub fn handle_outlook(&mut self, outlook: Outlook, now_ms: u64) {
+        self.circle.set_outlook(outlook, now_ms);
+        self.choose(now_ms);
         self.review(now_ms);
     }
 
@@ -240,7 +274,7 @@ impl Mesh {
         self.actions.pop_front()
     }
 
-    /// Every peer that is known, and how its frames go.
+    /// Every neighbour, and how its frames go.
     pub fn routes(&self) -> impl Iterator<Item = (PeerId, Via)> {
         self.remotes.iter().filter_map(|(&peer, remote)| Some((peer, remote.route?)))
     }
@@ -261,9 +295,10 @@ impl Mesh {
         let is_shielded =
             |it: &&Remote| !it.is_reached() && it.permit.admission == Admission::Relayed;
         let unreachable = waiting().filter(|(_, remote)| remote.is_overdue(now_ms)).count();
+        let is_choosing = self.remotes.is_empty() && self.circle.knows_anyone();
         MeshStatus {
             server: self.meeting.state(),
-            connecting: waiting().count() - unreachable,
+            connecting: waiting().count() - unreachable + usize::from(is_choosing),
             unreachable,
             shielded: self.remotes.values().filter(is_shielded).count(),
             other_version: self.meeting.other_version(),
@@ -293,8 +328,22 @@ impl Mesh {
 
     /// Every note arrives here, whichever source carried it.
     fn receive_note(&mut self, from: PeerId, note: Note, now_ms: u64) {
+        if let Some(remote) = self.remotes.get_mut(&from) {
+            remote.heard_ms = now_ms;
+        }
         match note {
-            Note::Hello { .. } => drop(self.remote(from, now_ms)),
+            Note::Hello { .. } if from == self.id => {}
+            Note::Hello { profile, .. } => {
+                self.circle.meet(from, profile, now_ms);
+                self.choose_ms = 0;
+            }
+            Note::Decline(profile) => {
+                self.circle.meet(from, Some(profile), now_ms);
+                self.let_go(from, now_ms);
+                self.choose_ms = 0;
+            }
+            Note::Plea => _ = self.admit(from, true, now_ms),
+            Note::Frame { .. } if !self.admit(from, false, now_ms) => self.part(from, now_ms),
             Note::Signal { call, sealed } => self.receive_signal(from, call, sealed, now_ms),
             Note::Frame { frame, ended } => {
                 let is_over = |it: &&mut Remote| Some(it.last_call) == ended || it.is_quiet(now_ms);
@@ -308,6 +357,56 @@ impl Mesh {
                 let call = self.remotes.get_mut(&from).and_then(|remote| remote.end_call(now_ms));
                 self.actions.extend(call.map(Action::HangUp));
             }
+        }
+    }
+
+    fn ties(&self, now_ms: u64) -> Vec<Tie> {
+        let tie = |(&peer, it): (_, &Remote)| it.tie(self.meeting.way_to(peer, now_ms), now_ms);
+        self.remotes.iter().map(tie).collect()
+    }
+
+    /// Every connection that we ask for begins here, and every one that we can spare ends.
+    fn choose(&mut self, now_ms: u64) {
+        self.choose_ms = now_ms + CHOOSE_MS;
+        self.circle.retain(|peer| self.meeting.way_to(peer, now_ms).is_some());
+        let (profile, others) = (self.circle.profile(), self.circle.size());
+        self.meeting.sources_mut().for_each(|it| it.set_profile(profile, others));
+        while let Some(step) = self.circle.poll_step(&self.ties(now_ms), now_ms) {
+            match step {
+                Step::Ask { peer, .. } if self.remote(peer, now_ms).is_none() => return,
+                Step::Ask { peer, pleads: true } => self.send_note(peer, Note::Plea, now_ms),
+                Step::Ask { .. } => {}
+                Step::Part(peer) => self.part(peer, now_ms),
+                Step::Search => self.meeting.sources_mut().for_each(|it| it.search()),
+            }
+        }
+    }
+
+    /// Every connection that another asks for begins here. Returns whether there is one.
+    fn admit(&mut self, peer: PeerId, pleads: bool, now_ms: u64) -> bool {
+        if !self.remotes.contains_key(&peer) {
+            match self.circle.admits(peer, pleads, &self.ties(now_ms), now_ms) {
+                None => return false,
+                Some(None) => {}
+                Some(Some(other)) => self.part(other, now_ms),
+            }
+        }
+        self.remote(peer, now_ms).is_some()
+    }
+
+    fn part(&mut self, peer: PeerId, now_ms: u64) {
+        self.send_note(peer, Note::Decline(self.circle.profile()), now_ms);
+        self.let_go(peer, now_ms);
+    }
+
+    fn let_go(&mut self, peer: PeerId, now_ms: u64) {
+        self.circle.handle_parted(peer, now_ms);
+        if self.remotes.get(&peer).is_some_and(|remote| !remote.is_tab)
+            && let Some(mut remote) = self.remotes.remove(&peer)
+        {
+            self.actions.extend(remote.end_call(now_ms).map(Action::HangUp));
+            self.actions.push_back(Action::Tell(Event::Route(peer, None)));
+            self.meeting.sources_mut().for_each(|it| it.handle_route(peer, false, now_ms));
         }
     }
 

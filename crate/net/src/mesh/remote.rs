@@ -1,16 +1,15 @@
 //! The ways to one peer.
 
-use cairn_sync::limits::SILENCE_MS_MAX;
+use cairn_sync::limits::{HUSH_MS, SILENCE_MS_MAX};
 use cairn_sync::{Admission, PeerId, Via};
 
 use super::Call;
+use super::circle::{Health, Tie};
 use super::permit::Permit;
 use crate::meeting::Way;
 
 /// WebRTC gets this long to connect before the relay steps in.
 const RELAY_AFTER_MS: u64 = 2000;
-/// A live call carries several frames a second. After this long without one, the relay takes over.
-const QUIET_MS_MAX: u64 = 2500;
 /// A peer is reported as unreachable after this long without a route.
 const UNREACHED_MS_MAX: u64 = 10_000;
 const REDIAL_MS_MIN: u64 = 500;
@@ -28,6 +27,9 @@ pub(super) struct Remote {
     pub is_tab: bool,
     pub route: Option<Via>,
     pub permit: Permit,
+    since_ms: u64,
+    /// When anything last came from it, by any way.
+    pub heard_ms: u64,
     /// When it was met, or last had a route for the world.
     reached_ms: u64,
     relay_from_ms: u64,
@@ -44,6 +46,8 @@ impl Remote {
             is_tab: false,
             route: None,
             permit: Permit::new(),
+            since_ms: now_ms,
+            heard_ms: now_ms,
             reached_ms: now_ms,
             relay_from_ms: u64::MAX,
             line: Line::Idle { until_ms: now_ms },
@@ -81,7 +85,7 @@ impl Remote {
 
     /// The call has opened, or has carried a frame.
     pub fn handle_heard(&mut self, now_ms: u64) {
-        (self.line, self.failures) = (Line::Open { heard_ms: now_ms }, 0);
+        (self.line, self.heard_ms, self.failures) = (Line::Open { heard_ms: now_ms }, now_ms, 0);
     }
 
     pub fn open_call(&self) -> Option<Call> {
@@ -104,7 +108,7 @@ impl Remote {
 
     /// Whether it has a call that has gone quiet.
     pub fn is_quiet(&self, now_ms: u64) -> bool {
-        matches!(self.line, Line::Open { heard_ms } if now_ms - heard_ms >= QUIET_MS_MAX)
+        matches!(self.line, Line::Open { heard_ms } if now_ms - heard_ms >= HUSH_MS)
     }
 
     pub fn best_route(&mut self, is_met: bool, has_relay: bool, now_ms: u64) -> Option<Via> {
@@ -122,6 +126,21 @@ impl Remote {
         };
         self.reached_ms = now_ms;
         Some(route)
+    }
+
+    pub fn tie(&self, way: Option<Way>, now_ms: u64) -> Tie {
+        let patience_ms = way.filter(|_| !self.is_reached()).map_or(HUSH_MS, |it| it.answer_ms_max);
+        let health = match (self.route, now_ms - self.heard_ms) {
+            _ if self.is_tab => Health::Tab,
+            _ if self.permit.admission == Admission::Refused => Health::Barred,
+            _ if !self.is_reached() && !self.is_awaited() => Health::Barred,
+            (_, silent_ms) if silent_ms >= 4 * patience_ms => Health::Dead,
+            (_, silent_ms) if silent_ms >= patience_ms => Health::Hushed,
+            (Some(Via::WebRtc), _) => Health::Direct,
+            (Some(Via::Relay), _) if self.permit.allows_calls() => Health::Detour,
+            _ => Health::Fair,
+        };
+        Tie { peer: self.peer, health, since_ms: self.since_ms }
     }
 
     pub fn is_reached(&self) -> bool {

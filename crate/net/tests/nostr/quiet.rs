@@ -37,11 +37,11 @@ fn more_candidates_than_fit_in_an_event_all_arrive() {
 }
 
 #[test]
-fn a_crowd_that_joins_at_once_makes_one_call_for_each_pair() {
+fn a_full_mesh_that_joins_at_once_makes_one_call_for_each_pair() {
     let mut room = Room::new(&[Good]);
-    (1..=10).for_each(|id| room.join(id));
+    (1..=9).for_each(|id| room.join(id));
     room.run(30 * SECOND);
-    assert_eq!((room.is_whole(), room.dials, room.run(MINUTE)), (true, 45, vec![0]));
+    assert_eq!((room.is_whole(), room.dials, room.run(MINUTE)), (true, 36, vec![0]));
 }
 
 #[test]
@@ -141,4 +141,24 @@ fn a_long_roll_comes_in_events_that_any_relay_takes() {
     room.join_by(2, &link);
     room.run(10 * SECOND);
     assert_eq!((room.is_whole(), room.run(MINUTE)), (true, vec![0]));
+}
+
+#[test]
+fn forty_make_one_room_of_few_calls_and_then_fall_silent() {
+    for pause_ms in [0, 4 * SECOND] {
+        let mut room = Room::new(&[Good]);
+        for id in 1..=40 {
+            room.join(id);
+            room.run(pause_ms);
+        }
+        room.run(MINUTE);
+        assert!(room.is_one_crowd());
+        room.run(2 * MINUTE);
+        assert!(room.dials < 40 * 12, "{} calls", room.dials);
+        assert_eq!(room.run(MINUTE), [0]);
+
+        (1..=20).for_each(|id| room.crash(id));
+        room.run(MINUTE);
+        assert!(room.is_one_crowd());
+    }
 }

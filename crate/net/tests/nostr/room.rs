@@ -127,6 +127,13 @@ impl Room {
         })
     }
 
+    /// Whether news of each peer reaches every other, and none has more calls than it should.
+    pub fn is_one_crowd(&self) -> bool {
+        self.peers
+            .values()
+            .all(|it| it.app.0.present().len() + 1 == self.peers.len() && it.calls.len() <= 12)
+    }
+
     /// Runs, and gives the number of messages and connections that each relay had meanwhile.
     pub fn run(&mut self, for_ms: u64) -> Vec<usize> {
         let load = |relay: &Relay| relay.heard.len() + relay.connections;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use cairn_sync::{Change, Map, OperationId, Peer, PlayerId};
 use cairn_tools::Restoration;
 use cairn_world::{Bounds, RegionPos, WriterId};
+use litemap::LiteMap;
 use serde::{Deserialize, Serialize};
 
 use super::index::Index;
@@ -40,13 +41,13 @@ pub(crate) struct Covers {
     /// In each of those, a box around what has been written since it was searched.
     unsearched: BTreeMap<RegionPos, Bounds>,
     search: Option<Search>,
-    found: BTreeMap<RegionPos, Vec<Patch>>,
+    found: LiteMap<RegionPos, Vec<Patch>>,
     accepted_digest: u128,
     summary: Vec<CoveredWork>,
 }
 
 fn patches<'a>(findings: impl Iterator<Item = Finding<'a>>) -> Vec<Patch> {
-    let mut patches = BTreeMap::new();
+    let mut patches: LiteMap<_, _> = LiteMap::new();
     for Finding { at, topic, by, operation, .. } in findings {
         let work = CoveredWork { by, voxels: 0, near: Bounds::point(at), unix_ms: 0 };
         let Patch { work, operations } =
@@ -56,7 +57,7 @@ fn patches<'a>(findings: impl Iterator<Item = Finding<'a>>) -> Vec<Patch> {
         let last = operations.entry((topic, operation.stamp().writer)).or_insert(operation.id());
         *last = operation.id().max(*last);
     }
-    patches.into_values().collect()
+    patches.into_iter().map(|(_, it)| it).collect()
 }
 
 impl Covers {
@@ -116,7 +117,7 @@ impl Covers {
         }
         let (region, patches) = (search.within().min().region(), patches(search.findings(peer)));
         if self.found.remove(&region).is_some() || !patches.is_empty() {
-            self.found.extend((!patches.is_empty()).then_some((region, patches)));
+            (!patches.is_empty()).then(|| self.found.insert(region, patches));
             self.sum_up();
         }
         true
@@ -133,13 +134,13 @@ impl Covers {
         let theirs = self.found.values().flatten().filter(|patch| patch.work.by == by);
         let operations = theirs.flat_map(|patch| &patch.operations);
         let changes = accepted::changes(operations.map(|(&(topic, _), &id)| (topic, id)));
-        self.found.values_mut().for_each(|patches| patches.retain(|patch| patch.work.by != by));
+        self.found.iter_mut().for_each(|(_, patches)| patches.retain(|patch| patch.work.by != by));
         self.sum_up();
         changes
     }
 
     fn sum_up(&mut self) {
-        let mut sums: BTreeMap<PlayerId, (CoveredWork, u64)> = BTreeMap::new();
+        let mut sums: LiteMap<PlayerId, (CoveredWork, u64)> = LiteMap::new();
         for &Patch { work, .. } in self.found.values().flatten() {
             let (sum, most) = sums.entry(work.by).or_insert((CoveredWork { voxels: 0, ..work }, 0));
             (sum.voxels, sum.unix_ms) = (sum.voxels + work.voxels, sum.unix_ms.max(work.unix_ms));
@@ -147,7 +148,7 @@ impl Covers {
                 (sum.near, *most) = (work.near, work.voxels);
             }
         }
-        self.summary = sums.into_values().map(|(sum, _)| sum).collect();
+        self.summary = sums.into_iter().map(|(_, it)| it).map(|(sum, _)| sum).collect();
     }
 }
 

@@ -14,11 +14,12 @@ use serde::{Deserialize, Serialize};
 
 use self::channel::Lane;
 use self::route::Route;
-use self::session::{Connection, Fit, Frame, FrameBody, Sighting};
+use self::session::{Connection, Fit, Frame, FrameBody};
 use crate::identity::certificate::Certificate;
 use crate::identity::keys::PublicKey;
 use crate::limits::{NEIGHBOURS_MAX, PUSH_BYTES_MAX, SEGMENT_BYTES_MAX, WINDOW_BYTES_MAX};
 use crate::notice::Notices;
+use crate::presence::feed::Sighting;
 use crate::wire::message::Message;
 use crate::{
     Entropy, Link, Notice, Now, OpenError, Operation, PeerId, PlayerId, Sealer, Via, encode,
@@ -69,6 +70,7 @@ pub(crate) enum Verdict {
 }
 
 /// What has happened with a neighbour.
+#[allow(clippy::large_enum_variant, reason = "most news is a message, and is read at once")]
 pub(crate) enum News {
     /// The handshake is done.
     Secured,
@@ -78,7 +80,7 @@ pub(crate) enum News {
     /// It is starting over. All that was under way with it is void.
     Closed,
     Message(Message),
-    Sighting(Sighting),
+    Sightings(Vec<Sighting>),
 }
 
 /// The figures of an open connection.
@@ -113,8 +115,9 @@ impl Connections {
             route.via = via;
             route.connection.resend(now.ms);
             match (was_open, route.clearance().filter(|_| route.is_open())) {
-                (false, Some(clearance)) => {
-                    self.news.extend(route.opening(clearance).map(|it| (peer, it)))
+                (false, Some(terms)) => {
+                    route.frame_ms = now.ms;
+                    self.news.push_back((peer, News::Opened(terms)));
                 }
                 // What is queued must not go through a meeting place.
                 (true, None) => self.start_over(peer, now),
@@ -154,7 +157,7 @@ impl Connections {
         self.news.push_back((id, News::Judged(admission)));
         if let Some(clearance) = route.clearance().filter(|_| route.is_open()) {
             route.connection.handle_opened(now.ms);
-            self.news.extend(route.opening(clearance).map(|it| (id, it)));
+            self.news.push_back((id, News::Opened(clearance)));
         }
     }
 
@@ -176,13 +179,16 @@ impl Connections {
     /// Takes one thing from a neighbour. Returns whether there was any. Frames are quick to open
     /// and may hold a live edit, so bulk waits for them.
     pub fn receive(&mut self, id: PeerId, notices: &mut Notices, now: Now) -> bool {
+        self.receive_live(id, notices, now) || self.receive_in_lane(id, Lane::Bulk, notices, now)
+    }
+
+    /// The same, but for bulk.
+    pub fn receive_live(&mut self, id: PeerId, notices: &mut Notices, now: Now) -> bool {
         if self.receive_in_lane(id, Lane::Live, notices, now) {
             return true;
         }
         let Some(route) = self.routes.get_mut(&id) else { return false };
-        let Some(envelope) = route.inbox.pop() else {
-            return self.receive_in_lane(id, Lane::Bulk, notices, now);
-        };
+        let Some(envelope) = route.inbox.pop() else { return false };
         let ends = encode(&(id, self.id));
         let paired = route.connection.keys.as_ref().map(|it| it.receiving.open(&ends, &envelope));
         let is_paired = matches!(paired, Some(Ok(_)));
@@ -213,7 +219,7 @@ impl Connections {
     pub fn poll_transmit(&mut self, now: Now) -> Option<Transmit> {
         self.routes.iter_mut().find_map(|(&to, route)| {
             let frame = route.connection.poll_frame(route.via == Via::Meeting, now.ms)?;
-            let is_reliable = !matches!(frame.body, FrameBody::Sighting(_));
+            let is_reliable = !matches!(frame.body, FrameBody::Sightings(_));
             let sealer = match (&frame.body, &mut route.connection.keys) {
                 (FrameBody::Hello(_), _) | (_, None) => &mut self.sealer,
                 (_, Some(keys)) => &mut keys.sending,
@@ -263,15 +269,9 @@ impl Connections {
 
     pub fn traffic(&self, id: PeerId) -> Option<Traffic> {
         let route = self.routes.get(&id).filter(|route| route.is_open())?;
-        let Route { via, bytes_sent, bytes_received, .. } = *route;
+        let Route { via, frame_ms, bytes_sent, bytes_received, .. } = *route;
         let round_trip_ms = route.connection.sender.round_trip_ms;
-        Some(Traffic {
-            via,
-            heard_ms: route.connection.heard_ms(),
-            round_trip_ms,
-            bytes_sent,
-            bytes_received,
-        })
+        Some(Traffic { via, heard_ms: frame_ms, round_trip_ms, bytes_sent, bytes_received })
     }
 
     pub fn set_neighbours_of(&mut self, id: PeerId, theirs: &[PeerId]) {
@@ -287,10 +287,18 @@ impl Connections {
         self.ids().filter(|&id| id != peer).filter(is_apart).collect()
     }
 
-    /// Whether a neighbour is connected to someone whom we are not.
-    pub fn has_peers_beyond(&self) -> bool {
-        let mut theirs = self.routes.values().flat_map(|route| route.neighbours.iter().flatten());
-        theirs.any(|&id| id != self.id && !self.is_open(id))
+    /// How many neighbours a neighbour last said that it has.
+    pub fn degree_of(&self, id: PeerId) -> Option<usize> {
+        Some(self.routes.get(&id)?.neighbours.as_ref()?.len())
+    }
+
+    /// Whether a neighbour besides this one is an editor, or may turn out to be.
+    pub fn has_editor_besides(&self, id: PeerId) -> bool {
+        self.routes.iter().any(|(&other, route)| {
+            other != id
+                && (route.verdict == Verdict::Pending
+                    || route.clearance().is_some_and(|it| it.is_editor))
+        })
     }
 
     pub fn queued_bytes(&self, id: PeerId, lane: Lane) -> usize {
@@ -321,20 +329,19 @@ impl Connections {
     /// Sends a certificate, unless it has gone that way before.
     pub fn send_certificate(&mut self, id: PeerId, lane: Lane, certificate: &Certificate) {
         let route = self.routes.get_mut(&id);
-        if route.is_some_and(|route| route.certified.insert((lane, certificate.writer_id()))) {
+        let key = (lane, certificate.writer_id());
+        if route.is_some_and(|route| route.certified.insert(key, ()).is_none()) {
             self.send(id, lane, &Message::Certificate(certificate.clone()));
         }
     }
 
-    /// Sends an operation of ours to all. A slow neighbour asks for the rest when it can.
-    pub fn push(&mut self, operation: &Operation, certificate: &Certificate) {
+    /// Sends an operation unasked. A slow neighbour asks for the rest when it can.
+    pub fn push(&mut self, id: PeerId, operation: &Operation, certificate: &Certificate) {
         let lane = if operation.size() > SEGMENT_BYTES_MAX { Lane::Bulk } else { Lane::Live };
-        for id in self.open_ids() {
-            let may_read = self.clearance(id).is_some_and(|it| it.has_talk || !operation.is_talk());
-            if may_read && self.queued_bytes(id, lane) < PUSH_BYTES_MAX {
-                self.send_certificate(id, lane, certificate);
-                self.send(id, lane, &Message::Operation(operation.clone()));
-            }
+        let may_read = self.clearance(id).is_some_and(|it| it.has_talk || !operation.is_talk());
+        if may_read && self.queued_bytes(id, lane) < PUSH_BYTES_MAX {
+            self.send_certificate(id, lane, certificate);
+            self.send(id, lane, &Message::Operation(operation.clone()));
         }
     }
 
@@ -359,7 +366,7 @@ impl Connections {
 
     fn receive_frame(&mut self, id: PeerId, frame: Frame, now: Now) {
         let Some(route) = self.routes.get_mut(&id) else { return };
-        let (is_open, connection) = (route.is_open(), &mut route.connection);
+        let connection = &mut route.connection;
         match connection.admit(&frame, now.ms) {
             Fit::Stale => return,
             Fit::Restarted => {
@@ -367,7 +374,7 @@ impl Connections {
                 self.restart(id, successor, now);
                 return self.receive_frame(id, frame, now);
             }
-            Fit::Current => {}
+            Fit::Current => route.frame_ms = now.ms,
         }
         match frame.body {
             FrameBody::Hello(theirs) => {
@@ -378,8 +385,7 @@ impl Connections {
             FrameBody::Data { expected, segment } => {
                 connection.handle_data(expected, segment, now.ms);
             }
-            FrameBody::Sighting(sighting) if !is_open => route.early = Some(sighting),
-            FrameBody::Sighting(sighting) => self.news.push_back((id, News::Sighting(sighting))),
+            FrameBody::Sightings(all) => self.news.push_back((id, News::Sightings(all))),
         }
     }
 

@@ -1,13 +1,12 @@
 //! All that is kept for talking to one neighbour.
 
-use std::collections::BTreeSet;
-
 use cairn_world::WriterId;
+use litemap::LiteMap;
 
 use super::channel::Lane;
 use super::inbox::Inbox;
-use super::session::{Connection, Sighting};
-use super::{Clearance, News, Verdict};
+use super::session::Connection;
+use super::{Clearance, Verdict};
 use crate::limits::SILENCE_MS_MAX;
 use crate::{PeerId, Via};
 
@@ -16,14 +15,14 @@ pub(super) struct Route {
     pub inbox: Inbox,
     pub connection: Connection,
     pub verdict: Verdict,
-    /// Its presence may overtake the word that lets us in.
-    pub early: Option<Sighting>,
     /// The version of its last envelope, if that was not ours.
     pub other_version: Option<u8>,
     /// Whom it last said it is connected to.
     pub neighbours: Option<Vec<PeerId>>,
     /// The certificates that have gone out, in each lane, since lanes overtake each other.
-    pub certified: BTreeSet<(Lane, WriterId)>,
+    pub certified: LiteMap<(Lane, WriterId), ()>,
+    /// When its last frame came. Unlike the session's patience, a new transport does not renew it.
+    pub frame_ms: u64,
     pub bytes_sent: u64,
     pub bytes_received: u64,
 }
@@ -35,10 +34,10 @@ impl Route {
             inbox: Inbox::default(),
             connection,
             verdict: Verdict::Pending,
-            early: None,
             other_version: None,
             neighbours: None,
-            certified: BTreeSet::new(),
+            certified: LiteMap::new(),
+            frame_ms: 0,
             bytes_sent: 0,
             bytes_received: 0,
         }
@@ -51,11 +50,6 @@ impl Route {
     /// Whether the world may pass.
     pub fn is_open(&self) -> bool {
         self.clearance().is_some() && self.via != Via::Meeting
-    }
-
-    /// What there is to tell when it has opened.
-    pub fn opening(&mut self, terms: Clearance) -> impl Iterator<Item = News> + use<> {
-        [News::Opened(terms)].into_iter().chain(self.early.take().map(News::Sighting))
     }
 
     /// Whether it is time to start over. A handshake too can stick, on a session that is over.

@@ -14,9 +14,11 @@ use serde::{Deserialize, Serialize};
 
 use super::channel::{Lane, Oversized, Receiver, Segment, Sender};
 use super::noise::{Handshake, Keys};
-use crate::limits::{GUEST_REPEAT_MS, HEARTBEAT_MS, RETIRED_SESSIONS_MAX, SIGHTINGS_QUEUED_MAX};
-use crate::presence::badge::Badge;
-use crate::{Entropy, PeerId, Presence, encode};
+use crate::limits::{
+    GUEST_REPEAT_MS, HEARTBEAT_MS, RETIRED_SESSIONS_MAX, SIGHTINGS_A_FRAME, SIGHTINGS_QUEUED_MAX,
+};
+use crate::presence::feed::Sighting;
+use crate::{Entropy, PeerId, encode};
 
 pub(crate) type Session = [u8; 8];
 
@@ -36,18 +38,7 @@ pub(crate) enum FrameBody {
         expected: u64,
         segment: Option<Segment>,
     },
-    Sighting(Sighting),
-}
-
-/// A player's presence, from them or passed on.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Sighting {
-    pub peer: PeerId,
-    /// Grows with each, so that late and repeated ones are told from news.
-    pub number: u64,
-    pub presence: Presence,
-    /// Now and then, while some can hear of the player only through others.
-    pub badge: Option<Box<Badge>>,
+    Sightings(Vec<Sighting>),
 }
 
 /// How a frame relates to the sessions that we know.
@@ -196,8 +187,9 @@ impl Connection {
             return Some(Frame { from, to, body });
         }
         let to = Some(self.theirs.filter(|_| self.keys.is_some())?);
-        if let Some(sighting) = self.sightings.pop_front() {
-            return Some(Frame { from, to, body: FrameBody::Sighting(sighting) });
+        if !self.sightings.is_empty() {
+            let some = self.sightings.drain(..self.sightings.len().min(SIGHTINGS_A_FRAME));
+            return Some(Frame { from, to, body: FrameBody::Sightings(some.collect()) });
         }
         let segment = self.sender.poll_segment(is_guest, now_ms);
         let is_due = std::mem::take(&mut self.is_ack_due) || segment.is_some();

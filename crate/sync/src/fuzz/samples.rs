@@ -8,11 +8,14 @@ use miniz_oxide::inflate::decompress_to_vec;
 
 use super::pair::{NOW, link, peer, player};
 use crate::connection::channel::{Lane, Sender};
-use crate::connection::session::{FrameBody, Sighting};
+use crate::connection::session::FrameBody;
+use crate::crowd::trees::{Lead, Pace};
 use crate::identity::certificate::Certificate;
 use crate::identity::keys::Purpose;
 use crate::members::act::Act;
 use crate::members::gate::Word;
+use crate::presence::badge::{Bearer, Persona};
+use crate::presence::feed::{Entrance, Sighting};
 use crate::replica::frontier::{Disc, Frontier};
 use crate::replica::vector::Branch;
 use crate::replica::{Coverage, Replica};
@@ -144,7 +147,15 @@ fn all_messages() -> Vec<Vec<u8>> {
         keeper: Some(certificate.clone()),
         holds: ranges(),
     };
+    let (sender, persona) = (peer(2), Some(Persona::of(&presence())));
+    let (writer, sighting) = (sender.run_id(), Some(sighting()));
+    let badge = sender.signed_badge(Bearer { peer: PeerId(2), serial: 9, persona });
+    let request =
+        SnapshotRequest { nonce: [0; 16], is_of_history: false, near, have, can_wait: true };
     let messages = [
+        Message::Leads(vec![(writer, Lead::Follows(Pace::Near)), (WriterId(3), Lead::Offers(2))]),
+        Message::Entrance(Box::new(Entrance { badge, certificate: None, sighting })),
+        Message::Busy,
         Message::Certificate(*certificate.clone()),
         Message::Gate(Word::Introduce { certificate, signature, heads: Vec::new(), acts: 1 }),
         Message::Gate(Word::Acts(acts())),
@@ -160,7 +171,7 @@ fn all_messages() -> Vec<Vec<u8>> {
         Message::WantOperations { ranges: ranges(), takes_snapshots: true },
         Message::WantHistory(ranges()),
         Message::HistoryDone(coverage().vector),
-        Message::WantSnapshot(SnapshotRequest { nonce: [0; 16], is_of_history: false, near, have }),
+        Message::WantSnapshot(request),
         Message::SnapshotStart { regions: 2, from: RegionPos::default() },
         Message::Differing(vec![RegionPos::default()]),
         Message::WantTurn(RegionPos::default()),
@@ -171,15 +182,15 @@ fn all_messages() -> Vec<Vec<u8>> {
         Message::SnapshotEnd(SnapshotEnd { coverage: coverage(), seqs: vec![3], signature }),
         Message::Done,
         Message::Sketch(vec![1, 2, 3].into()),
-        Message::WantConfirmation(Inquiry { asker: PeerId(2), number: 1, sources }),
+        Message::WantConfirmation(Inquiry { asker: PeerId(2), number: 1, sources, along: None }),
         Message::Confirmation(Confirmation { statement, by_store: signature }),
     ];
     let operations = operations().into_iter().map(Message::Operation);
     messages.into_iter().chain(operations).map(|message| encode(&message)).collect()
 }
 
-pub(super) fn frames() -> Vec<Vec<u8>> {
-    let presence = Presence {
+fn presence() -> Presence {
+    Presence {
         player: PlayerId(2),
         since_unix_ms: 0,
         name: "Ada".into(),
@@ -189,11 +200,15 @@ pub(super) fn frames() -> Vec<Vec<u8>> {
         is_arriving: false,
         is_following: false,
         pointing: Default::default(),
-    };
-    let mut bodies = vec![
-        FrameBody::Hello(vec![9; 32]),
-        FrameBody::Sighting(Sighting { peer: PeerId(2), number: 1, presence, badge: None }),
-    ];
+    }
+}
+
+fn sighting() -> Sighting {
+    Sighting::new(peer(2).run_id(), 1, &presence())
+}
+
+pub(super) fn frames() -> Vec<Vec<u8>> {
+    let mut bodies = vec![FrameBody::Hello(vec![9; 32]), FrameBody::Sightings(vec![sighting()])];
     let mut sender = Sender::default();
     for (expected, message) in (0..).zip(all_messages()) {
         sender.queue(Lane::Live, &message);

@@ -151,6 +151,10 @@ impl Gate {
         self.stored_acts
     }
 
+    pub fn certificate_of(&self, id: PeerId) -> Option<&Certificate> {
+        self.callers.get(&id)?.certificate.as_ref()
+    }
+
     /// Those whom we have let in.
     pub fn present(&self) -> impl Iterator<Item = (PeerId, &Certificate)> {
         let welcome = self.callers.iter().filter(|(_, caller)| caller.we_welcome == Some(true));

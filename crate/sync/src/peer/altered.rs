@@ -5,6 +5,7 @@ use cairn_world::Stamp;
 use super::Peer;
 use crate::connection::channel::Lane;
 use crate::identity::keys::Purpose;
+use crate::presence::badge::{Badge, Bearer};
 use crate::wire::message::{Message, Part};
 use crate::{Now, Operation, PeerId, Seen, Stream};
 
@@ -23,6 +24,11 @@ impl Peer {
     pub(crate) fn signed_part(&self, part: Part) -> Message {
         let signature = self.identity.sign(Purpose::Page, &part);
         Message::SnapshotPart { signature, part }
+    }
+
+    /// Signs anything as its badge.
+    pub(crate) fn signed_badge(&self, bearer: Bearer) -> Badge {
+        Badge::new(bearer, &self.identity)
     }
 
     /// Signs any bytes as its next operation, and logs that.

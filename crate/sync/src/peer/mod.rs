@@ -11,6 +11,8 @@ use cairn_world::{Bounds, Edit, Growth, Stamp, World, WriterId};
 
 use crate::author::Author;
 use crate::connection::{Connections, News};
+use crate::crowd::outlook::Lookout;
+use crate::crowd::trees::Trees;
 use crate::identity::Identity;
 use crate::identity::certificate::{Certificate, Warrant};
 use crate::limits::BOARD_UPDATE_BYTES_MAX;
@@ -29,9 +31,9 @@ use crate::wire::message::Message;
 use crate::wire::operation::Body;
 use crate::{
     Admission, Arrival, Batch, Budgets, Change, Document, Entropy, Exclusion, Founding, Key, Link,
-    Log, Logged, Map, MemberError, Now, Order, PeerId, Player, PlayerId, Presence, Present, Read,
-    Role, Roll, Section, Seen, Source, Status, Stream, Transmit, UnknownFormat, Via, Wanted,
-    WriteError, encode,
+    Log, Logged, Map, MemberError, Now, Order, Outlook, PeerId, Player, PlayerId, Presence,
+    Present, Read, Role, Roll, Section, Seen, Source, Status, Stream, Transmit, UnknownFormat, Via,
+    Waiting, Wanted, WriteError, encode,
 };
 
 /// Something that the caller should act on.
@@ -42,6 +44,8 @@ pub enum Event {
     Authored(Vec<u8>),
     /// Which ways to a neighbour may be tried from now on.
     Judged(PeerId, Admission),
+    /// What bears on the choice of neighbours has changed.
+    Outlook(Outlook),
 }
 
 /// One replica of a room, and its side of the protocol.
@@ -60,6 +64,8 @@ pub struct Peer {
     replication: Replication,
     delivery: Delivery,
     holdings: Holdings,
+    trees: Trees,
+    lookout: Lookout,
     sightings: Sightings,
     sketches: Sketches,
     notices: Notices,
@@ -86,6 +92,9 @@ impl Peer {
         Self {
             membership: Membership::new(&identity, holdings.roll()),
             author: Author::new(identity.certificate().writer_id()),
+            trees: Trees::new(identity.certificate().writer_id()),
+            lookout: Lookout::default(),
+            sightings: Sightings::new(&identity),
             identity,
             gate: Gate::default(),
             connections: Connections::new(id, link, entropy.bytes()),
@@ -93,7 +102,6 @@ impl Peer {
             replication: Replication::default(),
             delivery: Delivery::default(),
             holdings,
-            sightings: Sightings::new(id),
             sketches: Sketches::default(),
             notices: Notices::default(),
             events: VecDeque::new(),
@@ -172,18 +180,38 @@ impl Peer {
         served.inspect(|&id| self.last_served = id).is_some()
     }
 
+    /// The part of [`Self::work`] that a friend's edit waits for. It codes no page.
+    pub fn work_live(&mut self, now: Now) -> bool {
+        let mut has_received = false;
+        for id in self.connections.ids().collect::<Vec<_>>() {
+            has_received |= self.connections.receive_live(id, &mut self.notices, now);
+            self.pass_on_news(now);
+        }
+        has_received
+    }
+
     /// Acts on the time that has passed, and on what [`Self::work`] has learnt.
     pub fn handle_tick(&mut self, now: Now) {
         self.connections.handle_tick(&mut self.notices, now);
         self.pass_on_news(now);
         self.review_members(now);
         self.pass_on_news(now);
+        self.trees.handle_tick(&mut self.connections, now);
         let (parts, mut context) = self.parts(now);
         parts.replication.handle_tick(&mut context);
         parts.delivery.handle_tick(&mut context);
         parts.sightings.handle_tick(&mut context);
         let players = self.sightings.others().map(|(id, _)| id);
         self.sketches.handle_tick(players, &mut self.connections, now);
+        if self.lookout.is_due(now) {
+            let outlook = self.outlook(now);
+            self.events.extend(self.lookout.compare(outlook, now).map(Event::Outlook));
+        }
+    }
+
+    /// Says whether we are a phone or a hidden tab, which a crowd should not rely on.
+    pub fn set_frail(&mut self, is_frail: bool) {
+        self.trees.set_frail(is_frail);
     }
 
     /// The next frame to send.
@@ -207,8 +235,8 @@ impl Peer {
     }
 
     /// Says who and where our player is. Call it as often as that may have changed.
-    pub fn set_presence(&mut self, presence: Presence, now: Now) {
-        self.sightings.set_ours(presence, now);
+    pub fn set_presence(&mut self, presence: Presence) {
+        self.sightings.set_ours(presence, &self.identity);
     }
 
     /// What we last said of our player.
@@ -243,11 +271,24 @@ impl Peer {
         status::gather(connections, replication, holdings, sightings, notices, members, now)
     }
 
+    fn outlook(&self, now: Now) -> Outlook {
+        let is_idle = |id: &PeerId| self.replication.is_idle_with(*id, now);
+        let with_degree = |id| Some((id, self.connections.degree_of(id)?));
+        Outlook {
+            role: self.membership.role().unwrap_or(Role::Viewer),
+            is_frail: self.trees.is_frail(),
+            needs_editor: self.replication.waiting(self.is_complete()) == Some(Waiting::Editor),
+            reached: self.sightings.certificates().map(|(id, _)| id).collect(),
+            idle: self.connections.ids().filter(is_idle).filter_map(with_degree).collect(),
+        }
+    }
+
     fn parts(&mut self, now: Now) -> (Parts<'_>, Context<'_>) {
         let context = Context {
             identity: &self.identity,
             entropy: &mut self.entropy,
             connections: &mut self.connections,
+            trees: &mut self.trees,
             holdings: &mut self.holdings,
             notices: &mut self.notices,
             here: self.sightings.our_place(),
@@ -277,7 +318,8 @@ impl Peer {
                 News::Judged(admission) => self.events.push_back(Event::Judged(id, admission)),
                 News::Opened(terms) => {
                     parts.replication.handle_opened(id, terms);
-                    parts.sightings.handle_opened(id, context.connections);
+                    context.trees.handle_opened(id, terms.writer.writer_id(), now);
+                    parts.sightings.handle_opened(id, &mut context);
                 }
                 News::Closed => {
                     self.forget(id);
@@ -287,8 +329,20 @@ impl Peer {
                     parts.gate.receive(id, word, &mut context);
                     self.review_members(now);
                 }
+                // These are said only once, so they must be said again.
+                News::Message(Message::Leads(_) | Message::Entrance(_))
+                    if !context.connections.is_open(id) =>
+                {
+                    context.connections.start_over(id, now);
+                }
                 _ if !context.connections.is_open(id) => {}
-                News::Sighting(it) => parts.sightings.receive(id, it, &mut context),
+                News::Sightings(all) => parts.sightings.handle_sightings(id, all, &context),
+                News::Message(Message::Leads(leads)) => self.trees.receive(id, leads),
+                News::Message(Message::Entrance(it)) => {
+                    if let Some(proven) = parts.gate.certificate_of(id) {
+                        parts.sightings.handle_entrance((id, proven), *it, &context);
+                    }
+                }
                 News::Message(Message::Sketch(it)) => {
                     self.sketches.receive(id, it, &self.connections)
                 }
@@ -318,7 +372,8 @@ impl Peer {
         self.gate.handle_closed(id);
         self.replication.handle_closed(id);
         self.delivery.handle_closed(id);
-        self.sightings.forget(id);
+        self.trees.handle_closed(id);
+        self.sightings.handle_closed(id, &self.trees);
         self.sketches.forget(id);
     }
 }
@@ -373,7 +428,8 @@ impl Peer {
 
     fn certificates_here(&self) -> impl Iterator<Item = (PeerId, &Certificate)> {
         let is_connected = |(id, _): &(PeerId, _)| self.connections.is_open(*id);
-        self.gate.present().filter(is_connected).chain(self.sightings.heard_of())
+        let heard_of = self.sightings.certificates().filter(move |it| !is_connected(it));
+        self.gate.present().filter(is_connected).chain(heard_of)
     }
 
     fn clerk(&mut self) -> Clerk<'_> {
@@ -646,7 +702,9 @@ impl Peer {
         let certificate = self.identity.certificate();
         let operation = self.author.sign(place, seen, encode(body), &self.identity, now);
         self.holdings.keep_certificate(certificate);
-        self.connections.push(&operation, certificate);
+        for id in self.connections.open_ids() {
+            self.connections.push(id, &operation, certificate);
+        }
         self.delivery.handle_authored(operation.id());
         self.events.push_back(Event::Authored(receipt::write(certificate, &operation)));
         self.holdings.keep_operation(operation, Some(body));

@@ -1,7 +1,7 @@
-//! Proof of who stands behind a presence that others pass on.
+//! Who stands behind a writer.
 //!
-//! A neighbour has proven who it is. For everyone else there is this, signed once for each name, so
-//! whoever passes a presence on can misplace it, but cannot make one up or rename it.
+//! It is signed once for each name, so whoever passes a presence on can misplace it, but cannot make
+//! one up or rename it.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,26 +10,44 @@ use crate::identity::certificate::Certificate;
 use crate::identity::keys::{Purpose, Signature, Verifier};
 use crate::{PeerId, Presence};
 
+/// The part of a [`Presence`] that seldom changes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Persona {
+    pub since_unix_ms: u64,
+    pub name: String,
+    pub colour: u32,
+}
+
+impl Persona {
+    pub fn of(presence: &Presence) -> Self {
+        let Presence { since_unix_ms, colour, .. } = *presence;
+        Self { since_unix_ms, name: presence.name.clone(), colour }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Bearer {
+    pub peer: PeerId,
+    /// Grows with each badge of a writer, so that an old name cannot be brought back.
+    pub serial: u64,
+    /// A keeper has none.
+    pub persona: Option<Persona>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Badge {
-    pub certificate: Certificate,
+    pub bearer: Bearer,
     signature: Signature,
 }
 
-fn signed(peer: PeerId, presence: &Presence) -> (PeerId, u64, &str, u32) {
-    (peer, presence.since_unix_ms, &presence.name, presence.colour)
-}
-
 impl Badge {
-    pub fn new(presence: &Presence, of: &Identity) -> Self {
-        let signature = of.sign(Purpose::Badge, &signed(of.id(), presence));
-        Self { certificate: of.certificate().clone(), signature }
+    pub fn new(bearer: Bearer, of: &Identity) -> Self {
+        let signature = of.sign(Purpose::Badge, &(&bearer, of.certificate().vouch.device));
+        Self { bearer, signature }
     }
 
-    pub fn is_of(&self, peer: PeerId, presence: &Presence, room: Verifier) -> bool {
-        let writer = room.with_key(self.certificate.vouch.writer);
-        self.certificate.is_of(room)
-            && writer.has_signed(Purpose::Badge, &signed(peer, presence), self.signature)
-            && self.certificate.is_signed(room)
+    pub fn is_of(&self, certificate: &Certificate, room: Verifier) -> bool {
+        let signed = (&self.bearer, certificate.vouch.device);
+        room.with_key(certificate.vouch.writer).has_signed(Purpose::Badge, &signed, self.signature)
     }
 }

@@ -1,6 +1,8 @@
 //! Who is here and where they stand. It is never logged or stored.
 
 pub(crate) mod badge;
+pub(crate) mod feed;
+mod others;
 pub(crate) mod sightings;
 pub(crate) mod sketches;
 

@@ -1,69 +1,69 @@
-//! Telling where we are, and hearing of the others, directly or through a neighbour.
+//! Telling where we are, and passing on where the others are, to each follower at its pace.
 
 use cairn_world::WorldPos;
-use litemap::LiteMap;
 
-use super::badge::Badge;
-use crate::connection::Connections;
-use crate::connection::session::Sighting;
+use super::badge::{Badge, Bearer, Persona};
+use super::feed::{Entrance, Feed, Sighting};
+use super::others::Others;
+use crate::crowd::trees::{Pace, Trees};
+use crate::identity::Identity;
 use crate::identity::certificate::Certificate;
-use crate::limits::{HEARTBEAT_MS, PRESENCE_EXPIRY_MS, PRESENCE_MS_MIN, PRESENCES_MAX};
+use crate::limits::{
+    CROWD_FLUSH_MS, CROWD_PRESENCE_MS_MIN, HEARTBEAT_MS, PRESENCE_MS_MIN, REVIEW_MS,
+};
 use crate::replication::Context;
-use crate::{Now, PeerId, Presence};
-
-struct Other {
-    number: u64,
-    presence: Presence,
-    /// Unless it is a neighbour.
-    badge: Option<Box<Badge>>,
-    heard_ms: u64,
-}
+use crate::{PeerId, Presence};
 
 pub(crate) struct Sightings {
-    id: PeerId,
-    ours: Option<Sighting>,
+    ours: Option<Presence>,
+    feed: Feed,
     is_ours_news: bool,
-    shared_ms: u64,
-    badge: Option<Box<Badge>>,
-    badge_due_ms: u64,
-    others: LiteMap<PeerId, Other>,
-    version: u64,
-}
-
-fn is_same_person(a: &Presence, b: &Presence) -> bool {
-    (a.player, a.since_unix_ms, &a.name, a.colour) == (b.player, b.since_unix_ms, &b.name, b.colour)
+    sighted_ms: u64,
+    others: Others,
+    /// Whether a follower may lack something, and the version of the trees when that was found.
+    is_owed: bool,
+    trees_version: u64,
+    passed_ms: u64,
+    /// When all that was due last went out, and not only what was urgent.
+    flushed_ms: u64,
+    reviewed_ms: u64,
+    ranked_ms: u64,
 }
 
 impl Sightings {
-    pub fn new(id: PeerId) -> Self {
+    pub fn new(us: &Identity) -> Self {
+        let badge = Badge::new(Bearer { peer: us.id(), serial: 0, persona: None }, us);
         Self {
-            id,
             ours: None,
+            feed: Feed::new(Entrance { badge, certificate: None, sighting: None }),
             is_ours_news: false,
-            shared_ms: 0,
-            badge: None,
-            badge_due_ms: 0,
-            others: LiteMap::new(),
-            version: 0,
+            sighted_ms: 0,
+            others: Others::default(),
+            is_owed: false,
+            trees_version: 0,
+            passed_ms: 0,
+            flushed_ms: 0,
+            reviewed_ms: 0,
+            ranked_ms: 0,
         }
     }
 
     pub fn ours(&self) -> Option<&Presence> {
-        self.ours.as_ref().map(|ours| &ours.presence)
+        self.ours.as_ref()
     }
 
     pub fn others(&self) -> impl Iterator<Item = (PeerId, &Presence)> {
-        self.others.iter().map(|(&id, other)| (id, &other.presence))
+        self.others.presences()
     }
 
-    /// Those who are known only through others.
-    pub fn heard_of(&self) -> impl Iterator<Item = (PeerId, &Certificate)> {
-        self.others.iter().filter_map(|(&id, it)| Some((id, &it.badge.as_ref()?.certificate)))
+    /// Everyone who has shown a badge, keepers included.
+    pub fn certificates(&self) -> impl Iterator<Item = (PeerId, &Certificate)> {
+        self.others.certificates()
     }
 
     /// It grows when someone comes, goes, or changes their name or colour.
     pub fn version(&self) -> u64 {
-        self.version
+        self.others.version() + self.feed.latest.badge.bearer.serial
     }
 
     pub fn our_place(&self) -> Option<WorldPos> {
@@ -71,99 +71,99 @@ impl Sightings {
         settled.map(|ours| WorldPos::containing(ours.feet.into()))
     }
 
-    pub fn set_ours(&mut self, presence: Presence, now: Now) {
-        if let Some(presence) = presence.cleaned().filter(|new| self.ours() != Some(new)) {
-            if self.ours().is_none_or(|it| !is_same_person(it, &presence)) {
-                (self.version, self.badge, self.badge_due_ms) = (self.version + 1, None, 0);
-            }
-            // Starting from the wall clock, the numbers keep growing across a restart.
-            let number = self.ours.as_ref().map_or(now.unix_ms, |ours| ours.number);
-            self.ours = Some(Sighting { peer: self.id, number, presence, badge: None });
-            self.is_ours_news = true;
-        }
-    }
-
-    pub fn handle_opened(&mut self, id: PeerId, connections: &mut Connections) {
-        if let Some(ours) = &self.ours {
-            connections.send_sighting(id, ours.clone());
-        }
-        // What others have said of it must not outlast its own word.
-        self.forget(id);
-    }
-
-    /// A keeper has no presence, and its coming and going is news too.
-    pub fn forget(&mut self, id: PeerId) {
-        self.others.remove(&id);
-        self.version += 1;
-    }
-
-    pub fn handle_tick(&mut self, Context { identity, connections, now, .. }: &mut Context) {
-        let count = self.others.len();
-        self.others.retain(|&id, other| {
-            connections.is_open(id) || now.ms - other.heard_ms < PRESENCE_EXPIRY_MS
-        });
-        self.version += u64::from(self.others.len() != count);
-
-        let pause_ms = if self.is_ours_news { PRESENCE_MS_MIN } else { HEARTBEAT_MS };
-        let Some(ours) = self.ours.as_mut().filter(|_| now.ms - self.shared_ms >= pause_ms) else {
+    pub fn set_ours(&mut self, presence: Presence, us: &Identity) {
+        let Some(presence) = presence.cleaned().filter(|new| self.ours() != Some(new)) else {
             return;
         };
-        ours.number += 1;
-        (self.shared_ms, self.is_ours_news) = (now.ms, false);
-        let mut sighting = ours.clone();
-        if now.ms >= self.badge_due_ms && connections.has_peers_beyond() {
-            self.badge_due_ms = now.ms + HEARTBEAT_MS;
-            let new = || Box::new(Badge::new(&ours.presence, identity));
-            sighting.badge = Some(self.badge.get_or_insert_with(new).clone());
+        let (badge, persona) = (&mut self.feed.latest.badge, Some(Persona::of(&presence)));
+        if badge.bearer.persona != persona
+            || self.ours.as_ref().map(|it| it.player) != Some(presence.player)
+        {
+            *badge =
+                Badge::new(Bearer { serial: badge.bearer.serial + 1, persona, ..badge.bearer }, us);
         }
-        for id in connections.open_ids() {
-            connections.send_sighting(id, sighting.clone());
-        }
+        (self.ours, self.is_ours_news) = (Some(presence), true);
     }
 
-    pub fn receive(&mut self, from: PeerId, sighting: Sighting, context: &mut Context) {
-        let (peer, number) = (sighting.peer, sighting.number);
-        let is_news = match self.others.get(&peer) {
-            Some(known) => number > known.number,
-            None => self.others.len() < PRESENCES_MAX,
-        };
-        // Of a neighbour, only its own word counts.
-        let is_hearsay = peer != from && context.connections.is_open(peer);
-        if !is_news || is_hearsay || peer == self.id {
-            return;
-        }
-        let Some((presence, badge)) = self.identify(from, &sighting, context) else { return };
-        let known = self.others.get(&peer);
-        self.version += u64::from(known.is_none_or(|it| !is_same_person(&it.presence, &presence)));
-        let sighting = Sighting { presence: presence.clone(), ..sighting };
-        for id in context.connections.ids_apart_from(peer).into_iter().filter(|&id| id != from) {
-            context.connections.send_sighting(id, sighting.clone());
-        }
-        self.others.insert(peer, Other { number, presence, badge, heard_ms: context.now.ms });
+    /// A newcomer goes beside us once it has the world, so our place must not come later than that.
+    pub fn handle_opened(&mut self, id: PeerId, context: &mut Context) {
+        self.sight(context);
+        self.feed.enter(id, context.connections, context.now);
     }
 
-    /// The presence with the player that it is proven to be, and the badge that proves it.
-    fn identify(
-        &self,
-        from: PeerId,
-        Sighting { peer, presence, badge, .. }: &Sighting,
+    pub fn handle_closed(&mut self, id: PeerId, trees: &Trees) {
+        self.feed.forget(id);
+        self.others.handle_closed(id, trees);
+    }
+
+    /// `from` has the certificate that the sender has shown at the gate.
+    pub fn handle_entrance(
+        &mut self,
+        from: (PeerId, &Certificate),
+        it: Entrance,
         context: &Context,
-    ) -> Option<(Presence, Option<Box<Badge>>)> {
-        let presence = presence.clone().cleaned()?;
-        if *peer == from {
-            let player = context.connections.clearance(from)?.player;
-            return Some((Presence { player, ..presence }, None));
+    ) {
+        self.others.handle_entrance(from, it, context);
+        self.is_owed = true;
+    }
+
+    pub fn handle_sightings(&mut self, from: PeerId, all: Vec<Sighting>, context: &Context) {
+        all.into_iter().for_each(|it| self.others.handle_sighting(from, it, context));
+        self.is_owed = true;
+    }
+
+    pub fn handle_tick(&mut self, context: &mut Context) {
+        let (now, is_crowd) = (context.now, context.trees.is_crowd());
+        if now.ms - self.reviewed_ms >= REVIEW_MS {
+            self.reviewed_ms = now.ms;
+            self.others.review(context);
         }
-        let known = self.others.get(peer).filter(|it| is_same_person(&it.presence, &presence));
-        let known = known.and_then(|it| it.badge.as_ref());
-        let (room, ours) = (context.identity.room(), context.identity.certificate());
-        let badge = match badge {
-            Some(new) if known != Some(new) => {
-                Some(new).filter(|it| it.is_of(*peer, &presence, room))
-            }
-            _ => known,
-        }?;
-        let player = context.holdings.roll().standing(&badge.certificate, ours).ok()?.player;
-        Some((Presence { player, ..presence }, Some(badge.clone())))
+        if is_crowd && now.ms - self.ranked_ms >= HEARTBEAT_MS {
+            self.ranked_ms = now.ms;
+            self.others.rank(self.ours().map(|it| it.feet), context.trees);
+        }
+        let is_ours_due = self.is_ours_news || now.ms - self.sighted_ms >= HEARTBEAT_MS;
+        let is_due = self.is_owed
+            || self.trees_version != context.trees.version()
+            || is_ours_due && self.ours.is_some();
+        let pause_ms = if is_crowd { CROWD_PRESENCE_MS_MIN } else { PRESENCE_MS_MIN };
+        if is_due && now.ms - self.passed_ms >= pause_ms {
+            self.pass_on(is_ours_due, context);
+        }
+    }
+
+    fn sight(&mut self, context: &Context) {
+        if let Some(ours) = &self.ours {
+            let (writer, latest) =
+                (context.identity.certificate().writer_id(), &mut self.feed.latest);
+            let number = latest.sighting.map_or(0, |it| it.number + 1);
+            latest.sighting = Some(Sighting::new(writer, number, ours));
+            (self.is_ours_news, self.sighted_ms) = (false, context.now.ms);
+        }
+    }
+
+    fn pass_on(&mut self, is_ours_due: bool, context: &mut Context) {
+        if is_ours_due {
+            self.sight(context);
+        }
+        let Context { identity, connections, trees, now, .. } = context;
+        let writer = identity.certificate().writer_id();
+        (self.passed_ms, self.trees_version) = (now.ms, trees.version());
+
+        let is_hurried = trees.is_crowd() && now.ms - self.flushed_ms < CROWD_FLUSH_MS;
+        if !is_hurried {
+            self.flushed_ms = now.ms;
+        }
+
+        // Every neighbour follows us, even before it has said how closely.
+        let pace = |id| trees.followers(writer).find(|it| it.0 == id).map_or(Pace::Near, |it| it.1);
+        let mut followers: Vec<_> =
+            connections.open_ids().into_iter().map(|id| (id, pace(id))).collect();
+        self.is_owed = self.feed.pass_on(&followers, is_hurried, connections, *now);
+        for (writer, feed) in self.others.feeds() {
+            followers.clear();
+            followers.extend(trees.followers(writer));
+            self.is_owed |= feed.pass_on(&followers, is_hurried, connections, *now);
+        }
     }
 }

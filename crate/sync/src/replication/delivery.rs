@@ -43,6 +43,8 @@ pub(crate) struct Delivery {
     inquiries: LiteMap<PeerId, Standing>,
     /// Before we ask again. It doubles while the question stays the same.
     pause_ms: u64,
+    /// Whether any store has answered since we last asked.
+    is_answered: bool,
 }
 
 impl Delivery {
@@ -122,6 +124,7 @@ impl Delivery {
         {
             return context.notices.raise(Notice::Refused, context.now);
         }
+        self.is_answered = true;
         let standing = |it| context.holdings.roll().standing(it, context.identity.certificate());
         let is_kept = keeper.is_some_and(|it| standing(it).is_ok_and(|it| it.role > Role::Viewer));
         for &range in statement.holds.iter().take(RANGES_MAX) {
@@ -143,9 +146,11 @@ impl Delivery {
         self.inquiries.retain(|_, standing| now.ms - standing.heard_ms < INQUIRY_EXPIRY_MS);
         self.inquire(context);
         for (&asker, standing) in &mut self.inquiries {
-            let onward = match asker == us {
-                true => context.connections.open_ids(),
-                false => context.connections.ids_apart_from(asker),
+            let onward = match standing.inquiry.along {
+                _ if asker == us => context.connections.open_ids(),
+                Some(_) if !self.is_storeless => Vec::new(),
+                Some(writer) => context.trees.followers(writer).map(|(id, _)| id).collect(),
+                None => context.connections.ids_apart_from(asker),
             };
             for id in onward.into_iter().filter(|&id| id != standing.from) {
                 if context.connections.has_room(id, Lane::Live) && standing.passed_to.insert(id) {
@@ -174,7 +179,12 @@ impl Delivery {
         self.pause_ms = same.map_or(HEARTBEAT_MS, |_| INQUIRY_PAUSE_MS_MAX.min(2 * self.pause_ms));
         // Starting from the wall clock, the numbers keep growing across a restart.
         let number = last.map_or(now.unix_ms, |last| last.inquiry.number + 1);
-        self.stand(Inquiry { asker: us, number, sources }, us, context);
+        // In a crowd the nearest stores will do, unless none answers or it is a keeper that we need.
+        let is_stuck = same.is_some() && !std::mem::take(&mut self.is_answered);
+        let is_any_store_enough = context.holdings.sources_to_discard().is_empty();
+        let along = (context.trees.is_crowd() && is_any_store_enough && !is_stuck)
+            .then(|| context.identity.certificate().writer_id());
+        self.stand(Inquiry { asker: us, number, sources, along }, us, context);
         if self.pause_ms == INQUIRY_PAUSE_MS_MAX {
             self.offer_undelivered(context);
         }

@@ -1,6 +1,6 @@
 //! Getting what one neighbour has and we lack.
 //!
-//! Authors push to their neighbours; everything else is pulled. When a neighbour's heartbeat
+//! New operations are pushed along trees; everything else is pulled. When a neighbour's heartbeat
 //! differs from our replica for more than a moment:
 //!
 //! - with different vectors, we compare them and ask for the missing operations;
@@ -213,6 +213,12 @@ impl Fetch {
     ) -> Message {
         self.begin(Step::Snapshot(Incoming::new(&request), theirs), now);
         Message::WantSnapshot(request)
+    }
+
+    pub fn handle_busy(&mut self, now: Now) {
+        if self.snapshot().is_some() {
+            self.rest(HEARTBEAT_MS, now);
+        }
     }
 
     /// What the snapshot covers, if all of it has come.

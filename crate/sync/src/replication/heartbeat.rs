@@ -1,7 +1,7 @@
 //! Telling one neighbour how we stand, and what it has told us.
 
 use crate::Now;
-use crate::limits::{HEARTBEAT_MS, HEARTBEAT_MS_MIN};
+use crate::limits::HEARTBEAT_MS;
 use crate::replica::{HistoryMark, Summary};
 use crate::wire::message::Heartbeat;
 
@@ -38,8 +38,8 @@ impl Pulse {
         self.summary = Some(summary);
     }
 
-    pub fn may_beat(&self, now: Now) -> bool {
-        self.told.is_none_or(|(_, ms)| now.ms - ms >= HEARTBEAT_MS_MIN)
+    pub fn may_beat(&self, pause_ms: u64, now: Now) -> bool {
+        self.told.is_none_or(|(_, ms)| now.ms - ms >= pause_ms)
     }
 
     /// Returns whether a heartbeat is due, and if so takes it to be sent.

@@ -3,10 +3,12 @@
 pub(crate) mod admit;
 mod backfill;
 mod compare;
+mod copies;
 pub(crate) mod delivery;
 mod fetch;
 mod heartbeat;
 pub(crate) mod inventory;
+mod overdue;
 mod partner;
 mod serve;
 mod snapshot;
@@ -16,24 +18,28 @@ use cairn_world::{WorldPos, WriterId};
 use litemap::LiteMap;
 
 use self::compare::Outcome;
+use self::copies::Copies;
+use self::overdue::Overdue;
 use self::partner::{Finding, Partner};
 use crate::connection::channel::Lane;
 use crate::connection::{Clearance, Connections};
+use crate::crowd::trees::Trees;
 use crate::identity::Identity;
-use crate::limits::RANGES_MAX;
+use crate::limits::{CROWD_PAUSE_MS, HEARTBEAT_MS_MIN, RANGES_MAX, TREE_SETTLED_MS};
 use crate::notice::Notices;
 use crate::replica::Summary;
 use crate::replica::spans::{Range, Spans};
 use crate::replica::vector::VersionVector;
 use crate::store::Holdings;
 use crate::wire::message::{Heartbeat, Message};
-use crate::{Entropy, Keeping, Notice, Now, PeerId, Progress, Section, Waiting};
+use crate::{Entropy, Keeping, Notice, Now, OperationId, PeerId, Progress, Section, Waiting};
 
 /// The other parts of a peer, lent for one call.
 pub(crate) struct Context<'a> {
     pub identity: &'a Identity,
     pub entropy: &'a mut Entropy,
     pub connections: &'a mut Connections,
+    pub trees: &'a mut Trees,
     pub holdings: &'a mut Holdings,
     pub notices: &'a mut Notices,
     /// Where our player stands.
@@ -49,7 +55,12 @@ pub(crate) struct Replication {
     goal: Option<VersionVector>,
     /// What there was no memory for. It is not asked for again until there is.
     held_back: Spans,
+    overdue: Overdue,
+    copies: Copies,
+    /// In a crowd, when the next comparison may begin.
+    compare_after_ms: u64,
     operations_received: u64,
+    copies_sent: u64,
 }
 
 impl Replication {
@@ -64,8 +75,26 @@ impl Replication {
     /// Returns the greatest time in whatever took effect.
     pub fn receive(&mut self, id: PeerId, message: Message, context: &mut Context) -> Option<u64> {
         self.operations_received += u64::from(matches!(message, Message::Operation(_)));
-        match self.partners.get_mut(&id)?.receive(message, context)? {
+        let partner = self.partners.get_mut(&id)?;
+        if let Message::WantSnapshot(request) = &message
+            && request.section() == Section::State
+            && partner.is_newcomer()
+            && context.holdings.replica().is_complete()
+        {
+            let may_refuse = request.can_wait && context.connections.has_room(id, Lane::Live);
+            if may_refuse && context.trees.is_crowd() && self.copies.are_spent() {
+                context.connections.send(id, Lane::Live, &Message::Busy);
+                return None;
+            }
+            self.copies.handle_given(context.now);
+            self.copies_sent += 1;
+        }
+        match partner.receive(message, context)? {
             Finding::Time(time) => return Some(time),
+            Finding::Applied(operation, time) => {
+                forward(operation, id, context);
+                return Some(time);
+            }
             Finding::HeldBack(operation) => {
                 self.held_back.insert(Range::of(operation));
                 context.notices.raise(Notice::MemoryFull, context.now);
@@ -93,6 +122,7 @@ impl Replication {
             self.catch_up(context);
         }
         self.partners.iter_mut().for_each(|(_, partner)| partner.steer(context));
+        self.copies.handle_tick(self.partners.values().any(Partner::is_sent_snapshot), context.now);
         self.fetch_history(context);
         self.send_heartbeats(context);
     }
@@ -117,6 +147,14 @@ impl Replication {
         self.operations_received
     }
 
+    pub fn copies_sent(&self) -> u64 {
+        self.copies_sent
+    }
+
+    pub fn is_idle_with(&self, id: PeerId, now: Now) -> bool {
+        self.partners.get(&id).is_some_and(|it| it.is_idle(now))
+    }
+
     pub fn progress(&self) -> Option<Progress> {
         self.partners.values().find_map(Partner::progress)
     }
@@ -138,13 +176,12 @@ impl Replication {
 
     pub fn waiting(&self, is_complete: bool) -> Option<Waiting> {
         let all = || self.partners.values();
-        let has_world = |it: &Partner| it.pulse().summary().is_some_and(|it| it.is_complete);
         let needs_editor =
             |it: &Partner| it.fetch().needs_snapshot() || (it.is_doubted && !is_complete);
         if all().any(needs_editor) && all().all(|it| it.editor().is_none()) {
             Some(Waiting::Editor)
         } else {
-            (!is_complete && !all().any(has_world)).then_some(Waiting::World)
+            (!is_complete && !all().any(Partner::is_complete)).then_some(Waiting::World)
         }
     }
 
@@ -178,8 +215,12 @@ impl Replication {
         tiny_sort::stable::sort(&mut turns);
         let ours = context.holdings.summary();
         for (.., id) in turns {
-            let is_busy = self.is_receiving(now);
-            self.partners[&id].catch_up(ours, is_busy, context);
+            let is_busy = self.is_receiving(now) || now.ms < self.compare_after_ms;
+            let partner = &mut self.partners[&id];
+            partner.catch_up(ours, is_busy, context);
+            if ours.is_complete && context.trees.is_crowd() && !partner.fetch().is_idle() {
+                self.compare_after_ms = now.ms + CROWD_PAUSE_MS;
+            }
         }
     }
 
@@ -188,9 +229,16 @@ impl Replication {
         let others = self.partners.values().filter(|other| other.id() != id);
         let pushing: Vec<WriterId> = others.filter_map(Partner::editor).collect();
         let replica = context.holdings.replica();
+        // Nor is anyone asked for what a tree is about to bring.
+        let is_coming = |range: &Range| {
+            let followed_for_ms = context.trees.followed_for_ms(range.source.writer, context.now);
+            let is_author = self.partners[&id].editor() == Some(range.source.writer);
+            followed_for_ms >= Some(TREE_SETTLED_MS) && !is_author && replica.is_complete()
+        };
         let ranges = (outcome.ahead.entries())
             .filter(|(source, _)| !pushing.contains(&source.writer))
             .map(|(source, last)| Range { source, after: replica.vector().get(source), last })
+            .filter(|range| !is_coming(range) || self.overdue.includes(*range, context.now))
             .flat_map(|range| replica.log().held().gaps(range))
             .flat_map(|range| self.held_back.gaps(range))
             .flat_map(|range| self.partners[&id].worth_asking(range));
@@ -237,9 +285,12 @@ impl Replication {
 
     fn send_heartbeats(&mut self, context: &mut Context) {
         let (mut summary, now) = (None, context.now);
+        let pause_ms = if context.trees.is_crowd() { CROWD_PAUSE_MS } else { HEARTBEAT_MS_MIN };
         for (&id, partner) in &mut self.partners {
             // One that queued behind a backlog would be stale when it arrived.
-            if !partner.pulse().may_beat(now) || !context.connections.has_room(id, Lane::Live) {
+            if !partner.pulse().may_beat(pause_ms, now)
+                || !context.connections.has_room(id, Lane::Live)
+            {
                 continue;
             }
             let summary = partner.seen(*summary.get_or_insert_with(|| context.holdings.summary()));
@@ -253,6 +304,16 @@ impl Replication {
                 };
                 context.connections.send(id, Lane::Live, &Message::Heartbeat(heartbeat));
             }
+        }
+    }
+}
+
+/// Passes an operation that has been checked on to those who follow its writer through us.
+fn forward(id: OperationId, from: PeerId, context: &mut Context) {
+    let (log, writer) = (context.holdings.replica().log(), id.source.writer);
+    if let Some((operation, certificate)) = log.get(id).zip(log.certificate(writer)) {
+        for (follower, _) in context.trees.followers(writer).filter(|it| it.0 != from) {
+            context.connections.push(follower, operation, certificate);
         }
     }
 }

@@ -22,6 +22,8 @@ use crate::{Notice, Now, OperationId, PeerId, Progress, Section, Stream};
 pub(super) enum Finding {
     /// Something with this time has taken effect.
     Time(u64),
+    /// The same, for an operation.
+    Applied(OperationId, u64),
     /// There was no memory for this.
     HeldBack(OperationId),
     Compared(Outcome),
@@ -77,6 +79,28 @@ impl Partner {
 
     pub fn backfill(&self) -> &Backfill {
         &self.backfill
+    }
+
+    /// Whether it is believed to have the whole world.
+    pub fn is_complete(&self) -> bool {
+        self.pulse.summary().is_some_and(|it| it.is_complete)
+    }
+
+    pub fn is_sent_snapshot(&self) -> bool {
+        self.jobs.has_snapshot()
+    }
+
+    /// Whether it has yet to say that it has the whole world.
+    pub fn is_newcomer(&self) -> bool {
+        !self.is_complete() && !self.is_doubted
+    }
+
+    /// Whether it waits for nothing of ours, and nothing large is on its way to or from it.
+    pub fn is_idle(&self, now: Now) -> bool {
+        !(self.is_newcomer() && self.terms.are_we_editor
+            || self.jobs.has_bulk()
+            || self.fetch.snapshot().is_some()
+            || self.backfill.is_sending(now))
     }
 
     pub fn progress(&self) -> Option<Progress> {
@@ -177,8 +201,10 @@ impl Partner {
     }
 
     fn request_snapshot(&mut self, wanted: (Section, Option<&[RegionPos]>), context: &mut Context) {
-        let request =
-            snapshot::request(wanted, context.entropy.bytes(), context.here, context.holdings);
+        let can_wait = !context.holdings.replica().is_complete()
+            && context.connections.has_editor_besides(self.id);
+        let (nonce, here) = (context.entropy.bytes(), context.here);
+        let request = snapshot::request(wanted, nonce, here, can_wait, context.holdings);
         let request = self.fetch.ask_for_snapshot(request, self.pulse.summary(), context.now);
         context.connections.send(self.id, Lane::Live, &request);
     }
@@ -217,7 +243,7 @@ impl Partner {
                 match admit::operation(operation, holdings, now) {
                     Ok(Taken::Known) => {}
                     Ok(Taken::History) => self.backfill.handle_operation(now),
-                    Ok(Taken::Applied) => return Ok(Some(Finding::Time(time))),
+                    Ok(Taken::Applied) => return Ok(Some(Finding::Applied(id, time))),
                     Err(Notice::MemoryFull) => return Ok(Some(Finding::HeldBack(id))),
                     Err(notice) => {
                         self.backfill.ask_again();
@@ -287,7 +313,10 @@ impl Partner {
                     self.fetch.give_up_on(self.pulse.summary());
                 }
             }
+            Message::Busy => self.fetch.handle_busy(now),
             Message::Gate(_)
+            | Message::Leads(_)
+            | Message::Entrance(_)
             | Message::Sketch(_)
             | Message::WantConfirmation(_)
             | Message::Confirmation(_) => {}

@@ -60,6 +60,14 @@ fn send_next(cursor: &mut Cursor, to: PeerId, context: &mut Context) -> Option<b
 }
 
 impl Jobs {
+    pub fn has_snapshot(&self) -> bool {
+        matches!(self.catch_up, Some(Job::Snapshot(_)))
+    }
+
+    pub fn has_bulk(&self) -> bool {
+        self.catch_up.is_some() || self.history.is_some()
+    }
+
     pub fn answer_compare(&mut self, differences: Differences) {
         self.differences = Some(differences);
     }

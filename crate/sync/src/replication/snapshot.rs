@@ -64,11 +64,12 @@ pub(super) fn request(
     (section, differing): (Section, Option<&[RegionPos]>),
     nonce: [u8; 16],
     near: Option<WorldPos>,
+    can_wait: bool,
     holdings: &mut Holdings,
 ) -> SnapshotRequest {
     let centre = near.unwrap_or_default().region();
     let have = Inventory::of(holdings.world_mut(section), centre, differing);
-    SnapshotRequest { nonce, is_of_history: section == Section::History, near, have }
+    SnapshotRequest { nonce, is_of_history: section == Section::History, near, have, can_wait }
 }
 
 /// One that we have asked for.

@@ -1,12 +1,14 @@
 //! What peers say to each other over the reliable channel.
 
-use cairn_world::{RegionPos, WorldPos};
+use cairn_world::{RegionPos, WorldPos, WriterId};
 use serde::{Deserialize, Serialize};
 
 use super::operation::{Operation, Source};
+use crate::crowd::trees::Lead;
 use crate::identity::certificate::Certificate;
 use crate::identity::keys::{PublicKey, Signature};
 use crate::members::gate::Word;
+use crate::presence::feed::Entrance;
 use crate::replica::spans::Range;
 use crate::replica::vector::{Branch, VersionVector};
 use crate::replica::{Coverage, HistoryMark, Summary};
@@ -66,6 +68,13 @@ pub(crate) enum Message {
 
     /// What the sender is about to build, in place of the last. It is not passed on.
     Sketch(serde_bytes::ByteBuf),
+
+    /// Those that have changed.
+    Leads(Vec<(WriterId, Lead)>),
+    /// Of the sender, or of a writer that the receiver follows through it.
+    Entrance(Box<Entrance>),
+    /// In place of `SnapshotStart`, to one who can wait: others have had their copies.
+    Busy,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -96,6 +105,8 @@ pub(crate) struct SnapshotRequest {
     /// Pages come nearest to this first. A newcomer has no place yet, and will go to the sender.
     pub near: Option<WorldPos>,
     pub have: Inventory,
+    /// Whether it is from a newcomer who has others to ask.
+    pub can_wait: bool,
 }
 
 impl SnapshotRequest {
@@ -135,6 +146,8 @@ pub(crate) struct Inquiry {
     /// Grows with each, so that one which has gone round is told from news.
     pub number: u64,
     pub sources: Vec<Source>,
+    /// The asker's writer, along whose tree it goes to the nearest stores. With none it goes to all.
+    pub along: Option<WriterId>,
 }
 
 /// A store's signed word that it has committed some operations, and can pass them on.

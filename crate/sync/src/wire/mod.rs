@@ -12,7 +12,7 @@ use serde::Serialize;
 /// clear, in this version and all later ones.
 pub const FORMAT_VERSION: u8 = 2;
 /// It follows the version. While that is unreleased, each change to a format raises this.
-pub const FORMAT_DRAFT: u8 = 4;
+pub const FORMAT_DRAFT: u8 = 5;
 
 /// Something stored is in a format that this Cairn does not know, and is left untouched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -300,8 +300,7 @@ impl<P: Driven> Stage<P> {
                 selection: Some(cairn_world::Bounds::point(at)),
             },
         };
-        let now = self.now(tab);
-        self.peer(tab).set_presence(presence, now);
+        self.peer(tab).set_presence(presence);
     }
 
     /// Moves every wall clock on.

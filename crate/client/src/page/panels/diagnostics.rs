@@ -89,7 +89,7 @@ impl Sheet {
 
     fn peer(&mut self, peer: &PeerStatus, our_digest: u128) {
         self.heading(peer.id.0, &peer.name);
-        self.text("Transport", status_line::transport(peer));
+        self.text("Transport", status_line::transport(peer, false));
         let Some(digest) = peer.digest else { return };
         self.digest(digest, if digest == our_digest { ", same" } else { ", differs" });
         self.gauge("Round trip", peer.round_trip_ms.unwrap_or(0) as f64, "ms");

@@ -3,8 +3,9 @@
 use std::cell::Cell;
 
 use cairn_net::ServerState;
+use cairn_sync::limits::FULL_MESH_MAX;
 use cairn_sync::{PeerId, PeerStatus, Waiting};
-use web_sys::{Element, HtmlElement, HtmlProgressElement};
+use web_sys::{Element, HtmlElement, HtmlInputElement, HtmlProgressElement};
 
 use super::list::List;
 use super::rows::append_button;
@@ -23,6 +24,7 @@ pub struct RoomPanel {
     phrases: List<(Tone, &'static str)>,
     /// Each with their name, colour and transport, and whether they follow someone.
     players: List<(PeerId, String, u32, &'static str, bool)>,
+    finder: HtmlInputElement,
     warnings: List<String>,
     count: Element,
     place: HtmlElement,
@@ -54,6 +56,7 @@ impl RoomPanel {
         Self {
             phrases: List::new("status"),
             players,
+            finder: dom::by_id("find-player"),
             warnings: List::new("warnings"),
             count: dom::element("people-button")
                 .query_selector(".label")
@@ -126,10 +129,20 @@ impl RoomPanel {
     }
 
     fn show_players(&self, peers: &[PeerStatus]) {
+        let is_crowd = peers.len() > FULL_MESH_MAX;
         let row = |it: &PeerStatus| {
-            (it.id, it.name.clone(), it.colour, status_line::transport(it), it.is_following)
+            (
+                it.id,
+                it.name.clone(),
+                it.colour,
+                status_line::transport(it, is_crowd),
+                it.is_following,
+            )
         };
-        let mut players: Vec<_> = peers.iter().map(row).collect();
+        let sought = self.finder.value().trim().to_lowercase();
+        self.finder.set_hidden(!is_crowd && sought.is_empty());
+        let found = peers.iter().filter(|it| it.name.to_lowercase().contains(&sought));
+        let mut players: Vec<_> = found.map(row).collect();
         tiny_sort::stable::sort_by(&mut players, |(_, a, ..), (_, b, ..)| a.cmp(b));
         self.players.show(players, |list, (id, name, colour, transport, is_following)| {
             let item = dom::append(list, "li", "", "");

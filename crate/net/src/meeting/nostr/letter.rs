@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::event::{self, Address, Event, Signer};
-use crate::meeting::Note;
+use crate::meeting::{Note, Profile};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Letter {
@@ -24,7 +24,7 @@ pub(super) enum Body {
     /// To the room.
     Goodbye,
     /// To one who announced. An announcement may be a replay, so its sender is asked to answer.
-    Greeting { wants_answer: bool },
+    Greeting { wants_answer: bool, profile: Profile },
     /// To one peer. With no notes, it only answers a greeting.
     Notes(Vec<Note>),
 }
@@ -95,7 +95,10 @@ mod tests {
         let pinned: [(Body, &[u8]); 4] = [
             (announcement, &[0, 5, 1, 3, 0, 0, 0, 0, 0, 0, 0]),
             (Body::Goodbye, &[1]),
-            (Body::Greeting { wants_answer: true }, &[2, 1]),
+            (
+                Body::Greeting { wants_answer: true, profile: Profile::default() },
+                &[2, 1, 0, 0, 0, 0],
+            ),
             (Body::Notes(vec![Note::Goodbye]), &[3, 1, 2]),
         ];
         for (body, bytes) in pinned {

@@ -1,7 +1,7 @@
 //! Meeting through Nostr relays, which belong to strangers.
 //!
 //! A peer announces itself when it joins, reconnects or has lost a neighbour, and those present
-//! greet it. Nothing is periodic, so a settled room is silent.
+//! greet it. In a crowd only some do, by lot. Nothing is periodic, so a settled room is silent.
 //!
 //! ```text
 //! newcomer ── announcement ──▶ room         may be a replay, so nobody is met yet
@@ -32,13 +32,15 @@ use self::letter::{Body, Letter, Post};
 use self::refusal::{Reason, Refusal};
 use self::relay::Relay;
 use self::senders::Senders;
-use super::{Actions, Mail, Note, Source, Way};
+use super::{Actions, Mail, Note, Profile, Source, Way};
 use crate::{Action, ServerState, SocketId};
 
 /// A lost neighbour's goodbye may still be on its way, so the search for it waits this long.
 const SEARCH_AFTER_MS: u64 = 1500;
 /// How often a peer that was met, and then fell silent, is searched for.
 const SEARCHES_MAX: u32 = 2;
+/// About this many of a crowd greet an announcer, which is as many as it can be connected to.
+const GREETERS: u64 = 12;
 /// An announcement this far from our time is a replay, or one of the two clocks is wrong.
 const FRESH_S_MAX: u64 = 120;
 /// A jump of the wall clock by this much means that it has been set.
@@ -55,6 +57,9 @@ pub(super) struct Nostr {
     neighbours: LiteMap<PeerId, Option<u64>>,
     /// The wall clock, less the time that we are given.
     clock_offset_ms: u64,
+    profile: Profile,
+    others: usize,
+    entropy: Entropy,
     has_stun: bool,
     /// With when it was heard.
     other_version: Option<(u8, u64)>,
@@ -77,6 +82,9 @@ impl Nostr {
             contacts: LiteMap::new(),
             neighbours: LiteMap::new(),
             clock_offset_ms: 0,
+            profile: Profile::default(),
+            others: 0,
+            entropy,
             has_stun,
             other_version: None,
         }
@@ -111,12 +119,14 @@ impl Nostr {
                 is_silent && self.senders.count_silence(contact.address) <= SEARCHES_MAX;
             !is_silent && !contact.is_forgotten(now_ms)
         });
-        should_search
+        // In a crowd it is usual to lose some, and the mesh says when to search.
+        should_search && !self.profile.is_in_crowd
     }
 
     fn greet(&mut self, relay: usize, to: Address, wants_answer: bool, now_ms: u64) {
         let unix_s = self.unix_s(now_ms);
-        let greeting = self.post.write(Some(to), Body::Greeting { wants_answer }, unix_s);
+        let greeting = Body::Greeting { wants_answer, profile: self.profile };
+        let greeting = self.post.write(Some(to), greeting, unix_s);
         self.relays[relay].send(greeting, now_ms);
     }
 
@@ -157,6 +167,9 @@ impl Nostr {
         let mut notes = Vec::new();
         match letter.body {
             Body::Announcement { neighbours, .. } if neighbours.contains(&self.post.id()) => {}
+            Body::Announcement { .. }
+                if !self.profile.is_keeper
+                    && self.entropy.number() % (self.others as u64 + 1) > GREETERS => {}
             Body::Announcement { unix_s, .. } => {
                 let is_new = known.map(|contact| contact.handle_greeting(now_ms)).is_none();
                 let is_fresh = unix_s.abs_diff(our_unix_s) <= FRESH_S_MAX;
@@ -172,14 +185,15 @@ impl Nostr {
                 self.senders.handle_goodbye(author);
                 self.neighbours.remove(&peer);
             }
-            Body::Greeting { wants_answer } => {
-                if let Some(contact) = self.meet(peer, author, &mut notes, now_ms) {
+            Body::Greeting { wants_answer, profile } => {
+                if let Some(contact) = self.meet((peer, Some(profile)), author, &mut notes, now_ms)
+                {
                     contact.handle_greeting(now_ms);
                     wants_answer.then(|| contact.write(None, now_ms));
                 }
             }
             Body::Notes(theirs) => {
-                if let Some(contact) = self.meet(peer, author, &mut notes, now_ms) {
+                if let Some(contact) = self.meet((peer, None), author, &mut notes, now_ms) {
                     (!theirs.is_empty()).then(|| contact.handle_notes(now_ms));
                     notes.extend(theirs);
                 }
@@ -191,7 +205,7 @@ impl Nostr {
     /// The contact for a peer that has written to us, if there is room for it.
     fn meet(
         &mut self,
-        peer: PeerId,
+        (peer, profile): (PeerId, Option<Profile>),
         address: Address,
         notes: &mut Vec<Note>,
         now_ms: u64,
@@ -205,7 +219,7 @@ impl Nostr {
         }
         self.neighbours.retain(|&id, search_ms| id != peer || search_ms.is_none());
         let contact = self.contacts.get_mut(&peer)?;
-        notes.push(Note::Hello { peer, is_reply: true });
+        notes.push(Note::Hello { peer, is_reply: true, profile });
         Some(contact)
     }
 }
@@ -214,7 +228,7 @@ impl Source for Nostr {
     fn handle_tick(&mut self, actions: &mut Actions, now_ms: u64) {
         self.other_version.take_if(|(_, heard_ms)| now_ms >= *heard_ms + OTHER_VERSION_MS);
         if self.review_peers(now_ms) {
-            self.relays.iter_mut().for_each(Relay::announce);
+            self.search();
         }
         let (unix_s, is_needed) = (self.unix_s(now_ms), self.state() != ServerState::Online);
         for (_, contact) in &mut self.contacts {
@@ -231,6 +245,14 @@ impl Source for Nostr {
             };
             relay.handle_tick(is_needed, announcement, actions, now_ms);
         }
+    }
+
+    fn set_profile(&mut self, profile: Profile, others: usize) {
+        (self.profile, self.others) = (profile, others);
+    }
+
+    fn search(&mut self) {
+        self.relays.iter_mut().for_each(Relay::announce);
     }
 
     fn handle_open(&mut self, socket: SocketId, actions: &mut Actions) {
@@ -318,7 +340,8 @@ impl Source for Nostr {
     fn way_to(&self, peer: PeerId, now_ms: u64) -> Option<Way> {
         let advice = if self.has_stun { advice::NO_ROUTE } else { advice::NO_ROUTE_WITHOUT_STUN };
         let may_call = self.contacts.get(&peer)?.may_call(now_ms);
-        Some(Way { may_call, handshake_ms_max: HANDSHAKE_MS_MAX, advice: Some(advice) })
+        let (handshake_ms_max, answer_ms_max) = (HANDSHAKE_MS_MAX, HANDSHAKE_MS_MAX / 2);
+        Some(Way { may_call, handshake_ms_max, answer_ms_max, advice: Some(advice) })
     }
 
     fn send(&mut self, to: PeerId, note: Note, _: &mut Actions, now_ms: u64) {

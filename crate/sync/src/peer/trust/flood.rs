@@ -59,6 +59,7 @@ fn a_flood_of_requests_queues_no_more_than_one_answer() {
     for round in 0..100 {
         for _ in 0..20 {
             let request = SnapshotRequest {
+                can_wait: false,
                 nonce: [0; 16],
                 is_of_history: false,
                 near: None,

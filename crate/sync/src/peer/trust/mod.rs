@@ -2,6 +2,7 @@
 
 mod clock;
 mod flood;
+mod hoarder;
 mod invalid;
 mod outcast;
 mod posing;

@@ -59,6 +59,7 @@ fn viewer(room: &mut Room) -> usize {
 fn it_can_neither_write_nor_read_by_acting_as_if_it_were_in() {
     let (mut room, _) = room(Role::Builder);
     let request = SnapshotRequest {
+        can_wait: false,
         nonce: [0; 16],
         is_of_history: false,
         near: None,

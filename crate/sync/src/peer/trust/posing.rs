@@ -1,10 +1,11 @@
 //! Nobody can pass for another, or for more than they are.
 
 use super::{ALTERED, FRIEND, HONEST, room, say};
-use crate::connection::session::Sighting;
+use crate::crowd::trees::Lead;
 use crate::identity::keys::Purpose;
 use crate::members::gate::Word;
-use crate::presence::badge::Badge;
+use crate::presence::badge::{Badge, Bearer, Persona};
+use crate::presence::feed::{Entrance, Sighting};
 use crate::support::{Access, RED, Room, in_region};
 use crate::wire::message::Message;
 use crate::{Notice, PeerId, Presence, Waiting, Wanted};
@@ -46,28 +47,51 @@ fn not_with_anothers_certificate() {
     assert_eq!((status.notices, status.connections), (vec![Notice::Refused], 1));
 }
 
+/// Has the altered peer offer a way to the friend, and then pass on a badge as theirs.
+fn pass_on(room: &mut Room, badge: Badge, presence: &Presence, number: u64) {
+    let certificate = room.peer(FRIEND).identity.certificate().clone();
+    let writer = certificate.writer_id();
+    say(room, &Message::Leads(vec![(writer, Lead::Offers(2))]));
+    room.run(1000);
+    let sighting = Some(Sighting::new(writer, number, presence));
+    let entrance = Entrance { badge, certificate: Some(certificate), sighting };
+    say(room, &Message::Entrance(Box::new(entrance)));
+    room.run(200);
+}
+
 #[test]
 fn not_in_a_presence_of_its_own_or_one_that_it_passes_on() {
     let mut room = room(Access::View);
+    room.disconnect(HONEST, FRIEND);
     room.stand(ALTERED, in_region(0));
-    let (honest, altered, friend) =
-        (room.tabs[HONEST].id, room.tabs[ALTERED].id, room.peer(FRIEND).player());
-    let now = room.now(ALTERED);
+    let (altered, friend) = (room.tabs[ALTERED].id, room.peer(FRIEND).player());
     let peer = room.peer(ALTERED);
     let (own, presence) =
         (peer.player(), Presence { player: friend, ..peer.presence().unwrap().clone() });
-    peer.set_presence(presence.clone(), now);
+    peer.set_presence(presence.clone());
 
-    let mut borrowed = Badge::new(&presence, &peer.identity);
-    let of_another_peer = borrowed.clone();
-    borrowed.certificate = room.peer(FRIEND).identity.certificate().clone();
-    for (number, badge) in (1..).zip([None, Some(borrowed), Some(of_another_peer)]) {
-        let (presence, badge) = (presence.clone(), badge.map(Box::new));
-        let ghost = Sighting { peer: PeerId(99), number, presence, badge };
-        room.peer(ALTERED).connections.send_sighting(honest, ghost);
+    let persona = Some(Persona::of(&presence));
+    let badge = peer.signed_badge(Bearer { peer: PeerId(99), serial: 9, persona });
+    pass_on(&mut room, badge, &presence, 9);
+    assert_eq!(players(&mut room), [(altered, own, "Player 2".into())]);
+}
+
+#[test]
+fn not_under_the_id_of_another_peer() {
+    let mut room = room(Access::Edit);
+    room.stand(FRIEND, in_region(0));
+    room.run_until(|room| !players(room).is_empty());
+    let (before, presence) = (players(&mut room), room.peer(FRIEND).presence().unwrap().clone());
+
+    let (peer, persona) = (room.peer(ALTERED), Some(Persona::of(&presence)));
+    let badge = peer.signed_badge(Bearer { peer: before[0].0, serial: 9, persona });
+    let sighting = Some(Sighting::new(peer.run_id(), 9, &presence));
+    for certificate in [None, Some(peer.identity.certificate().clone())] {
+        let entrance = Entrance { badge: badge.clone(), certificate, sighting };
+        say(&mut room, &Message::Entrance(Box::new(entrance)));
     }
     room.run(1000);
-    assert_eq!(players(&mut room), [(altered, own, "Player 2".into())]);
+    assert_eq!(players(&mut room), before);
 }
 
 #[test]
@@ -77,13 +101,12 @@ fn not_by_renaming_a_presence_that_it_passes_on() {
     room.connect(ALTERED, FRIEND);
     room.stand(FRIEND, in_region(0));
     room.run_until(|room| !players(room).is_empty());
-    let (before, honest) = (players(&mut room), room.tabs[HONEST].id);
+    let (before, presence) = (players(&mut room), room.peer(FRIEND).presence().unwrap().clone());
 
-    let presence =
-        Presence { name: "Rude".into(), ..room.peer(FRIEND).presence().unwrap().clone() };
-    let renamed = Sighting { peer: before[0].0, number: u64::MAX, presence, badge: None };
-    room.peer(ALTERED).connections.send_sighting(honest, renamed);
-    room.run(200);
+    let bearer = Bearer { peer: before[0].0, serial: 9, persona: Some(Persona::of(&presence)) };
+    let mut badge = room.peer(FRIEND).signed_badge(bearer);
+    badge.bearer.persona.as_mut().unwrap().name = "Rude".into();
+    pass_on(&mut room, badge, &presence, u64::MAX);
     assert_eq!(players(&mut room), before);
 }
 

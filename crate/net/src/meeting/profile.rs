@@ -1,0 +1,13 @@
+//! What a peer says of itself, for others to choose their neighbours by.
+
+use serde::{Deserialize, Serialize};
+
+/// It is taken on trust, since all that a lie can win is a place at the gate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Profile {
+    pub is_viewer: bool,
+    pub is_keeper: bool,
+    /// A phone or a hidden tab.
+    pub is_frail: bool,
+    pub is_in_crowd: bool,
+}

@@ -1,0 +1,334 @@
+//! Whom to be connected to: everyone in a small room, and a few by lot in a crowd.
+//!
+//! A peer asks another by sending it a first frame, and is declined if that one has no place. Places
+//! come free as peers with more than they need let go of each other. See `docs/contributors/crowds.md`.
+
+use cairn_sync::limits::{FULL_MESH_MAX, TREES_MAX};
+use cairn_sync::{Entropy, Outlook, PeerId, Role};
+use litemap::LiteMap;
+
+use crate::meeting::Profile;
+
+/// How many outside connections a browser or a program seeks in a crowd, and how many it allows.
+const STURDY: (usize, usize) = (FULL_MESH_MAX, 12);
+/// The same for a phone or a hidden tab.
+const FRAIL: (usize, usize) = (4, 6);
+/// Editors keep this many of each other, since viewers pass on neither chat nor snapshots.
+const EDITORS_MIN: usize = 3;
+/// Further connections that are tried in the hope of replacing relayed ones with calls.
+const DETOURS_MAX: usize = 2;
+/// A peer that this many others will not carry the world to stops asking.
+const BARRED_MAX: usize = 16;
+/// A newcomer to a crowd hears greetings for this long, or all would pick the same quickest ones.
+const LISTEN_MS: u64 = 200;
+/// After a parting, frames of that peer are late ones for this long. Asking again waits longer each time.
+const REST_MS: u64 = 2000;
+const REST_DOUBLINGS_MAX: u32 = 5;
+/// Between steps that can wait. Chance adds as much again, so that neighbours do not act together.
+const STEP_MS: u64 = 1000;
+/// A connection is not let go of before it has had time to fetch something.
+const YOUNG_MS: u64 = 2000;
+/// One who has been at the meeting place this long, and whom no news reaches, is in a room apart.
+const APART_MS: u64 = 5000;
+/// About this many of a room ask such a one at each step.
+const BRIDGES: u64 = 4;
+
+/// How a connection is doing, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Health {
+    Tab,
+    Direct,
+    /// Being made, or relayed because one side is a viewer.
+    Fair,
+    /// Relayed, for want of a call that connects.
+    Detour,
+    Hushed,
+    Dead,
+    /// One side does not let the other in, or only by a relay that there is not. It costs nothing.
+    Barred,
+}
+
+/// A connection.
+#[derive(Clone, Copy)]
+pub(super) struct Tie {
+    pub peer: PeerId,
+    pub health: Health,
+    pub since_ms: u64,
+}
+
+impl Tie {
+    fn takes_place(&self) -> bool {
+        !matches!(self.health, Health::Tab | Health::Barred)
+    }
+
+    fn is_live(&self) -> bool {
+        self.takes_place() && self.health < Health::Hushed
+    }
+}
+
+/// What the mesh should do next.
+pub(super) enum Step {
+    Ask {
+        peer: PeerId,
+        /// Whether it should make a place if it has none.
+        pleads: bool,
+    },
+    Part(PeerId),
+    /// Nobody is left to ask.
+    Search,
+}
+
+/// Someone at a meeting place.
+struct Known {
+    profile: Profile,
+    lot: u64,
+    /// When it was met, or news last reached it.
+    seen_ms: u64,
+    is_reached: bool,
+    parted_ms: Option<u64>,
+    partings: u32,
+}
+
+impl Known {
+    fn has_rested(&self, doublings: u32, now_ms: u64) -> bool {
+        self.parted_ms.is_none_or(|ms| now_ms - ms >= REST_MS << doublings.min(REST_DOUBLINGS_MAX))
+    }
+}
+
+pub(super) struct Circle {
+    known: LiteMap<PeerId, Known>,
+    outlook: Outlook,
+    entropy: Entropy,
+    listens_until_ms: Option<u64>,
+    step_ms: u64,
+}
+
+impl Circle {
+    pub fn new(can_edit: bool, seed: [u8; 32]) -> Self {
+        let role = if can_edit { Role::Builder } else { Role::Viewer };
+        let (reached, idle) = Default::default();
+        Self {
+            known: LiteMap::new(),
+            outlook: Outlook { role, is_frail: false, needs_editor: false, reached, idle },
+            entropy: Entropy::new(seed),
+            listens_until_ms: None,
+            step_ms: 0,
+        }
+    }
+
+    pub fn profile(&self) -> Profile {
+        Profile {
+            is_viewer: self.outlook.role == Role::Viewer,
+            is_keeper: self.outlook.role == Role::Keeper,
+            is_frail: self.outlook.is_frail,
+            is_in_crowd: self.is_crowd(),
+        }
+    }
+
+    /// How many others there are, at least.
+    pub fn size(&self) -> usize {
+        self.known.len().max(self.outlook.reached.len())
+    }
+
+    pub fn knows_anyone(&self) -> bool {
+        !self.known.is_empty()
+    }
+
+    pub fn set_outlook(&mut self, outlook: Outlook, now_ms: u64) {
+        for (peer, known) in &mut self.known {
+            let is_reached = outlook.reached.binary_search(peer).is_ok();
+            if std::mem::replace(&mut known.is_reached, is_reached) {
+                known.seen_ms = now_ms;
+            }
+        }
+        self.outlook = outlook;
+    }
+
+    pub fn meet(&mut self, peer: PeerId, profile: Option<Profile>, now_ms: u64) {
+        if self.known.len() < TREES_MAX && !self.known.contains_key(&peer) {
+            let known = Known {
+                profile: Profile::default(),
+                lot: self.entropy.number(),
+                seen_ms: now_ms,
+                is_reached: self.outlook.reached.binary_search(&peer).is_ok(),
+                parted_ms: None,
+                partings: 0,
+            };
+            self.known.insert(peer, known);
+        }
+        if let Some((known, profile)) = self.known.get_mut(&peer).zip(profile) {
+            known.profile = profile;
+            if profile.is_in_crowd {
+                self.listens_until_ms.get_or_insert(now_ms + LISTEN_MS);
+            }
+        }
+    }
+
+    pub fn retain(&mut self, is_there: impl Fn(PeerId) -> bool) {
+        self.known.retain(|&peer, _| is_there(peer));
+    }
+
+    pub fn handle_parted(&mut self, peer: PeerId, now_ms: u64) {
+        if let Some(known) = self.known.get_mut(&peer).filter(|it| it.has_rested(0, now_ms)) {
+            (known.parted_ms, known.partings) = (Some(now_ms), known.partings.saturating_add(1));
+        }
+    }
+
+    /// Whether to take one who asks, and if so whom to let go of for that.
+    pub fn admits(
+        &self,
+        peer: PeerId,
+        pleads: bool,
+        ties: &[Tie],
+        now_ms: u64,
+    ) -> Option<Option<PeerId>> {
+        self.known.get(&peer).filter(|it| it.has_rested(0, now_ms))?;
+        if self.has_place(ties) {
+            return Some(None);
+        }
+        self.dispensable(ties, now_ms).filter(|it| pleads || !it.is_live()).map(|it| Some(it.peer))
+    }
+
+    pub fn poll_step(&mut self, ties: &[Tie], now_ms: u64) -> Option<Step> {
+        if self.listens_until_ms.is_some_and(|until_ms| now_ms < until_ms) && ties.is_empty() {
+            return None;
+        }
+        if !self.is_crowd() {
+            let peer = self.candidate(ties, now_ms, |_| true)?;
+            return Some(Step::Ask { peer, pleads: false });
+        }
+        let ((wanted, most), strength) = (self.quota(ties), strength(ties));
+        let places = ties.iter().filter(|it| it.takes_place());
+        let worst = places.clone().max_by_key(|it| self.expendability(it, ties));
+        let worst = worst.filter(|it| {
+            let is_in_the_way = it.health == Health::Hushed && 2 * strength < wanted;
+            let count = places.clone().count();
+            it.health == Health::Dead || count > most || is_in_the_way && count == most
+        });
+        if let Some(tie) = worst {
+            return Some(Step::Part(tie.peer));
+        }
+        if ties.iter().filter(|it| it.health == Health::Barred).count() >= BARRED_MAX {
+            return None;
+        }
+        if strength < wanted
+            && self.has_place(ties)
+            && let Some(peer) = self.candidate(ties, now_ms, |_| true)
+        {
+            let declined = self.known.values().filter(|it| it.partings > 0).count();
+            let is_shut_out = self.outlook.reached.is_empty() && declined >= wanted;
+            return Some(Step::Ask { peer, pleads: is_shut_out });
+        }
+        if now_ms < self.step_ms {
+            return None;
+        }
+        self.step_ms = now_ms + STEP_MS + self.entropy.number() % STEP_MS;
+        self.leisurely_step(ties, now_ms)
+    }
+
+    fn leisurely_step(&mut self, ties: &[Tie], now_ms: u64) -> Option<Step> {
+        let (wanted, _) = self.quota(ties);
+        let lacks_editors =
+            !self.profile().is_viewer && self.editors(ties) < EDITORS_MIN.min(wanted);
+        let is_bridging = self.entropy.number() % (self.outlook.reached.len() as u64 + 1) < BRIDGES;
+        let is_apart = |it: &Known| !it.is_reached && now_ms - it.seen_ms >= APART_MS;
+        let editor = (lacks_editors || self.outlook.needs_editor)
+            .then(|| self.candidate(ties, now_ms, |it| !it.profile.is_viewer));
+        let stranger = || self.candidate(ties, now_ms, is_apart).filter(|_| is_bridging);
+        if let Some(peer) = editor.flatten().or_else(stranger) {
+            if self.has_place(ties) {
+                return Some(Step::Ask { peer, pleads: true });
+            }
+            return self.dispensable(ties, now_ms).map(|it| Step::Part(it.peer));
+        }
+        if 2 * strength(ties) < wanted || self.outlook.needs_editor {
+            return Some(Step::Search);
+        }
+        // Only one that both ends can do without, or the other would just ask someone else.
+        let is_spare = |tie: &&Tie| {
+            let rest: Vec<_> = ties.iter().filter(|it| it.peer != tie.peer).copied().collect();
+            self.idle_degree(tie, now_ms) > Some(STURDY.0)
+                && strength(&rest) >= wanted
+                && !self.is_needed_editor(tie, ties)
+        };
+        let spare = ties.iter().filter(is_spare).max_by_key(|it| self.expendability(it, ties));
+        spare.map(|it| Step::Part(it.peer))
+    }
+
+    fn is_crowd(&self) -> bool {
+        self.size() > FULL_MESH_MAX
+    }
+
+    /// How many connections we seek, and how many we allow. Tabs of one browser divide them.
+    fn quota(&self, ties: &[Tie]) -> (usize, usize) {
+        let (wanted, most) = if self.outlook.is_frail { FRAIL } else { STURDY };
+        let tabs = 1 + ties.iter().filter(|it| it.health == Health::Tab).count();
+        let most = (most / tabs).max(1);
+        (wanted.div_ceil(tabs).min(most), most)
+    }
+
+    fn has_place(&self, ties: &[Tie]) -> bool {
+        let most = if self.is_crowd() { self.quota(ties).1 } else { STURDY.1 };
+        ties.iter().filter(|it| it.takes_place()).count() < most
+    }
+
+    fn is_editor(&self, tie: &Tie) -> bool {
+        self.known.get(&tie.peer).is_none_or(|it| !it.profile.is_viewer)
+    }
+
+    fn editors(&self, ties: &[Tie]) -> usize {
+        ties.iter().filter(|it| it.is_live() && self.is_editor(it)).count()
+    }
+
+    fn is_needed_editor(&self, tie: &Tie, ties: &[Tie]) -> bool {
+        !self.profile().is_viewer && self.is_editor(tie) && self.editors(ties) <= EDITORS_MIN
+    }
+
+    /// How many neighbours it has, if nothing would be cut short by leaving it.
+    fn idle_degree(&self, tie: &Tie, now_ms: u64) -> Option<usize> {
+        let (_, degree) = self.outlook.idle.iter().find(|(peer, _)| *peer == tie.peer)?;
+        (tie.takes_place() && now_ms - tie.since_ms >= YOUNG_MS).then_some(*degree)
+    }
+
+    /// The oldest goes first among equals, so that a new bridge between two rooms stays.
+    fn expendability(&self, tie: &Tie, ties: &[Tie]) -> (Health, bool, u64) {
+        (tie.health.max(Health::Fair), !self.is_needed_editor(tie, ties), u64::MAX - tie.since_ms)
+    }
+
+    /// The connection to give up for one that is needed more.
+    fn dispensable<'a>(&self, ties: &'a [Tie], now_ms: u64) -> Option<&'a Tie> {
+        let can_go = |it: &&Tie| {
+            it.takes_place() && (!it.is_live() || self.idle_degree(it, now_ms) > Some(1))
+        };
+        ties.iter().filter(can_go).max_by_key(|it| self.expendability(it, ties))
+    }
+
+    /// The best one to ask, of those who fit.
+    fn candidate(
+        &self,
+        ties: &[Tie],
+        now_ms: u64,
+        fits: impl Fn(&Known) -> bool,
+    ) -> Option<PeerId> {
+        let are_we_viewer = self.profile().is_viewer;
+        let free = self.known.iter().filter(|&(&peer, it)| {
+            ties.iter().all(|tie| tie.peer != peer)
+                && it.has_rested(it.partings, now_ms)
+                && fits(it)
+        });
+        let best = free.min_by_key(|(_, Known { profile, partings, is_reached, lot, .. })| {
+            // A viewer may have no way to anyone but a keeper.
+            let is_second = if are_we_viewer { !profile.is_keeper } else { profile.is_viewer };
+            (*partings, is_second, profile.is_frail, !is_reached, *lot)
+        });
+        best.map(|(&peer, _)| peer)
+    }
+}
+
+/// How many of the connections count towards those that we seek.
+fn strength(ties: &[Tie]) -> usize {
+    let count = |health| ties.iter().filter(|it| it.health == health).count();
+    // One that no call of its own has ever connected would gain nothing by trying others.
+    let to_replace = if count(Health::Direct) > 0 { DETOURS_MAX } else { 0 };
+    count(Health::Direct) + count(Health::Fair) + count(Health::Detour).saturating_sub(to_replace)
+}

@@ -1,0 +1,238 @@
+//! Everyone else who is here, whether a neighbour or heard of through one.
+
+use cairn_world::WriterId;
+use litemap::LiteMap;
+
+use super::feed::{Entrance, Feed, Sighting};
+use crate::crowd::trees::{Pace, Trees};
+use crate::identity::certificate::Certificate;
+use crate::limits::{
+    MIDDLE_PLAYERS, NEAR_PLAYERS, NEARBY_VOXELS, PRESENCE_EXPIRY_MS, PRESENCE_OVERDUE_MS,
+};
+use crate::replication::Context;
+use crate::{Now, PeerId, PlayerId, Presence};
+
+struct Other {
+    feed: Feed,
+    /// `None` while the roll does not let it in.
+    player: Option<PlayerId>,
+    presence: Option<Presence>,
+    /// One who has gone is kept for a while, so that old news cannot bring them back.
+    is_here: bool,
+    heard_ms: u64,
+}
+
+impl Other {
+    fn peer(&self) -> PeerId {
+        self.feed.latest.badge.bearer.peer
+    }
+
+    fn certificate(&self) -> Option<&Certificate> {
+        self.feed.latest.certificate.as_ref()
+    }
+
+    /// A keeper has no sightings to miss.
+    fn is_silent_for(&self, ms: u64, now: Now) -> bool {
+        self.feed.latest.badge.bearer.persona.is_some() && now.ms - self.heard_ms >= ms
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Others {
+    all: LiteMap<WriterId, Other>,
+    /// Those who are shown.
+    here: LiteMap<PeerId, WriterId>,
+    version: u64,
+    /// That of the roll by which they were last judged.
+    roll_version: usize,
+}
+
+fn player_of(certificate: &Certificate, context: &Context) -> Option<PlayerId> {
+    let standing = context.holdings.roll().standing(certificate, context.identity.certificate());
+    Some(standing.ok()?.player)
+}
+
+impl Others {
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub fn presences(&self) -> impl Iterator<Item = (PeerId, &Presence)> {
+        self.here.iter().filter_map(|(&id, it)| Some((id, self.all[it].presence.as_ref()?)))
+    }
+
+    pub fn certificates(&self) -> impl Iterator<Item = (PeerId, &Certificate)> {
+        self.here.iter().filter_map(|(&id, it)| Some((id, self.all[it].certificate()?)))
+    }
+
+    /// Those that may be passed on.
+    pub fn feeds(&mut self) -> impl Iterator<Item = (WriterId, &mut Feed)> {
+        self.all
+            .iter_mut()
+            .filter(|(_, it)| it.player.is_some())
+            .map(|(&id, it)| (id, &mut it.feed))
+    }
+
+    /// In a crowd, it has more likely gone to another neighbour than left.
+    pub fn handle_closed(&mut self, id: PeerId, trees: &Trees) {
+        self.all.iter_mut().for_each(|(_, other)| other.feed.forget(id));
+        self.version += 1;
+        if !trees.is_crowd() {
+            self.hide(id);
+        }
+    }
+
+    /// `proven` is the certificate that the sender has shown at the gate.
+    pub fn handle_entrance(
+        &mut self,
+        (from, proven): (PeerId, &Certificate),
+        Entrance { badge, certificate, sighting }: Entrance,
+        context: &Context,
+    ) {
+        let (room, is_own) = (context.identity.room(), certificate.is_none());
+        let certificate = certificate.unwrap_or_else(|| proven.clone());
+        let writer = certificate.writer_id();
+        if context.trees.upstream(writer) != Some(from) || is_own != (badge.bearer.peer == from) {
+            return;
+        }
+        let known = self.all.get(&writer).map(|it| &it.feed.latest);
+        if known.is_none_or(|it| it.badge.bearer.serial < badge.bearer.serial) {
+            let is_certified = || is_own || certificate.is_of(room) && certificate.is_signed(room);
+            if !badge.is_of(&certificate, room) || !is_certified() {
+                return;
+            }
+            let sighting = sighting.or(known.and_then(|it| it.sighting));
+            // One who has just left may still be passed on, so hearsay waits for a sign of life.
+            let is_alive = is_own
+                || badge.bearer.persona.is_none()
+                || self.all.get(&writer).is_some_and(|it| it.is_here);
+            self.hide_writer(writer);
+            let other = Other {
+                player: player_of(&certificate, context),
+                feed: Feed::new(Entrance { badge, certificate: Some(certificate), sighting }),
+                presence: None,
+                is_here: false,
+                heard_ms: context.now.ms,
+            };
+            self.all.insert(writer, other);
+            if is_alive {
+                self.take(writer, sighting, context);
+            }
+            return;
+        }
+        let other = &mut self.all[&writer];
+        // The last upstream may have made a number up, which nothing would ever pass.
+        if !is_own && other.is_silent_for(PRESENCE_OVERDUE_MS, context.now) {
+            other.feed.latest.sighting = sighting;
+        }
+        match sighting {
+            Some(sighting) if !is_own => self.handle_sighting(from, sighting, context),
+            _ => self.take(writer, sighting, context),
+        }
+    }
+
+    pub fn handle_sighting(&mut self, from: PeerId, sighting: Sighting, context: &Context) {
+        let is_news =
+            |it: &Other| it.feed.latest.sighting.is_none_or(|it| it.number < sighting.number);
+        if context.trees.upstream(sighting.writer) == Some(from)
+            && self.all.get(&sighting.writer).is_some_and(is_news)
+        {
+            self.take(sighting.writer, Some(sighting), context);
+        }
+    }
+
+    /// Lets go of those who are gone, and of ways that bring nothing.
+    pub fn review(&mut self, context: &mut Context) {
+        let now = context.now;
+        for writer in context.trees.writers() {
+            let is_stale = |it: &Other| it.is_silent_for(PRESENCE_OVERDUE_MS, now);
+            if context.trees.followed_for_ms(writer, now) >= Some(PRESENCE_OVERDUE_MS)
+                && !is_neighbour(writer, context)
+                && self.all.get(&writer).is_none_or(is_stale)
+            {
+                context.trees.shun(writer, now);
+            }
+        }
+        let (mut gone, roll_version) = (Vec::new(), context.holdings.roll().version());
+        let is_roll_new = std::mem::replace(&mut self.roll_version, roll_version) != roll_version;
+        for (&writer, other) in &mut self.all {
+            let judge = || other.certificate().and_then(|it| player_of(it, context));
+            let player = if is_roll_new { judge() } else { other.player };
+            let is_expired =
+                other.is_silent_for(PRESENCE_EXPIRY_MS, now) && !is_neighbour(writer, context);
+            let is_changed = std::mem::replace(&mut other.player, player) != player;
+            if is_expired || player.is_none() || !context.trees.reaches(writer) {
+                gone.push((writer, false));
+            } else if is_changed {
+                gone.push((writer, true));
+            }
+        }
+        for (writer, is_back) in gone {
+            self.hide_writer(writer);
+            if is_back {
+                self.take(writer, self.all[&writer].feed.latest.sighting, context);
+            }
+        }
+        self.all.retain(|&writer, it| {
+            context.trees.reaches(writer) || now.ms - it.heard_ms < PRESENCE_EXPIRY_MS
+        });
+    }
+
+    /// Has the nearest players followed most closely.
+    pub fn rank(&self, feet: Option<[f64; 3]>, trees: &mut Trees) {
+        let distance = |other: &Other| {
+            let (ours, theirs) = (feet?, other.presence.as_ref()?.feet);
+            let squared = (0..3).map(|it| (ours[it] - theirs[it]).powi(2)).sum::<f64>() as u64;
+            (other.is_here && squared <= NEARBY_VOXELS.pow(2)).then_some(squared)
+        };
+        let mut nearby = Vec::new();
+        for (&writer, other) in &self.all {
+            trees.set_pace(writer, Pace::Far);
+            nearby.extend(distance(other).map(|it| (it, writer.0)));
+        }
+        tiny_sort::stable::sort(&mut nearby);
+        for (place, &(_, writer)) in nearby.iter().take(NEAR_PLAYERS + MIDDLE_PLAYERS).enumerate() {
+            let pace = if place < NEAR_PLAYERS { Pace::Near } else { Pace::Middle };
+            trees.set_pace(WriterId(writer), pace);
+        }
+    }
+
+    /// Takes a sign of life, and shows whoever gave it.
+    fn take(&mut self, writer: WriterId, sighting: Option<Sighting>, context: &Context) {
+        let other = &mut self.all[&writer];
+        let sighting = sighting.filter(|it| it.writer == writer);
+        (other.feed.latest.sighting, other.heard_ms) = (sighting, context.now.ms);
+        let (peer, Some(player)) = (other.peer(), other.player) else { return };
+        let persona = other.feed.latest.badge.bearer.persona.as_ref();
+        if let Some(presence) = sighting.zip(persona).and_then(|(it, of)| it.presence(player, of)) {
+            self.version += u64::from(other.presence.replace(presence).is_none());
+        }
+        // Anyone can sign another's peer id. Its owner has it, or else whoever came first.
+        let is_theirs = match context.connections.clearance(peer) {
+            Some(terms) => terms.writer.writer_id() == writer,
+            None => peer != context.identity.id() && !self.here.contains_key(&peer),
+        };
+        if !other.is_here && is_theirs {
+            self.hide(peer);
+            self.here.insert(peer, writer);
+            (self.all[&writer].is_here, self.version) = (true, self.version + 1);
+        }
+    }
+
+    fn hide_writer(&mut self, writer: WriterId) {
+        if let Some(other) = self.all.get(&writer).filter(|it| it.is_here) {
+            self.hide(other.peer());
+        }
+    }
+
+    fn hide(&mut self, peer: PeerId) {
+        if let Some(writer) = self.here.remove(&peer) {
+            (self.all[&writer].is_here, self.version) = (false, self.version + 1);
+        }
+    }
+}
+
+fn is_neighbour(writer: WriterId, context: &Context) -> bool {
+    let terms = context.trees.upstream(writer).and_then(|id| context.connections.clearance(id));
+    terms.is_some_and(|it| it.writer.writer_id() == writer)
+}

@@ -1,0 +1,90 @@
+// A class of real `cairn bot` processes and real pages, all at one address, with default flags.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { DESKTOP } from "../support/browser.js";
+import { startBot } from "../support/commands.js";
+import * as game from "../support/game.js";
+import { screenshot, untilDrawn } from "../support/pixels.js";
+import { setUp } from "../support/set-up.js";
+
+const BOTS = 80;
+/** They come a few at a time, since all share this machine's cores. */
+const AT_ONCE = 5;
+const CONNECTIONS_MAX = 12;
+
+const isConnected = ({ via }) => via !== "indirect";
+
+test("eighty bots and two browsers agree", async (t) => {
+  const { server, browser, blind } = await setUp(t);
+  const first = await blind.open(server.url);
+  await game.fill(first, [-30, 49, -30], [30, 49, 30], game.GREY);
+  const link = await game.link(first);
+
+  const bots = [];
+  while (bots.length < BOTS) {
+    const numbers = Array.from({ length: AT_ONCE }, (_, index) => bots.length + index);
+    const arrive = async (number) => {
+      const bot = startBot(t, link, `Pupil ${number}`);
+      bots.push(bot);
+      const [x, z] = [3 * (number % 10) - 13, -3 * Math.floor(number / 10)];
+      await bot.call("goTo", { position: [x + 0.5, 50, z + 0.5] });
+    };
+    await Promise.all(numbers.map(arrive));
+  }
+  const second = await blind.open(link);
+  const everyone = [
+    ...bots.map((bot) => () => bot.call("status")),
+    ...[first, second].map((page) => () => game.status(page)),
+  ];
+  // One at a time: 82 lists of 81 players at once would starve the room that they describe.
+  const untilAll = async (isDone) => {
+    const all = [];
+    for (const status of everyone) all.push(await game.until(status, isDone));
+    return all;
+  };
+
+  const counts = (await untilAll(({ peers }) => peers.length === BOTS + 1)).map(
+    ({ peers }) => peers.filter(isConnected).length,
+  );
+  t.diagnostic(`${Math.min(...counts)} to ${Math.max(...counts)} connections each`);
+  assert.ok(Math.max(...counts) <= CONNECTIONS_MAX, `${counts}`);
+
+  const { voxels } = await game.status(first);
+  await Promise.all([
+    ...bots.map(async (bot, number) => {
+      const [x, z] = [3 * (number % 10) - 12, -3 * Math.floor(number / 10)];
+      await bot.call("set", { at: [x, 50, z], voxel: game.BLUE + (number << 17) });
+      await bot.call("say", { text: `${number} is done` });
+    }),
+    ...[first, second].map((page, x) => game.set(page, [x, 60, 0], game.RED)),
+  ]);
+  await game.until(
+    () => game.call(first, "chat"),
+    (lines) => lines.length === BOTS,
+  );
+  const { digest } = await game.untilStatus(first, (now) => now.voxels === voxels + BOTS + 2);
+  await untilAll((now) => now.digest === digest);
+
+  await t.test("a player finds one of them, and goes there", async () => {
+    const page = await (await browser.machine({ viewport: DESKTOP })).open(link);
+    await game.untilStatus(page, (now) => now.peers.length === BOTS + 2 && now.digest === digest);
+    await game.goTo(page, [0.5, 54, 9.5], { yaw: 0, pitch: -0.35 });
+    await untilDrawn(page);
+    await screenshot(page, "crowd");
+
+    await page.getByLabel("Find a player").fill("pupil 77");
+    await game.untilText(page, "#players", /^Pupil 77 \(bot\)Follow$/);
+    await page.getByTitle("Go to them").click();
+    await game.untilStatus(page, (now) => game.distance(now.player.position, [8.5, 50, -20.5]) < 6);
+  });
+
+  // Each waits until its work is in a store, which for most is several hops away.
+  await Promise.all(
+    bots.map(async (bot, x) => {
+      await bot.call("set", { at: [x, 200, 0], voxel: game.BLUE });
+      await bot.finish();
+    }),
+  );
+  await game.untilStatus(first, (now) => now.voxels === voxels + 2 * BOTS + 2);
+});
