@@ -1,4 +1,4 @@
-// A browser's storage of format version 1 must open whole, for ever. See docs/contributors/formats.md.
+// A browser's storage of each format version must open whole, for ever. See docs/contributors/formats.md.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
@@ -9,9 +9,11 @@ import * as game from "../support/game.js";
 import { screenshot } from "../support/pixels.js";
 import { setUp } from "../support/set-up.js";
 
-const DIGEST = "a3bdc1abfddaeefc4ff52c821710dc6d";
+const VERSIONS = {
+  v1: { digest: "a3bdc1abfddaeefc4ff52c821710dc6d", steps: 6 },
+  v2: { digest: "25557bac005d3624308d0ec07936832a", steps: 9 },
+};
 const UNSAVED = [20, 60, 20];
-const dump = JSON.parse(await readFile(new URL("../fixtures/v1/browser.json", import.meta.url)));
 
 /** The address opens another world, so this one is found in the list. */
 async function openFromList(browser, server, storage) {
@@ -58,16 +60,19 @@ const ROOM = {
   claims: [["Ada", "Bø"]],
 };
 
-test("storage of version 1 opens whole, and can be built on", async (t) => {
+async function opensWhole(t, version, expected) {
+  const dump = JSON.parse(
+    await readFile(new URL(`../fixtures/${version}/browser.json`, import.meta.url)),
+  );
   const { server, browser } = await setUp(t);
   // The receipt's writer was random, so the digest is known only without it.
   const saved = Object.entries(dump.local).filter(([key]) => !key.includes("/unsaved/"));
   const first = await openFromList(browser, server, { ...dump, local: Object.fromEntries(saved) });
   const { digest, complete, canEdit, warnings, player } = await game.status(first);
-  assert.deepEqual([digest, complete, canEdit, warnings], [DIGEST, true, true, []]);
+  assert.deepEqual([digest, complete, canEdit, warnings], [expected.digest, true, true, []]);
   assert.deepEqual([player.name, player.held], ["Cy", 0x02a8dcf5]);
   assert.deepEqual([player.position[0], player.position[2], player.look.yaw], [4.5, 0.5, 0.5]);
-  assert.equal((await first.evaluate(() => cairn.history())).steps, 6);
+  assert.equal((await first.evaluate(() => cairn.history())).steps, expected.steps);
   await first.context().close();
 
   const receiptKey = Object.keys(dump.local).find((key) => key.includes("/unsaved/"));
@@ -88,4 +93,9 @@ test("storage of version 1 opens whole, and can be built on", async (t) => {
   const builder = (at) => page.evaluate(async (to) => (await cairn.blame(...to)).built.player, at);
   const [then, now] = await Promise.all(both.map(builder));
   assert.ok(then && then === now, "the player's key is the same");
-});
+}
+
+for (const [version, expected] of Object.entries(VERSIONS)) {
+  test(`storage of ${version} opens whole, and can be built on`, (t) =>
+    opensWhole(t, version, expected));
+}

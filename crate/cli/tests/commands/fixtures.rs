@@ -1,4 +1,4 @@
-//! A keeper's folder of format version 1 must open whole, for ever. See `docs/contributors/formats.md`.
+//! A keeper's folder of each format version must open whole, for ever. See `docs/contributors/formats.md`.
 
 use std::fs;
 
@@ -6,8 +6,7 @@ use cairn_world::WorldPos;
 
 use crate::support::{Place, build, join, join_named};
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/v1");
-const DIGEST: &str = "a3bdc1abfddaeefc4ff52c821710dc6d";
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures");
 
 #[track_caller]
 fn assert_has(json: &serde_json::Value, fields: &str) {
@@ -28,9 +27,18 @@ fn link_on(url: &str, place: &Place) -> String {
 }
 
 #[test]
-fn an_old_folder_exports_serves_and_saves() {
+fn a_folder_of_version_1_exports_serves_and_saves() {
+    assert_lives_on("v1/keeper", "a3bdc1abfddaeefc4ff52c821710dc6d", [330, 15]);
+}
+
+#[test]
+fn a_folder_of_version_2_exports_serves_and_saves() {
+    assert_lives_on("v2/keeper", "25557bac005d3624308d0ec07936832a", [395, 23]);
+}
+
+fn assert_lives_on(fixture: &str, digest: &str, [voxels, operations]: [u64; 2]) {
     let place = Place::new();
-    unpack(&place, "keeper");
+    unpack(&place, fixture);
     let exported = || {
         let out = tempfile::tempdir_in(place.path(".")).unwrap();
         let file = out.path().join("world.cairn").display().to_string();
@@ -41,29 +49,29 @@ fn an_old_folder_exports_serves_and_saves() {
         assert_eq!(info["name"], "Old Harbour ⚓");
         ["voxels", "operations"].map(|figure| info[figure].as_u64().unwrap())
     };
-    assert_eq!(exported(), [330, 15]);
+    assert_eq!(exported(), [voxels, operations]);
 
     let (_server, url) = place.serve("127.0.0.1:0");
     let link = link_on(&url, &place);
     let keeper = place.keep(&[&link, "--data", "data"]);
     let player = join(&link);
     join_named(&link, "Reader").with(|me, now| {
-        assert_eq!(format!("{:032x}", me.status(now).digest), DIGEST);
+        assert_eq!(format!("{:032x}", me.status(now).digest), digest);
         assert_eq!(me.world().get(WorldPos::new(5, 43, 0)).bits(), 0x03ff_c866);
         assert_eq!(me.chat(2, now)[0].text, "Sorry about the wall.");
     });
     build(&player, 0);
-    let saved = keeper.until("saved", "voxels", 331);
+    let saved = keeper.until("saved", "voxels", voxels + 1);
     assert_has(&saved, "event unixMs voxels digest");
     assert_eq!(saved["historyMissing"], 0);
     drop(keeper);
-    assert_eq!(exported(), [331, 16]);
+    assert_eq!(exported(), [voxels + 1, operations + 1]);
 }
 
 #[test]
 fn a_room_that_a_long_line_had_stopped_goes_on() {
     let place = Place::new();
-    unpack(&place, "stuck-keeper");
+    unpack(&place, "v1/stuck-keeper");
     let (_server, url) = place.serve("127.0.0.1:0");
     let link = link_on(&url, &place);
     let keeper = place.keep(&[&link, "--data", "data"]);
