@@ -73,9 +73,10 @@ test("eighty bots and two browsers agree", async (t) => {
     await untilDrawn(page);
     await screenshot(page, "crowd");
 
+    assert.match(await page.textContent("#players"), /Pupil 9 \(bot\)FollowPupil 10 /);
     await page.getByLabel("Find a player").fill("pupil 77");
     await game.untilText(page, "#players", /^Pupil 77 \(bot\)Follow$/);
-    await page.getByTitle("Go to them").click();
+    await page.keyboard.press("Enter");
     await game.untilStatus(page, (now) => game.distance(now.player.position, [8.5, 50, -20.5]) < 6);
   });
 

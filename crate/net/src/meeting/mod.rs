@@ -67,6 +67,10 @@ impl Meeting {
         self.server.as_ref()
     }
 
+    pub fn relays_to(&self, peer: PeerId) -> bool {
+        self.server().is_some_and(|server| server.relays_to(peer))
+    }
+
     /// Best first: the server is quicker, and is nobody's guest.
     fn sources(&self) -> impl Iterator<Item = &dyn Source> {
         [self.server.as_ref().map(|it| it as _), self.nostr.as_deref()].into_iter().flatten()

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// It is taken on trust, since all that a lie can win is a place at the gate.
+/// It is taken on trust, since all that a lie can win is to be asked sooner or later.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Profile {
     pub is_viewer: bool,

@@ -17,8 +17,10 @@ const FRAIL: (usize, usize) = (4, 6);
 const EDITORS_MIN: usize = 3;
 /// Further connections that are tried in the hope of replacing relayed ones with calls.
 const DETOURS_MAX: usize = 2;
-/// A peer that this many others will not carry the world to stops asking.
+/// An outcast or a shielded viewer whom this many have barred goes on to ask only keepers.
 const BARRED_MAX: usize = 16;
+/// Peers that may wait at the gate for places that are yet to be made. More would swamp a Nostr relay.
+const PLEADING_MAX: usize = 2;
 /// A newcomer to a crowd hears greetings for this long, or all would pick the same quickest ones.
 const LISTEN_MS: u64 = 200;
 /// After a parting, frames of that peer are late ones for this long. Asking again waits longer each time.
@@ -26,8 +28,10 @@ const REST_MS: u64 = 2000;
 const REST_DOUBLINGS_MAX: u32 = 5;
 /// Between steps that can wait. Chance adds as much again, so that neighbours do not act together.
 const STEP_MS: u64 = 1000;
+/// The same for one who waits for an editor.
+const URGENT_STEP_MS: u64 = 300;
 /// A connection is not let go of before it has had time to fetch something.
-const YOUNG_MS: u64 = 2000;
+const YOUNG_MS: u64 = 1000;
 /// One who has been at the meeting place this long, and whom no news reaches, is in a room apart.
 const APART_MS: u64 = 5000;
 /// About this many of a room ask such a one at each step.
@@ -44,6 +48,8 @@ pub(super) enum Health {
     Detour,
     Hushed,
     Dead,
+    /// It has asked us, and has yet to be let in. Anyone can do that, so nothing gives way to it.
+    Knocking,
     /// One side does not let the other in, or only by a relay that there is not. It costs nothing.
     Barred,
 }
@@ -58,7 +64,7 @@ pub(super) struct Tie {
 
 impl Tie {
     fn takes_place(&self) -> bool {
-        !matches!(self.health, Health::Tab | Health::Barred)
+        !matches!(self.health, Health::Tab | Health::Knocking | Health::Barred)
     }
 
     fn is_live(&self) -> bool {
@@ -174,19 +180,18 @@ impl Circle {
         }
     }
 
-    /// Whether to take one who asks, and if so whom to let go of for that.
-    pub fn admits(
-        &self,
-        peer: PeerId,
-        pleads: bool,
-        ties: &[Tie],
-        now_ms: u64,
-    ) -> Option<Option<PeerId>> {
-        self.known.get(&peer).filter(|it| it.has_rested(0, now_ms))?;
-        if self.has_place(ties) {
-            return Some(None);
+    pub fn handle_let_in(&mut self, peer: PeerId) {
+        if let Some(known) = self.known.get_mut(&peer) {
+            known.partings = 0;
         }
-        self.dispensable(ties, now_ms).filter(|it| pleads || !it.is_live()).map(|it| Some(it.peer))
+    }
+
+    /// Whether one who asks may come to the gate. If we have no place, one is made once it is let in.
+    pub fn admits(&self, peer: PeerId, pleads: bool, ties: &[Tie], now_ms: u64) -> bool {
+        let can_make_way = self.dispensable(ties, now_ms).is_some_and(|it| pleads || !it.is_live());
+        let places = self.free_places(ties) + if can_make_way { PLEADING_MAX } else { 0 };
+        self.known.get(&peer).is_some_and(|it| it.has_rested(0, now_ms))
+            && count(ties, Health::Knocking) < places
     }
 
     pub fn poll_step(&mut self, ties: &[Tie], now_ms: u64) -> Option<Step> {
@@ -199,30 +204,31 @@ impl Circle {
         }
         let ((wanted, most), strength) = (self.quota(ties), strength(ties));
         let places = ties.iter().filter(|it| it.takes_place());
-        let worst = places.clone().max_by_key(|it| self.expendability(it, ties));
-        let worst = worst.filter(|it| {
+        let (taken, youngest) = (places.clone().count(), places.max_by_key(|it| it.since_ms));
+        let worst = self.dispensable(ties, now_ms).or(youngest).filter(|it| {
             let is_in_the_way = it.health == Health::Hushed && 2 * strength < wanted;
-            let count = places.clone().count();
-            it.health == Health::Dead || count > most || is_in_the_way && count == most
+            it.health == Health::Dead || taken > most || is_in_the_way && taken == most
         });
         if let Some(tie) = worst {
             return Some(Step::Part(tie.peer));
         }
-        if ties.iter().filter(|it| it.health == Health::Barred).count() >= BARRED_MAX {
-            return None;
-        }
-        if strength < wanted
-            && self.has_place(ties)
-            && let Some(peer) = self.candidate(ties, now_ms, |_| true)
+        let is_barred = count(ties, Health::Barred) >= BARRED_MAX
+            && (strength == 0 || self.profile().is_viewer);
+        // Those at the gate may yet be turned away, so they count for half at most.
+        if strength + count(ties, Health::Knocking).min(wanted / 2) < wanted
+            && self.free_places(ties) > 0
+            && let Some(peer) =
+                self.candidate(ties, now_ms, |it| !is_barred || it.profile.is_keeper)
         {
             let declined = self.known.values().filter(|it| it.partings > 0).count();
             let is_shut_out = self.outlook.reached.is_empty() && declined >= wanted;
-            return Some(Step::Ask { peer, pleads: is_shut_out });
+            return Some(Step::Ask { peer, pleads: is_shut_out || is_barred });
         }
-        if now_ms < self.step_ms {
+        if now_ms < self.step_ms || is_barred {
             return None;
         }
-        self.step_ms = now_ms + STEP_MS + self.entropy.number() % STEP_MS;
+        let step_ms = if self.outlook.needs_editor { URGENT_STEP_MS } else { STEP_MS };
+        self.step_ms = now_ms + step_ms + self.entropy.number() % step_ms;
         self.leisurely_step(ties, now_ms)
     }
 
@@ -236,7 +242,7 @@ impl Circle {
             .then(|| self.candidate(ties, now_ms, |it| !it.profile.is_viewer));
         let stranger = || self.candidate(ties, now_ms, is_apart).filter(|_| is_bridging);
         if let Some(peer) = editor.flatten().or_else(stranger) {
-            if self.has_place(ties) {
+            if self.free_places(ties) > 0 {
                 return Some(Step::Ask { peer, pleads: true });
             }
             return self.dispensable(ties, now_ms).map(|it| Step::Part(it.peer));
@@ -262,14 +268,14 @@ impl Circle {
     /// How many connections we seek, and how many we allow. Tabs of one browser divide them.
     fn quota(&self, ties: &[Tie]) -> (usize, usize) {
         let (wanted, most) = if self.outlook.is_frail { FRAIL } else { STURDY };
-        let tabs = 1 + ties.iter().filter(|it| it.health == Health::Tab).count();
+        let tabs = 1 + count(ties, Health::Tab);
         let most = (most / tabs).max(1);
         (wanted.div_ceil(tabs).min(most), most)
     }
 
-    fn has_place(&self, ties: &[Tie]) -> bool {
+    fn free_places(&self, ties: &[Tie]) -> usize {
         let most = if self.is_crowd() { self.quota(ties).1 } else { STURDY.1 };
-        ties.iter().filter(|it| it.takes_place()).count() < most
+        most.saturating_sub(ties.iter().filter(|it| it.takes_place()).count())
     }
 
     fn is_editor(&self, tie: &Tie) -> bool {
@@ -311,9 +317,11 @@ impl Circle {
         fits: impl Fn(&Known) -> bool,
     ) -> Option<PeerId> {
         let are_we_viewer = self.profile().is_viewer;
+        // One who waits for an editor cannot afford to wait longer each time.
+        let doublings = |it: &Known| if self.outlook.needs_editor { 0 } else { it.partings };
         let free = self.known.iter().filter(|&(&peer, it)| {
             ties.iter().all(|tie| tie.peer != peer)
-                && it.has_rested(it.partings, now_ms)
+                && it.has_rested(doublings(it), now_ms)
                 && fits(it)
         });
         let best = free.min_by_key(|(_, Known { profile, partings, is_reached, lot, .. })| {
@@ -325,9 +333,13 @@ impl Circle {
     }
 }
 
+fn count(ties: &[Tie], health: Health) -> usize {
+    ties.iter().filter(|it| it.health == health).count()
+}
+
 /// How many of the connections count towards those that we seek.
 fn strength(ties: &[Tie]) -> usize {
-    let count = |health| ties.iter().filter(|it| it.health == health).count();
+    let count = |health| count(ties, health);
     // One that no call of its own has ever connected would gain nothing by trying others.
     let to_replace = if count(Health::Direct) > 0 { DETOURS_MAX } else { 0 };
     count(Health::Direct) + count(Health::Fair) + count(Health::Detour).saturating_sub(to_replace)

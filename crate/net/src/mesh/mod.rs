@@ -204,6 +204,12 @@ impl Mesh {
     pub fn handle_judged(&mut self, peer: PeerId, admission: Admission, now_ms: u64) {
         let Some(remote) = self.remotes.get_mut(&peer) else { return };
         let early = remote.permit.judge(admission, &mut self.entropy);
+        if matches!(admission, Admission::Direct(_) | Admission::Relayed) {
+            remote.is_knocking = false;
+            self.circle.handle_let_in(peer);
+            // Before any call, since another may have to make way for it.
+            self.choose(now_ms);
+        }
         self.meeting.sources_mut().for_each(|it| it.handle_judged(peer, admission, now_ms));
         for (call, sealed) in early {
             self.receive_signal(peer, call, sealed, now_ms);
@@ -332,7 +338,7 @@ impl Mesh {
             remote.heard_ms = now_ms;
         }
         match note {
-            Note::Hello { .. } if from == self.id => {}
+            _ if from == self.id => {}
             Note::Hello { profile, .. } => {
                 self.circle.meet(from, profile, now_ms);
                 self.choose_ms = 0;
@@ -361,7 +367,9 @@ impl Mesh {
     }
 
     fn ties(&self, now_ms: u64) -> Vec<Tie> {
-        let tie = |(&peer, it): (_, &Remote)| it.tie(self.meeting.way_to(peer, now_ms), now_ms);
+        let tie = |(&peer, remote): (_, &Remote)| {
+            remote.tie(self.meeting.way_to(peer, now_ms), self.meeting.relays_to(peer), now_ms)
+        };
         self.remotes.iter().map(tie).collect()
     }
 
@@ -384,14 +392,13 @@ impl Mesh {
 
     /// Every connection that another asks for begins here. Returns whether there is one.
     fn admit(&mut self, peer: PeerId, pleads: bool, now_ms: u64) -> bool {
-        if !self.remotes.contains_key(&peer) {
-            match self.circle.admits(peer, pleads, &self.ties(now_ms), now_ms) {
-                None => return false,
-                Some(None) => {}
-                Some(Some(other)) => self.part(other, now_ms),
-            }
+        if !self.remotes.contains_key(&peer)
+            && self.circle.admits(peer, pleads, &self.ties(now_ms), now_ms)
+            && let Some(remote) = self.remote(peer, now_ms)
+        {
+            remote.is_knocking = true;
         }
-        self.remote(peer, now_ms).is_some()
+        self.remotes.contains_key(&peer)
     }
 
     fn part(&mut self, peer: PeerId, now_ms: u64) {
@@ -451,7 +458,7 @@ impl Mesh {
             if self.is_relay_only {
                 remote.handle_relayed();
             }
-            let has_relay = self.meeting.server().is_some_and(|server| server.relays_to(peer));
+            let has_relay = self.meeting.relays_to(peer);
             let route = remote.best_route(way.is_some(), has_relay, now_ms);
             if std::mem::replace(&mut remote.route, route) != route {
                 self.actions.push_back(Action::Tell(Event::Route(peer, route)));

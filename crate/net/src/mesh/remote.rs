@@ -28,6 +28,8 @@ pub(super) struct Remote {
     pub route: Option<Via>,
     pub permit: Permit,
     since_ms: u64,
+    /// It has asked us, and has yet to be let in.
+    pub is_knocking: bool,
     /// When anything last came from it, by any way.
     pub heard_ms: u64,
     /// When it was met, or last had a route for the world.
@@ -47,6 +49,7 @@ impl Remote {
             route: None,
             permit: Permit::new(),
             since_ms: now_ms,
+            is_knocking: false,
             heard_ms: now_ms,
             reached_ms: now_ms,
             relay_from_ms: u64::MAX,
@@ -128,12 +131,14 @@ impl Remote {
         Some(route)
     }
 
-    pub fn tie(&self, way: Option<Way>, now_ms: u64) -> Tie {
+    pub fn tie(&self, way: Option<Way>, has_relay: bool, now_ms: u64) -> Tie {
         let patience_ms = way.filter(|_| !self.is_reached()).map_or(HUSH_MS, |it| it.answer_ms_max);
         let health = match (self.route, now_ms - self.heard_ms) {
             _ if self.is_tab => Health::Tab,
             _ if self.permit.admission == Admission::Refused => Health::Barred,
-            _ if !self.is_reached() && !self.is_awaited() => Health::Barred,
+            _ if self.permit.admission == Admission::Relayed && !has_relay => Health::Barred,
+            _ if self.is_knocking && now_ms - self.since_ms < 4 * patience_ms => Health::Knocking,
+            _ if self.is_knocking => Health::Dead,
             (_, silent_ms) if silent_ms >= 4 * patience_ms => Health::Dead,
             (_, silent_ms) if silent_ms >= patience_ms => Health::Hushed,
             (Some(Via::WebRtc), _) => Health::Direct,

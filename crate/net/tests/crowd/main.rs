@@ -155,7 +155,7 @@ fn an_audience_gets_the_world_and_the_builders_still_chat() {
     let owner = room.owner;
     build(&mut room, owner);
     room.fill(60, |it| Guest { is_viewer: it % 20 != 19, ..Guest::default() });
-    room.run_until(60_000, |room| room.is_whole());
+    room.run_until(15_000, |room| room.is_whole());
     room.run(10_000);
 
     let builders = those(&room, |it| !it.is_viewer);
@@ -174,6 +174,31 @@ fn an_audience_gets_the_world_and_the_builders_still_chat() {
     room.run(5000);
     assert_eq!(readers(&room), builders);
     assert_none_ever_had_over_twelve(&room);
+}
+
+#[test]
+fn a_hundred_viewers_of_one_builder_all_get_the_world() {
+    let mut room = Room::new(12);
+    let owner = room.owner;
+    build(&mut room, owner);
+    room.fill(100, |_| Guest { is_viewer: true, ..Guest::default() });
+    room.run_until(15_000, |room| room.is_whole());
+    assert_none_ever_had_over_twelve(&room);
+}
+
+#[test]
+fn those_who_are_not_let_in_displace_nobody() {
+    let mut room = crowd(13, 12, builders);
+    let (owner, members, now) = (room.owner, room.ids(), at(room.now_ms));
+    for invitation in room.peer(owner).roll().invitations() {
+        room.peer(owner).govern(Order::Close(invitation.id), now).unwrap();
+    }
+    room.run(2000);
+    let routes = |room: &Room| members.iter().map(|&id| room.routes(id)).collect::<Vec<_>>();
+    let before = routes(&room);
+    room.fill(40, builders);
+    room.run(30_000);
+    assert_eq!(routes(&room), before);
 }
 
 #[test]

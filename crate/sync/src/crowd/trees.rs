@@ -68,7 +68,8 @@ struct Tree {
     pace: Pace,
 }
 
-/// An open connection, for one review.
+/// An open connection, as of the last review.
+#[derive(PartialEq)]
 struct Neighbour {
     peer: PeerId,
     writer: WriterId,
@@ -79,6 +80,9 @@ struct Neighbour {
 pub(crate) struct Trees {
     ours: WriterId,
     trees: LiteMap<WriterId, Tree>,
+    neighbours: Vec<Neighbour>,
+    /// Whether a review may find something to do, even if no news has come.
+    is_unsettled: bool,
     is_frail: bool,
     is_stale: bool,
     reviewed_ms: u64,
@@ -89,7 +93,16 @@ impl Trees {
     pub fn new(ours: WriterId) -> Self {
         let mut trees = LiteMap::new();
         trees.insert(ours, Tree::new());
-        Self { ours, trees, is_frail: false, is_stale: false, reviewed_ms: 0, version: 0 }
+        Self {
+            ours,
+            trees,
+            neighbours: Vec::new(),
+            is_unsettled: false,
+            is_frail: false,
+            is_stale: false,
+            reviewed_ms: 0,
+            version: 0,
+        }
     }
 
     pub fn is_frail(&self) -> bool {
@@ -97,7 +110,7 @@ impl Trees {
     }
 
     pub fn set_frail(&mut self, is_frail: bool) {
-        self.is_frail = is_frail;
+        (self.is_frail, self.is_unsettled) = (is_frail, true);
     }
 
     /// Whether there are more others than a full mesh has.
@@ -134,7 +147,7 @@ impl Trees {
 
     pub fn set_pace(&mut self, writer: WriterId, pace: Pace) {
         if let Some(tree) = self.trees.get_mut(&writer) {
-            tree.pace = pace;
+            self.is_unsettled |= std::mem::replace(&mut tree.pace, pace) != pace;
         }
     }
 
@@ -174,17 +187,26 @@ impl Trees {
         if now.ms - self.reviewed_ms < if self.is_stale { REVIEW_MS_MIN } else { REVIEW_MS } {
             return;
         }
-        (self.reviewed_ms, self.is_stale) = (now.ms, false);
+        self.reviewed_ms = now.ms;
         let neighbours: Vec<_> =
             connections.ids().filter_map(|id| Neighbour::of(id, connections, now)).collect();
+        if self.is_stale || self.is_unsettled || neighbours != self.neighbours {
+            self.review(&neighbours, connections, now);
+            self.neighbours = neighbours;
+        }
+    }
+
+    fn review(&mut self, neighbours: &[Neighbour], connections: &mut Connections, now: Now) {
         let mut news = vec![Vec::new(); neighbours.len()];
         let has_room: Vec<_> =
             neighbours.iter().map(|it| connections.has_room(it.peer, Lane::Live)).collect();
         let (mut ration, toll) = (self.ration(), if self.is_frail { FRAIL_TOLL } else { 0 });
         let is_crowd = self.is_crowd();
+        (self.is_stale, self.is_unsettled) = (false, has_room.contains(&false));
 
         for (&writer, tree) in self.trees.iter_mut().filter(|(writer, _)| **writer != self.ours) {
-            tree.choose(writer, &neighbours, now);
+            tree.choose(writer, neighbours, now);
+            self.is_unsettled |= tree.has_timer(now);
             let pace = if is_crowd { tree.pace_within(&mut ration) } else { Pace::Near };
             for (at, neighbour) in neighbours.iter().enumerate().filter(|(at, _)| has_room[*at]) {
                 let lead = match tree.upstream {
@@ -198,6 +220,7 @@ impl Trees {
             }
         }
         self.trees.retain(|&writer, tree| writer == self.ours || !tree.is_bare());
+        self.is_unsettled |= self.is_crowd() != is_crowd;
         for (neighbour, leads) in neighbours.iter().zip(news).filter(|(_, it)| !it.is_empty()) {
             connections.send(neighbour.peer, Lane::Live, &Message::Leads(leads));
         }
@@ -244,6 +267,10 @@ impl Tree {
             Lead::Follows(pace) => Some((peer, pace)),
             _ => None,
         })
+    }
+
+    fn has_timer(&self, now: Now) -> bool {
+        self.held_until_ms > 0 || self.branches.values().any(|it| now.ms < it.shunned_until_ms)
     }
 
     fn is_bare(&self) -> bool {

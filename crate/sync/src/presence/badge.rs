@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::identity::Identity;
 use crate::identity::certificate::Certificate;
 use crate::identity::keys::{Purpose, Signature, Verifier};
+use crate::limits::NAME_CHARS_MAX;
 use crate::{PeerId, Presence};
 
 /// The part of a [`Presence`] that seldom changes.
@@ -46,8 +47,15 @@ impl Badge {
         Self { bearer, signature }
     }
 
+    /// Whether that writer has signed it, and it is fit to be kept and passed on.
     pub fn is_of(&self, certificate: &Certificate, room: Verifier) -> bool {
         let signed = (&self.bearer, certificate.vouch.device);
-        room.with_key(certificate.vouch.writer).has_signed(Purpose::Badge, &signed, self.signature)
+        let is_short = |it: &Persona| it.name.chars().count() <= NAME_CHARS_MAX;
+        self.bearer.persona.as_ref().is_none_or(is_short)
+            && room.with_key(certificate.vouch.writer).has_signed(
+                Purpose::Badge,
+                &signed,
+                self.signature,
+            )
     }
 }

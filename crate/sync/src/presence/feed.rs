@@ -37,7 +37,11 @@ impl Sighting {
         Self { writer, number, feet, look, is_arriving, is_following, pointing }
     }
 
-    /// `None` if its numbers make no sense.
+    /// Whether its numbers make sense.
+    pub fn is_sane(&self) -> bool {
+        super::is_sane(self.feet.map(|it| it as f64 / PARTS), self.look)
+    }
+
     pub fn presence(self, player: PlayerId, persona: &Persona) -> Option<Presence> {
         let Self { look, is_arriving, is_following, pointing, .. } = self;
         let Persona { since_unix_ms, name, colour } = persona.clone();

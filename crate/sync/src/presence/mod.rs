@@ -54,14 +54,15 @@ impl Pointing {
     }
 }
 
+fn is_sane(feet: [f64; 3], look: Look) -> bool {
+    let is_near = |coordinate: &f64| coordinate.abs() <= 2.0 * f64::from(COORDINATE_MAX);
+    feet.iter().all(is_near) && look.yaw.is_finite() && look.pitch.is_finite()
+}
+
 impl Presence {
     /// Fit to be shown, or `None` if its numbers make no sense.
     pub(crate) fn cleaned(self) -> Option<Self> {
-        let is_near = |coordinate: &f64| coordinate.abs() <= 2.0 * f64::from(COORDINATE_MAX);
-        let is_sane = self.feet.iter().all(is_near)
-            && self.look.yaw.is_finite()
-            && self.look.pitch.is_finite();
-        is_sane.then(|| Self {
+        is_sane(self.feet, self.look).then(|| Self {
             name: clean_name(&self.name),
             colour: self.colour & 0xff_ffff,
             pointing: self.pointing.cleaned(),

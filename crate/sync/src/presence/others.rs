@@ -17,8 +17,8 @@ struct Other {
     /// `None` while the roll does not let it in.
     player: Option<PlayerId>,
     presence: Option<Presence>,
-    /// One who has gone is kept for a while, so that old news cannot bring them back.
-    is_here: bool,
+    /// One who has gone is kept for a while, unshown, so that old news cannot bring them back.
+    shown_as: Option<PeerId>,
     heard_ms: u64,
 }
 
@@ -91,7 +91,7 @@ impl Others {
     ) {
         let (room, is_own) = (context.identity.room(), certificate.is_none());
         let certificate = certificate.unwrap_or_else(|| proven.clone());
-        let writer = certificate.writer_id();
+        let (writer, sighting) = (certificate.writer_id(), sighting.filter(Sighting::is_sane));
         if context.trees.upstream(writer) != Some(from) || is_own != (badge.bearer.peer == from) {
             return;
         }
@@ -105,13 +105,13 @@ impl Others {
             // One who has just left may still be passed on, so hearsay waits for a sign of life.
             let is_alive = is_own
                 || badge.bearer.persona.is_none()
-                || self.all.get(&writer).is_some_and(|it| it.is_here);
+                || self.all.get(&writer).is_some_and(|it| it.shown_as.is_some());
             self.hide_writer(writer);
             let other = Other {
                 player: player_of(&certificate, context),
                 feed: Feed::new(Entrance { badge, certificate: Some(certificate), sighting }),
                 presence: None,
-                is_here: false,
+                shown_as: None,
                 heard_ms: context.now.ms,
             };
             self.all.insert(writer, other);
@@ -125,9 +125,10 @@ impl Others {
         if !is_own && other.is_silent_for(PRESENCE_OVERDUE_MS, context.now) {
             other.feed.latest.sighting = sighting;
         }
-        match sighting {
-            Some(sighting) if !is_own => self.handle_sighting(from, sighting, context),
-            _ => self.take(writer, sighting, context),
+        if is_own || other.feed.latest.badge.bearer.persona.is_none() {
+            self.take(writer, sighting, context);
+        } else if let Some(sighting) = sighting.filter(|it| it.writer == writer) {
+            self.handle_sighting(from, sighting, context);
         }
     }
 
@@ -136,6 +137,7 @@ impl Others {
             |it: &Other| it.feed.latest.sighting.is_none_or(|it| it.number < sighting.number);
         if context.trees.upstream(sighting.writer) == Some(from)
             && self.all.get(&sighting.writer).is_some_and(is_news)
+            && sighting.is_sane()
         {
             self.take(sighting.writer, Some(sighting), context);
         }
@@ -181,18 +183,23 @@ impl Others {
     /// Has the nearest players followed most closely.
     pub fn rank(&self, feet: Option<[f64; 3]>, trees: &mut Trees) {
         let distance = |other: &Other| {
-            let (ours, theirs) = (feet?, other.presence.as_ref()?.feet);
+            let (ours, theirs) = (feet?, other.shown_as.and(other.presence.as_ref())?.feet);
             let squared = (0..3).map(|it| (ours[it] - theirs[it]).powi(2)).sum::<f64>() as u64;
-            (other.is_here && squared <= NEARBY_VOXELS.pow(2)).then_some(squared)
+            (squared <= NEARBY_VOXELS.pow(2)).then_some(squared)
         };
-        let mut nearby = Vec::new();
-        for (&writer, other) in &self.all {
-            trees.set_pace(writer, Pace::Far);
-            nearby.extend(distance(other).map(|it| (it, writer.0)));
-        }
-        tiny_sort::stable::sort(&mut nearby);
-        for (place, &(_, writer)) in nearby.iter().take(NEAR_PLAYERS + MIDDLE_PLAYERS).enumerate() {
-            let pace = if place < NEAR_PLAYERS { Pace::Near } else { Pace::Middle };
+        let mut all: Vec<_> = self
+            .all
+            .iter()
+            .map(|(writer, it)| (distance(it).unwrap_or(u64::MAX), writer.0))
+            .collect();
+        tiny_sort::stable::sort(&mut all);
+        for (place, (distance, writer)) in all.into_iter().enumerate() {
+            let pace = match place {
+                _ if distance == u64::MAX => Pace::Far,
+                ..NEAR_PLAYERS => Pace::Near,
+                _ if place < NEAR_PLAYERS + MIDDLE_PLAYERS => Pace::Middle,
+                _ => Pace::Far,
+            };
             trees.set_pace(WriterId(writer), pace);
         }
     }
@@ -207,27 +214,33 @@ impl Others {
         if let Some(presence) = sighting.zip(persona).and_then(|(it, of)| it.presence(player, of)) {
             self.version += u64::from(other.presence.replace(presence).is_none());
         }
-        // Anyone can sign another's peer id. Its owner has it, or else whoever came first.
-        let is_theirs = match context.connections.clearance(peer) {
+        // Anyone can sign another's peer id. So whoever cannot have theirs is shown under a spare one,
+        // and nobody is hidden.
+        let is_free = |id: &PeerId| match context.connections.clearance(*id) {
             Some(terms) => terms.writer.writer_id() == writer,
-            None => peer != context.identity.id() && !self.here.contains_key(&peer),
+            None => {
+                *id != context.identity.id() && self.here.get(id).is_none_or(|it| *it == writer)
+            }
         };
-        if !other.is_here && is_theirs {
-            self.hide(peer);
-            self.here.insert(peer, writer);
-            (self.all[&writer].is_here, self.version) = (true, self.version + 1);
+        let spares = (0..).map(|it| PeerId(writer.0.wrapping_add(it)));
+        let id = [peer].into_iter().chain(spares).find(is_free).expect("few ids are taken");
+        if other.shown_as != Some(id) {
+            self.hide_writer(writer);
+            self.hide(id);
+            self.here.insert(id, writer);
+            (self.all[&writer].shown_as, self.version) = (Some(id), self.version + 1);
         }
     }
 
     fn hide_writer(&mut self, writer: WriterId) {
-        if let Some(other) = self.all.get(&writer).filter(|it| it.is_here) {
-            self.hide(other.peer());
+        if let Some(id) = self.all.get(&writer).and_then(|it| it.shown_as) {
+            self.hide(id);
         }
     }
 
     fn hide(&mut self, peer: PeerId) {
         if let Some(writer) = self.here.remove(&peer) {
-            (self.all[&writer].is_here, self.version) = (false, self.version + 1);
+            (self.all[&writer].shown_as, self.version) = (None, self.version + 1);
         }
     }
 }

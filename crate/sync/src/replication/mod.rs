@@ -25,7 +25,7 @@ use crate::connection::channel::Lane;
 use crate::connection::{Clearance, Connections};
 use crate::crowd::trees::Trees;
 use crate::identity::Identity;
-use crate::limits::{CROWD_PAUSE_MS, HEARTBEAT_MS_MIN, RANGES_MAX, TREE_SETTLED_MS};
+use crate::limits::{CROWD_PAUSE_MS, HEARTBEAT_MS, HEARTBEAT_MS_MIN, RANGES_MAX, TREE_SETTLED_MS};
 use crate::notice::Notices;
 use crate::replica::Summary;
 use crate::replica::spans::{Range, Spans};
@@ -57,7 +57,9 @@ pub(crate) struct Replication {
     held_back: Spans,
     overdue: Overdue,
     copies: Copies,
-    /// In a crowd, when the next comparison may begin.
+    /// When an operation last came.
+    applied_ms: u64,
+    /// In a crowd that is building, when the next comparison may begin.
     compare_after_ms: u64,
     operations_received: u64,
     copies_sent: u64,
@@ -92,6 +94,7 @@ impl Replication {
         match partner.receive(message, context)? {
             Finding::Time(time) => return Some(time),
             Finding::Applied(operation, time) => {
+                self.applied_ms = context.now.ms;
                 forward(operation, id, context);
                 return Some(time);
             }
@@ -214,11 +217,15 @@ impl Replication {
         }
         tiny_sort::stable::sort(&mut turns);
         let ours = context.holdings.summary();
+        let is_paced =
+            ours.is_complete && context.trees.is_crowd() && now.ms - self.applied_ms < HEARTBEAT_MS;
         for (.., id) in turns {
-            let is_busy = self.is_receiving(now) || now.ms < self.compare_after_ms;
+            let is_early =
+                now.ms < self.compare_after_ms && !self.partners[&id].fetch().needs_snapshot();
+            let is_busy = self.is_receiving(now) || is_early;
             let partner = &mut self.partners[&id];
             partner.catch_up(ours, is_busy, context);
-            if ours.is_complete && context.trees.is_crowd() && !partner.fetch().is_idle() {
+            if is_paced && !partner.fetch().is_idle() {
                 self.compare_after_ms = now.ms + CROWD_PAUSE_MS;
             }
         }

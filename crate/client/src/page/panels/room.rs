@@ -5,7 +5,8 @@ use std::cell::Cell;
 use cairn_net::ServerState;
 use cairn_sync::limits::FULL_MESH_MAX;
 use cairn_sync::{PeerId, PeerStatus, Waiting};
-use web_sys::{Element, HtmlElement, HtmlInputElement, HtmlProgressElement};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, HtmlInputElement, HtmlProgressElement, KeyboardEvent};
 
 use super::list::List;
 use super::rows::append_button;
@@ -36,6 +37,12 @@ pub struct RoomPanel {
     alone_since_ms: Cell<Option<u64>>,
 }
 
+/// Puts "Pupil 2" before "Pupil 10".
+fn order(name: &str) -> (&str, usize, &str) {
+    let (stem, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(name.len()));
+    (stem, rest.bytes().take_while(u8::is_ascii_digit).count(), rest)
+}
+
 impl RoomPanel {
     pub fn new(outlet: &Outlet) -> Self {
         let players = List::new("players");
@@ -48,6 +55,19 @@ impl RoomPanel {
                 outlet.emit(Intent::Follow(PeerId(peer)));
             }
         });
+        let finder: HtmlInputElement = dom::by_id("find-player");
+        dom::listen(&finder, &finder, "keydown", |finder, event| {
+            let key: &KeyboardEvent = event.unchecked_ref();
+            match key.key().as_str() {
+                _ if key.is_composing() => return,
+                "Enter" => dom::for_each("#players li:first-child .player", &|it| {
+                    it.unchecked_ref::<HtmlElement>().click()
+                }),
+                "Escape" => finder.set_value(""),
+                _ => return,
+            }
+            finder.blur().ok();
+        });
         dom::listen(outlet, &dom::element("start-afresh"), "click", |outlet, _| {
             let question = "Start afresh? Do so only if every copy of this world is gone. What is here \
                 then counts as the whole world, and any copy that turns up is merged with it.";
@@ -56,7 +76,7 @@ impl RoomPanel {
         Self {
             phrases: List::new("status"),
             players,
-            finder: dom::by_id("find-player"),
+            finder,
             warnings: List::new("warnings"),
             count: dom::element("people-button")
                 .query_selector(".label")
@@ -141,13 +161,15 @@ impl RoomPanel {
         };
         let sought = self.finder.value().trim().to_lowercase();
         self.finder.set_hidden(!is_crowd && sought.is_empty());
+        dom::set_attribute(&self.finder, "placeholder", &format!("Find one of {}", peers.len()));
         let found = peers.iter().filter(|it| it.name.to_lowercase().contains(&sought));
         let mut players: Vec<_> = found.map(row).collect();
-        tiny_sort::stable::sort_by(&mut players, |(_, a, ..), (_, b, ..)| a.cmp(b));
+        tiny_sort::stable::sort_by(&mut players, |(_, a, ..), (_, b, ..)| order(a).cmp(&order(b)));
         self.players.show(players, |list, (id, name, colour, transport, is_following)| {
             let item = dom::append(list, "li", "", "");
             let row = dom::append(&item, "button", "player", "");
             append_button(&item, "Follow", &id.0.to_string(), name).set_hidden(*is_following);
+            row.set_id(&format!("visit-{}", id.0));
             dom::set_attribute(&row, "data-peer", &id.0.to_string());
             dom::set_attribute(&row, "title", "Go to them");
             dom::set_colour(&row, *colour);

@@ -29,6 +29,7 @@ use litemap::LiteMap;
 use self::contact::{Contact, HANDSHAKE_MS_MAX};
 use self::event::{Address, Heard};
 use self::letter::{Body, Letter, Post};
+use self::pace::Allowance;
 use self::refusal::{Reason, Refusal};
 use self::relay::Relay;
 use self::senders::Senders;
@@ -59,6 +60,7 @@ pub(super) struct Nostr {
     clock_offset_ms: u64,
     profile: Profile,
     others: usize,
+    greetings: Allowance,
     entropy: Entropy,
     has_stun: bool,
     /// With when it was heard.
@@ -74,6 +76,7 @@ impl Nostr {
         mut entropy: Entropy,
     ) -> Self {
         let post = Post::new(id, link, &mut entropy);
+        let greetings = Allowance::new(GREETERS * urls.len() as u64, 1000 / urls.len() as u64);
         let relay = |(index, url)| Relay::new(SocketId::Nostr(index), url, entropy.bytes());
         Self {
             post,
@@ -84,6 +87,7 @@ impl Nostr {
             clock_offset_ms: 0,
             profile: Profile::default(),
             others: 0,
+            greetings,
             entropy,
             has_stun,
             other_version: None,
@@ -121,6 +125,12 @@ impl Nostr {
         });
         // In a crowd it is usual to lose some, and the mesh says when to search.
         should_search && !self.profile.is_in_crowd
+    }
+
+    /// Always, but in a crowd or a rush, where greeting everyone would leave no events for handshakes.
+    fn is_our_turn_to_greet(&mut self, now_ms: u64) -> bool {
+        let is_drawn = self.entropy.number() % (self.others as u64 + 1) <= GREETERS;
+        self.profile.is_keeper || is_drawn && self.greetings.try_spend(now_ms)
     }
 
     fn greet(&mut self, relay: usize, to: Address, wants_answer: bool, now_ms: u64) {
@@ -167,13 +177,11 @@ impl Nostr {
         let mut notes = Vec::new();
         match letter.body {
             Body::Announcement { neighbours, .. } if neighbours.contains(&self.post.id()) => {}
-            Body::Announcement { .. }
-                if !self.profile.is_keeper
-                    && self.entropy.number() % (self.others as u64 + 1) > GREETERS => {}
             Body::Announcement { unix_s, .. } => {
                 let is_new = known.map(|contact| contact.handle_greeting(now_ms)).is_none();
                 let is_fresh = unix_s.abs_diff(our_unix_s) <= FRESH_S_MAX;
-                if is_fresh || self.relays[relay].may_answer_doubtful(now_ms) {
+                let is_wanted = is_fresh || self.relays[relay].may_answer_doubtful(now_ms);
+                if is_wanted && self.is_our_turn_to_greet(now_ms) {
                     self.greet(relay, author, is_new, now_ms);
                 }
             }
@@ -186,10 +194,11 @@ impl Nostr {
                 self.neighbours.remove(&peer);
             }
             Body::Greeting { wants_answer, profile } => {
+                let has_plenty = self.contacts.len() as u64 > GREETERS;
                 if let Some(contact) = self.meet((peer, Some(profile)), author, &mut notes, now_ms)
                 {
                     contact.handle_greeting(now_ms);
-                    wants_answer.then(|| contact.write(None, now_ms));
+                    (wants_answer && !has_plenty).then(|| contact.write(None, now_ms));
                 }
             }
             Body::Notes(theirs) => {
@@ -340,7 +349,7 @@ impl Source for Nostr {
     fn way_to(&self, peer: PeerId, now_ms: u64) -> Option<Way> {
         let advice = if self.has_stun { advice::NO_ROUTE } else { advice::NO_ROUTE_WITHOUT_STUN };
         let may_call = self.contacts.get(&peer)?.may_call(now_ms);
-        let (handshake_ms_max, answer_ms_max) = (HANDSHAKE_MS_MAX, HANDSHAKE_MS_MAX / 2);
+        let (handshake_ms_max, answer_ms_max) = (HANDSHAKE_MS_MAX, HANDSHAKE_MS_MAX);
         Some(Way { may_call, handshake_ms_max, answer_ms_max, advice: Some(advice) })
     }
 

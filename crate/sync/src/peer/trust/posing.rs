@@ -95,6 +95,58 @@ fn not_under_the_id_of_another_peer() {
 }
 
 #[test]
+fn not_by_being_the_first_to_use_the_id_of_one_who_is_far_away() {
+    let mut room = room(Access::Edit);
+    let (reader, friend) = (room.add(Access::Edit), room.tabs[FRIEND].id);
+    room.disconnect(HONEST, ALTERED);
+    // The altered peer's second self takes the friend's id, and is heard of first.
+    let impostor = room.add(Access::Edit);
+    room.connect(reader, ALTERED);
+    room.connect(ALTERED, impostor);
+    room.stand(impostor, in_region(1));
+    room.run_until(|room| room.status(reader).peers.len() == 1);
+    let peer = room.peer(impostor);
+    let presence = peer.presence().unwrap().clone();
+    let badge = peer.signed_badge(Bearer {
+        peer: friend,
+        serial: 9,
+        persona: Some(Persona::of(&presence)),
+    });
+    let (certificate, sighting) = (
+        Some(peer.identity.certificate().clone()),
+        Some(Sighting::new(peer.run_id(), 1 << 40, &presence)),
+    );
+    let (entrance, to) = (
+        Message::Entrance(Box::new(Entrance { badge, certificate, sighting })),
+        room.tabs[reader].id,
+    );
+    room.peer(ALTERED).send_unchecked(to, &crate::encode(&entrance));
+    room.run(200);
+    assert_eq!(room.status(reader).peers[0].id, friend);
+
+    room.stand(FRIEND, in_region(0));
+    room.connect(reader, HONEST);
+    let player = room.peer(FRIEND).player();
+    room.run(3000);
+    let shown: Vec<_> = room.status(reader).peers.into_iter().map(|it| it.player).collect();
+    assert!(shown.len() == 2 && shown.contains(&player), "{shown:?}");
+}
+
+#[test]
+fn a_badge_with_an_endless_name_is_not_kept() {
+    let mut room = room(Access::View);
+    room.stand(ALTERED, in_region(0));
+    room.run_until(|room| !players(room).is_empty());
+    let (before, peer) = (players(&mut room), room.peer(ALTERED));
+    let persona = Some(Persona { name: "x".repeat(100_000), since_unix_ms: 0, colour: 0 });
+    let badge = peer.signed_badge(Bearer { peer: peer.id(), serial: 9, persona });
+    let entrance = Entrance { badge, certificate: None, sighting: None };
+    say(&mut room, &Message::Entrance(Box::new(entrance)));
+    room.run(2000);
+    assert_eq!(players(&mut room), before);
+}
+
+#[test]
 fn not_by_renaming_a_presence_that_it_passes_on() {
     let mut room = room(Access::Edit);
     room.disconnect(HONEST, FRIEND);
