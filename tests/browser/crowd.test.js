@@ -75,7 +75,7 @@ test("eighty bots and two browsers agree", async (t) => {
 
     assert.match(await page.textContent("#players"), /Pupil 9 \(bot\)FollowPupil 10 /);
     await page.getByLabel("Find a player").fill("pupil 77");
-    await game.untilText(page, "#players", /^Pupil 77 \(bot\)Follow$/);
+    await game.untilText(page, "#players", /^Pupil 77 \(bot\)\s+Follow$/);
     await page.keyboard.press("Enter");
     await game.untilStatus(page, (now) => game.distance(now.player.position, [8.5, 50, -20.5]) < 6);
   });

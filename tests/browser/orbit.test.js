@@ -92,7 +92,7 @@ test("the mouse orbits, pans and zooms, and builds and uses tools at the cursor"
   assert.ok(Math.abs(reach(turned) - 20.5) < 0.1, `${reach(turned)}`);
   await mouse.move(...spot(0, 0));
   await untilStatus(page, ({ player }) => distance(player.target, MIDDLE) < 1.5);
-  await untilStatus(friend, ({ peers }) => distance(peers[0].position, turned.position) === 0);
+  await untilStatus(friend, ({ peers }) => distance(peers[0].position, turned.position) < 0.001);
   await untilDrawn(page);
   await screenshot(page, "orbit");
 

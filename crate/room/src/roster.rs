@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use cairn_sync::{BOT_MARK, Change, Map, Now, Peer, PeerId, PlayerId, Presence, id_text};
+use litemap::LiteMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::PlayerName;
@@ -24,7 +25,7 @@ pub(crate) struct Roster {
     /// What it was made from: the document's names, who is here, and the roll.
     sources: Option<(u128, u64, usize)>,
     /// Each player's own choice, and what is shown.
-    players: BTreeMap<PlayerId, (PlayerName, PlayerName)>,
+    players: LiteMap<PlayerId, (PlayerName, PlayerName)>,
     /// Whose each shown name is, by its [`likeness`].
     bearers: BTreeMap<String, PlayerId>,
     /// Those who are here more than once.
@@ -123,6 +124,7 @@ impl Roster {
         let here: Vec<&Presence> = peer.others().map(|(_, it)| it).chain(peer.presence()).collect();
         let (mut colours_here, mut namesakes) = (Vec::new(), BTreeMap::<_, Vec<u32>>::new());
         (self.players, self.bearers, self.in_tabs) = Default::default();
+        let mut players = Vec::new();
         for (player, chosen) in self.by_seniority(peer, &here) {
             let tabs = here.iter().filter(|presence| presence.player == player).count();
             let is_here = tabs > 0;
@@ -135,13 +137,15 @@ impl Roster {
 
             let name = self.free_name(player, &chosen.name);
             self.bearers.insert(likeness(&name), player);
-            self.players.insert(player, (chosen, PlayerName { name, colour }));
+            players.push((player, (chosen, PlayerName { name, colour })));
         }
+        tiny_sort::stable::sort_by_key(&mut players, |(player, _)| *player);
+        self.players = LiteMap::from_sorted_store_unchecked(players);
     }
 
     /// A presence can give any time, so those who have signed their names come first.
     fn by_seniority(&self, peer: &Peer, here: &[&Presence]) -> Vec<(PlayerId, PlayerName)> {
-        let mut players = BTreeMap::new();
+        let mut players: LiteMap<_, _> = LiteMap::new();
         for presence in here {
             let name = PlayerName::cleaned(&presence.name, presence.colour);
             let entry = name.map(|name| ((true, presence.since_unix_ms), name));

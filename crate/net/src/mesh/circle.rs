@@ -136,8 +136,8 @@ impl Circle {
         self.known.len().max(self.outlook.reached.len())
     }
 
-    pub fn knows_anyone(&self) -> bool {
-        !self.known.is_empty()
+    pub fn known(&self) -> impl Iterator<Item = PeerId> {
+        self.known.keys().copied()
     }
 
     pub fn set_outlook(&mut self, outlook: Outlook, now_ms: u64) {

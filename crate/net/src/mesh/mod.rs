@@ -301,7 +301,8 @@ impl Mesh {
         let is_shielded =
             |it: &&Remote| !it.is_reached() && it.permit.admission == Admission::Relayed;
         let unreachable = waiting().filter(|(_, remote)| remote.is_overdue(now_ms)).count();
-        let is_choosing = self.remotes.is_empty() && self.circle.knows_anyone();
+        let is_there = |peer| self.meeting.way_to(peer, now_ms).is_some();
+        let is_choosing = self.remotes.is_empty() && self.circle.known().any(is_there);
         MeshStatus {
             server: self.meeting.state(),
             connecting: waiting().count() - unreachable + usize::from(is_choosing),

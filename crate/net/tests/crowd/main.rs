@@ -138,7 +138,14 @@ fn tabs_of_one_browser_share_their_connections() {
 #[test]
 fn calls_are_preferred_and_those_who_can_make_none_still_belong() {
     let mut room = crowd(8, 40, |it| Guest { is_walled: it % 10 == 0, ..Guest::default() });
-    room.run(20_000);
+    // Relayed connections are swapped one at a time.
+    room.run_until(120_000, |room| {
+        let routes =
+            |room: &Room| room.ids().into_iter().map(|id| room.routes(id)).collect::<Vec<_>>();
+        let before = routes(room);
+        room.run(5000);
+        routes(room) == before
+    });
     for id in those(&room, |it| !it.is_walled) {
         let calls = room.routes(id).iter().filter(|it| it.1 == Via::WebRtc).count();
         assert!(calls >= 6, "{:?}", room.routes(id));

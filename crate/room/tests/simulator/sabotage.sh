@@ -10,7 +10,7 @@ trap 'rm -rf "$copy"' EXIT
 export CARGO_TARGET_DIR=$root/target/sabotage RUST_BACKTRACE=0
 
 cd "$root"
-tar -c --exclude crate/sync/fuzz Cargo.toml Cargo.lock crate/{formats,room,sync,tools,world} | tar -xm -C "$copy"
+tar -c --exclude crate/sync/fuzz Cargo.toml Cargo.lock crate/{formats,names,room,sync,tools,world} | tar -xm -C "$copy"
 cd "$copy"
 sed -i.whole 's|^members = .*|members = ["crate/*"]|' Cargo.toml
 

@@ -115,10 +115,7 @@ impl Connections {
             route.via = via;
             route.connection.resend(now.ms);
             match (was_open, route.clearance().filter(|_| route.is_open())) {
-                (false, Some(terms)) => {
-                    route.frame_ms = now.ms;
-                    self.news.push_back((peer, News::Opened(terms)));
-                }
+                (false, Some(terms)) => self.open(peer, terms, now),
                 // What is queued must not go through a meeting place.
                 (true, None) => self.start_over(peer, now),
                 _ => {}
@@ -157,7 +154,14 @@ impl Connections {
         self.news.push_back((id, News::Judged(admission)));
         if let Some(clearance) = route.clearance().filter(|_| route.is_open()) {
             route.connection.handle_opened(now.ms);
-            self.news.push_back((id, News::Opened(clearance)));
+            self.open(id, clearance, now);
+        }
+    }
+
+    /// A neighbour took the connection for open before we did. It starts over once we do too.
+    pub fn handle_missed(&mut self, id: PeerId) {
+        if let Some(route) = self.routes.get_mut(&id) {
+            route.has_missed = true;
         }
     }
 
@@ -348,6 +352,15 @@ impl Connections {
     pub fn send_sighting(&mut self, id: PeerId, sighting: Sighting) {
         if let Some(route) = self.routes.get_mut(&id) {
             route.connection.send_sighting(sighting);
+        }
+    }
+
+    fn open(&mut self, id: PeerId, terms: Clearance, now: Now) {
+        let route = &mut self.routes[&id];
+        route.frame_ms = now.ms;
+        match route.has_missed {
+            true => self.start_over(id, now),
+            false => self.news.push_back((id, News::Opened(terms))),
         }
     }
 

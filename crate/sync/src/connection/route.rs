@@ -15,6 +15,8 @@ pub(super) struct Route {
     pub inbox: Inbox,
     pub connection: Connection,
     pub verdict: Verdict,
+    /// It has said something that is said only once, before we could take it.
+    pub has_missed: bool,
     /// The version of its last envelope, if that was not ours.
     pub other_version: Option<u8>,
     /// Whom it last said it is connected to.
@@ -34,6 +36,7 @@ impl Route {
             inbox: Inbox::default(),
             connection,
             verdict: Verdict::Pending,
+            has_missed: false,
             other_version: None,
             neighbours: None,
             certified: LiteMap::new(),

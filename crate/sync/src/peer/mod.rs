@@ -329,11 +329,10 @@ impl Peer {
                     parts.gate.receive(id, word, &mut context);
                     self.review_members(now);
                 }
-                // These are said only once, so they must be said again.
                 News::Message(Message::Leads(_) | Message::Entrance(_))
                     if !context.connections.is_open(id) =>
                 {
-                    context.connections.start_over(id, now);
+                    context.connections.handle_missed(id);
                 }
                 _ if !context.connections.is_open(id) => {}
                 News::Sightings(all) => parts.sightings.handle_sightings(id, all, &context),

@@ -69,9 +69,15 @@ fn answer_to_js(answer: Answer) -> JsValue {
 }
 
 pub(super) fn announce_change(author: Option<Player>, boxes: &[Bounds]) {
+    // `json!` would bring all of `Value` into the first download.
+    #[derive(Serialize)]
+    struct Detail {
+        author: Option<Player>,
+        boxes: Vec<Change>,
+    }
     if has_listeners("change") {
-        let boxes: Vec<_> = boxes.iter().map(|&bounds| Change::of(bounds, None)).collect();
-        emit("change", to_js(&serde_json::json!({ "author": author, "boxes": boxes })));
+        let boxes = boxes.iter().map(|&bounds| Change::of(bounds, None)).collect();
+        emit("change", to_js(&Detail { author, boxes }));
     }
 }
 
