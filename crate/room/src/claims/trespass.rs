@@ -2,10 +2,11 @@
 //!
 //! They are read off the log, so it does not matter whether we were here when they came.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use cairn_sync::{Age, Change, Map, Operation, OperationId, Peer, PlayerId, Role};
 use cairn_world::{Bounds, Edit, Stamp};
+use litemap::LiteMap;
 
 use super::bars::Bars;
 use super::{Claim, ClaimId};
@@ -40,7 +41,7 @@ pub(crate) struct Trespasses {
     read_from: ([u128; 2], usize),
     ours: Vec<Claim>,
     unread: BTreeSet<Age>,
-    intrusions: BTreeMap<(ClaimId, OperationId), Intrusion>,
+    intrusions: LiteMap<(ClaimId, OperationId), Intrusion>,
     /// `None` if it is out of date.
     summary: Option<Vec<Trespass>>,
 }
@@ -127,8 +128,10 @@ impl Trespasses {
         if std::mem::replace(&mut self.read_from, sources) != sources {
             let ours: Vec<Claim> =
                 super::all(peer).filter(|it| it.owner == peer.player()).collect();
-            self.intrusions.retain(|&(id, operation), intrusion| {
+            for (_, intrusion) in &mut self.intrusions {
                 intrusion.player = peer.roll().player_of(intrusion.player);
+            }
+            self.intrusions.retain(|&(id, operation), intrusion| {
                 ours.iter().any(|claim| claim.id == id && !claim.admits(intrusion.player))
                     && !accepted::includes(document, Topic::Claim(id), operation)
             });

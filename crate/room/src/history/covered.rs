@@ -31,7 +31,7 @@ pub struct CoveredWork {
 /// The same for one region, with the last operation of each of their writers that did so.
 struct Patch {
     work: CoveredWork,
-    operations: BTreeMap<(Topic, WriterId), OperationId>,
+    operations: LiteMap<(Topic, WriterId), OperationId>,
 }
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ fn patches<'a>(findings: impl Iterator<Item = Finding<'a>>) -> Vec<Patch> {
     for Finding { at, topic, by, operation, .. } in findings {
         let work = CoveredWork { by, voxels: 0, near: Bounds::point(at), unix_ms: 0 };
         let Patch { work, operations } =
-            patches.entry(by).or_insert(Patch { work, operations: BTreeMap::new() });
+            patches.entry(by).or_insert(Patch { work, operations: LiteMap::new() });
         (work.voxels, work.near) = (work.voxels + 1, work.near.union(Bounds::point(at)));
         work.unix_ms = work.unix_ms.max(operation.unix_ms());
         let last = operations.entry((topic, operation.stamp().writer)).or_insert(operation.id());
