@@ -34,7 +34,7 @@ async fn a_value_of_the_wrong_form() {
         ("--trusted-proxy", "nginx", "like 127.0.0.1"),
         ("--metrics-from", "all", "like 127.0.0.1"),
         ("--acme-directory", "http://127.0.0.1/", "like https://"),
-        ("--room-size-max", "1", "2..=128"),
+        ("--room-size-max", "1", "2..=512"),
     ] {
         expect_refusal(&[flag, value], &[flag, value, advice]).await;
     }

@@ -92,7 +92,8 @@ impl Others {
         let (room, is_own) = (context.identity.room(), certificate.is_none());
         let certificate = certificate.unwrap_or_else(|| proven.clone());
         let (writer, sighting) = (certificate.writer_id(), sighting.filter(Sighting::is_sane));
-        if context.trees.upstream(writer) != Some(from) || is_own != (badge.bearer.peer == from) {
+        let is_as_sent = [badge.bearer.peer == from, writer == proven.writer_id()] == [is_own; 2];
+        if context.trees.upstream(writer) != Some(from) || !is_as_sent {
             return;
         }
         let known = self.all.get(&writer).map(|it| &it.feed.latest);
