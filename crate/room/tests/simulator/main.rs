@@ -109,13 +109,13 @@ fn seeds_that_once_failed() {
     let undelivered = [13817];
     // A history checkpoint counted on a region that another tab had set aside as damaged.
     let set_aside = [114];
-    // The hub of a crowd took so long to come round to each neighbour that it never caught up.
-    let paced = [243];
+    // Offers for writers who had left went round a crowd, and kept its hub from catching up.
+    let circling = [243];
     folded
         .into_iter()
         .chain(undelivered)
         .chain(set_aside)
-        .chain(paced)
+        .chain(circling)
         .for_each(|seed| drop(Simulation::run(seed, false)));
     // A peer that was out held an act that voided the reason, and was not shown what voided that.
     [42, 306, 416, 596].into_iter().for_each(|seed| drop(Society::run(seed)));

@@ -291,9 +291,9 @@ impl Connections {
         self.ids().filter(|&id| id != peer).filter(is_apart).collect()
     }
 
-    /// How many neighbours a neighbour last said that it has.
+    /// How many neighbours a neighbour last said that it has, we included.
     pub fn degree_of(&self, id: PeerId) -> Option<usize> {
-        Some(self.routes.get(&id)?.neighbours.as_ref()?.len())
+        Some(self.routes.get(&id)?.neighbours.as_ref()?.len() + 1)
     }
 
     /// Whether a neighbour besides this one is an editor, or may turn out to be.

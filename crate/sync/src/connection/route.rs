@@ -19,7 +19,7 @@ pub(super) struct Route {
     pub has_missed: bool,
     /// The version of its last envelope, if that was not ours.
     pub other_version: Option<u8>,
-    /// Whom it last said it is connected to.
+    /// Whom else it last said it is connected to.
     pub neighbours: Option<Vec<PeerId>>,
     /// The certificates that have gone out, in each lane, since lanes overtake each other.
     pub certified: LiteMap<(Lane, WriterId), ()>,

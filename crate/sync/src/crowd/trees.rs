@@ -64,6 +64,8 @@ struct Tree {
     upstream: Option<Upstream>,
     /// Having lost its way, it takes no longer one before this: that may lead back through us.
     held_until_ms: u64,
+    /// Ways lost in a row. Old offers for a writer who has left go round until a wait outlasts them.
+    losses: u32,
     /// What our own player wants.
     pace: Pace,
 }
@@ -255,7 +257,13 @@ impl Neighbour {
 
 impl Tree {
     fn new() -> Self {
-        Self { branches: LiteMap::new(), upstream: None, held_until_ms: 0, pace: Pace::Far }
+        Self {
+            branches: LiteMap::new(),
+            upstream: None,
+            held_until_ms: 0,
+            losses: 0,
+            pace: Pace::Far,
+        }
     }
 
     fn branch(&mut self, peer: PeerId) -> &mut Branch {
@@ -299,7 +307,7 @@ impl Tree {
                 _ if theirs == writer => (0, length),
                 Lead::Offers(offer) if !is_hushed && !is_held && offer < DISTANCE_MAX => {
                     // One who is no nearer than we were may have its way through us.
-                    if !is_old && old.is_some_and(|it| offer >= it.distance) {
+                    if old.is_some_and(|it| offer >= it.distance) {
                         continue;
                     }
                     let toll = if now.ms < branch.shunned_until_ms { SHUNNED_TOLL } else { 0 };
@@ -316,8 +324,9 @@ impl Tree {
             let since_ms = old.filter(|it| it.peer == peer).map_or(now.ms, |it| it.since_ms);
             Upstream { peer, distance, since_ms }
         });
-        if old.is_some() && self.upstream.is_none() {
-            self.held_until_ms = now.ms + HOLD_MS;
+        if let Some(old) = old.filter(|_| self.upstream.is_none()) {
+            self.losses = if now.ms - old.since_ms < SHUN_MS { self.losses + 1 } else { 1 };
+            self.held_until_ms = now.ms + (HOLD_MS << self.losses.saturating_sub(2).min(4));
         } else if self.upstream.is_some() || now.ms >= self.held_until_ms + LOST_MS {
             self.held_until_ms = 0;
         }

@@ -302,10 +302,12 @@ impl Replication {
             }
             let summary = partner.seen(*summary.get_or_insert_with(|| context.holdings.summary()));
             if partner.beat(summary, now) {
+                let mut neighbours = context.connections.open_ids();
+                neighbours.retain(|&other| other != id);
                 let heartbeat = Heartbeat {
                     summary,
                     history: context.holdings.replica().history_mark(),
-                    neighbours: context.connections.open_ids(),
+                    neighbours,
                     has_store: context.has_store,
                     unix_s: now.unix_ms / 1000,
                 };
