@@ -64,8 +64,6 @@ struct Tree {
     upstream: Option<Upstream>,
     /// Having lost its way, it takes no longer one before this: that may lead back through us.
     held_until_ms: u64,
-    /// When that was, until the writer is taken to have left.
-    lost_ms: Option<u64>,
     /// Ways lost in a row. Old offers for a writer who has left go round until a wait outlasts them.
     losses: u32,
     /// What our own player wants.
@@ -138,7 +136,7 @@ impl Trees {
 
     /// Whether there is a way to it, or one is being looked for.
     pub fn reaches(&self, writer: WriterId) -> bool {
-        self.trees.get(&writer).is_some_and(|it| it.upstream.is_some() || it.lost_ms.is_some())
+        self.trees.get(&writer).is_some_and(|it| it.upstream.is_some() || it.held_until_ms > 0)
     }
 
     pub fn writers(&self) -> Vec<WriterId> {
@@ -161,8 +159,7 @@ impl Trees {
             && let Some(upstream) = tree.upstream.take()
         {
             tree.branch(upstream.peer).shunned_until_ms = now.ms + SHUN_MS;
-            (tree.held_until_ms, tree.lost_ms) = (now.ms + HOLD_MS, Some(now.ms));
-            self.is_stale = true;
+            (tree.held_until_ms, self.is_stale) = (now.ms + HOLD_MS, true);
         }
     }
 
@@ -264,7 +261,6 @@ impl Tree {
             branches: LiteMap::new(),
             upstream: None,
             held_until_ms: 0,
-            lost_ms: None,
             losses: 0,
             pace: Pace::Far,
         }
@@ -329,13 +325,10 @@ impl Tree {
             Upstream { peer, distance, since_ms }
         });
         if let Some(old) = old.filter(|_| self.upstream.is_none()) {
-            self.losses = if now.ms - old.since_ms < SHUN_MS { self.losses + 1 } else { 1 };
-            self.held_until_ms = now.ms + (HOLD_MS << self.losses.saturating_sub(2).min(4));
-            self.lost_ms = Some(now.ms);
+            self.losses = if now.ms - old.since_ms < LOST_MS { self.losses + 1 } else { 1 };
+            self.held_until_ms = now.ms + (HOLD_MS << self.losses.saturating_sub(2).min(2));
         } else if self.upstream.is_some() || now.ms >= self.held_until_ms + LOST_MS {
             self.held_until_ms = 0;
         }
-        let is_found = self.upstream.is_some();
-        self.lost_ms.take_if(|since_ms| is_found || now.ms - *since_ms >= HOLD_MS + LOST_MS);
     }
 }
