@@ -1,4 +1,5 @@
-//! A room of 200 in virtual time, as a JSON line. Each figure is the worst of two rooms.
+//! A room of 200 in virtual time, as a JSON line. Half leave one room and half vanish
+//! from another, and each other figure is the worse of the two.
 //!
 //! `cargo bench -p cairn-net --bench crowd`
 

@@ -47,8 +47,6 @@ pub struct Status {
     pub history_missing: u64,
     /// Operations that came from neighbours, repeats included.
     pub operations_received: u64,
-    /// Newcomers that we have begun to give the whole world to.
-    pub copies_sent: u64,
 }
 
 /// How much of the history a peer has.
@@ -174,7 +172,6 @@ pub(crate) fn gather(
         damaged_records: holdings.damaged_records(),
         history_missing: holdings.replica().missing().len(),
         operations_received: replication.operations_received(),
-        copies_sent: replication.copies_sent(),
     }
 }
 

@@ -62,7 +62,6 @@ pub(crate) struct Replication {
     /// In a crowd that is building, when the next comparison may begin.
     compare_after_ms: u64,
     operations_received: u64,
-    copies_sent: u64,
 }
 
 impl Replication {
@@ -89,7 +88,6 @@ impl Replication {
                 return None;
             }
             self.copies.handle_given(context.now);
-            self.copies_sent += 1;
         }
         match partner.receive(message, context)? {
             Finding::Time(time) => return Some(time),
@@ -148,10 +146,6 @@ impl Replication {
 
     pub fn operations_received(&self) -> u64 {
         self.operations_received
-    }
-
-    pub fn copies_sent(&self) -> u64 {
-        self.copies_sent
     }
 
     pub fn is_idle_with(&self, id: PeerId, now: Now) -> bool {

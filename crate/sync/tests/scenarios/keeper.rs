@@ -2,7 +2,7 @@
 
 use cairn_sync::{Keeping, Section};
 
-use crate::support::{Access, DAY_MS, RED, Room, edits, history_replays, in_region};
+use crate::support::{Access, DAY_MS, RED, Room, STEP_MS, edits, history_replays, in_region};
 
 fn paint(room: &mut Room, tab: usize) {
     (0..2000).for_each(|edit| room.set(tab, in_region(edit % 10), RED));
@@ -60,4 +60,19 @@ fn an_operation_that_rots_in_its_store_is_fetched_again() {
     assert_eq!(room.exported_operations(keeper), (1999, Some(1)));
     room.settle(&[0, keeper]);
     assert_eq!(room.exported_operations(keeper), (2000, None));
+}
+
+#[test]
+fn it_passes_an_edit_on_as_quickly_as_a_browser_does() {
+    let [by_browser, by_keeper] = [Room::add, Room::add_keeper].map(|add| {
+        let mut room = Room::of_editors(2);
+        let between = add(&mut room, Access::Edit);
+        room.connect(0, between);
+        room.connect(between, 1);
+        room.settle(&[0, between, 1]);
+        room.run(5000);
+        room.set(0, in_region(0), RED);
+        room.run_until(|room| room.get(1, in_region(0)) == RED)
+    });
+    assert_eq!((by_browser, by_keeper), (3 * STEP_MS, 3 * STEP_MS));
 }
