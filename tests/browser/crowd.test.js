@@ -38,15 +38,11 @@ test("eighty bots and two browsers agree", async (t) => {
     ...[first, second].map((page) => () => game.status(page)),
   ];
   // One at a time: 82 lists of 81 players at once would starve the room that they describe.
-  const untilAll = async (isDone) => {
-    const all = [];
-    for (const status of everyone) all.push(await game.until(status, isDone));
-    return all;
-  };
-
-  const counts = (await untilAll(({ peers }) => peers.length === BOTS + 1)).map(
-    ({ peers }) => peers.filter(isConnected).length,
-  );
+  const counts = [];
+  for (const status of everyone) {
+    const { peers } = await game.until(status, (now) => now.peers.length === BOTS + 1);
+    counts.push(peers.filter(isConnected).length);
+  }
   t.diagnostic(`${Math.min(...counts)} to ${Math.max(...counts)} connections each`);
   assert.ok(Math.max(...counts) <= CONNECTIONS_MAX, `${counts}`);
 
@@ -63,17 +59,24 @@ test("eighty bots and two browsers agree", async (t) => {
     () => game.call(first, "chat"),
     (lines) => lines.length === BOTS,
   );
-  const { digest } = await game.untilStatus(first, (now) => now.voxels === voxels + BOTS + 2);
-  await untilAll((now) => now.digest === digest);
+  await game.untilStatus(first, (now) => now.voxels === voxels + BOTS + 2);
+  // The first's digest is read anew each time, since a name may come later than its player's voxel.
+  const untilAgreed = (status) =>
+    game.until(
+      async () => [(await status()).digest, (await game.status(first)).digest],
+      ([theirs, firsts]) => theirs === firsts,
+    );
+  for (const status of everyone) await untilAgreed(status);
 
   await t.test("a player finds one of them, and goes there", async () => {
     const page = await (await browser.machine({ viewport: DESKTOP })).open(link);
-    await game.untilStatus(page, (now) => now.peers.length === BOTS + 2 && now.digest === digest);
+    await game.untilStatus(page, (now) => now.peers.length === BOTS + 2);
+    await untilAgreed(() => game.status(page));
     await game.goTo(page, [0.5, 54, 9.5], { yaw: 0, pitch: -0.35 });
     await untilDrawn(page);
     await screenshot(page, "crowd");
 
-    assert.match(await page.textContent("#players"), /Pupil 9 \(bot\)FollowPupil 10 /);
+    await game.untilText(page, "#players", /Pupil 9 \(bot\)\s+Follow\s+Pupil 10 /);
     await page.getByLabel("Find a player").fill("pupil 77");
     await game.untilText(page, "#players", /^Pupil 77 \(bot\)\s+Follow$/);
     await page.keyboard.press("Enter");

@@ -1,4 +1,4 @@
-// Runs the browser tests, or those whose file names contain an argument.
+// Runs the browser tests, or those whose file names contain an argument. `not:WORD` leaves some out.
 
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
@@ -16,9 +16,12 @@ if (outward.map(({ address }) => address).join() !== LAN_HOST) {
 }
 
 const flags = process.argv.slice(2).filter((word) => word.startsWith("--"));
-const names = process.argv.slice(2).filter((word) => !word.startsWith("--"));
+const words = process.argv.slice(2).filter((word) => !word.startsWith("--"));
+const names = words.filter((word) => !word.startsWith("not:"));
+const leftOut = words.flatMap((word) => word.match(/^not:(.+)/)?.[1] ?? []);
 const files = readdirSync("browser")
   .filter((file) => names.length === 0 || names.some((name) => file.includes(name)))
+  .filter((file) => !leftOut.some((name) => file.includes(name)))
   .map((file) => `browser/${file}`);
 if (files.length === 0) {
   console.error(`No file in tests/browser has ${names.join(" or ")} in its name.`);
