@@ -3,7 +3,6 @@
 export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
 export function initSync(options: { module: WebAssembly.Module }): unknown;
 export function startPage(
-  module: WebAssembly.Module,
-  workerUrl: string,
+  spawn: (name: string) => Worker,
 ): Promise<{ load(): Promise<void>; call(method: string, given: unknown[]): Promise<unknown> }>;
 export function startWorker(message: unknown): void;

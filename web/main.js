@@ -1,6 +1,7 @@
 // Starts the page. `window.cairn` is there at once, and its calls wait for the start.
 
 import { listen } from "./events.js";
+import { launched } from "./launch.js";
 import "./offline.js";
 import { showProblem } from "./problem.js";
 import "./slips.js";
@@ -32,26 +33,17 @@ addEventListener("error", ({ error }) => error && isStarting() && fail(error));
 addEventListener("unhandledrejection", ({ reason }) => isStarting() && fail(reason));
 setTimeout(() => document.getElementById("slow")?.removeAttribute("hidden"), SLOW_MS);
 
-async function compile() {
-  const response = await fetch(new URL("./client_bg.wasm", import.meta.url));
-  if (!response.ok) throw new Error(`the server answered ${response.status} for the app`);
-  // Streaming needs the right type, which not every static host sends.
-  return response.headers.get("Content-Type") === "application/wasm"
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
-}
-
 async function start() {
   for (const [name, isThere] of Object.entries(NEEDS)) {
     if (!isThere()) throw new Error(`this browser lacks ${name}`);
   }
   // Imported here, so that a failed download gets a message.
-  const [{ default: init, startPage }, module] = await Promise.all([
+  const [{ default: init, startPage }, { module, spawn }] = await Promise.all([
     import("./client.js"),
-    compile(),
+    launched,
   ]);
   await init({ module_or_path: module });
-  return startPage(module, new URL("./worker.js", import.meta.url).href);
+  return startPage(spawn);
 }
 
 const page = start();

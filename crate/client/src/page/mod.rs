@@ -85,9 +85,9 @@ struct Page {
 }
 
 /// Opens the room in the address, or else the last one used, or else a new one.
-/// The workers get `module`, which is this one, and start from `worker_url`.
+/// `spawn` gives it its workers.
 #[wasm_bindgen(js_name = startPage)]
-pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsError> {
+pub async fn start_page(spawn: js_sys::Function) -> Result<Api, JsError> {
     log_panics();
     // Until there is a page that may have something to lose.
     let early = EventListener::new(&window(), "hashchange", |_| dom::reload());
@@ -101,7 +101,7 @@ pub async fn start_page(module: JsValue, worker_url: String) -> Result<Api, JsEr
     visit.show_address();
 
     let (id, room) = (PeerId(u64::from_le_bytes(random())), visit.link().room());
-    let launcher = Launcher::new(module, worker_url);
+    let launcher = Launcher(spawn);
     let (world, renderer) = (WorldLink::new(launcher.clone()), RenderLink::new(launcher));
     let transports = Transports::new(id, visit.link().clone(), world.clone());
     let (outlet, mut intents) = Outlet::new(world.clone());

@@ -12,7 +12,7 @@ use web_sys::DedicatedWorkerGlobalScope;
 use crate::browser::{field, js_bytes, log_panics};
 use crate::messages::encode;
 
-/// Becomes the worker that the page's first message asks for.
+/// Becomes the worker that the page's message asks for.
 #[wasm_bindgen(js_name = startWorker)]
 pub fn start_worker(message: &JsValue) {
     log_panics();

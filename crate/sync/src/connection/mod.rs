@@ -8,7 +8,7 @@ pub(crate) mod session;
 
 use std::collections::VecDeque;
 
-use cairn_world::decode_exactly;
+use cairn_world::{WriterId, decode_exactly};
 use litemap::LiteMap;
 use serde::{Deserialize, Serialize};
 
@@ -54,6 +54,8 @@ pub enum Admission {
 pub(crate) struct Clearance {
     pub player: PlayerId,
     pub writer: PublicKey,
+    /// That key's hash, which is wanted for every sighting.
+    pub writer_id: WriterId,
     /// Whether its word is taken for the world: a keeper's is, and a builder's.
     pub is_editor: bool,
     pub are_we_editor: bool,

@@ -248,7 +248,7 @@ impl Neighbour {
         };
         Some(Self {
             peer,
-            writer: terms.writer.writer_id(),
+            writer: terms.writer_id,
             length: length + if terms.are_we_editor && !terms.is_editor { VIEWER_TOLL } else { 0 },
             is_hushed: now.ms.saturating_sub(traffic.heard_ms) >= HUSH_MS,
         })

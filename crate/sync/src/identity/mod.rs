@@ -8,6 +8,7 @@ pub(crate) mod link;
 pub(crate) mod names;
 pub(crate) mod pass;
 
+use cairn_world::WriterId;
 use serde::Serialize;
 
 use self::certificate::Certificate;
@@ -22,6 +23,7 @@ pub(crate) struct Identity {
     device: Player,
     /// It signs all that this run says. It is never stored, so a crash cannot fork a sequence.
     key: SecretKey,
+    writer: WriterId,
     certificate: Certificate,
 }
 
@@ -30,7 +32,7 @@ impl Identity {
         let key = SecretKey::new(entropy.bytes());
         let certificate = Certificate::issue(&key, device, link);
         let (room, link, device) = (link.verifier(), link.clone(), device.clone());
-        Self { id, link, room, device, key, certificate }
+        Self { id, link, room, device, key, writer: certificate.writer_id(), certificate }
     }
 
     pub fn id(&self) -> PeerId {
@@ -51,6 +53,10 @@ impl Identity {
 
     pub fn public_key(&self) -> PublicKey {
         self.key.public()
+    }
+
+    pub fn writer(&self) -> WriterId {
+        self.writer
     }
 
     pub fn certificate(&self) -> &Certificate {

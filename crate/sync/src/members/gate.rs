@@ -269,6 +269,7 @@ fn clear(us: Standing, them: Standing, theirs: &Certificate, roll: &Roll) -> Cle
     Clearance {
         player: them.player,
         writer: theirs.vouch.writer,
+        writer_id: theirs.writer_id(),
         is_editor: them.role > Role::Viewer,
         are_we_editor: us.role > Role::Viewer,
         has_talk: !has_viewer || rules.read,

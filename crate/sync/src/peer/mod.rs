@@ -91,8 +91,8 @@ impl Peer {
         let holdings = Holdings::new(link);
         Self {
             membership: Membership::new(&identity, holdings.roll()),
-            author: Author::new(identity.certificate().writer_id()),
-            trees: Trees::new(identity.certificate().writer_id()),
+            author: Author::new(identity.writer()),
+            trees: Trees::new(identity.writer()),
             lookout: Lookout::default(),
             sightings: Sightings::new(&identity),
             identity,
@@ -318,7 +318,7 @@ impl Peer {
                 News::Judged(admission) => self.events.push_back(Event::Judged(id, admission)),
                 News::Opened(terms) => {
                     parts.replication.handle_opened(id, terms);
-                    context.trees.handle_opened(id, terms.writer.writer_id(), now);
+                    context.trees.handle_opened(id, terms.writer_id, now);
                     parts.sightings.handle_opened(id, &mut context);
                 }
                 News::Closed => {

@@ -218,7 +218,7 @@ impl Others {
         // Anyone can sign another's peer id. So whoever cannot have theirs is shown under a spare one,
         // and nobody is hidden.
         let is_free = |id: &PeerId| match context.connections.clearance(*id) {
-            Some(terms) => terms.writer.writer_id() == writer,
+            Some(terms) => terms.writer_id == writer,
             None => {
                 *id != context.identity.id() && self.here.get(id).is_none_or(|it| *it == writer)
             }
@@ -248,5 +248,5 @@ impl Others {
 
 fn is_neighbour(writer: WriterId, context: &Context) -> bool {
     let terms = context.trees.upstream(writer).and_then(|id| context.connections.clearance(id));
-    terms.is_some_and(|it| it.writer.writer_id() == writer)
+    terms.is_some_and(|it| it.writer_id == writer)
 }

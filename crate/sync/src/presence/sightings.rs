@@ -134,8 +134,7 @@ impl Sightings {
 
     fn sight(&mut self, context: &Context) {
         if let Some(ours) = &self.ours {
-            let (writer, latest) =
-                (context.identity.certificate().writer_id(), &mut self.feed.latest);
+            let (writer, latest) = (context.identity.writer(), &mut self.feed.latest);
             let number = latest.sighting.map_or(0, |it| it.number + 1);
             latest.sighting = Some(Sighting::new(writer, number, ours));
             (self.is_ours_news, self.sighted_ms) = (false, context.now.ms);
@@ -147,7 +146,7 @@ impl Sightings {
             self.sight(context);
         }
         let Context { identity, connections, trees, now, .. } = context;
-        let writer = identity.certificate().writer_id();
+        let writer = identity.writer();
         (self.passed_ms, self.trees_version) = (now.ms, trees.version());
 
         let is_hurried = trees.is_crowd() && now.ms - self.flushed_ms < CROWD_FLUSH_MS;

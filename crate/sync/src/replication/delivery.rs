@@ -183,7 +183,7 @@ impl Delivery {
         let is_stuck = same.is_some() && !std::mem::take(&mut self.is_answered);
         let is_any_store_enough = context.holdings.sources_to_discard().is_empty();
         let along = (context.trees.is_crowd() && is_any_store_enough && !is_stuck)
-            .then(|| context.identity.certificate().writer_id());
+            .then(|| context.identity.writer());
         self.stand(Inquiry { asker: us, number, sources, along }, us, context);
         if self.pause_ms == INQUIRY_PAUSE_MS_MAX {
             self.offer_undelivered(context);

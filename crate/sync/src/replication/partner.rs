@@ -56,7 +56,7 @@ impl Partner {
 
     /// Its writer, if its word is taken for the world.
     pub fn editor(&self) -> Option<WriterId> {
-        self.terms.is_editor.then(|| self.terms.writer.writer_id())
+        self.terms.is_editor.then_some(self.terms.writer_id)
     }
 
     /// As much of our summary as it may see.

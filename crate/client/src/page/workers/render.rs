@@ -106,13 +106,8 @@ impl RenderLink {
             }
         };
         let setup = |canvas: &JsValue| {
-            let (module, is_phone) = (self.launcher.module(), pointer::is_coarse().into());
-            object(&[
-                ("module", module),
-                ("look", &self.look),
-                ("canvas", canvas),
-                ("isPhone", &is_phone),
-            ])
+            let is_phone = pointer::is_coarse().into();
+            object(&[("look", &self.look), ("canvas", canvas), ("isPhone", &is_phone)])
         };
         let offscreen =
             (!self.is_on_page.get()).then(|| canvas.transfer_control_to_offscreen().ok());

@@ -4,9 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
-use js_sys::Array;
-use wasm_bindgen::JsValue;
-use web_sys::{Worker, WorkerOptions, WorkerType};
+use js_sys::{Array, Function};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::Worker;
 
 use crate::browser::{bytes_of, data_of};
 
@@ -24,28 +24,14 @@ pub struct Thread {
     _listeners: [EventListener; 2],
 }
 
-/// What a worker is started from: the app's module, and the script that loads it.
+/// The function of `web/launch.js` that gives a worker of some name, with the app in it.
 #[derive(Clone)]
-pub struct Launcher {
-    module: JsValue,
-    script_url: String,
-}
+pub struct Launcher(pub Function);
 
 impl Launcher {
-    pub fn new(module: JsValue, script_url: String) -> Self {
-        Self { module, script_url }
-    }
-
-    pub fn module(&self) -> &JsValue {
-        &self.module
-    }
-
     pub fn spawn(&self, name: &str, on_message: impl Fn(&[u8]) + 'static) -> Thread {
-        let options = WorkerOptions::new();
-        options.set_type(WorkerType::Module);
-        options.set_name(name);
-        let worker = Worker::new_with_options(&self.script_url, &options)
-            .expect("the script is the page's own");
+        let worker = self.0.call1(&JsValue::NULL, &name.into());
+        let worker: Worker = worker.expect("the script is the page's own").unchecked_into();
         let checks_left = Rc::new(Cell::new(STARTING_CHECKS_MAX));
         let (when_heard, when_failed) = (checks_left.clone(), checks_left.clone());
         let has_spoken = Rc::new(Cell::new(false));

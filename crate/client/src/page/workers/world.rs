@@ -31,8 +31,7 @@ impl WorldLink {
         let on_message = move |bytes: &[u8]| decode::<Vec<_>>(bytes).into_iter().for_each(&handle);
         let thread = self.launcher.spawn("world", on_message);
         let (ring, setup) = (RingMemory::allocate(), js_bytes(&encode(setup)));
-        let module = self.launcher.module();
-        thread.post(&object(&[("module", module), ("ring", &ring), ("setup", &setup)]));
+        thread.post(&object(&[("ring", &ring), ("setup", &setup)]));
         self.worker.replace(Some((thread, Inlet::new(&ring))));
         unsaved.into_iter().for_each(|receipt| self.send(&Input::Recover(receipt)));
         self.calls.unanswered().iter().for_each(|record| self.send_record(record));
