@@ -13,8 +13,9 @@ import { buildHamlet } from "./support/hamlet.js";
 import { untilDrawn } from "./support/pixels.js";
 import { serve, TARGET } from "./support/server.js";
 
-async function openAsGpu(browser, url, viewport, options = {}) {
-  const machine = await browser.machine({ viewport, ...options });
+/** With a player's usual settings, where the tests leave out far terrain. */
+async function openAsGpu(browser, url, viewport) {
+  const machine = await browser.machine({ viewport, ...withSettings(url, {}) });
   // The app turns its quality down for a software renderer. This shows what a GPU gets.
   await machine.context.route("**/worker.js*", async (route) => {
     const response = await route.fetch();
@@ -88,6 +89,13 @@ test("three browsers in one room, seen from the first", async (t) => {
   await page.keyboard.press("Enter");
   await game.untilText(page, "#chat-log", /claim/);
   await take("chat");
+
+  await page.keyboard.press("Escape");
+  await Promise.all([game.rename(friend, "Ben"), game.rename(vandal, "Gus")]);
+  await game.choose(page, "Members");
+  await game.button(page.locator("#members-list li", { hasText: "Gus" }), /Remove/).click();
+  await page.getByLabel("Revert their work").check();
+  await save(page, "members");
 });
 
 test("the castle", async (t) => {
@@ -180,8 +188,7 @@ test("a friend's towers, from a peak 3,000 voxels away", async (t) => {
     launch(t),
     launch(t, { args: NO_DRAWING }),
   ]);
-  const settings = withSettings(server.url, {});
-  const page = await openAsGpu(ours, server.url, { width: 1280, height: 720 }, settings);
+  const page = await openAsGpu(ours, server.url, { width: 1280, height: 720 });
   await game.choose(page, "Menu");
   await game.leaveBy(page, () => page.click("#new-highlands"));
   await game.untilUncovered(page);

@@ -65,8 +65,9 @@ impl Region {
     }
 }
 
+/// Boxed, since an insertion moves the rest.
 #[derive(Default)]
-pub struct Regions(LiteMap<RegionPos, Region>);
+pub struct Regions(LiteMap<RegionPos, Box<Region>>);
 
 impl Regions {
     /// Replaces a region's surface. Returns where the old and the new one lie.
@@ -79,7 +80,7 @@ impl Regions {
         let old = self.0.remove(&at).map(|region| region.extent);
         let new = Region::new(indices, at, surface)?;
         let extents = old.into_iter().chain(new.as_ref().map(|region| region.extent)).collect();
-        new.map(|region| self.0.insert(at, region));
+        new.map(|region| self.0.insert(at, region.into()));
         Ok(extents)
     }
 
@@ -92,7 +93,7 @@ impl Regions {
         let eye = camera.origin;
         let away = |region: &Region| eye.clamp(region.extent.min, region.extent.max).distance(eye);
         let is_seen = |region: &&Region| camera.may_see(region.extent);
-        let mut seen: Vec<_> = self.0.values().filter(is_seen).collect();
+        let mut seen: Vec<_> = self.0.values().map(Box::as_ref).filter(is_seen).collect();
         tiny_sort::stable::sort_by_key(&mut seen, |region| away(region) as u32);
         seen
     }

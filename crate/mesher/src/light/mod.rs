@@ -33,8 +33,8 @@ pub type Light = [u8; 4];
 /// [fresh](Self::is_fresh) before asking for a [`Self::field`].
 #[derive(Debug, Default)]
 pub struct Lighting {
-    /// Of each region that a field has been made from.
-    known: LiteMap<RegionPos, Obstacles>,
+    /// Of each region that a field has been made from. Boxed, since an insertion moves the rest.
+    known: LiteMap<RegionPos, Box<Obstacles>>,
     stale: BTreeSet<RegionPos>,
     reader: PaddedRegion,
     field: Field,
@@ -45,7 +45,9 @@ impl Lighting {
     pub fn field(&mut self, world: &World, region: RegionPos) -> &Field {
         let around = Bounds::new(IVec3::NEG_ONE.into(), IVec3::new(1, ROOF_REGIONS, 1).into());
         for at in around.voxels().map(|step| region.offset(step.vector())) {
-            self.known.entry(at).or_insert_with(|| Obstacles::read(world, at, &mut self.reader));
+            self.known
+                .entry(at)
+                .or_insert_with(|| Obstacles::read(world, at, &mut self.reader).into());
         }
         self.field.flood(&|step| &self.known[&region.offset(step)]);
         &self.field
@@ -66,7 +68,7 @@ impl Lighting {
     pub fn refresh(&mut self, world: &World) -> Option<Bounds> {
         let at = self.stale.pop_first()?;
         let known = self.known.get_mut(&at)?;
-        let old = std::mem::replace(known, Obstacles::read(world, at, &mut self.reader));
+        let old = std::mem::replace(&mut **known, Obstacles::read(world, at, &mut self.reader));
         let (changed, mut columns) = old.differences(known)?;
         let origin = at.bounds().min().vector();
         let (mut low, high) = (changed.min().offset(origin), changed.max().offset(origin));

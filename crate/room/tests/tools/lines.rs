@@ -128,6 +128,15 @@ fn commands_blocks_and_options_are_completed() {
     }
 }
 
+#[test]
+fn help_on_a_name_that_both_kinds_have_gives_both_unless_slashes_choose() {
+    let mut builder = Builder::after(CUBE);
+    let [theirs, ours] = ["//stack", "/stack"].map(|it| builder.run(&format!("//help {it}")));
+    assert!(theirs.starts_with("//stack [") && ours.starts_with("/stack <"), "{theirs} {ours}");
+    assert_eq!(builder.run("//help stack"), format!("{theirs}, or {ours}"));
+    assert_eq!(builder.run("//help pos1"), builder.run("//help //pos1"));
+}
+
 proptest! {
     #[test]
     fn no_line_panics(name in 0..80_usize, rest in "( (-?[0-9]{1,10}|stone|up|-[a-z]|[a-z]{2,6}=[-0-9,;]{1,12}|[~,%#!^\"\\[é0-9]{1,5})){0,4}") {

@@ -159,9 +159,15 @@ fn help(reader: &mut Reader) -> Read {
             ENTRIES.iter().map(Entry::spelling).chain(tools).collect::<Vec<_>>().join(" "),
         );
     };
-    telling(super::completion::usage(
-        super::find(&word.text).ok_or_else(|| word.slip("is not a command"))?,
-    ))
+    // Without slashes, it may mean WorldEdit's command or our tool of that name.
+    let slashes = if word.text.starts_with('/') { &[""][..] } else { &["//", "/"] };
+    let known = slashes.iter().filter_map(|it| super::find(&[it, &*word.text].concat()));
+    let mut usages: Vec<_> = known.map(super::completion::usage).collect();
+    usages.dedup();
+    match usages.is_empty() {
+        true => Err(word.slip("is not a command")),
+        false => telling(usages.join(", or ")),
+    }
 }
 
 /// What a line asks of a browser's blueprints, which a room knows nothing of.
