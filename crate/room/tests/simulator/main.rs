@@ -111,8 +111,11 @@ fn seeds_that_once_failed() {
     let set_aside = [114];
     // Offers for writers who had left went round a crowd, and kept its hub from catching up.
     let circling = [243];
+    // A wiped store that was also full waited for two checkpoints, each of which waited for the other.
+    let stuck = [822];
     folded
         .into_iter()
+        .chain(stuck)
         .chain(undelivered)
         .chain(set_aside)
         .chain(circling)

@@ -303,17 +303,21 @@ impl Journal {
     }
 
     fn start(&mut self, section: Section, replica: &mut Replica, now: Now) -> bool {
-        // The history's coverage counts for the state too, so it waits until that lacks nothing.
-        let is_state = section == Section::State;
-        if self.space.is_owed() {
+        let (is_state, is_owed) = (section == Section::State, self.space.is_owed());
+        if is_owed {
             self.of(Section::State).want();
-            if !is_state || !self.space.is_worth_trying(now) {
+            // The history's coverage counts for the state too, so it waits until that lacks nothing.
+            // In a wiped store neither can go in alone, and the state's is begun after it.
+            let may_go = is_state || self.of(section).is_required();
+            if !may_go || !self.space.is_worth_trying(now) {
                 return false;
             }
         }
         let has_begun = self.writing.is_none() && self.of(section).start(replica, now);
         if has_begun && is_state {
             self.space.handle_checkpoint_begun(now);
+        } else if has_begun && is_owed {
+            self.of(Section::State).hurry();
         }
         has_begun
     }

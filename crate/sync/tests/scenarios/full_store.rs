@@ -83,3 +83,24 @@ fn a_store_that_takes_nothing_keeps_what_it_has() {
     let reloaded = room.load(0);
     assert_eq!([0, 1].map(|region| reloaded.world().get(in_region(region))), [RED, BLUE]);
 }
+
+#[test]
+fn a_wiped_store_that_a_snapshot_did_not_fit_is_written_again_once_there_is_room() {
+    let mut room = Room::of_editors(2);
+    room.build(0, 0..40);
+    room.set(1, in_region(50), RED);
+    room.run_until(|room| room.status(1).is_saved);
+    room.stores[1].wipe();
+    room.stores[1].bytes_max = Some(0);
+    room.connect(0, 1);
+    room.run_until(|room| room.status(1).notices.contains(&Notice::StoreTooSmall));
+    room.run_until(|room| room.status(1).is_complete);
+    room.disconnect(0, 1);
+    room.set(1, in_region(51), RED);
+
+    room.stores[1].bytes_max = None;
+    room.run_until(|room| room.status(1).is_saved);
+    let digest = room.status(1).digest;
+    room.open(1);
+    assert!(room.status(1).is_complete && room.status(1).digest == digest);
+}
