@@ -10,9 +10,8 @@ trap 'rm -rf "$copy"' EXIT
 export CARGO_TARGET_DIR=$root/target/sabotage RUST_BACKTRACE=0
 
 cd "$root"
-tar -c --exclude crate/sync/fuzz Cargo.toml Cargo.lock crate/{formats,names,room,sync,tools,world} | tar -xm -C "$copy"
+tar -c --exclude crate/sync/fuzz Cargo.toml Cargo.lock crate signaling | tar -xm -C "$copy"
 cd "$copy"
-sed -i.whole 's|^members = .*|members = ["crate/*"]|' Cargo.toml
 
 sabotage() {
     local name=$1 file=$2 right=$3 wrong=$4 source output
