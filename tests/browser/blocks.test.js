@@ -89,8 +89,7 @@ test("a sign asks for its text, which a friend then sees on it", async (t) => {
   const friend = await browser.open(await game.link(page), { viewport: WINDOW });
   await game.untilTogether([page, friend]);
   await goTo(friend, [0.5, 50, 0], { yaw: 0, pitch: -0.6 });
-  await game.untilUncovered(friend);
-  await friend.keyboard.press("F2");
+  await game.hideControls(friend);
 
   await mouse.click("right");
   const field = page.getByLabel("What the sign says");
@@ -151,8 +150,7 @@ test("the room's night has stars for a friend too, and then no more frames", asy
   const { browser, page } = await start(t);
   const friend = await browser.open(await game.link(page), { viewport: WINDOW });
   await goTo(friend, [5, 50, 5], { yaw: 0, pitch: 0.45 });
-  await game.untilUncovered(friend);
-  await friend.keyboard.press("F2");
+  await game.hideControls(friend);
   const [, , day] = await middle(friend);
   await assert.rejects(call(page, "setTime", 25), /from 0 to 24/);
   await call(page, "setTime", 23.5);

@@ -110,6 +110,13 @@ export function untilTogether(pages, via) {
 /** Scripts are answered a moment before the splash goes, and until then it takes the clicks. */
 export const untilUncovered = (page) => page.waitForSelector("#splash", { state: "hidden" });
 
+/** Leaves only the view, for a picture. The note on how to undo that must go too. */
+export async function hideControls(page) {
+  await untilUncovered(page);
+  await page.keyboard.press("F2");
+  await page.waitForSelector("#toast", { state: "hidden" });
+}
+
 /** Takes the mouse with a real click. Returns it, held at one spot of the page. */
 export async function play(page) {
   const { width, height } = page.viewportSize();
