@@ -1,5 +1,6 @@
 //! The node's thread: it carries frames between the peer and the network.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,7 +19,12 @@ pub(super) fn spawn(shared: Arc<Shared>, mesh: Mesh) -> watch::Receiver<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.expect("the system has a few file descriptors to spare");
     std::thread::spawn(move || {
-        runtime.block_on(drive(&shared, mesh, &turned));
+        let run = AssertUnwindSafe(|| runtime.block_on(drive(&shared, mesh, &turned)));
+        if let Err(panic) = panic::catch_unwind(run) {
+            // This poisons the state, or a keeper would go on as if it were still in its room.
+            let _state = shared.state.lock();
+            panic::resume_unwind(panic);
+        }
         // A look-up of the server's name may still be hanging.
         runtime.shutdown_background();
     });
