@@ -129,6 +129,13 @@ impl Trees {
         Some(self.trees.get(&writer)?.upstream?.peer)
     }
 
+    /// Whether we follow it through that neighbour, or have yet to tell it that we no longer do.
+    pub fn is_followed_through(&self, writer: WriterId, peer: PeerId) -> bool {
+        let branch = self.trees.get(&writer).and_then(|it| it.branches.get(&peer));
+        self.upstream(writer) == Some(peer)
+            || branch.is_some_and(|it| matches!(it.told, Lead::Follows(_)))
+    }
+
     /// For how long we have followed the same neighbour.
     pub fn followed_for_ms(&self, writer: WriterId, now: Now) -> Option<u64> {
         Some(now.ms - self.trees.get(&writer)?.upstream?.since_ms)

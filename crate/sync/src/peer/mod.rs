@@ -336,7 +336,10 @@ impl Peer {
                 }
                 _ if !context.connections.is_open(id) => {}
                 News::Sightings(all) => parts.sightings.handle_sightings(id, all, &context),
-                News::Message(Message::Leads(leads)) => self.trees.receive(id, leads),
+                News::Message(Message::Leads(leads)) => {
+                    parts.sightings.handle_leads(id, &leads);
+                    self.trees.receive(id, leads);
+                }
                 News::Message(Message::Entrance(it)) => {
                     if let Some(proven) = parts.gate.certificate_of(id) {
                         parts.sightings.handle_entrance((id, proven), *it, &context);

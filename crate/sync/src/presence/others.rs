@@ -82,6 +82,13 @@ impl Others {
         }
     }
 
+    /// It refuses a badge that is on its way, so it needs that again if it comes back.
+    pub fn handle_unfollowed(&mut self, writer: WriterId, by: PeerId) {
+        if let Some(other) = self.all.get_mut(&writer) {
+            other.feed.forget(by);
+        }
+    }
+
     /// `proven` is the certificate that the sender has shown at the gate.
     pub fn handle_entrance(
         &mut self,
@@ -93,7 +100,7 @@ impl Others {
         let certificate = certificate.unwrap_or_else(|| proven.clone());
         let (writer, sighting) = (certificate.writer_id(), sighting.filter(Sighting::is_sane));
         let is_as_sent = [badge.bearer.peer == from, writer == proven.writer_id()] == [is_own; 2];
-        if context.trees.upstream(writer) != Some(from) || !is_as_sent {
+        if !context.trees.is_followed_through(writer, from) || !is_as_sent {
             return;
         }
         let known = self.all.get(&writer).map(|it| &it.feed.latest);

@@ -1,11 +1,11 @@
 //! Telling where we are, and passing on where the others are, to each follower at its pace.
 
-use cairn_world::WorldPos;
+use cairn_world::{WorldPos, WriterId};
 
 use super::badge::{Badge, Bearer, Persona};
 use super::feed::{Entrance, Feed, Sighting};
 use super::others::Others;
-use crate::crowd::trees::{Pace, Trees};
+use crate::crowd::trees::{Lead, Pace, Trees};
 use crate::identity::Identity;
 use crate::identity::certificate::Certificate;
 use crate::limits::{
@@ -94,6 +94,12 @@ impl Sightings {
     pub fn handle_closed(&mut self, id: PeerId, trees: &Trees) {
         self.feed.forget(id);
         self.others.handle_closed(id, trees);
+    }
+
+    pub fn handle_leads(&mut self, from: PeerId, leads: &[(WriterId, Lead)]) {
+        for (writer, _) in leads.iter().filter(|(_, lead)| !matches!(lead, Lead::Follows(_))) {
+            self.others.handle_unfollowed(*writer, from);
+        }
     }
 
     /// `from` has the certificate that the sender has shown at the gate.

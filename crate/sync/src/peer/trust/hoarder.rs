@@ -7,13 +7,23 @@ use crate::wire::message::Message;
 
 #[test]
 fn delays_edits_and_presence_but_hides_neither() {
+    among(5);
+}
+
+#[test]
+fn nor_in_a_crowd_where_peers_compare_less() {
+    among(12);
+}
+
+fn among(count: usize) {
     let (reader, author, hoarder) = (0, 1, 2);
-    let mut room = Room::of_editors(5);
+    let mut room = Room::of_editors(count);
     for (a, b) in [(reader, hoarder), (reader, 3), (3, 4), (4, author)] {
         room.connect(a, b);
     }
+    (5..count).for_each(|bystander| room.connect(3, bystander));
     room.stand(author, in_region(0));
-    room.settle(&[0, 1, 2, 3, 4]);
+    room.settle(&Vec::from_iter(0..count));
     let (writer, hoarder_id) = (room.peer(author).run_id(), room.tabs[hoarder].id);
     // It forgets all the time who follows it.
     let hoard = |room: &mut Room, for_ms: u64| {
@@ -28,6 +38,7 @@ fn delays_edits_and_presence_but_hides_neither() {
     say(&mut room, &Message::Leads(vec![(writer, Lead::Offers(0))]));
     hoard(&mut room, 3500);
     assert_eq!(room.peer(reader).trees.upstream(writer), Some(hoarder_id));
+    assert_eq!(room.peer(reader).trees.is_crowd(), count > 9);
 
     room.set(author, in_region(1), RED);
     hoard(&mut room, 2000);

@@ -8,6 +8,7 @@ mod outcast;
 mod posing;
 mod stranger;
 mod viewer;
+mod wavering;
 
 use crate::encode;
 use crate::support::{Access, RED, Room, in_region};
