@@ -121,8 +121,12 @@ impl SecretKey {
     }
 
     pub fn sign(&self, purpose: Purpose, room: RoomMark, value: &impl Serialize) -> Signature {
-        let signature = self.0.sign(&signed_bytes(purpose, Some(room), value));
-        Signature([*signature.r_bytes(), *signature.s_bytes()])
+        let bytes = signed_bytes(purpose, Some(room), value);
+        let signature = self.0.sign(&bytes);
+        let (r, s) = (*signature.r_bytes(), *signature.s_bytes());
+        #[cfg(feature = "simulate")]
+        super::memo::keep([self.public().0, bytes, r, s]);
+        Signature([r, s])
     }
 }
 
@@ -137,6 +141,10 @@ impl PublicKey {
         let Signature([r, s]) = signature;
         let signature = ed25519_dalek::Signature::from_components(r, s);
         let bytes = signed_bytes(purpose, room, value);
+        #[cfg(feature = "simulate")]
+        if super::memo::is_good(&[self.0, bytes, r, s]) {
+            return true;
+        }
         VerifyingKey::from_bytes(&self.0)
             .is_ok_and(|key| key.verify_strict(&bytes, &signature).is_ok())
     }

@@ -5,6 +5,8 @@ pub(crate) mod entropy;
 pub(crate) mod ids;
 pub(crate) mod keys;
 pub(crate) mod link;
+#[cfg(feature = "simulate")]
+mod memo;
 pub(crate) mod names;
 pub(crate) mod pass;
 
