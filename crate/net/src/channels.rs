@@ -23,7 +23,7 @@ const THEM: PeerId = PeerId(Uuid::from_u128(2));
 pub(crate) enum News {
     Signal(Signal),
     Open,
-    Frame(Packet),
+    Frame { is_reliable: bool, frame: Packet },
     Closed,
 }
 
@@ -32,7 +32,9 @@ impl News {
         match self {
             Self::Signal(signal) => mesh.handle_call_signal(call, signal, now_ms),
             Self::Open => mesh.handle_call_open(call, now_ms),
-            Self::Frame(frame) => mesh.handle_call_frame(call, frame.into(), now_ms),
+            Self::Frame { is_reliable, frame } => {
+                mesh.handle_call_frame(call, is_reliable, frame.into(), now_ms)
+            }
             Self::Closed => mesh.handle_call_closed(call, now_ms),
         }
     }
@@ -73,7 +75,9 @@ impl Channels {
             PeerState::Connected => News::Open,
             PeerState::Disconnected => News::Closed,
         });
-        let frames = stream::select(reliable_in, unreliable_in).map(|(_, it)| News::Frame(it));
+        let news_of = |is_reliable| move |(_, frame)| News::Frame { is_reliable, frame };
+        let frames =
+            stream::select(reliable_in.map(news_of(true)), unreliable_in.map(news_of(false)));
         let end = message_loop.map(|_| News::Closed).into_stream();
         let news = stream::select(stream::select(own_news, states), stream::select(frames, end));
         Some((Self { signals, reliable, unreliable }, news))

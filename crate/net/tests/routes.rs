@@ -22,6 +22,8 @@ struct Pair {
     addresses: [Option<uuid::Uuid>; 2],
     sockets_tried: u128,
     calls: [Option<Call>; 2],
+    /// Calls on whose reliable channel nothing more leaves that side.
+    stalled: [Option<Call>; 2],
     dials: usize,
     /// The STUN and TURN servers of the last call.
     ice_servers: Vec<IceServer>,
@@ -50,22 +52,25 @@ impl Pair {
             addresses: [None; 2],
             sockets_tried: 0,
             calls: [None; 2],
+            stalled: [None; 2],
             dials: 0,
             ice_servers: Vec::new(),
             frames: 0,
         }
     }
 
-    /// Both peers send presence on every tick, as a connected peer does now and then.
+    /// Both peers send a frame of each kind on every tick, as a connected peer does now and then.
     fn run(&mut self, for_ms: u64) -> [Option<Via>; 2] {
         for _ in 0..for_ms / TICK_MS {
             self.now_ms += TICK_MS;
             for (us, mesh) in self.meshes.iter_mut().enumerate() {
                 mesh.handle_tick(self.now_ms);
-                mesh.send(
-                    Transmit { to: IDS[1 - us], is_reliable: false, frame: vec![1] },
-                    self.now_ms,
-                );
+                for is_reliable in [false, true] {
+                    mesh.send(
+                        Transmit { to: IDS[1 - us], is_reliable, frame: vec![1] },
+                        self.now_ms,
+                    );
+                }
                 self.apps[us].turn(mesh, self.now_ms);
             }
             while let Some((us, action)) =
@@ -131,9 +136,10 @@ impl Pair {
                     self.meshes[who].handle_call_open(self.calls[who].unwrap(), now_ms)
                 });
             }
-            Action::Send { frame, .. } if self.has_udp => {
+            Action::Send { call, is_reliable: true, .. } if self.stalled[us] == Some(call) => {}
+            Action::Send { is_reliable, frame, .. } if self.has_udp => {
                 if let Some(call) = self.calls[them] {
-                    self.meshes[them].handle_call_frame(call, frame, now_ms);
+                    self.meshes[them].handle_call_frame(call, is_reliable, frame, now_ms);
                 }
             }
             Action::HangUp(call) => assert_eq!(self.calls[us].take(), Some(call)),
@@ -164,7 +170,7 @@ fn the_relay_steps_in_and_webrtc_is_tried_until_it_works() {
     assert_eq!(pair.run(1000), MEETING);
     assert_eq!(pair.run(2000), RELAY);
     assert_eq!(pair.run(120_000), RELAY);
-    assert!(pair.frames > 2000 && (5..12).contains(&pair.dials), "{} dials", pair.dials);
+    assert!(pair.frames > 4000 && (5..12).contains(&pair.dials), "{} dials", pair.dials);
     pair.has_udp = true;
     assert_eq!(pair.run(20_000), WEBRTC);
 }
@@ -177,6 +183,17 @@ fn a_call_that_goes_quiet_gives_way_to_the_relay_and_comes_back() {
     assert_eq!(pair.run(3000), RELAY);
     pair.has_udp = true;
     assert_eq!((pair.run(200), pair.dials), (WEBRTC, 1));
+}
+
+#[test]
+fn a_call_that_carries_only_presence_is_replaced() {
+    for sides in [&[0][..], &[1], &[0, 1]] {
+        let mut pair = Pair::new();
+        pair.run(1000);
+        sides.iter().for_each(|&side| pair.stalled[side] = pair.calls[side]);
+        assert!(pair.run(3000).contains(&Some(Via::Relay)));
+        assert_eq!((pair.run(40_000), pair.dials), (WEBRTC, 2));
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! A peer asks another by sending it a first frame, and is declined if that one has no place. Places
 //! come free as peers with more than they need let go of each other. See `docs/contributors/crowds.md`.
 
-use cairn_sync::limits::{FULL_MESH_MAX, TREES_MAX};
+use cairn_sync::limits::{FULL_MESH_MAX, NEIGHBOURS_MAX, TREES_MAX};
 use cairn_sync::{Entropy, Outlook, PeerId, Role};
 use litemap::LiteMap;
 
@@ -17,8 +17,10 @@ const FRAIL: (usize, usize) = (4, 6);
 const EDITORS_MIN: usize = 3;
 /// Further connections that are tried in the hope of replacing relayed ones with calls.
 const DETOURS_MAX: usize = 2;
-/// An outcast or a shielded viewer whom this many have barred goes on to ask only keepers.
+/// With this many barred, a builder asks no more viewers, and an outcast or a viewer only keepers.
 const BARRED_MAX: usize = 16;
+/// More who are barred are let go of, or an audience would leave no connection for a friend.
+const BARRED_KEPT_MAX: usize = NEIGHBOURS_MAX / 2;
 /// Peers that may wait at the gate for places that are yet to be made. More would swamp a Nostr relay.
 const PLEADING_MAX: usize = 2;
 /// A newcomer to a crowd hears greetings for this long, or all would pick the same quickest ones.
@@ -206,19 +208,26 @@ impl Circle {
         let places = ties.iter().filter(|it| it.takes_place());
         let (taken, youngest) = (places.clone().count(), places.max_by_key(|it| it.since_ms));
         let worst = self.dispensable(ties, now_ms).or(youngest).filter(|it| {
-            let is_in_the_way = it.health == Health::Hushed && 2 * strength < wanted;
+            // If nobody at all answers in time, it is we who are slow, and starting anew cannot help.
+            let is_in_the_way = it.health == Health::Hushed
+                && 2 * strength < wanted
+                && !self.outlook.reached.is_empty();
             it.health == Health::Dead || taken > most || is_in_the_way && taken == most
         });
-        if let Some(tie) = worst {
+        let mut barred = ties.iter().filter(|it| it.health == Health::Barred);
+        if let Some(tie) = worst.or_else(|| barred.nth(BARRED_KEPT_MAX)) {
             return Some(Step::Part(tie.peer));
         }
-        let is_barred = count(ties, Health::Barred) >= BARRED_MAX
-            && (strength == 0 || self.profile().is_viewer);
+        let shuns_viewers = count(ties, Health::Barred) >= BARRED_MAX;
+        let is_barred = shuns_viewers && (strength == 0 || self.profile().is_viewer);
+        let fits = |it: &Known| match is_barred {
+            true => it.profile.is_keeper,
+            false => !(shuns_viewers && it.profile.is_viewer),
+        };
         // Those at the gate may yet be turned away, so they count for half at most.
         if strength + count(ties, Health::Knocking).min(wanted / 2) < wanted
             && self.free_places(ties) > 0
-            && let Some(peer) =
-                self.candidate(ties, now_ms, |it| !is_barred || it.profile.is_keeper)
+            && let Some(peer) = self.candidate(ties, now_ms, fits)
         {
             let declined = self.known.values().filter(|it| it.partings > 0).count();
             let is_shut_out = self.outlook.reached.is_empty() && declined >= wanted;

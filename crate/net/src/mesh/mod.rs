@@ -23,6 +23,8 @@ pub const SHIELDED: &str = "Builders are here, but viewers connect only through 
 
 /// Between choices of neighbours, unless someone has just come or declined.
 const CHOOSE_MS: u64 = 100;
+/// Enough for an acknowledgement, of which there is one each second.
+const COPY_BYTES_MAX: usize = 128;
 
 /// How the network is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -242,8 +244,17 @@ impl Mesh {
     }
 
     /// A frame has come on a call. It may overtake the news that the call is open.
-    pub fn handle_call_frame(&mut self, call: Call, frame: Vec<u8>, now_ms: u64) {
-        self.handle_call_open(call, now_ms);
+    pub fn handle_call_frame(
+        &mut self,
+        call: Call,
+        is_reliable: bool,
+        frame: Vec<u8>,
+        now_ms: u64,
+    ) {
+        // The reliable channel can stall while presence still comes, and then the call is of no use.
+        if is_reliable {
+            self.handle_call_open(call, now_ms);
+        }
         self.actions.push_back(Action::Tell(Event::Frame(call.peer, frame)));
     }
 
@@ -261,9 +272,10 @@ impl Mesh {
             let ended = remote.call().is_none().then_some(remote.last_call);
             return self.send_note(to, Note::Frame { frame, ended }, now_ms);
         }
-        // A quiet call still gets a copy of presence, so that both sides notice if it comes back.
-        if let (Some(Via::Relay), Some(call), false) =
-            (remote.route, remote.open_call(), is_reliable)
+        // A quiet call still gets copies, so that both sides notice if it comes back.
+        if let (Some(Via::Relay), Some(call)) = (remote.route, remote.open_call())
+            && is_reliable
+            && frame.len() <= COPY_BYTES_MAX
         {
             self.actions.push_back(Action::Send { call, is_reliable, frame: frame.clone() });
         }
@@ -300,7 +312,10 @@ impl Mesh {
         let waiting = || self.remotes.iter().filter(|(_, remote)| remote.is_awaited());
         let is_shielded =
             |it: &&Remote| !it.is_reached() && it.permit.admission == Admission::Relayed;
-        let unreachable = waiting().filter(|(_, remote)| remote.is_overdue(now_ms)).count();
+        // With a relay there is a way, however long the handshake takes.
+        let is_lost =
+            |&(&peer, it): &(_, &Remote)| it.is_overdue(now_ms) && !self.meeting.relays_to(peer);
+        let unreachable = waiting().filter(is_lost).count();
         let is_there = |peer| self.meeting.way_to(peer, now_ms).is_some();
         let is_choosing = self.remotes.is_empty() && self.circle.known().any(is_there);
         MeshStatus {

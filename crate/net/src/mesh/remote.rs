@@ -12,6 +12,10 @@ use crate::meeting::Way;
 const RELAY_AFTER_MS: u64 = 2000;
 /// A peer is reported as unreachable after this long without a route.
 const UNREACHED_MS_MAX: u64 = 10_000;
+/// One who has answered is there, and may only be slow. Each next step of a handshake gets this long.
+const STEP_MS_MAX: u64 = 10_000;
+/// One who knocks and keeps answering gets this much longer than one who does not.
+const KNOCK_MS_EXTRA: u64 = 30_000;
 const REDIAL_MS_MIN: u64 = 500;
 const REDIAL_MS_MAX: u64 = 8000;
 
@@ -132,17 +136,24 @@ impl Remote {
     }
 
     pub fn tie(&self, way: Option<Way>, has_relay: bool, now_ms: u64) -> Tie {
-        let patience_ms = way.filter(|_| !self.is_reached()).map_or(HUSH_MS, |it| it.answer_ms_max);
-        let health = match (self.route, now_ms - self.heard_ms) {
+        let (silent_ms, age_ms) = (now_ms - self.heard_ms, now_ms - self.since_ms);
+        let answer_ms = way.map_or(HUSH_MS, |it| it.answer_ms_max);
+        let patience_ms = match self.heard_ms > self.since_ms {
+            _ if self.is_reached() => HUSH_MS,
+            true => answer_ms.max(STEP_MS_MAX),
+            false => answer_ms,
+        };
+        let may_knock = silent_ms < 4 * answer_ms && age_ms < 4 * answer_ms + KNOCK_MS_EXTRA;
+        let health = match self.route {
             _ if self.is_tab => Health::Tab,
             _ if self.permit.admission == Admission::Refused => Health::Barred,
             _ if self.permit.admission == Admission::Relayed && !has_relay => Health::Barred,
-            _ if self.is_knocking && now_ms - self.since_ms < 4 * patience_ms => Health::Knocking,
+            _ if self.is_knocking && may_knock => Health::Knocking,
             _ if self.is_knocking => Health::Dead,
-            (_, silent_ms) if silent_ms >= 4 * patience_ms => Health::Dead,
-            (_, silent_ms) if silent_ms >= patience_ms => Health::Hushed,
-            (Some(Via::WebRtc), _) => Health::Direct,
-            (Some(Via::Relay), _) if self.permit.allows_calls() => Health::Detour,
+            _ if silent_ms >= 4 * patience_ms => Health::Dead,
+            _ if silent_ms >= patience_ms => Health::Hushed,
+            Some(Via::WebRtc) => Health::Direct,
+            Some(Via::Relay) if self.permit.allows_calls() => Health::Detour,
             _ => Health::Fair,
         };
         Tie { peer: self.peer, health, since_ms: self.since_ms }

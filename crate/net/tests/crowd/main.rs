@@ -1,4 +1,4 @@
-//! Rooms of up to 200, with 50 ms between any two.
+//! Rooms of up to 256, with 50 ms between any two.
 
 #[path = "../support/app.rs"]
 #[expect(dead_code, reason = "here peers take turns by the clock")]
@@ -6,7 +6,7 @@ mod app;
 mod room;
 mod workloads;
 
-use cairn_sync::{Change, Map, Order, PeerId, Stream, Via};
+use cairn_sync::{Change, Map, Order, Peer, PeerId, Stream, Via};
 
 use self::app::at;
 use self::room::{Guest, Room};
@@ -30,10 +30,12 @@ fn assert_none_ever_had_over_twelve(room: &Room) {
     assert!(most <= Some(12), "{most:?}");
 }
 
-/// One test, since most of its time goes to filling the room.
+/// One test, since most of its time goes to filling the room. It first holds 256.
 #[test]
 fn two_hundred_build_run_about_and_lose_half() {
-    let mut room = crowd(1, 200, builders);
+    let mut room = crowd(1, 256, builders);
+    room.ids().into_iter().skip(200).for_each(|id| room.leave(id));
+    room.run(10_000);
     let ids = room.ids();
     assert_none_ever_had_over_twelve(&room);
     for &id in &ids {
@@ -241,5 +243,50 @@ fn one_who_is_removed_is_gone_for_all_and_gets_nothing_more() {
         let status = room.status(id);
         let expected = if id == outcast { (0, 0, false) } else { (28, 1, true) };
         assert_eq!((status.peers.len(), status.voxels, status.role.is_ok()), expected);
+    }
+}
+
+#[test]
+fn a_newcomer_on_a_very_slow_line_gets_in() {
+    for delay_ms in [2300, 3200, 4000] {
+        let mut room = crowd(14, 20, builders);
+        let id = room.join(Guest { delay_ms, ..Guest::default() });
+        room.run_until(15 * delay_ms, |room| {
+            assert_eq!(
+                room.members[&id].mesh.status(room.now_ms).unreachable,
+                0,
+                "there is a relay"
+            );
+            let sees_it = |peer: &&Peer| peer.others().any(|it| it.0 == id);
+            room.peers().filter(sees_it).count() == 20 && room.peer(id).is_complete()
+        });
+    }
+}
+
+#[test]
+fn an_audience_that_is_barred_leaves_room_for_a_builder() {
+    let mut room = Room::new(15);
+    room.has_relay = false;
+    room.join(Guest::default());
+    room.fill(140, |_| Guest { is_viewer: true, ..Guest::default() });
+    room.run(10_000);
+    let friend = room.join(Guest::default());
+    room.run_until(10_000, |room| room.peer(friend).others().count() == 2);
+}
+
+#[test]
+fn lists_and_names_come_right_after_machines_have_stalled() {
+    let mut room = crowd(16, 30, builders);
+    for round in 0..8 {
+        room.stall_ms_max = 2500;
+        for (id, member) in &mut room.members {
+            member.name = format!("{} in {round}", id.0);
+        }
+        room.run(5000);
+        room.stall_ms_max = 0;
+        room.run_until(20_000, |room| {
+            let mut shown = room.peers().flat_map(|it| it.others());
+            room.is_whole() && shown.all(|(id, it)| it.name == room.members[&id].name)
+        });
     }
 }

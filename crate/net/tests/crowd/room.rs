@@ -25,7 +25,8 @@ enum Delivery {
     Text(String),
     Relayed(Vec<u8>),
     Open(Call),
-    Frame(Call, Vec<u8>),
+    /// And whether it is reliable.
+    Frame(Call, bool, Vec<u8>),
     Closed(Call),
     FromTab(PeerId, Vec<u8>),
 }
@@ -37,17 +38,23 @@ pub struct Guest {
     pub is_frail: bool,
     /// No call of its connects.
     pub is_walled: bool,
+    /// All to and from it takes this much longer.
+    pub delay_ms: u64,
     /// It is another tab of this one's browser.
     pub beside: Option<PeerId>,
 }
 
 pub struct Member {
     pub guest: Guest,
-    mesh: Mesh,
+    pub mesh: Mesh,
     app: App,
     is_on_server: bool,
     calls: BTreeSet<Call>,
     turn_ms: u64,
+    /// What has come while it was stalled.
+    backlog: Vec<Delivery>,
+    stalled_until_ms: u64,
+    pub name: String,
     /// Where it runs round, if it does.
     centre: [f64; 2],
     pub bytes_received: u64,
@@ -60,10 +67,13 @@ pub struct Room {
     pub members: BTreeMap<PeerId, Member>,
     pub owner: PeerId,
     pub are_moving: bool,
+    pub has_relay: bool,
     /// The side of the square on which players stand, in voxels.
     pub field: u64,
     /// Nothing passes between these and the others.
     pub cut_off: BTreeSet<PeerId>,
+    /// Peers stall at random for up to this long, as on a machine that has too much to do.
+    pub stall_ms_max: u64,
     pub calls_made: usize,
     pub random: Entropy,
     /// To edit and to view.
@@ -90,8 +100,10 @@ impl Room {
             members,
             owner,
             are_moving: false,
+            has_relay: true,
             field: 200,
             cut_off,
+            stall_ms_max: 0,
             calls_made: 0,
             random,
             links,
@@ -196,10 +208,12 @@ impl Room {
         let now_ms = self.now_ms;
         for (to, delivery) in self.in_flight.remove(&now_ms).unwrap_or_default() {
             if let Some(member) = self.members.get_mut(&to) {
-                member.receive(delivery, now_ms);
+                member.backlog.push(delivery);
+                member.turn_ms = now_ms;
             }
         }
-        let due = self.members.iter().filter(|(_, it)| it.turn_ms <= now_ms);
+        let due =
+            self.members.iter().filter(|(_, it)| it.turn_ms.max(it.stalled_until_ms) <= now_ms);
         for id in due.map(|(&id, _)| id).collect::<Vec<_>>() {
             self.turn(id);
         }
@@ -216,6 +230,9 @@ impl Room {
             is_on_server: false,
             calls: BTreeSet::new(),
             turn_ms: self.now_ms,
+            backlog: Vec::new(),
+            stalled_until_ms: 0,
+            name: "Quiet Heron".into(),
             centre: [0; 2].map(|_| (self.random.number() % self.field) as f64),
             bytes_received: 0,
             bytes_sent: 0,
@@ -226,6 +243,12 @@ impl Room {
 
     fn turn(&mut self, id: PeerId) {
         let (now_ms, member) = (self.now_ms, self.members.get_mut(&id).unwrap());
+        std::mem::take(&mut member.backlog).into_iter().for_each(|it| member.receive(it, now_ms));
+        if self.stall_ms_max > 0 {
+            // Most stalls are short.
+            let (lot, halvings) = (self.random.number(), self.random.number() % 8);
+            member.stalled_until_ms = now_ms + ((lot % self.stall_ms_max) >> halvings);
+        }
         member.stand(if self.are_moving { now_ms } else { 0 });
         member.mesh.handle_tick(now_ms);
         for _ in 0..2 {
@@ -249,6 +272,8 @@ impl Room {
 
     fn send_after(&mut self, ms: u64, (from, to): (PeerId, PeerId), delivery: Delivery) {
         if self.cut_off.contains(&from) == self.cut_off.contains(&to) {
+            let delay = |id| self.members.get(&id).map_or(0, |it| it.guest.delay_ms);
+            let ms = ms + delay(from) + delay(to);
             self.in_flight.entry(self.now_ms + ms).or_default().push((to, delivery));
         }
     }
@@ -266,9 +291,10 @@ impl Room {
         match action {
             Action::Open(..) => {
                 member.is_on_server = true;
-                for event in
-                    [json!({ "Welcome": { "relay": true } }), json!({ "IdAssigned": address(id) })]
-                {
+                for event in [
+                    json!({ "Welcome": { "relay": self.has_relay } }),
+                    json!({ "IdAssigned": address(id) }),
+                ] {
                     self.send(id, id, Delivery::Text(event.to_string()));
                 }
                 self.tell_all(id, &json!({ "NewPeer": address(id) }));
@@ -305,9 +331,9 @@ impl Room {
                     self.send_after(CONNECT_MS, (call.peer, id), Delivery::Open(call));
                 }
             }
-            Action::Send { call, frame, .. } => {
+            Action::Send { call, is_reliable, frame } => {
                 member.bytes_sent += frame.len() as u64;
-                self.send(id, call.peer, Delivery::Frame(mirrored(call), frame));
+                self.send(id, call.peer, Delivery::Frame(mirrored(call), is_reliable, frame));
             }
             Action::HangUp(call) => {
                 member.calls.remove(&call);
@@ -324,7 +350,6 @@ impl Room {
 
 impl Member {
     fn receive(&mut self, delivery: Delivery, now_ms: u64) {
-        self.turn_ms = now_ms;
         match delivery {
             Delivery::Text(text) => self.mesh.handle_socket_text(SocketId::Server, &text, now_ms),
             Delivery::Relayed(bytes) => {
@@ -332,9 +357,9 @@ impl Member {
                 self.mesh.handle_socket_binary(SocketId::Server, &bytes, now_ms);
             }
             Delivery::Open(call) => self.mesh.handle_call_open(call, now_ms),
-            Delivery::Frame(call, frame) if self.calls.contains(&call) => {
+            Delivery::Frame(call, is_reliable, frame) if self.calls.contains(&call) => {
                 self.bytes_received += frame.len() as u64;
-                self.mesh.handle_call_frame(call, frame, now_ms);
+                self.mesh.handle_call_frame(call, is_reliable, frame, now_ms);
             }
             Delivery::Frame(..) => {}
             Delivery::Closed(call) => self.mesh.handle_call_closed(call, now_ms),
@@ -352,7 +377,7 @@ impl Member {
         peer.set_presence(Presence {
             player: peer.player(),
             since_unix_ms: at(0).unix_ms,
-            name: "Quiet Heron".into(),
+            name: self.name.clone(),
             colour: 0x80c0ff,
             feet,
             look: Look { yaw: angle as f32, pitch: -0.4 },

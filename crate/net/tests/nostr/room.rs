@@ -205,9 +205,9 @@ impl Room {
                 }
             }
             Action::Signal(call, signal) => self.handle_signal(id, call, signal),
-            Action::Send { call, frame, .. } => {
+            Action::Send { call, is_reliable, frame } => {
                 if let Some((other, call)) = self.other_end(id, call) {
-                    other.mesh.handle_call_frame(call, frame, now_ms);
+                    other.mesh.handle_call_frame(call, is_reliable, frame, now_ms);
                 }
             }
             Action::HangUp(call) => assert!(peer.calls.remove(&call).is_some()),
