@@ -33,15 +33,30 @@ test("eighty bots and two browsers agree", async (t) => {
     await Promise.all(numbers.map(arrive));
   }
   const second = await blind.open(link);
+  await game.untilStatus(second, (now) => now.complete);
   const everyone = [
     ...bots.map((bot) => () => bot.call("status")),
     ...[first, second].map((page) => () => game.status(page)),
   ];
   // One at a time: 82 lists of 81 players at once would starve the room that they describe.
   const counts = [];
+  const pages = await Promise.all([first, second].map(game.status));
+  const names = [...bots.keys()].map((number) => `Pupil ${number} (bot)`);
+  names.push(...pages.map(({ player }) => player.name));
   for (const status of everyone) {
-    const { peers } = await game.until(status, (now) => now.peers.length === BOTS + 1);
-    counts.push(peers.filter(isConnected).length);
+    // Short, so that a failure shows who is missing.
+    const survey = async () => {
+      const { player, peers } = await status();
+      const seen = [player, ...peers].map(({ name }) => name);
+      const lacks = names.filter((name) => !seen.includes(name));
+      return {
+        of: player.name,
+        lists: peers.length,
+        links: peers.filter(isConnected).length,
+        lacks,
+      };
+    };
+    counts.push((await game.until(survey, ({ lists }) => lists === BOTS + 1)).links);
   }
   t.diagnostic(`${Math.min(...counts)} to ${Math.max(...counts)} connections each`);
   assert.ok(Math.max(...counts) <= CONNECTIONS_MAX, `${counts}`);

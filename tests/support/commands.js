@@ -53,9 +53,12 @@ export async function keep(t, ...words) {
   };
 }
 
-/** Starts a bot that ends with the test. It takes one call at a time. */
+/**
+ * Starts a bot that ends with the test. It takes one call at a time. It gives way to browsers and
+ * the server, since a crowd's threads would leave each of theirs a fiftieth of a core.
+ */
 export function startBot(t, link, name) {
-  const child = spawn(BINARY, ["bot", link, "--name", name, "--patience", "60"]);
+  const child = spawn("nice", [BINARY, "bot", link, "--name", name, "--patience", "60"]);
   t.after(() => child.kill("SIGKILL"));
   const closed = once(child, "close");
   let log = "";
