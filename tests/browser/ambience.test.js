@@ -116,11 +116,17 @@ function eavesdrop() {
     constructor() {
       super();
       window.heard.contexts.push(this);
-      const tap = this.createScriptProcessor(4096, 1, 1);
-      tap.onaudioprocess = ({ inputBuffer }) => {
-        window.heard.peak = Math.max(window.heard.peak, ...inputBuffer.getChannelData(0));
+      // This queues what a busy page has yet to read. A script processor would drop it.
+      const tap = new MediaStreamAudioDestinationNode(this, { channelCount: 1 });
+      const [track] = tap.stream.getAudioTracks();
+      const write = (sound) => {
+        const samples = new Float32Array(sound.numberOfFrames);
+        sound.copyTo(samples, { planeIndex: 0 });
+        sound.close();
+        window.heard.peak = Math.max(window.heard.peak, ...samples);
       };
-      tap.connect(this.destination);
+      this.reader = new MediaStreamTrackProcessor({ track, maxBufferSize: 10_000 });
+      this.reader.readable.pipeTo(new WritableStream({ write }));
       Object.defineProperty(this, "destination", { value: tap });
     }
   };

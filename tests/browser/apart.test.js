@@ -49,8 +49,8 @@ test("later work wins over busier work, whose builder is told and brings it back
   await untilDrawn(busy);
   const before = await countMagenta(busy, "covered");
   await button(busy, /^Bring back/).click();
-  await untilVoxel(late, [300, 50, 0], MAGENTA);
   await untilText(busy, "#toast", /^12 voxels brought back/);
+  await untilVoxel(late, [300, 50, 0], MAGENTA);
   await busy.locator("#covered").waitFor({ state: "hidden" });
   await untilDrawn(busy);
   assert.ok((await countMagenta(busy)) > 1.5 * before);
@@ -104,6 +104,8 @@ test("a clock that is a day or a decade wrong is named, and everyone builds on",
   const odd = await blind.open(server.url);
   const link = await game.link(odd);
   const pages = [odd, await blind.open(link), await blind.open(link)];
+  // Whoever has only the odd one for a neighbour cannot tell whose clock is wrong.
+  await game.untilTogether(pages, "webrtc");
   let colour = RED;
   for (const [days, words] of [
     [3652, /clock is 10 years ahead of the others/],

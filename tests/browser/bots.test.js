@@ -50,7 +50,11 @@ test("eight bots and two browsers fight over one region, and end with one world"
     listed.map(({ name }) => name).sort(),
     bots.map((_, number) => `B${number} (bot)`),
   );
-  assert.match(await first.locator("body").textContent(), /B7 \(bot\)/);
+  // The page's list follows the worker's next report.
+  await game.until(
+    () => first.locator("body").textContent(),
+    (text) => /B7 \(bot\)/.test(text),
+  );
 
   await Promise.all(
     fighters.map(async (call, fighter) => {

@@ -66,6 +66,8 @@ test("a typed line is completed, shown to a friend, corrected and recalled", asy
     (count) => count > 500,
   );
   await page.keyboard.type(",ston 5");
+  // The mark alone may be left from a shorter line, and Enter would then send this one.
+  await page.locator("#chat-text[aria-invalid]").waitFor();
   await untilText(page, "#command-slip mark", /^ston$/);
   await screenshot(page, "command");
   await until(

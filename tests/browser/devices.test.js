@@ -42,7 +42,7 @@ test("WebKit joins, builds and draws, on localhost and on plain HTTP", async (t)
 function poseAsGpu() {
   delete HTMLCanvasElement.prototype.transferControlToOffscreen;
   delete window.OffscreenCanvas;
-  window.seen = { provoking: [], discarded: 0, samples: 0, errors: 0 };
+  window.seen = { provoking: [], discarded: 0, samples: 0, samplesMax: 0, errors: 0 };
   const gl = WebGL2RenderingContext.prototype;
   const wrap = (name, instead) => {
     const real = gl[name];
@@ -56,6 +56,7 @@ function poseAsGpu() {
   wrap("invalidateFramebuffer", () => void window.seen.discarded++);
   wrap("renderbufferStorageMultisample", (_, samples) => {
     window.seen.samples = samples;
+    window.seen.samplesMax = Math.max(window.seen.samplesMax, samples);
   });
   wrap("flush", function () {
     window.seen.errors += Math.sign(this.getError());
@@ -85,8 +86,9 @@ async function openOnGpu(t, options) {
 
 test("a GPU gets antialiasing, its hints, and less to do while frames are late", async (t) => {
   const { page, untilRenderer } = await openOnGpu(t);
-  const { provoking, discarded, samples } = await page.evaluate(() => window.seen);
-  assert.deepEqual([provoking, discarded > 0, samples], [[0x8e4d], true, 4]);
+  // On a busy machine, frames may have been late already.
+  const { provoking, discarded, samplesMax } = await page.evaluate(() => window.seen);
+  assert.deepEqual([provoking, discarded > 0, samplesMax], [[0x8e4d], true, 4]);
   await page.evaluate(() => Object.assign(window, { slowMs: 60 }).slowMs);
   const { device } = await untilRenderer(({ thrift }) => thrift >= 2);
   const [width, now] = await page.evaluate(() => [

@@ -14,6 +14,16 @@ const KEY = "AQBoaWdobGFuZHMgZ3JvdW5kA-oHAAAAyAOoG652";
 
 const isGreen = (red, green, blue) => green > red + 10 && green > blue + 30;
 
+/** Runs in the page. The lake's shore moves with the seed, which is four random bytes. */
+function fixSeeds() {
+  const random = crypto.getRandomValues.bind(crypto);
+  crypto.getRandomValues = (bytes) => {
+    if (bytes.byteLength !== 4) return random(bytes);
+    new DataView(bytes.buffer, bytes.byteOffset).setUint32(0, 2026, true);
+    return bytes;
+  };
+}
+
 test("the highlands are the same as in crate/world/tests/highlands.rs", async (t) => {
   const { server, browser } = await setUp(t);
   const page = await browser.open(new URL(`?room#${KEY}`, server.url).href);
@@ -39,8 +49,12 @@ test("the highlands are the same as in crate/world/tests/highlands.rs", async (t
 
 test("each ground has a picture, and the highlands can be stood on up to their peaks", async (t) => {
   const { server, browser } = await setUp(t);
-  const page = await browser.open(server.url, { viewport: DESKTOP });
+  const machine = await browser.machine({ viewport: DESKTOP });
+  await machine.context.addInitScript(fixSeeds);
+  const page = await machine.open(server.url);
   await game.choose(page, "Menu");
+  // The list of worlds pushes the pictures down when it comes.
+  await page.locator(".world").waitFor();
   const pictures = page.locator("#grounds img");
   await until(
     () => pictures.evaluateAll((all) => all.filter((it) => it.naturalWidth > 0).length),

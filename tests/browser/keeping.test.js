@@ -66,6 +66,8 @@ test("the room outlives its creator", async (t) => {
   const link = await game.link(creator);
   const friend = await away.open(link);
   await untilTogether([creator, friend], "webrtc");
+  // The history follows the world, and only the creator has it.
+  await game.untilStatus(friend, ({ historyMissing }) => historyMissing === 0);
   await home.close();
 
   const checkFriends = await build(friend, 1, BLUE);

@@ -39,7 +39,15 @@ async function buildNoise() {
 
 /** The first calls of a page: how things stand, a write nearby, and a far write that is undone. */
 function actAtOnce([near, far]) {
+  // Calls wait for their code. So must the worker, or it could read everything meanwhile.
+  const { promise: called, resolve } = Promise.withResolvers();
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (...given) {
+    called.then(() => postMessage.apply(this, given));
+  };
   addEventListener("DOMContentLoaded", () => {
+    // This one needs no answer from the worker.
+    resolve(cairn.cancel());
     const calls = [
       cairn.status(),
       cairn.set(...near, 0x01ff0000),
