@@ -127,6 +127,12 @@ test("an invitation gives a role once, roles change, and the room is handed over
 
   const dis = await game.link(admin);
   await button(owner, /Close link.*Di's link/).click();
+  // A member who has not heard of it would still let a newcomer in.
+  await until(
+    () => call(owner, "invitations"),
+    (all) => !all.some(({ by, open }) => open && by.name === "Di"),
+  );
+  await untilTogether([owner, admin, builder]);
   await untilWarned(await blind.open(dis), /link has been closed/);
   await owner.getByLabel("Role: Di").selectOption("owner");
   await Promise.all([untilRole(admin, "owner"), untilRole(owner, "admin")]);
@@ -233,7 +239,7 @@ test("a viewer gets no chat, board or address until the owner allows it", async 
   });
   const viewer = await machine.open(await game.link(owner, { view: true }));
   // Its digest differs, since that covers the chat.
-  await untilStatus(viewer, (now) => now.synced && now.voxels === 1);
+  await untilStatus(viewer, (now) => now.synced && now.voxels === 1 && now.peers.length > 0);
   assert.equal((await status(viewer)).peers[0].via, "relay");
   await untilText(owner, "#players", /viewer/);
   const seen = async () => [await call(viewer, "chat"), await call(viewer, "board")];
@@ -242,7 +248,8 @@ test("a viewer gets no chat, board or address until the owner allows it", async 
 
   await choose(owner, "Members");
   await owner.getByText("What viewers may do").click();
-  await owner.getByLabel("Write in the chat").check();
+  // Not `check`, which fails if an answer from before the click clears the tick for a moment.
+  await owner.getByLabel("Write in the chat").click();
   await until(seen, ([chat, board]) => chat[0]?.text === "For members" && board === "No lava.");
   await call(viewer, "say", "Hello");
   await until(
@@ -250,7 +257,7 @@ test("a viewer gets no chat, board or address until the owner allows it", async 
     (chat) => chat[1]?.text === "Hello",
   );
   await assert.rejects(game.set(viewer, [0, 61, 0], RED), /view link/);
-  await owner.getByLabel("Connect directly").check();
+  await owner.getByLabel("Connect directly").click();
   await untilTogether([owner, viewer], "webrtc");
   assert.ok((await viewer.evaluate(() => window.calls)) > 0);
 });

@@ -76,8 +76,15 @@ test("keys alone find a block, fill several slots, and go back to building", asy
     () => call(page, "describe", x, y + 1, z),
     (name) => name === "marble_ramp[facing=north,color=#103455]",
   );
+  // The name is up for two seconds, which a look from outside can miss.
+  await page.locator("#held-name").evaluate((name) => {
+    const note = () => {
+      window.wasNamed ||= name.checkVisibility() && name.textContent === "oak door";
+    };
+    new MutationObserver(note).observe(name, { attributes: true, childList: true });
+  });
   await keyboard.press("Digit6");
-  await page.locator("#held-name", { hasText: "oak door" }).waitFor();
+  await until(() => page.evaluate(() => window.wasNamed));
   await page.waitForSelector("#held-name", { state: "hidden" });
 });
 
@@ -99,6 +106,8 @@ test("the mouse mixes a material, a shape and a colour, or makes a plain one", a
   await button(page, "#ffffff").click();
   await untilHeld(page, "plain_glowing[color=#ffffff]");
   await keyboard.press("KeyE");
+  // A lock that came after the next opening would take the mouse from the palette.
+  await until(() => page.evaluate(() => document.pointerLockElement !== null));
   await untilClosed(page);
 
   await open(page);

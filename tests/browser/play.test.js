@@ -12,7 +12,9 @@ const LEVEL = { yaw: 0, pitch: 0 };
 
 async function start(t, viewport = { width: 560, height: 420 }) {
   const { server, browser } = await setUp(t);
-  return browser.open(server.url, { viewport });
+  const page = await browser.open(server.url, { viewport });
+  await game.untilUncovered(page);
+  return page;
 }
 
 async function startOnFloor(t) {

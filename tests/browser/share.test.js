@@ -15,6 +15,8 @@ async function share(t, options, origin = "url") {
   const page = await browser.open(server[origin], { viewport: DESKTOP });
   await button(page, "Share").click();
   await page.waitForSelector("#share[open]");
+  // Until the server has named its addresses, the link is a stand-in.
+  await page.waitForSelector("#reach-unknown", { state: "hidden" });
   const [link, text] = [await page.inputValue("#share-link"), await page.innerText("#share")];
   return { server, browser, page, link, text };
 }

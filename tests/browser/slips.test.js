@@ -14,6 +14,7 @@ async function start(t, viewport = VIEWPORT) {
   const { server, browser, blind } = await setUp(t);
   const machine = await browser.machine({ viewport });
   const page = await machine.open(server.url);
+  await game.untilUncovered(page);
   // High above the meadow, where there is little to draw.
   await game.goTo(page, [0.5, 900, 0.5]);
   await game.fill(page, [-12, 899, -12], [12, 899, 12], GREY);
@@ -31,6 +32,12 @@ async function start(t, viewport = VIEWPORT) {
 }
 
 const isLocked = (page) => page.evaluate(() => document.pointerLockElement !== null);
+
+/** The list of worlds comes later than the menu, and clears its message. */
+async function openMenu(page) {
+  await game.choose(page, "Menu");
+  await page.locator(".world").first().waitFor();
+}
 
 async function hold(keyboard, key) {
   for (let press = 0; press < 4; press++) await keyboard.down(key);
@@ -138,10 +145,9 @@ test("a double click does one thing, and never reaches the world", async (t) => 
   assert.deepEqual(await call(page, "places"), places);
   await keyboard.press("Escape");
 
-  await game.choose(page, "Menu");
+  await openMenu(page);
   await game.leaveBy(page, () => button(page, "New void").dblclick());
-  await game.choose(page, "Menu");
-  await page.locator(".world").first().waitFor();
+  await openMenu(page);
   assert.equal(await page.locator(".world").count(), 2);
 });
 
@@ -276,7 +282,7 @@ test("what changes nothing, or is refused, says so", async (t) => {
   await game.choose(page, "Tools");
   await button(page, "Deselect").click();
 
-  await game.choose(page, "Menu");
+  await openMenu(page);
   await button(page, "Export .vox").click();
   await untilText(
     page,
@@ -318,7 +324,7 @@ test("Help lists what works now, with the player's own keys", async (t) => {
   assert.doesNotMatch(await help(), /Fly|Jump|Free the mouse|Choose a voxel/);
   await keyboard.press("F4");
 
-  await game.choose(page, "Menu");
+  await openMenu(page);
   await page.click("#keys summary");
   await button(page, /^Fly/).click();
   await keyboard.press("KeyW");

@@ -104,7 +104,11 @@ test("names from peers stay text, under a strict Content-Security-Policy", async
   await game.untilText(friend, "#players", /^<img src=x onerror=ran=1>山🦊\s+WebRTC\s+Follow$/);
   await friend.keyboard.press("F3");
   await game.untilText(friend, "#diagnostics", /<img src=x/);
-  assert.equal(await friend.title(), `</title>${markup} · Cairn`);
+  // The world's name comes with the world, which may be after the player's.
+  await game.until(
+    () => friend.title(),
+    (title) => title === `</title>${markup} · Cairn`,
+  );
   await untilDrawn(friend);
   await screenshot(friend, "names");
 

@@ -54,11 +54,19 @@ test("newcomers appear at the spawn point, and can follow a friend until any inp
   await game.goTo(page, [0.5, 500, 0.5]);
   const keeper = await blind.open(await game.link(page));
   await untilStatus(keeper, ({ player }) => `${player.position}` === "100.5,300,0.5");
+  // The spawn point can come before the rest of the world.
+  await game.untilTogether([page, keeper]);
   await page.close();
 
   const guest = await browser.open(await game.link(keeper), { viewport: WINDOW });
   await game.untilTogether([guest, keeper]);
+  // Before anyone is in it: between the two fills, they would be lifted out.
+  await game.fill(guest, [-20, 698, -20], [20, 704, 20], game.GREY);
+  await game.fill(guest, [-5, 699, -5], [5, 703, 5], game.AIR);
+  await game.untilTogether([guest, keeper]);
   await game.choose(guest, "Players");
+  // A new route rebuilds the row, and a click that spans that is lost.
+  await untilText(guest, "#players", /^.+\s+WebRTC\s+Follow$/);
   await button(guest, /^Follow/).dblclick({ delay: 60 });
   await game.goTo(keeper, [0.5, 700, 0.5], { yaw: 1, pitch: 0 });
   const isBehind = ({ player }) =>
@@ -67,8 +75,6 @@ test("newcomers appear at the spawn point, and can follow a friend until any inp
   await untilText(guest, "#work", /Following/);
   // Two who followed each other would fly off.
   await keeper.waitForSelector("[data-follow][hidden]", { state: "attached" });
-  await game.fill(guest, [-20, 698, -20], [20, 704, 20], game.GREY);
-  await game.fill(guest, [-5, 699, -5], [5, 703, 5], game.AIR);
   const { voxels } = await status(guest);
   await guest.mouse.click(320, 250, { button: "right" });
   await guest.waitForSelector("#work", { state: "hidden" });
@@ -103,6 +109,8 @@ test("Share opens at once and says what its link allows", async (t) => {
   const machine = await browser.machine({ viewport: WINDOW });
   await machine.context.addInitScript(
     (url) => {
+      // The page's clock stands, or it would give the server up after 8 s.
+      performance.now = () => 0;
       window.WebSocket = class extends WebSocket {
         constructor() {
           super(url);

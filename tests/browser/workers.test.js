@@ -149,6 +149,13 @@ for (const comesBack of [true, false]) {
     });
     await game.set(page, [0, 9, -3], RED);
     await until(() => renderer.evaluate(() => Boolean(self.context)));
+    if (comesBack) {
+      // The renderer gives a lost context up after 3 s, and building the wall may take longer.
+      await renderer.evaluate(() => {
+        const later = setTimeout;
+        self.setTimeout = (run, ms) => later(run, ms < 3000 ? ms : 600_000);
+      });
+    }
     await renderer.evaluate(async () => {
       self.breaker = self.context.getExtension("WEBGL_lose_context");
       const lost = new Promise((done) =>
