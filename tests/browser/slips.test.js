@@ -33,7 +33,7 @@ async function start(t, viewport = VIEWPORT) {
 
 const isLocked = (page) => page.evaluate(() => document.pointerLockElement !== null);
 
-/** The list of worlds comes later than the menu, and clears its message. */
+/** The list of worlds comes later than the menu, and moves its buttons. */
 async function openMenu(page) {
   await game.choose(page, "Menu");
   await page.locator(".world").first().waitFor();

@@ -48,7 +48,10 @@ impl SizingDialog {
         dom::listen(&this, &form, "submit", |it, _| {
             it.answer.take().map(|answer| answer.send(it.options()));
         });
-        dom::listen(&this, this.dialog.element(), "close", |it, _| drop(it.answer.take()));
+        // The event is late, and by then the next question may be up.
+        dom::listen(&this, this.dialog.element(), "close", |it, _| {
+            (!it.dialog.is_open()).then(|| it.answer.take());
+        });
         this
     }
 

@@ -110,8 +110,9 @@ impl WorldsPanel {
     fn attempt(&self, change: impl Future<Output = Result<(), StoreError>> + 'static) {
         let menu = self.menu.clone();
         spawn_local(async move {
-            let failure = |StoreError(cause)| format!("This browser could not do that: {cause}.");
-            menu.tell(&change.await.err().map(failure).unwrap_or_default());
+            if let Err(StoreError(cause)) = change.await {
+                menu.tell(&format!("This browser could not do that: {cause}."));
+            }
         });
     }
 
