@@ -136,7 +136,7 @@ impl<'a> Waits<'a> {
                 cause: server_error.unwrap_or_else(|| "it does not answer".into()),
             },
             _ if mesh.connecting + mesh.unreachable > 0 => {
-                let cause = if mesh.unreachable > 0 { Error::NoRoute } else { Error::Stalled };
+                let cause = if mesh.has_relay { Error::Stalled } else { Error::NoRoute };
                 mesh.route_advice.map_or(cause, Error::NoDirectRoute)
             }
             _ if mesh.shielded > 0 => Error::NoDirectRoute(cairn_net::SHIELDED),

@@ -31,6 +31,8 @@ const COPY_BYTES_MAX: usize = 128;
 pub struct MeshStatus {
     /// The best of the signaling server and the Nostr relays.
     pub server: ServerState,
+    /// Whether the signaling server carries frames for those whom WebRTC does not reach.
+    pub has_relay: bool,
     /// Peers that were just met, and have no route yet.
     pub connecting: usize,
     /// Peers that were met, and that no transport reaches.
@@ -49,6 +51,7 @@ impl MeshStatus {
     /// That of a network which has been shut down.
     pub const CLOSED: Self = Self {
         server: ServerState::Unreachable,
+        has_relay: false,
         connecting: 0,
         unreachable: 0,
         shielded: 0,
@@ -320,6 +323,7 @@ impl Mesh {
         let is_choosing = self.remotes.is_empty() && self.circle.known().any(is_there);
         MeshStatus {
             server: self.meeting.state(),
+            has_relay: self.welcome().is_some_and(|it| it.relay),
             connecting: waiting().count() - unreachable + usize::from(is_choosing),
             unreachable,
             shielded: self.remotes.values().filter(is_shielded).count(),
