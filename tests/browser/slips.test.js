@@ -96,6 +96,9 @@ test("shortcuts work in any script, and a held key or button acts as often as it
   await page.close({ runBeforeUnload: true });
   assert.equal((await asked).type(), "beforeunload");
   await (await asked).dismiss();
+  // It stays. Chromium can crash if its window goes before the dialog has.
+  await keyboard.up("Control");
+  assert.equal(await voxels(), FLOOR);
 });
 
 test("a double click does one thing, and never reaches the world", async (t) => {
