@@ -113,8 +113,11 @@ fn seeds_that_once_failed() {
     let circling = [243];
     // A wiped store that was also full waited for two checkpoints, each of which waited for the other.
     let stuck = [822];
+    // Our own work was not known for ours until its damaged certificate had come again.
+    let disowned = [21359];
     folded
         .into_iter()
+        .chain(disowned)
         .chain(stuck)
         .chain(undelivered)
         .chain(set_aside)
