@@ -52,9 +52,7 @@ test("each ground has a picture, and the highlands can be stood on up to their p
   const machine = await browser.machine({ viewport: DESKTOP });
   await machine.context.addInitScript(fixSeeds);
   const page = await machine.open(server.url);
-  await game.choose(page, "Menu");
-  // The list of worlds pushes the pictures down when it comes.
-  await page.locator(".world").waitFor();
+  await game.openMenu(page);
   const pictures = page.locator("#grounds img");
   await until(
     () => pictures.evaluateAll((all) => all.filter((it) => it.naturalWidth > 0).length),

@@ -130,9 +130,7 @@ test("the menu exports each format, and says what the file holds", async (t) => 
   const files = [];
   page.on("download", async (it) => files.push(await downloaded(it)));
   const named = (name) => game.until(() => files.find((it) => it.name === name));
-  await game.choose(page, "Menu");
-  // The list of worlds comes later than the menu, and moves its buttons.
-  await page.locator(".world").waitFor();
+  await game.openMenu(page);
   for (const kind of ["vox", "schem", "glb", "obj", "stl"]) {
     await page.getByLabel("The model's format").selectOption(kind);
     await button(page, `Export .${kind}`).click();

@@ -33,12 +33,6 @@ async function start(t, viewport = VIEWPORT) {
 
 const isLocked = (page) => page.evaluate(() => document.pointerLockElement !== null);
 
-/** The list of worlds comes later than the menu, and moves its buttons. */
-async function openMenu(page) {
-  await game.choose(page, "Menu");
-  await page.locator(".world").first().waitFor();
-}
-
 async function hold(keyboard, key) {
   for (let press = 0; press < 4; press++) await keyboard.down(key);
   await keyboard.up(key);
@@ -148,9 +142,9 @@ test("a double click does one thing, and never reaches the world", async (t) => 
   assert.deepEqual(await call(page, "places"), places);
   await keyboard.press("Escape");
 
-  await openMenu(page);
+  await game.openMenu(page);
   await game.leaveBy(page, () => button(page, "New void").dblclick());
-  await openMenu(page);
+  await game.openMenu(page);
   assert.equal(await page.locator(".world").count(), 2);
 });
 
@@ -285,7 +279,7 @@ test("what changes nothing, or is refused, says so", async (t) => {
   await game.choose(page, "Tools");
   await button(page, "Deselect").click();
 
-  await openMenu(page);
+  await game.openMenu(page);
   await button(page, "Export .vox").click();
   await untilText(
     page,
@@ -327,7 +321,7 @@ test("Help lists what works now, with the player's own keys", async (t) => {
   assert.doesNotMatch(await help(), /Fly|Jump|Free the mouse|Choose a voxel/);
   await keyboard.press("F4");
 
-  await openMenu(page);
+  await game.openMenu(page);
   await page.click("#keys summary");
   await button(page, /^Fly/).click();
   await keyboard.press("KeyW");

@@ -60,6 +60,12 @@ export async function choose(page, name) {
   await wanted.click();
 }
 
+/** Opens the menu, and waits for its list of worlds, which comes later and moves the rest. */
+export async function openMenu(page) {
+  await choose(page, "Menu");
+  await page.locator(".world").first().waitFor();
+}
+
 /** Does something that opens another page in this tab, and waits for that. */
 export const leaveBy = (page, act) => Promise.all([page.waitForEvent("load"), act()]);
 
