@@ -290,6 +290,14 @@ fn two_who_follow_each_other_stay_where_they_are() {
 }
 
 #[test]
+fn a_new_name_is_reported_before_the_turn_is_over() {
+    let mut room = Room::new();
+    room.fill(US, floor(0, 1), BRICK);
+    room.games[US].handle(Input::Profile(Profile { name: "Ada".into(), colour: 0 }), room.now);
+    assert_eq!(room.games[US].report(&Health::default(), room.now).label, "Ada");
+}
+
+#[test]
 fn a_call_whose_code_does_not_come_fails_alone_and_the_next_tries_again() {
     let mut room = Room { served: Some(None), ..Room::new() };
     let refusal = room.call(US, Call::Run(Command::History {})).unwrap_err();

@@ -120,6 +120,8 @@ impl Game {
             Input::Profile(profile) => {
                 self.persona = Persona::new(profile, true, &mut self.me, now);
                 self.crier.tell_again();
+                // A report has the name that the others are shown, and one may be asked for next.
+                self.publish(now);
             }
             Input::ShowEarlierChat => self.crier.show_earlier_chat(),
             Input::Hold(voxel) => self.calls.hold(voxel),
