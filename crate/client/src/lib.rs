@@ -16,6 +16,7 @@ pub mod governor;
 pub mod hotbar;
 pub mod messages;
 pub mod orbit;
+pub mod pacer;
 pub mod profile;
 pub mod ring;
 pub mod scene;

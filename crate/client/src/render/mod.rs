@@ -1,6 +1,6 @@
 //! WebGL2, in a worker or on the page, drawing only when something has changed.
 //!
-//! [`pacer`] decides when to draw, [`stage`] what a frame shows, and [`painter`] how.
+//! [`pacer`](crate::pacer) decides when to draw, [`stage`] what a frame shows, and [`painter`] how.
 
 mod avatar;
 mod bloom;
@@ -14,7 +14,6 @@ mod inscriptions;
 mod label;
 mod model;
 mod outline;
-mod pacer;
 mod painter;
 mod patch;
 mod quality;

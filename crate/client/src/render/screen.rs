@@ -5,13 +5,13 @@ use glam::DVec2;
 use wasm_bindgen::JsCast;
 use web_sys::WebGl2RenderingContext;
 
-use super::gl::Gl;
-use super::pacer::{Change, Pacer};
+use super::gl::{Fence, Gl};
 use super::painter::Painter;
 use super::stage::{Shot, Stage};
 use super::{Canvas, RenderStats};
 use crate::browser::{enter_phase, field, object};
 use crate::governor::Governor;
+use crate::pacer::{Change, Pacer};
 use crate::scene::Scene;
 use crate::settings::Device;
 
@@ -30,7 +30,7 @@ pub struct Screen {
     /// What the canvas shows, unless it must be drawn again in any case.
     shown: Option<Shot>,
     last_view_ms: f64,
-    pacer: Pacer,
+    pacer: Pacer<Fence>,
     governor: Governor,
     /// When the last frame was drawn, if another has been wanted ever since.
     wanted_since_ms: Option<f64>,
@@ -56,7 +56,7 @@ impl Screen {
             pixel_ratio: 1.0,
             shown: None,
             last_view_ms: f64::NEG_INFINITY,
-            pacer: Pacer::default(),
+            pacer: Pacer::new(Fence::is_passed),
             governor: Governor::default(),
             wanted_since_ms: None,
             is_phone,
@@ -79,7 +79,7 @@ impl Screen {
 
     /// Lets go of all that lived on a lost context.
     pub fn tear_down(&mut self) {
-        (self.painter, self.shown, self.pacer) = (None, None, Pacer::default());
+        (self.painter, self.shown, self.pacer) = (None, None, Pacer::new(Fence::is_passed));
     }
 
     pub fn resize(&mut self, css_size: DVec2, pixel_ratio: f64) {

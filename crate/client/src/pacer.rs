@@ -1,0 +1,145 @@
+//! When to draw: never faster than frames are finished, and sparingly when the CPU draws them.
+
+/// A browser reports a finished frame late, so a GPU needs some slack to keep its rate.
+const GPU_FRAMES_IN_FLIGHT_MAX: usize = 3;
+/// In software, new meshes wait until no more have come for this long, or for this long in all.
+const MESH_QUIET_MS: f64 = 40.0;
+const MESH_WAIT_MS_MAX: f64 = 600.0;
+const REST_MS_MAX: f64 = 2000.0;
+/// WebKit calls any renderer a GPU. One whose last two frames took this long is paced as software.
+const SLOW_MS: f64 = 250.0;
+/// Some drivers never say that a frame is finished, which would freeze the picture. A fence is given
+/// up after this long, and several times as long as the last frame took.
+const FENCE_MS_MAX: f64 = 3000.0;
+/// On a busy machine, software can take that long for its first frame.
+const SOFTWARE_FENCE_MS_MAX: f64 = 30_000.0;
+
+/// How what should be shown differs from what is, meshes aside.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    /// The player has moved or turned, and is waiting to see it.
+    View,
+    /// Avatars or outlines have changed.
+    Others,
+}
+
+/// Tell it of meshes and frames, and ask it before each frame. An `F` is a frame's fence.
+pub struct Pacer<F> {
+    is_passed: fn(&F) -> bool,
+    /// Unfinished frames, and when each was begun.
+    in_flight: Vec<(F, f64)>,
+    /// One that was given up. Until it passes after all, no other is waited for.
+    overdue: Option<(F, f64)>,
+    /// How long the last finished frame took, and the one before it.
+    took_ms: [f64; 2],
+    /// When the first and the last of the meshes that are not on screen came.
+    meshes_ms: Option<(f64, f64)>,
+    /// A software renderer rests for as long as its last frame took, unless the view changes.
+    /// That leaves the CPU to the work of which the frames would only show a part.
+    rest_until_ms: f64,
+}
+
+impl<F> Pacer<F> {
+    /// `is_passed` says whether a frame is finished.
+    pub fn new(is_passed: fn(&F) -> bool) -> Self {
+        let (in_flight, overdue, took_ms, meshes_ms, rest_until_ms) = Default::default();
+        Self { is_passed, in_flight, overdue, took_ms, meshes_ms, rest_until_ms }
+    }
+
+    /// A mesh has come.
+    pub fn handle_mesh(&mut self, now_ms: f64) {
+        self.meshes_ms.get_or_insert((now_ms, now_ms)).1 = now_ms;
+    }
+
+    /// A frame has been submitted.
+    pub fn handle_frame(&mut self, fence: F, start_ms: f64) {
+        self.in_flight.extend(self.overdue.is_none().then_some((fence, start_ms)));
+        self.meshes_ms = None;
+    }
+
+    /// Whether to draw now.
+    pub fn is_due(&mut self, change: Option<Change>, is_software: bool, now_ms: f64) -> bool {
+        self.check_fences(if is_software { SOFTWARE_FENCE_MS_MAX } else { FENCE_MS_MAX }, now_ms);
+        if !is_software && self.took_ms.iter().any(|&ms| ms < SLOW_MS) {
+            let is_stale = change.is_some() || self.meshes_ms.is_some();
+            return is_stale && self.in_flight.len() < GPU_FRAMES_IN_FLIGHT_MAX;
+        }
+        let are_meshes_ripe = self.meshes_ms.is_some_and(|(first_ms, last_ms)| {
+            now_ms - last_ms >= MESH_QUIET_MS || now_ms - first_ms >= MESH_WAIT_MS_MAX
+        });
+        let is_rested = now_ms >= self.rest_until_ms;
+        self.in_flight.is_empty()
+            && (change == Some(Change::View) || is_rested && (change.is_some() || are_meshes_ripe))
+    }
+
+    /// Whether a mesh is still to be drawn, or a frame to be finished.
+    pub fn is_busy(&self) -> bool {
+        self.meshes_ms.is_some() || !self.in_flight.is_empty()
+    }
+
+    fn check_fences(&mut self, least_patience_ms: f64, now_ms: f64) {
+        let is_passed = |(fence, _): &mut (F, f64)| (self.is_passed)(fence);
+        let passed = self.in_flight.extract_if(.., is_passed);
+        for (_, start_ms) in passed.chain(self.overdue.take_if(is_passed)) {
+            self.took_ms = [now_ms - start_ms, self.took_ms[0]];
+            self.rest_until_ms = now_ms + self.took_ms[0].min(REST_MS_MAX);
+        }
+        let patience_ms = least_patience_ms + 4.0 * self.took_ms[0];
+        if self.in_flight.first().is_some_and(|(_, start_ms)| now_ms - start_ms > patience_ms) {
+            self.overdue = self.in_flight.drain(..).next();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+    use std::collections::VecDeque;
+    use std::rc::Rc;
+
+    use super::*;
+
+    /// Runs a renderer for a minute, with a new mesh every 20 ms. Gives how many frames it was sent,
+    /// and how many of those it has finished.
+    fn run(frame_ms: f64, change: Option<Change>, is_software: bool) -> (usize, usize) {
+        let mut pacer = Pacer::new(|fence: &Rc<Cell<bool>>| fence.get());
+        let (mut queue, mut sent) = (VecDeque::<(Rc<Cell<bool>>, f64)>::new(), 0);
+        for now_ms in (0..3000).map(|tick| f64::from(tick) * 20.0) {
+            while let Some((fence, _)) = queue.pop_front_if(|it| it.1 <= now_ms) {
+                fence.set(true);
+            }
+            pacer.handle_mesh(now_ms);
+            if pacer.is_due(change, is_software, now_ms) {
+                let (fence, begun_ms) = (Rc::default(), queue.back().map_or(now_ms, |it| it.1));
+                pacer.handle_frame(Rc::clone(&fence), now_ms);
+                queue.push_back((fence, begun_ms + frame_ms));
+                sent += 1;
+            }
+        }
+        (sent, sent - queue.len())
+    }
+
+    #[test]
+    fn a_gpu_shows_each_mesh_at_once() {
+        assert_eq!(run(10.0, None, false).0, 3000);
+    }
+
+    #[test]
+    fn a_slow_one_rests_as_software_does_unless_the_view_changes() {
+        assert!((55..65).contains(&run(500.0, None, false).1));
+        assert!(run(500.0, Some(Change::View), false).1 > 110);
+    }
+
+    #[test]
+    fn one_that_takes_seconds_is_not_buried_in_frames() {
+        for (frame_ms, is_software) in [(2000.0, false), (8000.0, true)] {
+            let (sent, finished) = run(frame_ms, Some(Change::View), is_software);
+            assert!(sent <= finished + 1, "{sent} against {finished}");
+        }
+    }
+
+    #[test]
+    fn fences_that_never_pass_stop_no_frames() {
+        assert!(run(f64::INFINITY, Some(Change::View), false).0 > 2800);
+    }
+}
