@@ -48,6 +48,13 @@ impl Dialog {
         self.element.close();
     }
 
+    /// The browser tells of a closing late. If the dialog is open again by then, that is no news.
+    pub fn on_close(&self, then: impl Fn() + 'static) {
+        dom::listen(self, &self.element, "close", move |it, _| {
+            (!it.is_open()).then(&then);
+        });
+    }
+
     pub fn is_open(&self) -> bool {
         self.element.open()
     }

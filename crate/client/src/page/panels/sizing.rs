@@ -48,10 +48,8 @@ impl SizingDialog {
         dom::listen(&this, &form, "submit", |it, _| {
             it.answer.take().map(|answer| answer.send(it.options()));
         });
-        // The event is late, and by then the next question may be up.
-        dom::listen(&this, this.dialog.element(), "close", |it, _| {
-            (!it.dialog.is_open()).then(|| it.answer.take());
-        });
+        let sizing = this.clone();
+        this.dialog.on_close(move || drop(sizing.answer.take()));
         this
     }
 

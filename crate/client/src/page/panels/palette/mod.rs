@@ -75,10 +75,8 @@ impl PalettePanel {
         dom::listen(self, dialog, "keydown", move |it, event| {
             it.press(event.unchecked_ref(), &keys)
         });
-        // It comes a moment after the closing, by when the palette may be open again.
-        dom::listen(self, dialog, "close", |it, _| {
-            (!it.dialog.is_open()).then(|| it.hotbar.lend_slots(None));
-        });
+        let palette = self.clone();
+        self.dialog.on_close(move || palette.hotbar.lend_slots(None));
     }
 
     pub fn open(&self) {
