@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use cairn_sync::{Age, Now, Operation, Peer, PlayerId};
-use cairn_world::{Stamp, World, WorldPos};
+use cairn_world::{Stamp, World, WorldPos, WriterId};
+use litemap::LiteMap;
 
 use crate::Trespass;
 use crate::claims::trespass::Trespasses;
@@ -19,6 +20,9 @@ const SLICE_COST_MAX: usize = 20_000;
 #[derive(Default)]
 pub struct Watch {
     unindexed: VecDeque<Age>,
+    /// The edits of writers whose certificates were damaged in the store. They are read again once
+    /// those have come, and say whose they are.
+    unattributed: LiteMap<WriterId, Vec<Age>>,
     index: Index,
     steps: Steps,
     /// How many operations were folded when the index was last pruned.
@@ -50,7 +54,9 @@ impl Watch {
 
     /// Whether it has yet to look through something for covered work or trespass.
     pub fn is_searching(&self, peer: &Peer, now: Now) -> bool {
-        self.trespasses.has_work() || (can_tell_covers(peer, now) && self.covers.has_work(peer))
+        self.newly_known(peer).is_some()
+            || self.trespasses.has_work()
+            || (can_tell_covers(peer, now) && self.covers.has_work(peer))
     }
 
     /// What was removed from an empty place of the present world, or of a replay's.
@@ -122,17 +128,31 @@ impl Watch {
 
     pub(crate) fn index_some(&mut self, peer: &Peer) -> bool {
         let mut cost = 0;
+        while let Some(writer) = self.newly_known(peer) {
+            let ages = self.unattributed.remove(&writer).unwrap_or_default();
+            for operation in ages.into_iter().filter_map(|age| peer.log().at(age)) {
+                self.unindexed.push_back(operation.age());
+                self.trespasses.handle_operation(operation);
+            }
+        }
         while cost < SLICE_COST_MAX
             && let Some(age) = self.unindexed.pop_front()
         {
             cost += 100;
             let Some(edit) = peer.log().at(age).and_then(Operation::edit) else { continue };
-            let regions = edit.regions();
-            if let Some(bounds) = self.index.add(age, &edit, &regions) {
-                self.covers.handle_edit(age.0.writer, bounds, &regions, peer);
+            let (writer, regions) = (age.0.writer, edit.regions());
+            let bounds = self.index.add(age, &edit, &regions);
+            if peer.log().player_of(writer).is_none() {
+                self.unattributed.entry(writer).or_default().push(age);
+            } else if let Some(bounds) = bounds {
+                self.covers.handle_edit(writer, bounds, &regions, peer);
             }
             cost += edit.cost();
         }
         cost > 0
+    }
+
+    fn newly_known(&self, peer: &Peer) -> Option<WriterId> {
+        self.unattributed.keys().copied().find(|&writer| peer.log().player_of(writer).is_some())
     }
 }

@@ -40,8 +40,6 @@ pub(crate) struct Covers {
     our_regions: BTreeSet<RegionPos>,
     /// In each of those, a box around what has been written since it was searched.
     unsearched: BTreeMap<RegionPos, Bounds>,
-    /// Where each has written whose certificate was damaged in the store, and is yet to come again.
-    unknown: LiteMap<WriterId, Vec<RegionPos>>,
     search: Option<Search>,
     found: LiteMap<RegionPos, Vec<Patch>>,
     accepted_digest: u128,
@@ -75,10 +73,7 @@ impl Covers {
         regions: &[RegionPos],
         peer: &Peer,
     ) {
-        let Some(player) = peer.log().player_of(writer) else {
-            return self.unknown.entry(writer).or_default().extend_from_slice(regions);
-        };
-        let is_ours = player == peer.player();
+        let is_ours = peer.log().player_of(writer) == Some(peer.player());
         // What this run writes lies on top of all that we have, so it can only end a finding.
         let is_on_top = peer.writer() == Ok(writer);
         for &region in regions {
@@ -104,12 +99,6 @@ impl Covers {
 
     /// Does a few milliseconds of searching. Returns whether there was any to do.
     pub fn work(&mut self, peer: &Peer, index: &Index) -> bool {
-        if let Some(writer) = self.newly_known(peer) {
-            for region in self.unknown.remove(&writer).unwrap_or_default() {
-                self.handle_edit(writer, region.bounds(), &[region], peer);
-            }
-            return true;
-        }
         let digest = peer.document().digest_of(Map::Accepted);
         if std::mem::replace(&mut self.accepted_digest, digest) != digest {
             self.unsearched.extend(self.found.keys().map(|&region| (region, region.bounds())));
@@ -137,7 +126,6 @@ impl Covers {
     pub fn has_work(&self, peer: &Peer) -> bool {
         self.search.is_some()
             || !self.unsearched.is_empty()
-            || self.newly_known(peer).is_some()
             || self.accepted_digest != peer.document().digest_of(Map::Accepted)
     }
 
@@ -149,10 +137,6 @@ impl Covers {
         self.found.iter_mut().for_each(|(_, patches)| patches.retain(|patch| patch.work.by != by));
         self.sum_up();
         changes
-    }
-
-    fn newly_known(&self, peer: &Peer) -> Option<WriterId> {
-        self.unknown.keys().copied().find(|&writer| peer.log().player_of(writer).is_some())
     }
 
     fn sum_up(&mut self) {

@@ -2,7 +2,7 @@
 
 use cairn_room::limits::{CLAIM_ABANDONED_MS, CLAIMS_OF_PLAYER_MAX};
 use cairn_room::{ClaimId, EditError};
-use cairn_sync::PlayerId;
+use cairn_sync::{Key, PlayerId, Section};
 use cairn_world::{Bounds, Edit, Voxel, WorldPos};
 
 use crate::support::{self, BLUE, DAY_MS, RED, Room};
@@ -118,6 +118,28 @@ fn an_edit_made_offline_merges_and_is_reported_as_unaware_until_the_owner_accept
     room.settle(&[OWNER, FRIEND]);
     room.open(OWNER);
     assert_eq!(intruders(&mut room), [[], []]);
+}
+
+#[test]
+fn what_got_in_is_reported_once_a_lost_certificate_has_come_again() {
+    let (mut room, _) = claimed();
+    room.disconnect(OWNER, FRIEND);
+    claim(&mut room, OWNER, span(20, 25)).unwrap();
+    room.run(100);
+    build(&mut room, FRIEND, &[20]).unwrap();
+    room.connect(OWNER, FRIEND);
+    room.settle(&[OWNER, FRIEND]);
+    room.disconnect(OWNER, FRIEND);
+    room.run(2000);
+
+    let is_certificate = |key: &Key| key.section == Section::History && key.hash[0] == 0;
+    room.stores[OWNER].records.retain(|key, _| !is_certificate(key));
+    room.open(OWNER);
+    assert_eq!(intruders(&mut room), [[], []]);
+    room.connect(OWNER, FRIEND);
+    room.settle(&[OWNER, FRIEND]);
+    let friend = room.me(FRIEND).peer.player();
+    assert_eq!(intruders(&mut room), [vec![], vec![friend]]);
 }
 
 #[test]
