@@ -200,7 +200,9 @@ impl Peer {
         let (parts, mut context) = self.parts(now);
         parts.replication.handle_tick(&mut context);
         parts.delivery.handle_tick(&mut context);
-        parts.sightings.handle_tick(&mut context);
+        if parts.sightings.handle_tick(&mut context) {
+            parts.replication.beat_early(&mut context);
+        }
         let players = self.sightings.others().map(|(id, _)| id);
         self.sketches.handle_tick(players, &mut self.connections, now);
         if self.lookout.is_due(now) {

@@ -118,7 +118,8 @@ impl Sightings {
         self.is_owed = true;
     }
 
-    pub fn handle_tick(&mut self, context: &mut Context) {
+    /// Returns whether a crowd's gathered sightings have just gone out.
+    pub fn handle_tick(&mut self, context: &mut Context) -> bool {
         let (now, is_crowd) = (context.now, context.trees.is_crowd());
         if now.ms - self.reviewed_ms >= REVIEW_MS {
             self.reviewed_ms = now.ms;
@@ -128,14 +129,17 @@ impl Sightings {
             self.ranked_ms = now.ms;
             self.others.rank(self.ours().map(|it| it.feet), context.trees);
         }
-        let is_ours_due = self.is_ours_news || now.ms - self.sighted_ms >= HEARTBEAT_MS;
+        let is_flush_due = is_crowd && now.ms - self.flushed_ms >= CROWD_FLUSH_MS;
+        let is_ours_due =
+            self.is_ours_news || is_flush_due || now.ms - self.sighted_ms >= HEARTBEAT_MS;
         let is_due = self.is_owed
             || self.trees_version != context.trees.version()
             || is_ours_due && self.ours.is_some();
         let pause_ms = if is_crowd { CROWD_PRESENCE_MS_MIN } else { PRESENCE_MS_MIN };
-        if is_due && now.ms - self.passed_ms >= pause_ms {
+        if is_flush_due || is_due && now.ms - self.passed_ms >= pause_ms {
             self.pass_on(is_ours_due, context);
         }
+        is_flush_due
     }
 
     fn sight(&mut self, context: &Context) {

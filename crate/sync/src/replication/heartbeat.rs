@@ -1,7 +1,6 @@
 //! Telling one neighbour how we stand, and what it has told us.
 
 use crate::Now;
-use crate::limits::HEARTBEAT_MS;
 use crate::replica::{HistoryMark, Summary};
 use crate::wire::message::Heartbeat;
 
@@ -43,8 +42,8 @@ impl Pulse {
     }
 
     /// Returns whether a heartbeat is due, and if so takes it to be sent.
-    pub fn beat(&mut self, ours: Summary, now: Now) -> bool {
-        let is_due = self.told.is_none_or(|(told, ms)| told != ours || now.ms - ms >= HEARTBEAT_MS);
+    pub fn beat(&mut self, ours: Summary, repeat_ms: u64, now: Now) -> bool {
+        let is_due = self.told.is_none_or(|(told, ms)| told != ours || now.ms - ms >= repeat_ms);
         if is_due {
             self.told = Some((ours, now.ms));
         }

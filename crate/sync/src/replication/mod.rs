@@ -125,7 +125,14 @@ impl Replication {
         self.partners.iter_mut().for_each(|(_, partner)| partner.steer(context));
         self.copies.handle_tick(self.partners.values().any(Partner::is_sent_snapshot), context.now);
         self.fetch_history(context);
-        self.send_heartbeats(context);
+        // In a crowd, one that says nothing new waits for `Self::beat_early`.
+        let repeat_ms = HEARTBEAT_MS + if context.trees.is_crowd() { CROWD_PAUSE_MS } else { 0 };
+        self.send_heartbeats(repeat_ms, context);
+    }
+
+    /// Other frames are going to every neighbour, and heartbeats can share their packets.
+    pub fn beat_early(&mut self, context: &mut Context) {
+        self.send_heartbeats(0, context);
     }
 
     /// Has every neighbour asked for history again, without delay.
@@ -284,7 +291,7 @@ impl Replication {
         }
     }
 
-    fn send_heartbeats(&mut self, context: &mut Context) {
+    fn send_heartbeats(&mut self, repeat_ms: u64, context: &mut Context) {
         let (mut summary, now) = (None, context.now);
         let pause_ms = if context.trees.is_crowd() { CROWD_PAUSE_MS } else { HEARTBEAT_MS_MIN };
         for (&id, partner) in &mut self.partners {
@@ -295,7 +302,7 @@ impl Replication {
                 continue;
             }
             let summary = partner.seen(*summary.get_or_insert_with(|| context.holdings.summary()));
-            if partner.beat(summary, now) {
+            if partner.beat(summary, repeat_ms, now) {
                 let mut neighbours = context.connections.open_ids();
                 neighbours.retain(|&other| other != id);
                 let heartbeat = Heartbeat {
@@ -349,6 +356,6 @@ impl Replication {
     /// Answers comparisons and sends heartbeats, and gives nothing.
     pub fn tempt(&mut self, id: PeerId, context: &mut Context) {
         self.partners[&id].answer_compare(context);
-        self.send_heartbeats(context);
+        self.send_heartbeats(HEARTBEAT_MS, context);
     }
 }

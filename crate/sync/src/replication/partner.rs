@@ -108,8 +108,8 @@ impl Partner {
     }
 
     /// Returns whether a heartbeat is due, and if so takes it to be sent.
-    pub fn beat(&mut self, ours: Summary, now: Now) -> bool {
-        self.pulse.beat(ours, now)
+    pub fn beat(&mut self, ours: Summary, repeat_ms: u64, now: Now) -> bool {
+        self.pulse.beat(ours, repeat_ms, now)
     }
 
     pub fn serve(&mut self, context: &mut Context) -> bool {
