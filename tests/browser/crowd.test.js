@@ -15,11 +15,21 @@ const CONNECTIONS_MAX = 12;
 
 const isConnected = ({ via }) => via !== "indirect";
 
+// A status lists 81 players, and asking for one often would starve the room that it describes.
+const until = (read, isDone) => game.until(read, isDone, 500);
+const untilStatus = (page, isDone) => until(() => game.status(page), isDone);
+
 test("eighty bots and two browsers agree", async (t) => {
   const { server, browser, blind } = await setUp(t);
   const first = await blind.open(server.url);
   await game.fill(first, [-30, 49, -30], [30, 49, 30], game.GREY);
   const link = await game.link(first);
+
+  // Starting a browser and compiling its shaders takes both cores, so it is done while they are free.
+  const drawing = await browser.machine({ viewport: DESKTOP });
+  const rehearsal = await drawing.open(server.url);
+  await untilDrawn(rehearsal);
+  await rehearsal.close();
 
   const bots = [];
   while (bots.length < BOTS) {
@@ -33,12 +43,11 @@ test("eighty bots and two browsers agree", async (t) => {
     await Promise.all(numbers.map(arrive));
   }
   const second = await blind.open(link);
-  await game.untilStatus(second, (now) => now.complete);
+  await untilStatus(second, (now) => now.complete);
   const everyone = [
     ...bots.map((bot) => () => bot.call("status")),
     ...[first, second].map((page) => () => game.status(page)),
   ];
-  // One at a time: 82 lists of 81 players at once would starve the room that they describe.
   const counts = [];
   const pages = await Promise.all([first, second].map(game.status));
   const names = [...bots.keys()].map((number) => `Pupil ${number} (bot)`);
@@ -56,7 +65,7 @@ test("eighty bots and two browsers agree", async (t) => {
         lacks,
       };
     };
-    counts.push((await game.until(survey, ({ lists }) => lists === BOTS + 1)).links);
+    counts.push((await until(survey, ({ lists }) => lists === BOTS + 1)).links);
   }
   t.diagnostic(`${Math.min(...counts)} to ${Math.max(...counts)} connections each`);
   assert.ok(Math.max(...counts) <= CONNECTIONS_MAX, `${counts}`);
@@ -70,22 +79,22 @@ test("eighty bots and two browsers agree", async (t) => {
     }),
     ...[first, second].map((page, x) => game.set(page, [x, 60, 0], game.RED)),
   ]);
-  await game.until(
+  await until(
     () => game.call(first, "chat"),
     (lines) => lines.length === BOTS,
   );
-  await game.untilStatus(first, (now) => now.voxels === voxels + BOTS + 2);
+  await untilStatus(first, (now) => now.voxels === voxels + BOTS + 2);
   // The first's digest is read anew each time, since a name may come later than its player's voxel.
   const untilAgreed = (status) =>
-    game.until(
+    until(
       async () => [(await status()).digest, (await game.status(first)).digest],
       ([theirs, firsts]) => theirs === firsts,
     );
   for (const status of everyone) await untilAgreed(status);
 
   await t.test("a player finds one of them, and goes there", async () => {
-    const page = await (await browser.machine({ viewport: DESKTOP })).open(link);
-    await game.untilStatus(page, (now) => now.peers.length === BOTS + 2);
+    const page = await drawing.open(link);
+    await untilStatus(page, (now) => now.peers.length === BOTS + 2);
     await untilAgreed(() => game.status(page));
     await game.goTo(page, [0.5, 54, 9.5], { yaw: 0, pitch: -0.35 });
     await untilDrawn(page);
@@ -95,7 +104,8 @@ test("eighty bots and two browsers agree", async (t) => {
     await page.getByLabel("Find a player").fill("pupil 77");
     await game.untilText(page, "#players", /^Pupil 77 \(bot\)\s+Follow$/);
     await page.keyboard.press("Enter");
-    await game.untilStatus(page, (now) => game.distance(now.player.position, [8.5, 50, -20.5]) < 6);
+    await untilStatus(page, (now) => game.distance(now.player.position, [8.5, 50, -20.5]) < 6);
+    await page.close();
   });
 
   // Each waits until its work is in a store, which for most is several hops away.
@@ -105,5 +115,5 @@ test("eighty bots and two browsers agree", async (t) => {
       await bot.finish();
     }),
   );
-  await game.untilStatus(first, (now) => now.voxels === voxels + 2 * BOTS + 2);
+  await untilStatus(first, (now) => now.voxels === voxels + 2 * BOTS + 2);
 });

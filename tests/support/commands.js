@@ -58,7 +58,8 @@ export async function keep(t, ...words) {
  * the server, since a crowd's threads would leave each of theirs a fiftieth of a core.
  */
 export function startBot(t, link, name) {
-  const child = spawn("nice", [BINARY, "bot", link, "--name", name, "--patience", "60"]);
+  const words = ["bot", link, "--name", name, "--patience", "60"];
+  const child = spawn("nice", ["-n", "19", BINARY, ...words]);
   t.after(() => child.kill("SIGKILL"));
   const closed = once(child, "close");
   let log = "";

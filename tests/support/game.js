@@ -20,13 +20,13 @@ const PATIENCE_MS = 60_000;
  * @param {() => T | Promise<T>} read
  * @param {(value: T) => unknown} [isDone]
  */
-export async function until(read, isDone = Boolean) {
+export async function until(read, isDone = Boolean, pauseMs = 40) {
   const deadline = Date.now() + PATIENCE_MS;
   for (;;) {
     const value = await read();
     if (isDone(value)) return value;
     assert.ok(Date.now() < deadline, `never true: ${isDone}\nof ${JSON.stringify(value)}`);
-    await pause(40);
+    await pause(pauseMs);
   }
 }
 
