@@ -130,10 +130,8 @@ test("every material", async (t) => {
     const [x, y] = [(index % 13) * 2, 60 + Math.floor(index / 13) * 2];
     await game.fill(page, [x, y, 0], [x + 1, y + 1, 0], `cairn:${name}`);
   }
-  await game.untilUncovered(page);
-  await page.keyboard.press("F2");
+  await game.hideControls(page);
   await game.goTo(page, [13, 61.4, 8], { yaw: 0, pitch: 0 });
-  await page.waitForSelector("#toast", { state: "hidden" });
   await untilDrawn(page);
   await save(page, "materials");
 });
@@ -220,9 +218,7 @@ test("a friend's towers, from a peak 3,000 voxels away", async (t) => {
   await game.untilSaved(page);
   // Late frames have made the picture coarser by now, and a new page starts at its best.
   await page.reload();
-  await game.untilUncovered(page);
-  await page.keyboard.press("F2");
+  await game.hideControls(page);
   await untilDrawn(page);
-  await page.waitForSelector("#toast", { state: "hidden" });
   await save(page, "horizon");
 });

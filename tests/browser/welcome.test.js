@@ -22,8 +22,7 @@ async function start(t) {
 
 async function openMenu(page) {
   await page.bringToFront();
-  await game.choose(page, "Menu");
-  await page.locator(".world").first().waitFor();
+  await game.openMenu(page);
 }
 
 test("a newcomer is asked their name, and their first right-click places a block", async (t) => {
