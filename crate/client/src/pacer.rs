@@ -6,13 +6,11 @@ const GPU_FRAMES_IN_FLIGHT_MAX: usize = 3;
 const MESH_QUIET_MS: f64 = 40.0;
 const MESH_WAIT_MS_MAX: f64 = 600.0;
 const REST_MS_MAX: f64 = 2000.0;
-/// WebKit calls any renderer a GPU. One whose last two frames took this long is paced as software.
+/// WebKit calls any renderer a GPU. One whose last two frames were this late is paced as software.
 const SLOW_MS: f64 = 250.0;
-/// Some drivers never say that a frame is finished, which would freeze the picture. A fence is given
-/// up after this long, and several times as long as the last frame took.
-const FENCE_MS_MAX: f64 = 3000.0;
-/// On a busy machine, software can take that long for its first frame.
-const SOFTWARE_FENCE_MS_MAX: f64 = 30_000.0;
+/// Some drivers never say that a frame is finished, which would freeze the picture for good. It is
+/// long, since software on a busy machine takes many seconds, and would be buried in frames.
+const FENCE_MS_MAX: f64 = 20_000.0;
 
 /// How what should be shown differs from what is, meshes aside.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +57,7 @@ impl<F> Pacer<F> {
 
     /// Whether to draw now.
     pub fn is_due(&mut self, change: Option<Change>, is_software: bool, now_ms: f64) -> bool {
-        self.check_fences(if is_software { SOFTWARE_FENCE_MS_MAX } else { FENCE_MS_MAX }, now_ms);
+        self.check_fences(now_ms);
         if !is_software && self.took_ms.iter().any(|&ms| ms < SLOW_MS) {
             let is_stale = change.is_some() || self.meshes_ms.is_some();
             return is_stale && self.in_flight.len() < GPU_FRAMES_IN_FLIGHT_MAX;
@@ -77,15 +75,17 @@ impl<F> Pacer<F> {
         self.meshes_ms.is_some() || !self.in_flight.is_empty()
     }
 
-    fn check_fences(&mut self, least_patience_ms: f64, now_ms: f64) {
+    fn check_fences(&mut self, now_ms: f64) {
         let is_passed = |(fence, _): &mut (F, f64)| (self.is_passed)(fence);
         let passed = self.in_flight.extract_if(.., is_passed);
-        for (_, start_ms) in passed.chain(self.overdue.take_if(is_passed)) {
+        // One look counts once: a tab that was hidden finds all its frames late.
+        if let Some((_, start_ms)) = passed.chain(self.overdue.take_if(is_passed)).last() {
             self.took_ms = [now_ms - start_ms, self.took_ms[0]];
             self.rest_until_ms = now_ms + self.took_ms[0].min(REST_MS_MAX);
         }
-        let patience_ms = least_patience_ms + 4.0 * self.took_ms[0];
-        if self.in_flight.first().is_some_and(|(_, start_ms)| now_ms - start_ms > patience_ms) {
+        // A frame's time in the queue, behind one that did finish, does not count.
+        let is_overdue = |it: &(F, f64)| now_ms - it.1.max(self.rest_until_ms) > FENCE_MS_MAX;
+        if self.in_flight.first().is_some_and(is_overdue) {
             self.overdue = self.in_flight.drain(..).next();
         }
     }
@@ -132,14 +132,21 @@ mod tests {
 
     #[test]
     fn one_that_takes_seconds_is_not_buried_in_frames() {
-        for (frame_ms, is_software) in [(2000.0, false), (8000.0, true)] {
+        for (frame_ms, is_software) in [(2000.0, false), (8000.0, false), (8000.0, true)] {
             let (sent, finished) = run(frame_ms, Some(Change::View), is_software);
             assert!(sent <= finished + 1, "{sent} against {finished}");
         }
     }
 
     #[test]
-    fn fences_that_never_pass_stop_no_frames() {
-        assert!(run(f64::INFINITY, Some(Change::View), false).0 > 2800);
+    fn a_tab_that_was_hidden_draws_at_once() {
+        let mut pacer = Pacer::new(|()| true);
+        (0..3).for_each(|_| pacer.handle_frame((), 0.0));
+        assert!(pacer.is_due(Some(Change::Others), false, 60_000.0));
+    }
+
+    #[test]
+    fn fences_that_never_pass_are_given_up() {
+        assert!(run(f64::INFINITY, Some(Change::View), false).0 > 1900);
     }
 }
