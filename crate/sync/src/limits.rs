@@ -123,7 +123,7 @@ pub(crate) const CROWD_PRESENCE_MS_MIN: u64 = 100;
 pub(crate) const CROWD_FLUSH_MS: u64 = FAR_PRESENCE_MS;
 /// Between sightings of a player who is not among the nearest.
 pub(crate) const MIDDLE_PRESENCE_MS: u64 = 300;
-/// The same for one who is far. It is under a heartbeat, so that no hop holds one of those back.
+/// The same for one who is far. It is under a heartbeat, so that one of those can go with it.
 pub(crate) const FAR_PRESENCE_MS: u64 = 950;
 /// Between previews.
 pub(crate) const SKETCH_MS_MIN: u64 = 200;
