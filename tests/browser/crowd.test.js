@@ -35,7 +35,7 @@ test("eighty bots and two browsers agree", async (t) => {
   while (bots.length < BOTS) {
     const numbers = Array.from({ length: AT_ONCE }, (_, index) => bots.length + index);
     const arrive = async (number) => {
-      const bot = startBot(t, link, `Pupil ${number}`);
+      const bot = startBot(t, link, `Pupil ${number}`, 19);
       bots.push(bot);
       const [x, z] = [3 * (number % 10) - 13, -3 * Math.floor(number / 10)];
       await bot.call("goTo", { position: [x + 0.5, 50, z + 0.5] });

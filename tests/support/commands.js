@@ -54,12 +54,12 @@ export async function keep(t, ...words) {
 }
 
 /**
- * Starts a bot that ends with the test. It takes one call at a time. It gives way to browsers and
- * the server, since a crowd's threads would leave each of theirs a fiftieth of a core.
+ * Starts a bot that ends with the test. It takes one call at a time. With a `niceness` it gives way
+ * to browsers and the server, each of whose threads a crowd would leave a fiftieth of a core.
  */
-export function startBot(t, link, name) {
+export function startBot(t, link, name, niceness = 0) {
   const words = ["bot", link, "--name", name, "--patience", "60"];
-  const child = spawn("nice", ["-n", "19", BINARY, ...words]);
+  const child = spawn("nice", ["-n", `${niceness}`, BINARY, ...words]);
   t.after(() => child.kill("SIGKILL"));
   const closed = once(child, "close");
   let log = "";
