@@ -77,10 +77,10 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
     Ok(fs::write(out.join("files.rs"), table + "]\n")?)
 }
 
-/// Zopfli's gzip is about 4% smaller than `gzip -9`'s. Two rounds keep the build short. Regrouped
+/// Zopfli's gzip is about 4% smaller than `gzip -9`'s. Each round lengthens the build. Regrouped
 /// code changes its kind often, so it gains from many more blocks than the usual 15.
 fn with_gzip(body: &[u8]) -> io::Result<Vec<u8>> {
-    let iteration_count = NonZero::new(2).expect("it is not zero");
+    let iteration_count = NonZero::new(10).expect("it is not zero");
     let options =
         zopfli::Options { iteration_count, maximum_block_splits: 200, ..Default::default() };
     let mut packed = Vec::new();
