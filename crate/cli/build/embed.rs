@@ -34,9 +34,10 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
     let (mut bodies, mut hash) = (Vec::new(), Xxh3::new());
     for file in files {
         let name = file.file_name().and_then(|name| name.to_str()).ok_or("a name is not UTF-8")?;
-        let body = match name.ends_with(".js") || name.ends_with(".css") {
-            true => trim::without_comments(name, &fs::read_to_string(file)?)?.into(),
-            false => fs::read(file)?,
+        let body = match name.rsplit('.').next() {
+            Some("js" | "css") => trim::without_comments(name, &fs::read_to_string(file)?)?.into(),
+            _ if name == "index.html" => without_indents(&fs::read_to_string(file)?).into(),
+            _ => fs::read(file)?,
         };
         hash.update(&body);
         bodies.push((name, media_type(file).ok_or("a file has no media type")?, body));
@@ -75,6 +76,10 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
         );
     }
     Ok(fs::write(out.join("files.rs"), table + "]\n")?)
+}
+
+fn without_indents(text: &str) -> String {
+    text.lines().flat_map(|line| [line.trim_start(), "\n"]).collect()
 }
 
 /// Zopfli's gzip is about 4% smaller than `gzip -9`'s. Each round lengthens the build. Regrouped
