@@ -82,7 +82,7 @@ use serde::{Deserialize, Serialize};
 pub use arrival::Arrival;
 pub use author::{Change, WriteError};
 pub use connection::{Admission, Transmit};
-pub use crowd::outlook::Outlook;
+pub use crowd::outlook::{Outlook, strength};
 pub use files::export::{Chunk, Export, Shortfall};
 pub use files::import::Import;
 pub use files::share::SharedCopy;

@@ -118,12 +118,10 @@ pub(crate) const HEARTBEAT_MS_MIN: u64 = 100;
 pub(crate) const PRESENCE_MS_MIN: u64 = 50;
 /// The same in a crowd, where the frames themselves would add up.
 pub(crate) const CROWD_PRESENCE_MS_MIN: u64 = 100;
-/// There, those of players who are far or stand still are gathered for this long, and leave with the
-/// heartbeat. What a quiet crowd costs is mostly the number of its packets.
-pub(crate) const CROWD_FLUSH_MS: u64 = FAR_PRESENCE_MS;
 /// Between sightings of a player who is not among the nearest.
 pub(crate) const MIDDLE_PRESENCE_MS: u64 = 300;
-/// The same for one who is far. It is under a heartbeat, so that one of those can go with it.
+/// The same for one who is far or stands still. These are gathered and leave with the heartbeat, so
+/// it is a little under one of those. What a quiet crowd costs is mostly the number of its packets.
 pub(crate) const FAR_PRESENCE_MS: u64 = 950;
 /// Between previews.
 pub(crate) const SKETCH_MS_MIN: u64 = 200;

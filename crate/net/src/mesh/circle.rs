@@ -15,8 +15,6 @@ const STURDY: (usize, usize) = (FULL_MESH_MAX, 12);
 const FRAIL: (usize, usize) = (4, 6);
 /// Editors keep this many of each other, since viewers pass on neither chat nor snapshots.
 const EDITORS_MIN: usize = 3;
-/// Further connections that are tried in the hope of replacing relayed ones with calls.
-const DETOURS_MAX: usize = 2;
 /// With this many barred, a builder asks no more viewers, and an outcast or a viewer only keepers.
 const BARRED_MAX: usize = 16;
 /// More who are barred are let go of, or an audience would leave no connection for a friend.
@@ -262,7 +260,7 @@ impl Circle {
         // Only one that both ends can do without, or the other would just ask someone else.
         let is_spare = |tie: &&Tie| {
             let rest: Vec<_> = ties.iter().filter(|it| it.peer != tie.peer).copied().collect();
-            self.idle_degree(tie, now_ms) > Some(STURDY.0)
+            self.idle_strength(tie, now_ms) > Some(STURDY.0)
                 && strength(&rest) >= wanted
                 && !self.is_needed_editor(tie, ties)
         };
@@ -299,10 +297,10 @@ impl Circle {
         !self.profile().is_viewer && self.is_editor(tie) && self.editors(ties) <= EDITORS_MIN
     }
 
-    /// How many neighbours it has, if nothing would be cut short by leaving it.
-    fn idle_degree(&self, tie: &Tie, now_ms: u64) -> Option<usize> {
-        let (_, degree) = self.outlook.idle.iter().find(|(peer, _)| *peer == tie.peer)?;
-        (tie.takes_place() && now_ms - tie.since_ms >= YOUNG_MS).then_some(*degree)
+    /// The strength of its other end, if nothing would be cut short by leaving it.
+    fn idle_strength(&self, tie: &Tie, now_ms: u64) -> Option<usize> {
+        let (_, strength) = self.outlook.idle.iter().find(|(peer, _)| *peer == tie.peer)?;
+        (tie.takes_place() && now_ms - tie.since_ms >= YOUNG_MS).then_some(*strength)
     }
 
     /// The oldest goes first among equals, so that a new bridge between two rooms stays.
@@ -313,7 +311,7 @@ impl Circle {
     /// The connection to give up for one that is needed more.
     fn dispensable<'a>(&self, ties: &'a [Tie], now_ms: u64) -> Option<&'a Tie> {
         let can_go = |it: &&Tie| {
-            it.takes_place() && (!it.is_live() || self.idle_degree(it, now_ms) > Some(1))
+            it.takes_place() && (!it.is_live() || self.idle_strength(it, now_ms) > Some(1))
         };
         ties.iter().filter(can_go).max_by_key(|it| self.expendability(it, ties))
     }
@@ -349,7 +347,5 @@ fn count(ties: &[Tie], health: Health) -> usize {
 /// How many of the connections count towards those that we seek.
 fn strength(ties: &[Tie]) -> usize {
     let count = |health| count(ties, health);
-    // One that no call of its own has ever connected would gain nothing by trying others.
-    let to_replace = if count(Health::Direct) > 0 { DETOURS_MAX } else { 0 };
-    count(Health::Direct) + count(Health::Fair) + count(Health::Detour).saturating_sub(to_replace)
+    count(Health::Fair) + cairn_sync::strength(count(Health::Direct), count(Health::Detour))
 }

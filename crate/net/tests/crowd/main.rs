@@ -127,6 +127,23 @@ fn a_class_that_has_only_phones_is_one_room() {
 }
 
 #[test]
+fn a_far_newcomer_is_soon_seen_by_all() {
+    let phone = Guest { is_frail: true, ..Guest::default() };
+    let mut room = crowd(6, 48, |_| phone);
+    let mut arrive = |_| {
+        room.run(1300);
+        let id = room.join(phone);
+        let seers = |room: &Room| {
+            room.peers().filter(|it| it.others().any(|(other, _)| other == id)).count()
+        };
+        room.run_until(10_000, |room| seers(room) > 0);
+        room.run_until(10_000, |room| seers(room) == room.members.len() - 1)
+    };
+    let times_ms: Vec<_> = (0..8).map(&mut arrive).collect();
+    assert!(times_ms.iter().all(|&ms| ms <= 2500), "{times_ms:?}");
+}
+
+#[test]
 fn tabs_of_one_browser_share_their_connections() {
     let mut room = crowd(7, 30, builders);
     let beside = Guest { beside: Some(room.owner), ..Guest::default() };
@@ -140,14 +157,12 @@ fn tabs_of_one_browser_share_their_connections() {
 #[test]
 fn calls_are_preferred_and_those_who_can_make_none_still_belong() {
     let mut room = crowd(8, 40, |it| Guest { is_walled: it % 10 == 0, ..Guest::default() });
-    // Relayed connections are swapped one at a time.
-    room.run_until(120_000, |room| {
-        let routes =
-            |room: &Room| room.ids().into_iter().map(|id| room.routes(id)).collect::<Vec<_>>();
-        let before = routes(room);
-        room.run(5000);
-        routes(room) == before
-    });
+    // By now the relayed connections have been swapped, and that must have ended.
+    let calls_made = room.calls_made;
+    let routes = |room: &Room| room.ids().into_iter().map(|id| room.routes(id)).collect::<Vec<_>>();
+    let settled = routes(&room);
+    room.run(30_000);
+    assert!(routes(&room) == settled, "{} more calls were made", room.calls_made - calls_made);
     for id in those(&room, |it| !it.is_walled) {
         let calls = room.routes(id).iter().filter(|it| it.1 == Via::WebRtc).count();
         assert!(calls >= 6, "{:?}", room.routes(id));

@@ -115,8 +115,11 @@ fn seeds_that_once_failed() {
     let stuck = [822];
     // Our own work was not known for ours until its damaged certificate had come again.
     let disowned = [21359];
+    // Sightings that came down a chain of 38 hops were taken for overdue.
+    let distant = [1021];
     folded
         .into_iter()
+        .chain(distant)
         .chain(disowned)
         .chain(stuck)
         .chain(undelivered)

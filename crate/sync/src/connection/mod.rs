@@ -20,7 +20,7 @@ use crate::identity::keys::PublicKey;
 use crate::limits::{NEIGHBOURS_MAX, PUSH_BYTES_MAX, SEGMENT_BYTES_MAX, WINDOW_BYTES_MAX};
 use crate::notice::Notices;
 use crate::presence::feed::Sighting;
-use crate::wire::message::Message;
+use crate::wire::message::{Heartbeat, Message};
 use crate::{
     Entropy, Link, Notice, Now, OpenError, Operation, PeerId, PlayerId, Sealer, Via, encode,
 };
@@ -280,9 +280,11 @@ impl Connections {
         Some(Traffic { via, heard_ms: frame_ms, round_trip_ms, bytes_sent, bytes_received })
     }
 
-    pub fn set_neighbours_of(&mut self, id: PeerId, theirs: &[PeerId]) {
+    pub fn handle_heartbeat(&mut self, id: PeerId, heartbeat: &Heartbeat) {
         if let Some(route) = self.routes.get_mut(&id) {
-            route.neighbours = Some(theirs.iter().copied().take(NEIGHBOURS_MAX).collect());
+            let theirs = heartbeat.neighbours.iter().copied();
+            route.neighbours = Some(theirs.take(NEIGHBOURS_MAX).collect());
+            route.strength = Some(heartbeat.strength);
         }
     }
 
@@ -293,9 +295,13 @@ impl Connections {
         self.ids().filter(|&id| id != peer).filter(is_apart).collect()
     }
 
-    /// How many neighbours a neighbour last said that it has, we included.
-    pub fn degree_of(&self, id: PeerId) -> Option<usize> {
-        Some(self.routes.get(&id)?.neighbours.as_ref()?.len() + 1)
+    pub fn strength(&self) -> u8 {
+        let count = |via| self.routes.values().filter(|it| it.via == via && it.is_open()).count();
+        crate::strength(count(Via::WebRtc), count(Via::Relay)) as u8
+    }
+
+    pub fn strength_of(&self, id: PeerId) -> Option<usize> {
+        self.routes.get(&id)?.strength.map(usize::from)
     }
 
     /// Whether a neighbour besides this one is an editor, or may turn out to be.

@@ -21,6 +21,8 @@ pub(super) struct Route {
     pub other_version: Option<u8>,
     /// Whom else it last said it is connected to.
     pub neighbours: Option<Vec<PeerId>>,
+    /// What it last said of its [`strength`](crate::strength).
+    pub strength: Option<u8>,
     /// The certificates that have gone out, in each lane, since lanes overtake each other.
     pub certified: LiteMap<(Lane, WriterId), ()>,
     /// When its last frame came. Unlike the session's patience, a new transport does not renew it.
@@ -39,6 +41,7 @@ impl Route {
             has_missed: false,
             other_version: None,
             neighbours: None,
+            strength: None,
             certified: LiteMap::new(),
             frame_ms: 0,
             bytes_sent: 0,

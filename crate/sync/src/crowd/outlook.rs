@@ -5,6 +5,16 @@ use serde::{Deserialize, Serialize};
 use crate::limits::REVIEW_MS;
 use crate::{Now, PeerId, Role};
 
+/// Further connections that are tried in the hope of replacing relayed ones with calls.
+const DETOURS_MAX: usize = 2;
+
+/// How many of a peer's calls and relayed connections count towards those that it seeks in a crowd.
+pub fn strength(calls: usize, relayed: usize) -> usize {
+    // One that no call of its own has ever connected would gain nothing by trying others.
+    let to_replace = if calls > 0 { DETOURS_MAX } else { 0 };
+    calls + relayed.saturating_sub(to_replace)
+}
+
 /// A peer's place in its room, for whoever chooses its neighbours.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outlook {
@@ -16,7 +26,7 @@ pub struct Outlook {
     pub needs_editor: bool,
     /// Everyone whom news reaches, directly or not, in order.
     pub reached: Vec<PeerId>,
-    /// The neighbours with whom no transfer is under way, and how many neighbours each has.
+    /// The neighbours with whom no transfer is under way, and the [`strength`] of each.
     pub idle: Vec<(PeerId, usize)>,
 }
 

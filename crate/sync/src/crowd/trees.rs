@@ -10,12 +10,16 @@ use serde::{Deserialize, Serialize};
 use crate::connection::Connections;
 use crate::connection::channel::Lane;
 use crate::limits::{
-    DISTANCE_MAX, FULL_MESH_MAX, HOLD_MS, HUSH_MS, LOST_MS, MIDDLE_FOLLOWED_MAX, NEAR_FOLLOWED_MAX,
-    REVIEW_MS, SHUN_MS, TREES_MAX,
+    DISTANCE_MAX, FAR_PRESENCE_MS, FULL_MESH_MAX, HOLD_MS, HUSH_MS, LOST_MS, MIDDLE_FOLLOWED_MAX,
+    NEAR_FOLLOWED_MAX, REVIEW_MS, SHUN_MS, TREES_MAX,
 };
 use crate::wire::message::Message;
 use crate::{Now, PeerId, Via};
 
+/// What a hop by WebRTC counts.
+const CALL_LENGTH: u8 = 2;
+/// The longest way in a crowd of browsers that can all call each other.
+const USUAL_DISTANCE: u8 = 4 * CALL_LENGTH;
 /// What a phone or a hidden tab adds to each way through it.
 const FRAIL_TOLL: u8 = 5;
 /// What an editor adds to a way through a viewer, who may not be given the chat.
@@ -141,6 +145,13 @@ impl Trees {
         Some(now.ms - self.trees.get(&writer)?.upstream?.since_ms)
     }
 
+    /// How much longer than usual its sightings may be apart, since each hop can hold one back.
+    pub fn slack_ms(&self, writer: WriterId) -> u64 {
+        let distance =
+            self.trees.get(&writer).and_then(|it| it.upstream).map_or(0, |it| it.distance);
+        u64::from(distance.saturating_sub(USUAL_DISTANCE) / CALL_LENGTH) * FAR_PRESENCE_MS
+    }
+
     /// Whether there is a way to it, or one is being looked for.
     pub fn reaches(&self, writer: WriterId) -> bool {
         self.trees.get(&writer).is_some_and(|it| it.upstream.is_some() || it.held_until_ms > 0)
@@ -250,7 +261,7 @@ impl Neighbour {
         let (traffic, terms) = (connections.traffic(peer)?, connections.clearance(peer)?);
         let length = match traffic.via {
             Via::Tab => 1,
-            Via::WebRtc => 2,
+            Via::WebRtc => CALL_LENGTH,
             _ => 3,
         };
         Some(Self {

@@ -161,7 +161,14 @@ fn all_messages() -> Vec<Vec<u8>> {
         Message::Gate(Word::Acts(acts())),
         Message::Gate(Word::Welcome(true)),
         Message::Gate(Word::Stored(1)),
-        Message::Heartbeat(Heartbeat { summary, history, neighbours, has_store: true, unix_s: 1 }),
+        Message::Heartbeat(Heartbeat {
+            summary,
+            history,
+            neighbours,
+            strength: 2,
+            has_store: true,
+            unix_s: 1,
+        }),
         Message::Compare(root.children().map(|branch| (branch, [0; 8])).collect()),
         Message::Differences(Differences {
             entries: coverage().vector,

@@ -213,7 +213,7 @@ impl Caller {
 
     fn review(&mut self, id: PeerId, context: &mut Context) {
         let ours = context.identity.certificate();
-        if self.standings(context.holdings.roll(), ours)[1].is_ok() {
+        if self.trial.is_some() && self.standings(context.holdings.roll(), ours)[1].is_ok() {
             self.end_trial(context);
         }
         let (roll, Some(certificate)) = (context.holdings.roll(), &self.certificate) else {

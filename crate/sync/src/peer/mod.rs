@@ -275,13 +275,13 @@ impl Peer {
 
     fn outlook(&self, now: Now) -> Outlook {
         let is_idle = |id: &PeerId| self.replication.is_idle_with(*id, now);
-        let with_degree = |id| Some((id, self.connections.degree_of(id)?));
+        let with_strength = |id| Some((id, self.connections.strength_of(id)?));
         Outlook {
             role: self.membership.role().unwrap_or(Role::Viewer),
             is_frail: self.trees.is_frail(),
             needs_editor: self.replication.waiting(self.is_complete()) == Some(Waiting::Editor),
             reached: self.sightings.certificates().map(|(id, _)| id).collect(),
-            idle: self.connections.ids().filter(is_idle).filter_map(with_degree).collect(),
+            idle: self.connections.ids().filter(is_idle).filter_map(with_strength).collect(),
         }
     }
 
@@ -358,7 +358,7 @@ impl Peer {
     fn receive(&mut self, id: PeerId, message: Message, now: Now) {
         let (Parts { replication, delivery, .. }, mut context) = self.parts(now);
         if let Message::Heartbeat(heartbeat) = &message {
-            context.connections.set_neighbours_of(id, &heartbeat.neighbours);
+            context.connections.handle_heartbeat(id, heartbeat);
             delivery.handle_heartbeat(id, heartbeat.has_store);
         }
         match message {

@@ -75,7 +75,8 @@ pub(crate) struct Entrance {
 struct Sent {
     serial: u64,
     sighting: Option<Sighting>,
-    ms: u64,
+    /// `None` after an entrance. The follower shows the player with the next one, which must not wait.
+    ms: Option<u64>,
 }
 
 pub(super) struct Feed {
@@ -92,9 +93,9 @@ impl Feed {
         self.sent.remove(&follower);
     }
 
-    pub fn enter(&mut self, follower: PeerId, connections: &mut Connections, now: Now) {
+    pub fn enter(&mut self, follower: PeerId, connections: &mut Connections) {
         let Entrance { badge, sighting, .. } = &self.latest;
-        let sent = Sent { serial: badge.bearer.serial, sighting: *sighting, ms: now.ms };
+        let sent = Sent { serial: badge.bearer.serial, sighting: *sighting, ms: None };
         self.sent.insert(follower, sent);
         connections.send(follower, Lane::Live, &Message::Entrance(Box::new(self.latest.clone())));
     }
@@ -116,17 +117,17 @@ impl Feed {
                 let is_still =
                     sent.sighting.is_some_and(|it| new == Sighting { number: new.number, ..it });
                 let pause_ms = [FAR_PRESENCE_MS, MIDDLE_PRESENCE_MS, 0][pace as usize];
-                now.ms - sent.ms >= pause_ms && !(is_hurried && (is_still || pace == Pace::Far))
+                let can_wait = is_hurried && (is_still || pace == Pace::Far);
+                sent.ms.is_none_or(|ms| now.ms - ms >= pause_ms && !can_wait)
             };
             match (self.sent.get(&id).filter(|it| it.serial == serial), sighting) {
                 (Some(sent), _) if sent.sighting == sighting => {}
                 (Some(sent), Some(sighting)) if is_due(sent, sighting) => {
                     connections.send_sighting(id, sighting);
-                    self.sent.insert(id, Sent { serial, sighting: Some(sighting), ms: now.ms });
+                    self.sent
+                        .insert(id, Sent { serial, sighting: Some(sighting), ms: Some(now.ms) });
                 }
-                (None, _) if connections.has_room(id, Lane::Live) => {
-                    self.enter(id, connections, now)
-                }
+                (None, _) if connections.has_room(id, Lane::Live) => self.enter(id, connections),
                 _ => is_owed = true,
             }
         }

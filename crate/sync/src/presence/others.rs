@@ -155,8 +155,9 @@ impl Others {
     pub fn review(&mut self, context: &mut Context) {
         let now = context.now;
         for writer in context.trees.writers() {
-            let is_stale = |it: &Other| it.is_silent_for(PRESENCE_OVERDUE_MS, now);
-            if context.trees.followed_for_ms(writer, now) >= Some(PRESENCE_OVERDUE_MS)
+            let overdue_ms = PRESENCE_OVERDUE_MS + context.trees.slack_ms(writer);
+            let is_stale = |it: &Other| it.is_silent_for(overdue_ms, now);
+            if context.trees.followed_for_ms(writer, now) >= Some(overdue_ms)
                 && !is_neighbour(writer, context)
                 && self.all.get(&writer).is_none_or(is_stale)
             {
@@ -168,8 +169,9 @@ impl Others {
         for (&writer, other) in &mut self.all {
             let judge = || other.certificate().and_then(|it| player_of(it, context));
             let player = if is_roll_new { judge() } else { other.player };
-            let is_expired =
-                other.is_silent_for(PRESENCE_EXPIRY_MS, now) && !is_neighbour(writer, context);
+            let is_expired = other
+                .is_silent_for(PRESENCE_EXPIRY_MS + context.trees.slack_ms(writer), now)
+                && !is_neighbour(writer, context);
             let is_changed = std::mem::replace(&mut other.player, player) != player;
             if is_expired || player.is_none() || !context.trees.reaches(writer) {
                 gone.push((writer, false));

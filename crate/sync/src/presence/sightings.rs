@@ -9,7 +9,7 @@ use crate::crowd::trees::{Lead, Pace, Trees};
 use crate::identity::Identity;
 use crate::identity::certificate::Certificate;
 use crate::limits::{
-    CROWD_FLUSH_MS, CROWD_PRESENCE_MS_MIN, HEARTBEAT_MS, PRESENCE_MS_MIN, REVIEW_MS,
+    CROWD_PRESENCE_MS_MIN, FAR_PRESENCE_MS, HEARTBEAT_MS, PRESENCE_MS_MIN, REVIEW_MS,
 };
 use crate::replication::Context;
 use crate::{PeerId, Presence};
@@ -88,7 +88,7 @@ impl Sightings {
     /// A newcomer goes beside us once it has the world, so our place must not come later than that.
     pub fn handle_opened(&mut self, id: PeerId, context: &mut Context) {
         self.sight(context);
-        self.feed.enter(id, context.connections, context.now);
+        self.feed.enter(id, context.connections);
     }
 
     pub fn handle_closed(&mut self, id: PeerId, trees: &Trees) {
@@ -129,7 +129,7 @@ impl Sightings {
             self.ranked_ms = now.ms;
             self.others.rank(self.ours().map(|it| it.feet), context.trees);
         }
-        let is_flush_due = is_crowd && now.ms - self.flushed_ms >= CROWD_FLUSH_MS;
+        let is_flush_due = is_crowd && now.ms - self.flushed_ms >= FAR_PRESENCE_MS;
         let is_ours_due =
             self.is_ours_news || is_flush_due || now.ms - self.sighted_ms >= HEARTBEAT_MS;
         let is_due = self.is_owed
@@ -137,7 +137,7 @@ impl Sightings {
             || is_ours_due && self.ours.is_some();
         let pause_ms = if is_crowd { CROWD_PRESENCE_MS_MIN } else { PRESENCE_MS_MIN };
         if is_flush_due || is_due && now.ms - self.passed_ms >= pause_ms {
-            self.pass_on(is_ours_due, context);
+            self.pass_on(is_ours_due, is_crowd && !is_flush_due, context);
         }
         is_flush_due
     }
@@ -151,7 +151,7 @@ impl Sightings {
         }
     }
 
-    fn pass_on(&mut self, is_ours_due: bool, context: &mut Context) {
+    fn pass_on(&mut self, is_ours_due: bool, is_hurried: bool, context: &mut Context) {
         if is_ours_due {
             self.sight(context);
         }
@@ -159,7 +159,6 @@ impl Sightings {
         let writer = identity.writer();
         (self.passed_ms, self.trees_version) = (now.ms, trees.version());
 
-        let is_hurried = trees.is_crowd() && now.ms - self.flushed_ms < CROWD_FLUSH_MS;
         if !is_hurried {
             self.flushed_ms = now.ms;
         }

@@ -309,6 +309,7 @@ impl Replication {
                     summary,
                     history: context.holdings.replica().history_mark(),
                     neighbours,
+                    strength: context.connections.strength(),
                     has_store: context.has_store,
                     unix_s: now.unix_ms / 1000,
                 };

@@ -82,6 +82,8 @@ pub(crate) struct Heartbeat {
     pub summary: Summary,
     pub history: HistoryMark,
     pub neighbours: Vec<PeerId>,
+    /// The sender's [`strength`](crate::strength), which tells whether it can spare a connection.
+    pub strength: u8,
     pub has_store: bool,
     /// The sender's wall clock, so that a wrong one can be told.
     pub unix_s: u64,

@@ -11,8 +11,8 @@ use serde::Serialize;
 /// Of the protocol, records, receipts and files. It is the first byte of every envelope, in the
 /// clear, in this version and all later ones.
 pub const FORMAT_VERSION: u8 = 2;
-/// It follows the version. While that is unreleased, each change to a format raises this.
-pub const FORMAT_DRAFT: u8 = 5;
+/// It follows the version, and tells its released formats from those of builds before the release.
+pub const FORMAT_DRAFT: u8 = 6;
 
 /// Something stored is in a format that this Cairn does not know, and is left untouched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
