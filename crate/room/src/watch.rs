@@ -142,10 +142,12 @@ impl Watch {
             let Some(edit) = peer.log().at(age).and_then(Operation::edit) else { continue };
             let (writer, regions) = (age.0.writer, edit.regions());
             let bounds = self.index.add(age, &edit, &regions);
-            if peer.log().player_of(writer).is_none() {
-                self.unattributed.entry(writer).or_default().push(age);
-            } else if let Some(bounds) = bounds {
-                self.covers.handle_edit(writer, bounds, &regions, peer);
+            match (peer.log().player_of(writer), bounds) {
+                (None, _) => self.unattributed.entry(writer).or_default().push(age),
+                (Some(player), Some(bounds)) => {
+                    self.covers.handle_edit((writer, player), bounds, &regions, peer)
+                }
+                (Some(_), None) => {}
             }
             cost += edit.cost();
         }

@@ -68,12 +68,12 @@ impl Covers {
     /// An edit has entered the index.
     pub fn handle_edit(
         &mut self,
-        writer: WriterId,
+        (writer, player): (WriterId, PlayerId),
         bounds: Bounds,
         regions: &[RegionPos],
         peer: &Peer,
     ) {
-        let is_ours = peer.log().player_of(writer) == Some(peer.player());
+        let is_ours = player == peer.player();
         // What this run writes lies on top of all that we have, so it can only end a finding.
         let is_on_top = peer.writer() == Ok(writer);
         for &region in regions {
