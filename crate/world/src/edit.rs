@@ -27,7 +27,7 @@ pub enum Edit {
 }
 
 /// What an edit writes: a new voxel, or an earlier one again.
-pub trait Value: Copy + Ord + Serialize + DeserializeOwned {
+pub trait Value: 'static + Copy + Ord + Serialize + DeserializeOwned {
     /// How many one edit may hold, so that applying it is a short slice of work.
     const WRITES_MAX: usize;
 

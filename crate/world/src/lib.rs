@@ -31,6 +31,7 @@ mod error;
 mod face;
 mod ground;
 mod grouped;
+mod memo;
 mod model;
 mod overlap;
 pub mod packed;

@@ -7,7 +7,7 @@ use crate::codec::{Numbers, deflate, inflate, slot_in, table};
 use crate::coder::{Filling, Modelled, Noise};
 use crate::edit::{QUADRANTS_MAX, Value};
 use crate::plane::LEN;
-use crate::{Cell, Error, Original, QuadrantPos, Stamp, Voxel, WorldPos};
+use crate::{Cell, Error, Original, QuadrantPos, Stamp, Voxel, WorldPos, memo};
 
 /// One write each to a bounded number of places. [`Edit::writes`](crate::Edit::writes) makes them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +68,36 @@ impl<T: Value> Writes<T> {
             return None;
         }
         encode_modelled(&mut self.0.iter().map(|&(at, value)| (at, value.original())))
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, Error> {
+        const MISFIT: Error = Error::Malformed("writes do not fit their quadrants or tables");
+        if let Some(contents) = Modelled::decode(bytes, QUADRANTS_MAX)? {
+            return Self::from_modelled(contents);
+        }
+        let packed: Packed<T> = inflate(bytes)?;
+        let count = packed.gaps.iter().len();
+        if packed.quadrants.len() > QUADRANTS_MAX || count > T::WRITES_MAX {
+            return Err(TOO_MANY);
+        }
+        if !packed.quadrants.is_sorted_by(|(a, _), (b, _)| a < b) {
+            return Err(MISFIT);
+        }
+        let mut steps = packed.gaps.iter().zip(packed.voxel_slots.iter());
+        let mut writes = Vec::with_capacity(count);
+        for &(at, count) in &packed.quadrants {
+            let at = at.validate()?;
+            let mut next = 0;
+            for _ in 0..count {
+                let (gap, slot) = steps.next().ok_or(MISFIT)?;
+                let index =
+                    Some(next + usize::from(gap)).filter(|&index| index < LEN).ok_or(MISFIT)?;
+                let voxel = *packed.voxels.get(usize::from(slot)).ok_or(MISFIT)?;
+                writes.push((at.voxel(index).validate()?, voxel));
+                next = index + 1;
+            }
+        }
+        Ok(Self(writes))
     }
 
     fn from_modelled(Modelled { cells, quadrants }: Modelled) -> Result<Self, Error> {
@@ -140,32 +170,6 @@ impl<T: Value> TryFrom<ByteBuf> for Writes<T> {
     type Error = Error;
 
     fn try_from(bytes: ByteBuf) -> Result<Self, Error> {
-        const MISFIT: Error = Error::Malformed("writes do not fit their quadrants or tables");
-        if let Some(contents) = Modelled::decode(&bytes, QUADRANTS_MAX)? {
-            return Self::from_modelled(contents);
-        }
-        let packed: Packed<T> = inflate(&bytes)?;
-        let count = packed.gaps.iter().len();
-        if packed.quadrants.len() > QUADRANTS_MAX || count > T::WRITES_MAX {
-            return Err(TOO_MANY);
-        }
-        if !packed.quadrants.is_sorted_by(|(a, _), (b, _)| a < b) {
-            return Err(MISFIT);
-        }
-        let mut steps = packed.gaps.iter().zip(packed.voxel_slots.iter());
-        let mut writes = Vec::with_capacity(count);
-        for &(at, count) in &packed.quadrants {
-            let at = at.validate()?;
-            let mut next = 0;
-            for _ in 0..count {
-                let (gap, slot) = steps.next().ok_or(MISFIT)?;
-                let index =
-                    Some(next + usize::from(gap)).filter(|&index| index < LEN).ok_or(MISFIT)?;
-                let voxel = *packed.voxels.get(usize::from(slot)).ok_or(MISFIT)?;
-                writes.push((at.voxel(index).validate()?, voxel));
-                next = index + 1;
-            }
-        }
-        Ok(Self(writes))
+        memo::recall(&bytes, || Self::decode(&bytes))
     }
 }

@@ -44,6 +44,8 @@ pub fn export(peer: &mut Peer, store: &Store) -> (Vec<u8>, Option<Shortfall>) {
 /// Whether a peer's history, replayed from its checkpoint, gives its world.
 pub fn history_replays(peer: &Peer) -> bool {
     let mut replayed = peer.history_checkpoint().clone();
+    // With a peer's tiny cache it would be coded again after each edit.
+    replayed.set_cache_bytes(cairn_world::CACHE_BYTES);
     for (stamp, edit) in edits(peer) {
         replayed.apply(stamp, &edit);
     }

@@ -6,7 +6,7 @@ mod modelled;
 use crate::coder::Modelled;
 use crate::quadrant::Quadrant;
 use crate::stamp::Mark;
-use crate::{Error, QuadrantPos, RegionPos, WriterId};
+use crate::{Error, QuadrantPos, RegionPos, WriterId, memo};
 
 /// Some quadrants of a world, with their stamps. Merging one is like replaying the writes in it.
 #[derive(Clone, Debug)]
@@ -61,9 +61,9 @@ impl Page {
 
     /// Reads and checks a page.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        match Modelled::decode(bytes, Self::QUADRANTS_MAX)? {
+        memo::recall(bytes, || match Modelled::decode(bytes, Self::QUADRANTS_MAX)? {
             Some(contents) => modelled::decode(contents),
             None => deflated::decode(bytes),
-        }
+        })
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::unpacked::{REGION_BYTES, Unpacked};
 use crate::quadrant::Tally;
-use crate::{Bounds, Page, RegionPos, Size};
+use crate::{Bounds, Page, RegionPos, Size, memo};
 
 /// A page of one region, with all that a world must know of it without decoding that.
 ///
@@ -40,7 +40,8 @@ impl CodedRegion {
         let places = unpacked.quadrants(at).map(|(at, _)| at.bounds());
         let extent = places.reduce(Bounds::union).unwrap_or(at.bounds());
         let marks = unpacked.quadrants(at).flat_map(|(_, it)| it.marks.palette());
-        let encode = || Page::new(unpacked.copies(at)).encode().into();
+        let encode =
+            || memo::recall((at, tally.hash), || Page::new(unpacked.copies(at)).encode().into());
         Self(Arc::new(Fields {
             at,
             hash: tally.hash,
