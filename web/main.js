@@ -2,7 +2,6 @@
 
 import { listen } from "./events.js";
 import { launched } from "./launch.js";
-import "./offline.js";
 import { showProblem } from "./problem.js";
 import "./slips.js";
 import "./viewport.js";
@@ -48,6 +47,13 @@ async function start() {
 
 const page = start();
 page.catch(fail);
+
+// Plain HTTP has no service workers, and private windows may refuse them. The app runs without.
+if ("serviceWorker" in navigator) {
+  import("./offline.js")
+    .then(({ keepFiles }) => keepFiles())
+    .catch((error) => console.warn("Cairn will not load offline:", error));
+}
 
 /** @type {typeof page | undefined} */
 let loading;

@@ -12,23 +12,17 @@ function hasDrawn() {
   return document.body.classList.contains("drawn") || !document.getElementById("problem")?.hidden;
 }
 
-async function keepFiles() {
+export async function keepFiles() {
+  if (!version) return;
   // Held until the page closes. It tells the service worker that this version is still in use.
-  const holding = new Promise((held, refused) => {
+  await new Promise((held, refused) => {
     navigator.locks
       .request(`cairn-version ${version}`, { mode: "shared" }, () => new Promise(() => held(null)))
       .catch(refused);
   });
-  const loading = new Promise((resolve) => addEventListener("load", resolve, { once: true }));
-  await Promise.all([holding, loading]);
   // By then the browser has most of the files, and the rest do not hold up the first frame.
-  while (!hasDrawn()) await pause();
+  while (document.readyState !== "complete" || !hasDrawn()) await pause();
   await pause();
   await navigator.serviceWorker.register("service-worker.js");
   (await navigator.serviceWorker.ready).active?.postMessage("update");
-}
-
-// Plain HTTP has no service workers, and private windows may refuse them. The app runs without.
-if (version && "serviceWorker" in navigator) {
-  keepFiles().catch((error) => console.warn("Cairn will not load offline:", error));
 }

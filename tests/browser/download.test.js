@@ -1,6 +1,7 @@
 // The size of the app, as a browser fetches it.
 
 import assert from "node:assert/strict";
+import { homedir } from "node:os";
 import { test } from "node:test";
 import { WINDOW } from "../support/browser.js";
 import { DOWNLOAD_BYTES_MAX, firstDownload } from "../support/download.js";
@@ -21,6 +22,13 @@ test("a first visit downloads at most 800 KB before its first frame", { skip }, 
     assert.ok(bytes > 100_000, `only ${bytes} bytes were counted`);
     assert.ok(bytes <= DOWNLOAD_BYTES_MAX, `${bytes} bytes with ${coding}`);
   }
+});
+
+test("the app does not name the account that built it", async (t) => {
+  const { server } = await setUp(t);
+  const code = await (await fetch(new URL("client_bg.wasm", server.url))).text();
+  assert.ok(code.includes("crate/world/src/"), "it names the places of panics");
+  assert.ok(!code.includes(`${homedir()}/`));
 });
 
 test("the menu says if its code does not come, and tries again", async (t) => {

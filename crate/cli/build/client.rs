@@ -67,6 +67,10 @@ fn compile(workspace: &Path, out: &Path) -> Result<PathBuf> {
     for variable in NATIVE_VARIABLES {
         cargo.env_remove(variable);
     }
+    // The places of panics are served to every visitor, and would name the builder's account.
+    if let Some(home) = env::home_dir() {
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=~", home.display()));
+    }
     if !cargo.status()?.success() {
         // Cargo shows a build script's standard error only when the script itself fails.
         eprintln!("error: the web app did not compile; the compiler's messages are above");

@@ -6,7 +6,7 @@ use std::{fs, io, thread};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::{Result, trim};
 
@@ -29,14 +29,15 @@ pub fn media_type(file: &Path) -> Option<&'static str> {
 }
 
 pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
-    let folder = out.join("files");
+    // Compressed files are kept between builds, but not once the way of compressing has changed.
+    let folder = out.join(format!("files-{:x}", xxh3_64(include_bytes!("embed.rs"))));
     fs::create_dir_all(&folder)?;
     let (mut bodies, mut hash) = (Vec::new(), Xxh3::new());
     for file in files {
         let name = file.file_name().and_then(|name| name.to_str()).ok_or("a name is not UTF-8")?;
         let body = match name.rsplit('.').next() {
             Some("js" | "css") => trim::without_comments(name, &fs::read_to_string(file)?)?.into(),
-            _ if name == "index.html" => without_indents(&fs::read_to_string(file)?).into(),
+            _ if name == "index.html" => trim::without_indents(&fs::read_to_string(file)?).into(),
             _ => fs::read(file)?,
         };
         hash.update(&body);
@@ -76,10 +77,6 @@ pub fn write_table(files: &[PathBuf], out: &Path) -> Result<()> {
         );
     }
     Ok(fs::write(out.join("files.rs"), table + "]\n")?)
-}
-
-fn without_indents(text: &str) -> String {
-    text.lines().flat_map(|line| [line.trim_start(), "\n"]).collect()
 }
 
 /// Zopfli's gzip is about 4% smaller than `gzip -9`'s. Each round lengthens the build. Regrouped

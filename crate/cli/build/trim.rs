@@ -25,6 +25,11 @@ pub fn without_comments(name: &str, text: &str) -> Result<String> {
     }
 }
 
+/// For a page, which has other comments.
+pub fn without_indents(text: &str) -> String {
+    text.lines().flat_map(|line| [line.trim_start(), "\n"]).collect()
+}
+
 /// Each import that wasm-bindgen makes has a long name and a hash, in the module and again in its
 /// script. Gives both, with numbers for those.
 pub fn number_imports(script: &str, wasm: &[u8]) -> Result<(String, Vec<u8>)> {
