@@ -12,7 +12,7 @@ const { call, until, untilText } = game;
 async function openMenu(page) {
   await game.untilUncovered(page);
   await page.keyboard.press("KeyM");
-  await page.locator(".world").first().waitFor();
+  await game.untilMenu(page);
 }
 
 /** Until most of the sky, which the player must be looking at, is dark, or is not. */

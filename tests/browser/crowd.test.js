@@ -11,6 +11,8 @@ import { setUp } from "../support/set-up.js";
 const BOTS = 80;
 /** They come a few at a time, since all share this machine's cores. */
 const AT_ONCE = 5;
+/** The lowest priority, or the bots would starve the page that draws. */
+const NICENESS = 19;
 const CONNECTIONS_MAX = 12;
 
 const isConnected = ({ via }) => via !== "indirect";
@@ -35,7 +37,7 @@ test("eighty bots and two browsers agree", async (t) => {
   while (bots.length < BOTS) {
     const numbers = Array.from({ length: AT_ONCE }, (_, index) => bots.length + index);
     const arrive = async (number) => {
-      const bot = startBot(t, link, `Pupil ${number}`, 19);
+      const bot = startBot(t, link, `Pupil ${number}`, NICENESS);
       bots.push(bot);
       const [x, z] = [3 * (number % 10) - 13, -3 * Math.floor(number / 10)];
       await bot.call("goTo", { position: [x + 0.5, 50, z + 0.5] });

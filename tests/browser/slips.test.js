@@ -225,7 +225,7 @@ test("a model from the menu is placed by a right-click, and a world opens unaske
   const open = async (kind) => {
     const bytes = await page.evaluate(async (it) => [...(await cairn.exportFile(it))], kind);
     await page.keyboard.press("KeyM");
-    await page.locator(".world").first().waitFor();
+    await game.untilMenu(page);
     const file = { name: "floor", mimeType: "text/plain", buffer: Buffer.from(bytes) };
     await page.setInputFiles("#menu input[type=file]", file);
   };

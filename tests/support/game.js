@@ -60,10 +60,12 @@ export async function choose(page, name) {
   await wanted.click();
 }
 
-/** Opens the menu, and waits for its list of worlds, which comes later and moves the rest. */
+/** Waits for the menu's list of worlds, which comes later and moves the rest. */
+export const untilMenu = (page) => page.locator(".world").first().waitFor();
+
 export async function openMenu(page) {
   await choose(page, "Menu");
-  await page.locator(".world").first().waitFor();
+  await untilMenu(page);
 }
 
 /** Does something that opens another page in this tab, and waits for that. */

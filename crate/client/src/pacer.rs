@@ -32,16 +32,15 @@ pub struct Pacer<F> {
     took_ms: [f64; 2],
     /// When the first and the last of the meshes that are not on screen came.
     meshes_ms: Option<(f64, f64)>,
-    /// A software renderer rests for as long as its last frame took, unless the view changes.
-    /// That leaves the CPU to the work of which the frames would only show a part.
-    rest_until_ms: f64,
+    /// When the last frame was found to be finished.
+    finished_ms: f64,
 }
 
 impl<F> Pacer<F> {
     /// `is_passed` says whether a frame is finished.
     pub fn new(is_passed: fn(&F) -> bool) -> Self {
-        let (in_flight, overdue, took_ms, meshes_ms, rest_until_ms) = Default::default();
-        Self { is_passed, in_flight, overdue, took_ms, meshes_ms, rest_until_ms }
+        let (in_flight, overdue, took_ms, meshes_ms, finished_ms) = Default::default();
+        Self { is_passed, in_flight, overdue, took_ms, meshes_ms, finished_ms }
     }
 
     /// A mesh has come.
@@ -65,7 +64,8 @@ impl<F> Pacer<F> {
         let are_meshes_ripe = self.meshes_ms.is_some_and(|(first_ms, last_ms)| {
             now_ms - last_ms >= MESH_QUIET_MS || now_ms - first_ms >= MESH_WAIT_MS_MAX
         });
-        let is_rested = now_ms >= self.rest_until_ms;
+        // Resting for as long as a frame takes leaves the CPU to the work that it would show a part of.
+        let is_rested = now_ms - self.finished_ms >= self.took_ms[0].min(REST_MS_MAX);
         self.in_flight.is_empty()
             && (change == Some(Change::View) || is_rested && (change.is_some() || are_meshes_ripe))
     }
@@ -81,10 +81,10 @@ impl<F> Pacer<F> {
         // One look counts once: a tab that was hidden finds all its frames late.
         if let Some((_, start_ms)) = passed.chain(self.overdue.take_if(is_passed)).last() {
             self.took_ms = [now_ms - start_ms, self.took_ms[0]];
-            self.rest_until_ms = now_ms + self.took_ms[0].min(REST_MS_MAX);
+            self.finished_ms = now_ms;
         }
         // A frame's time in the queue, behind one that did finish, does not count.
-        let is_overdue = |it: &(F, f64)| now_ms - it.1.max(self.rest_until_ms) > FENCE_MS_MAX;
+        let is_overdue = |it: &(F, f64)| now_ms - it.1.max(self.finished_ms) > FENCE_MS_MAX;
         if self.in_flight.first().is_some_and(is_overdue) {
             self.overdue = self.in_flight.drain(..).next();
         }
