@@ -1,4 +1,4 @@
-# Makes a draft release with binaries, for a tag that names the version in Cargo.toml: v0.1.0.
+# Makes a draft release with binaries, for a tag that names the version in Cargo.toml: v0.2.0.
 name: Release
 
 on:
