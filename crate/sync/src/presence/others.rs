@@ -98,7 +98,8 @@ impl Others {
     ) {
         let (room, is_own) = (context.identity.room(), certificate.is_none());
         let certificate = certificate.unwrap_or_else(|| proven.clone());
-        let (writer, sighting) = (certificate.writer_id(), sighting.filter(Sighting::is_sane));
+        let writer = certificate.writer_id();
+        let sighting = sighting.filter(|it| it.writer == writer && it.is_sane());
         let is_as_sent = [badge.bearer.peer == from, writer == proven.writer_id()] == [is_own; 2];
         if !context.trees.is_followed_through(writer, from) || !is_as_sent {
             return;
@@ -135,7 +136,7 @@ impl Others {
         }
         if is_own || other.feed.latest.badge.bearer.persona.is_none() {
             self.take(writer, sighting, context);
-        } else if let Some(sighting) = sighting.filter(|it| it.writer == writer) {
+        } else if let Some(sighting) = sighting {
             self.handle_sighting(from, sighting, context);
         }
     }
@@ -217,7 +218,6 @@ impl Others {
     /// Takes a sign of life, and shows whoever gave it.
     fn take(&mut self, writer: WriterId, sighting: Option<Sighting>, context: &Context) {
         let other = &mut self.all[&writer];
-        let sighting = sighting.filter(|it| it.writer == writer);
         (other.feed.latest.sighting, other.heard_ms) = (sighting, context.now.ms);
         let (peer, Some(player)) = (other.peer(), other.player) else { return };
         let persona = other.feed.latest.badge.bearer.persona.as_ref();

@@ -133,6 +133,33 @@ fn not_by_being_the_first_to_use_the_id_of_one_who_is_far_away() {
 }
 
 #[test]
+fn not_by_putting_a_sighting_of_one_player_under_the_badge_of_another() {
+    let mut room = room(Access::Edit);
+    let (reader, second_self) = (room.add(Access::Edit), room.add(Access::Edit));
+    room.connect(reader, HONEST);
+    room.connect(ALTERED, second_self);
+    room.stand(FRIEND, in_region(0));
+    room.stand(second_self, in_region(1));
+    room.run_until(|room| room.status(reader).peers.len() == 2);
+
+    let friend = room.tabs[FRIEND].id;
+    let peer = room.peer(second_self);
+    let elsewhere = peer.presence().unwrap().clone();
+    let badge = peer.signed_badge(Bearer { peer: peer.id(), serial: 0, persona: None });
+    let certificate = Some(peer.identity.certificate().clone());
+    let sighting = Some(Sighting::new(room.peer(FRIEND).run_id(), u64::MAX, &elsewhere));
+    let entrance = Message::Entrance(Box::new(Entrance { badge, certificate, sighting }));
+    // Once a player is overdue, a sighting is taken whatever its number.
+    room.tabs[second_self].frozen_until_ms = u64::MAX;
+    for _ in 0..80 {
+        say(&mut room, &entrance);
+        room.run(100);
+        let seen = room.status(reader).peers.into_iter().find(|it| it.id == friend).unwrap();
+        assert_ne!(seen.feet, elsewhere.feet);
+    }
+}
+
+#[test]
 fn a_badge_with_an_endless_name_is_not_kept() {
     let mut room = room(Access::View);
     room.stand(ALTERED, in_region(0));
