@@ -263,6 +263,7 @@ impl Circle {
             self.idle_strength(tie, now_ms) > Some(STURDY.0)
                 && strength(&rest) >= wanted
                 && !self.is_needed_editor(tie, ties)
+                && (tie.health != Health::Direct || count(ties, Health::Detour) == 0)
         };
         let spare = ties.iter().filter(is_spare).max_by_key(|it| self.expendability(it, ties));
         spare.map(|it| Step::Part(it.peer))
@@ -348,4 +349,29 @@ fn count(ties: &[Tie], health: Health) -> usize {
 fn strength(ties: &[Tie]) -> usize {
     let count = |health| count(ties, health);
     count(Health::Fair) + cairn_sync::strength(count(Health::Direct), count(Health::Detour))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whom a peer in a crowd lets go of, if all its neighbours have connections to spare.
+    fn parted(healths: &[Health]) -> Option<Health> {
+        let tie = |(id, &health)| Tie { peer: PeerId(id), health, since_ms: 0 };
+        let ties: Vec<_> = (0..).zip(healths).map(tie).collect();
+        let mut circle = Circle::new(true, [0; 32]);
+        let (reached, idle) = (0..20).map(|id| (PeerId(id), (PeerId(id), 12))).unzip();
+        circle.set_outlook(Outlook { reached, idle, ..circle.outlook.clone() }, 0);
+        let Step::Part(peer) = circle.poll_step(&ties, YOUNG_MS)? else { panic!("it wants more") };
+        Some(healths[peer.0 as usize])
+    }
+
+    #[test]
+    fn a_relayed_connection_goes_first_and_a_lone_call_stays() {
+        let some =
+            |calls, relayed| [vec![Health::Direct; calls], vec![Health::Detour; relayed]].concat();
+        assert_eq!(parted(&some(9, 0)), Some(Health::Direct));
+        assert_eq!(parted(&some(8, 1)), Some(Health::Detour));
+        assert_eq!(parted(&some(1, 9)), None);
+    }
 }

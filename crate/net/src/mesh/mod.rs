@@ -475,7 +475,8 @@ impl Mesh {
             if remote.should_hang_up(way, now_ms) {
                 self.actions.extend(remote.end_call(now_ms).map(Action::HangUp));
             }
-            if self.is_relay_only {
+            // Not before it has let us in: the relay's frames are dropped by one who has not been asked.
+            if self.is_relay_only && remote.permit.allows_calls() {
                 remote.handle_relayed();
             }
             let has_relay = self.meeting.relays_to(peer);

@@ -174,6 +174,14 @@ fn calls_are_preferred_and_those_who_can_make_none_still_belong() {
 }
 
 #[test]
+fn one_who_uses_only_the_relay_gets_as_many_neighbours() {
+    let mut room = crowd(8, 20, builders);
+    let id = room.join(Guest { is_relay_only: true, ..Guest::default() });
+    room.run_until(5000, |room| room.status(id).connections >= 8);
+    assert!(room.routes(id).iter().all(|it| it.1 == Via::Relay));
+}
+
+#[test]
 fn an_audience_gets_the_world_and_the_builders_still_chat() {
     let mut room = Room::new(9);
     let owner = room.owner;

@@ -38,6 +38,8 @@ pub struct Guest {
     pub is_frail: bool,
     /// No call of its connects.
     pub is_walled: bool,
+    /// It makes none.
+    pub is_relay_only: bool,
     /// All to and from it takes this much longer.
     pub delay_ms: u64,
     /// It is another tab of this one's browser.
@@ -225,7 +227,8 @@ impl Room {
         app.0.set_frail(guest.is_frail);
         let member = Member {
             guest,
-            mesh: Mesh::new(id, link, Places::parse("", "http://server/"), seed(id, 2)),
+            mesh: Mesh::new(id, link, Places::parse("", "http://server/"), seed(id, 2))
+                .relay_only(guest.is_relay_only),
             app,
             is_on_server: false,
             calls: BTreeSet::new(),
