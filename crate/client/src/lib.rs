@@ -14,6 +14,7 @@ pub mod daylight;
 pub mod game;
 pub mod governor;
 pub mod hotbar;
+pub mod labels;
 pub mod messages;
 pub mod orbit;
 pub mod pacer;

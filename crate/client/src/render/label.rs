@@ -1,7 +1,7 @@
 //! Names over heads, drawn pixel for pixel so that they are crisp at any distance.
 
 use cairn_sync::limits::FULL_MESH_MAX;
-use glam::{DVec2, DVec3, Vec2, Vec4, Vec4Swizzles};
+use glam::{DVec2, DVec3, Vec4, Vec4Swizzles};
 use litemap::LiteMap;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::OffscreenCanvasRenderingContext2d;
@@ -12,6 +12,7 @@ use super::quality::Quality;
 use super::source::shader;
 use super::stage::Figure;
 use super::{Canvas, avatar};
+use crate::labels::place;
 
 // In CSS pixels.
 const HEIGHT: f64 = 22.0;
@@ -69,21 +70,16 @@ impl Labels {
             }
         }
 
-        let (half, mut placed) = (canvas.as_vec2() / 2.0, Vec::<(Vec2, Vec2, _)>::new());
+        let (half, is_crowd) = (canvas.as_vec2() / 2.0, figures.len() > FULL_MESH_MAX);
+        let mut taken = Vec::new();
+        gl.set_layer(Layer::Overlay);
+        self.program.bind();
         for (clip, key) in &labels {
             let (texture, size) = &self.images[key];
             let size = size.as_vec2();
-            let corner = ((clip.xy() / clip.w + 1.0) * half - size.with_y(0.0) / 2.0).round();
-            let is_covered = placed.iter().any(|&(other, other_size, _)| {
-                corner.cmplt(other + other_size).all() && other.cmplt(corner + size).all()
-            });
-            if !is_covered || figures.len() <= FULL_MESH_MAX {
-                placed.push((corner, size, texture));
-            }
-        }
-        gl.set_layer(Layer::Overlay);
-        self.program.bind();
-        for (corner, size, texture) in placed.into_iter().rev() {
+            let wanted = ((clip.xy() / clip.w + 1.0) * half - size.with_y(0.0) / 2.0).round();
+            let Some(corner) = place((wanted, size), &taken, is_crowd) else { continue };
+            taken.push((corner, size));
             self.program.set("u_rectangle", Vec4::from((corner / half - 1.0, size / half)));
             texture.bind(Sampler::Image);
             gl.draw_rectangle();
