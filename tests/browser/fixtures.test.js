@@ -11,7 +11,7 @@ import { setUp } from "../support/set-up.js";
 
 const VERSIONS = {
   v1: { digest: "a3bdc1abfddaeefc4ff52c821710dc6d", steps: 6 },
-  v2: { digest: "63f455342ff5e31bdc415fbc81adac19", steps: 9 },
+  v2: { digest: "d406e8af9e738cddb0178c002bffe2c1", steps: 9 },
 };
 const UNSAVED = [20, 60, 20];
 

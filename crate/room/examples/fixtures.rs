@@ -127,7 +127,13 @@ impl Room {
         self.ada.edit(Edit::writes(blocks)?, self.now)?;
         // Nobody stands near it, so a load leaves it coded.
         let far = Bounds::new(at(100_000, 70, -100_000), at(100_009, 72, -99_999));
-        self.ada.edit(Edit::fill(far, BRICK)?, self.now)?;
+        // With a quadrant of one voxel and a row of many, its page takes each branch of the coder.
+        let cube = Bounds::new(at(100_016, 72, -100_000), at(100_023, 79, -99_993));
+        let row =
+            (0..16).map(|x| (at(100_000 + x, 80, -99_990), Voxel::new(Kind::Matte, x as u32)));
+        let parts =
+            [Edit::fill(far, BRICK)?, Edit::fill(cube, GLASS)?, Edit::writes(row.collect())?];
+        self.ada.edit(parts.concat(), self.now)?;
         self.other.say("Sorry about the wall.", self.now)?;
         self.run();
         self.store.clear();

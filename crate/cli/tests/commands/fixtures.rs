@@ -33,7 +33,7 @@ fn a_folder_of_version_1_exports_serves_and_saves() {
 
 #[test]
 fn a_folder_of_version_2_exports_serves_and_saves() {
-    assert_lives_on("v2/keeper", "63f455342ff5e31bdc415fbc81adac19", [395, 23]);
+    assert_lives_on("v2/keeper", "d406e8af9e738cddb0178c002bffe2c1", [923, 25]);
 }
 
 fn assert_lives_on(fixture: &str, digest: &str, [voxels, operations]: [u64; 2]) {
