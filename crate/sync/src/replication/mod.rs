@@ -77,6 +77,7 @@ impl Replication {
     pub fn receive(&mut self, id: PeerId, message: Message, context: &mut Context) -> Option<u64> {
         self.operations_received += u64::from(matches!(message, Message::Operation(_)));
         let partner = self.partners.get_mut(&id)?;
+        let mut wants_copy = false;
         if let Message::WantSnapshot(request) = &message
             && request.section() == Section::State
             && partner.is_newcomer()
@@ -87,9 +88,14 @@ impl Replication {
                 context.connections.send(id, Lane::Live, &Message::Busy);
                 return None;
             }
+            wants_copy = true;
+        }
+        let finding = partner.receive(message, context);
+        // A request that has to be made again in more detail has taken none yet.
+        if wants_copy && partner.is_sent_snapshot() {
             self.copies.handle_given(context.now);
         }
-        match partner.receive(message, context)? {
+        match finding? {
             Finding::Time(time) => return Some(time),
             Finding::Applied(operation, time) => {
                 self.applied_ms = context.now.ms;
@@ -234,7 +240,9 @@ impl Replication {
 
     fn ask_for_operations(&mut self, id: PeerId, outcome: Outcome, context: &mut Context) {
         // A neighbour's own operations are on their way from it, so nobody else is asked for them.
-        let others = self.partners.values().filter(|other| other.id() != id);
+        // Not so if they need a snapshot, which it may be too busy to give.
+        let is_pushing = |it: &&Partner| it.id() != id && !it.fetch().needs_snapshot();
+        let others = self.partners.values().filter(is_pushing);
         let pushing: Vec<WriterId> = others.filter_map(Partner::editor).collect();
         let replica = context.holdings.replica();
         // Nor is anyone asked for what a tree is about to bring.

@@ -13,6 +13,7 @@ mod keeper;
 mod large_worlds;
 mod links;
 mod members;
+mod newcomers;
 mod other_version;
 mod receipts;
 mod redundancy;
