@@ -127,5 +127,8 @@ fn seeds_that_once_failed() {
         .chain(circling)
         .for_each(|seed| drop(Simulation::run(seed, false)));
     // A peer that was out held an act that voided the reason, and was not shown what voided that.
-    [42, 306, 416, 596].into_iter().for_each(|seed| drop(Society::run(seed)));
+    let unconvinced = [42, 306, 416, 596];
+    // It got that act from a third, so the member who could have shown it did not know.
+    let unheard = [84895];
+    unconvinced.into_iter().chain(unheard).for_each(|seed| drop(Society::run(seed)));
 }

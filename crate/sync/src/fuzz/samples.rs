@@ -161,6 +161,7 @@ fn all_messages() -> Vec<Vec<u8>> {
         Message::Gate(Word::Acts(acts())),
         Message::Gate(Word::Welcome(true)),
         Message::Gate(Word::Stored(1)),
+        Message::Gate(Word::Has(acts().iter().map(|act| act.id()).collect())),
         Message::Heartbeat(Heartbeat {
             summary,
             history,

@@ -4,6 +4,8 @@
 //! lacks, and only then its verdict. So a member who has been away hears of a removal before they
 //! give the world to anyone who knows of it.
 
+use std::mem;
+
 use litemap::LiteMap;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +33,8 @@ pub(crate) enum Word {
     Welcome(bool),
     /// The sender's store has all that the receiver's first so many `Acts` have brought.
     Stored(u64),
+    /// Heads of the receiver's that the sender has since got from another.
+    Has(Vec<ActId>),
 }
 
 #[derive(Default)]
@@ -39,6 +43,8 @@ struct Caller {
     certificate: Option<Certificate>,
     /// Where its roll ended, until we have all of that.
     heads: Vec<ActId>,
+    /// Those of its heads that another has given us, which it does not know.
+    untold: Vec<ActId>,
     /// Its roll is the longer, so it sends first.
     goes_first: bool,
     /// How long our roll was when we introduced ourselves.
@@ -109,6 +115,10 @@ impl Gate {
             (Word::Acts(acts), _) => acts.len() <= ACTS_A_MESSAGE && caller.take(&acts, context),
             (Word::Welcome(is_welcome), _) => {
                 caller.they_welcome = Some(is_welcome);
+                true
+            }
+            (Word::Has(heads), _) => {
+                caller.has.add_all(&context.holdings.roll().up_to(&heads));
                 true
             }
             (Word::Stored(count), _) => {
@@ -219,7 +229,8 @@ impl Caller {
         let (roll, Some(certificate)) = (context.holdings.roll(), &self.certificate) else {
             return;
         };
-        let clearance = match self.standings(roll, ours) {
+        let standings = self.standings(roll, ours);
+        let clearance = match standings {
             [Ok(us), Ok(them)] => Some(clear(us, them, certificate, roll)),
             _ => None,
         };
@@ -228,8 +239,16 @@ impl Caller {
         if context.connections.clearance(id).is_some_and(|old| Some(old) != clearance) {
             return context.connections.start_over(id, context.now);
         }
+        let is_untold = |at| at >= self.told_acts && !self.has.contains(at);
+        self.untold
+            .extend(self.heads.iter().filter(|&&it| roll.place_of(it).is_some_and(is_untold)));
         self.has.add_all(&roll.up_to(&self.heads));
         self.heads.retain(|&head| roll.place_of(head).is_none());
+        // It shows us only what it takes to see that we are out, which depends on what we have.
+        if standings[0].is_ok() && self.they_welcome == Some(false) && !self.untold.is_empty() {
+            let word = Word::Has(mem::take(&mut self.untold));
+            context.connections.send(id, Lane::Live, &Message::Gate(word));
+        }
         if self.goes_first && !self.heads.is_empty() && self.they_welcome.is_none() {
             self.reviewed = Some(roll.version());
             return;

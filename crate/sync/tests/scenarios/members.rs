@@ -408,3 +408,32 @@ fn a_newcomer_sees_who_is_here_as_soon_as_it_has_the_world() {
         assert_eq!(room.status(newcomer).peers.len(), 1, "seed {seed}");
     }
 }
+
+#[test]
+fn a_removed_player_who_hears_of_a_void_act_from_a_third_is_shown_what_voids_it() {
+    let mut room = room_of(4);
+    let [ada, bo, removed, third] = [1, 2, 3, 4];
+    for admin in [ada, bo] {
+        assign(&mut room, OWNER, admin, Some(Role::Admin)).unwrap();
+    }
+    room.run(1000);
+    [bo, third].into_iter().for_each(|tab| room.disconnect(OWNER, tab));
+    assign(&mut room, ada, removed, None).unwrap();
+    room.run(1000);
+    assert_eq!(room.peer(removed).role(), Err(Exclusion::Removed));
+
+    // Bo's act would void Ada's, but the owner's voids Bo's. The third hears of Bo's alone.
+    assign(&mut room, OWNER, bo, Some(Role::Builder)).unwrap();
+    assign(&mut room, bo, ada, None).unwrap();
+    room.connect(bo, third);
+    room.run(1000);
+    room.disconnect(bo, third);
+    room.connect(OWNER, bo);
+    room.run(1000);
+    room.open(removed);
+    room.run(1000);
+
+    room.connect(removed, third);
+    room.run(3000);
+    assert_eq!(room.peer(removed).role(), Err(Exclusion::Removed));
+}
