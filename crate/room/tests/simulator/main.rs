@@ -130,5 +130,10 @@ fn seeds_that_once_failed() {
     let unconvinced = [42, 306, 416, 596];
     // It got that act from a third, so the member who could have shown it did not know.
     let unheard = [84895];
-    unconvinced.into_iter().chain(unheard).for_each(|seed| drop(Society::run(seed)));
+    // The member lacked that act, and so did not reckon with it.
+    let untried = [87617];
+    // Newcomers by the open device link of a removed player were not shown the removal.
+    let untold = [84650];
+    let seeds = unconvinced.into_iter().chain(unheard).chain(untried).chain(untold);
+    seeds.for_each(|seed| drop(Society::run(seed)));
 }

@@ -4,20 +4,19 @@
 //! lacks, and only then its verdict. So a member who has been away hears of a removal before they
 //! give the world to anyone who knows of it.
 
-use std::mem;
-
 use litemap::LiteMap;
 use serde::{Deserialize, Serialize};
 
 use super::act::{Act, ActId};
 use super::bits::Bits;
 use super::roll::Roll;
+use super::trial::Trial;
 use super::{Exclusion, Standing};
 use crate::connection::channel::Lane;
 use crate::connection::{Clearance, Verdict};
 use crate::identity::certificate::Certificate;
 use crate::identity::keys::{Purpose, Signature};
-use crate::limits::{ACTS_A_MESSAGE, ACTS_ON_TRIAL_MAX, CUTS_ON_TRIAL_MAX};
+use crate::limits::ACTS_A_MESSAGE;
 use crate::replication::Context;
 use crate::wire::message::Message;
 use crate::{Notice, PeerId, Role};
@@ -33,7 +32,7 @@ pub(crate) enum Word {
     Welcome(bool),
     /// The sender's store has all that the receiver's first so many `Acts` have brought.
     Stored(u64),
-    /// Heads of the receiver's that the sender has since got from another.
+    /// Those of the receiver's heads that the sender has by now.
     Has(Vec<ActId>),
 }
 
@@ -41,22 +40,20 @@ pub(crate) enum Word {
 struct Caller {
     /// Once it is proven.
     certificate: Option<Certificate>,
-    /// Where its roll ended, until we have all of that.
+    /// Where its roll ended.
     heads: Vec<ActId>,
-    /// Those of its heads that another has given us, which it does not know.
-    untold: Vec<ActId>,
+    /// How many of those we have told it that we have.
+    heads_told: usize,
     /// Its roll is the longer, so it sends first.
     goes_first: bool,
     /// How long our roll was when we introduced ourselves.
     told_acts: usize,
     has: Bits,
-    /// How many acts it is shown, with the sizes of our roll and of `has` then. That is costly to
-    /// find, and a stranger can have us review as often as it likes.
-    shown: Option<(usize, [usize; 2])>,
-    /// While it is not let in: our roll with its acts, which count only if they change a verdict.
-    trial: Option<(Roll, usize)>,
-    acts_tried: usize,
-    cuts_tried: usize,
+    /// How many acts it is shown, with the sizes of our roll, of `has` and of the trial then. That is
+    /// costly to find, and a stranger can have us review as often as it likes.
+    shown: Option<(usize, [usize; 3])>,
+    /// Its acts count only if they change a verdict.
+    trial: Trial,
     we_welcome: Option<bool>,
     they_welcome: Option<bool>,
     /// The version of our roll when there was last nothing to do.
@@ -173,12 +170,6 @@ impl Gate {
 }
 
 impl Caller {
-    /// Ours and theirs.
-    fn standings(&self, roll: &Roll, ours: &Certificate) -> [Result<Standing, Exclusion>; 2] {
-        let theirs = self.certificate.as_ref().ok_or(Exclusion::Unknown);
-        [roll.standing(ours, ours), theirs.and_then(|it| roll.standing(it, ours))]
-    }
-
     /// Returns whether all were signed as they should be.
     fn take(&mut self, acts: &[Act], context: &mut Context) -> bool {
         let (ours, room) = (context.identity.certificate(), context.identity.room().mark());
@@ -188,48 +179,46 @@ impl Caller {
             if roll.place_of(id).is_none() {
                 if !act.is_sound(room) {
                     return false;
-                } else if self.standings(roll, ours)[1].is_ok() || roll.is_news_to(ours) {
+                } else if standings(roll, ours, &self.certificate)[1].is_ok()
+                    || roll.is_news_to(ours)
+                {
                     self.end_trial(context);
                     context.holdings.keep_act(act);
                 } else {
-                    let (trial, _) =
-                        self.trial.get_or_insert_with(|| (roll.clone(), roll.version()));
-                    self.acts_tried += 1;
-                    self.cuts_tried += usize::from(act.deed.is_cut());
-                    if self.acts_tried <= ACTS_ON_TRIAL_MAX && self.cuts_tried <= CUTS_ON_TRIAL_MAX
-                    {
-                        trial.add(act);
-                    }
+                    self.trial.add(act);
                 }
             }
-            context.holdings.roll().place_of(id).inspect(|&at| self.has.insert(at));
+            self.has.add_all(&context.holdings.roll().up_to(&[id]));
         }
-        let verdicts = |roll| self.standings(roll, ours).map(|it| it.is_ok());
-        let tried = self.trial.as_ref().map(|(trial, _)| verdicts(trial));
-        if tried.is_some_and(|tried| tried != verdicts(context.holdings.roll())) {
-            self.end_trial(context);
-        }
+        self.decide_trial(context);
         true
     }
 
+    /// Keeps its acts if it is let in, or if they change a verdict.
+    fn decide_trial(&mut self, context: &mut Context) {
+        let (roll, ours) = (context.holdings.roll(), context.identity.certificate());
+        let verdicts = |roll| standings(roll, ours, &self.certificate).map(|it| it.is_ok());
+        if self.trial.len() > 0
+            && (verdicts(roll)[1] || verdicts(roll) != verdicts(self.trial.after(roll).0))
+        {
+            self.end_trial(context);
+        }
+    }
+
     fn end_trial(&mut self, context: &mut Context) {
-        if let Some((trial, from)) = self.trial.take() {
-            for act in trial.acts().skip(from) {
-                context.holdings.keep_act(act);
-                context.holdings.roll().place_of(act.id()).inspect(|&at| self.has.insert(at));
-            }
+        for act in self.trial.end() {
+            context.holdings.keep_act(&act);
+            self.has.add_all(&context.holdings.roll().up_to(&[act.id()]));
         }
     }
 
     fn review(&mut self, id: PeerId, context: &mut Context) {
+        self.decide_trial(context);
         let ours = context.identity.certificate();
-        if self.trial.is_some() && self.standings(context.holdings.roll(), ours)[1].is_ok() {
-            self.end_trial(context);
-        }
         let (roll, Some(certificate)) = (context.holdings.roll(), &self.certificate) else {
             return;
         };
-        let standings = self.standings(roll, ours);
+        let standings = standings(roll, ours, &self.certificate);
         let clearance = match standings {
             [Ok(us), Ok(them)] => Some(clear(us, them, certificate, roll)),
             _ => None,
@@ -239,23 +228,28 @@ impl Caller {
         if context.connections.clearance(id).is_some_and(|old| Some(old) != clearance) {
             return context.connections.start_over(id, context.now);
         }
-        let is_untold = |at| at >= self.told_acts && !self.has.contains(at);
-        self.untold
-            .extend(self.heads.iter().filter(|&&it| roll.place_of(it).is_some_and(is_untold)));
         self.has.add_all(&roll.up_to(&self.heads));
-        self.heads.retain(|&head| roll.place_of(head).is_none());
+        let heads: Vec<ActId> =
+            self.heads.iter().copied().filter(|&it| roll.place_of(it).is_some()).collect();
+        let lacks_heads = heads.len() < self.heads.len();
         // It shows us only what it takes to see that we are out, which depends on what we have.
-        if standings[0].is_ok() && self.they_welcome == Some(false) && !self.untold.is_empty() {
-            let word = Word::Has(mem::take(&mut self.untold));
-            context.connections.send(id, Lane::Live, &Message::Gate(word));
+        if standings[0].is_ok() && self.they_welcome == Some(false) && heads.len() > self.heads_told
+        {
+            self.heads_told = heads.len();
+            context.connections.send(id, Lane::Live, &Message::Gate(Word::Has(heads)));
         }
-        if self.goes_first && !self.heads.is_empty() && self.they_welcome.is_none() {
+        if self.goes_first && lacks_heads && self.they_welcome.is_none() {
             self.reviewed = Some(roll.version());
             return;
         }
-        let sizes = [roll.version(), self.has.len()];
+        let sizes = [roll.version(), self.has.len(), self.trial.len()];
         let known = self.shown.filter(|it| it.1 == sizes).map(|it| it.0);
-        let shown = known.unwrap_or_else(|| roll.shown_to(certificate, &self.has, ours));
+        let shown = known.unwrap_or_else(|| {
+            let (tried, ids) = self.trial.after(roll);
+            let mut has = tried.up_to(ids);
+            has.add_all(&self.has);
+            roll.shown_to(certificate, (&has, tried), ours)
+        });
         self.shown = Some((shown, sizes));
         let lacking: Vec<usize> = (0..shown).filter(|&at| !self.has.contains(at)).collect();
         for places in lacking.chunks(ACTS_A_MESSAGE) {
@@ -280,6 +274,16 @@ impl Caller {
         context.connections.judge(id, verdict, context.now);
         self.reviewed = Some(roll.version());
     }
+}
+
+/// Ours and theirs.
+fn standings(
+    roll: &Roll,
+    ours: &Certificate,
+    theirs: &Option<Certificate>,
+) -> [Result<Standing, Exclusion>; 2] {
+    let theirs = theirs.as_ref().ok_or(Exclusion::Unknown);
+    [roll.standing(ours, ours), theirs.and_then(|it| roll.standing(it, ours))]
 }
 
 fn clear(us: Standing, them: Standing, theirs: &Certificate, roll: &Roll) -> Clearance {

@@ -14,6 +14,7 @@
 //! | `orders` | The acts that carry out what our player asks |
 //! | `membership` | Where we stand ourselves |
 //! | `gate` | Whom to let in, and getting the acts to them |
+//! | `trial` | The acts of one who is not let in |
 
 pub(crate) mod act;
 mod bits;
@@ -23,6 +24,7 @@ pub(crate) mod membership;
 pub(crate) mod orders;
 mod register;
 pub(crate) mod roll;
+mod trial;
 
 use serde::{Deserialize, Serialize};
 

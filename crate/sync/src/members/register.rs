@@ -127,7 +127,7 @@ impl Register {
             return Ok(standing);
         }
         let (device, player) = self.identify(key)?;
-        let invited = self.offer_for(pass, device).map(|(_, verdict)| verdict);
+        let invited = self.offer_for(pass, device).map(|(it, verdict)| verdict.map(|()| it.at));
         let invited = invited.unwrap_or(Err((Exclusion::Unknown, 0)));
         let listing = self.members.get(&player);
         let own = listing.and_then(Listing::role);
@@ -145,8 +145,18 @@ impl Register {
             (_, Some(it)) if it.last_assigned().is_some() => own,
             _ => own.max(pass.role().filter(|_| invited.is_ok())),
         };
-        let barred = invited.err().unwrap_or((Exclusion::Closed, 0));
-        role.map(|role| Standing { player, role }).ok_or(barred)
+        role.map(|role| Standing { player, role }).ok_or_else(|| match invited {
+            Ok(at) => (Exclusion::Closed, at.max(self.lapse_of(pass.grant).unwrap_or(0))),
+            Err(barred) => barred,
+        })
+    }
+
+    /// The place of the act by which an open device link leads nowhere: its player was removed, or
+    /// has become a device of another.
+    fn lapse_of(&self, grant: Grant) -> Option<usize> {
+        let Grant::Device(of) = grant else { return None };
+        let removed_at = self.members.get(&of).and_then(Listing::last_assigned);
+        removed_at.max(self.devices.get(&of).map(|&(.., at)| at))
     }
 
     /// Whether a join would change what a device is.

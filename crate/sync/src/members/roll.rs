@@ -174,10 +174,16 @@ impl Roll {
         !self.is_owned() || standing().is_some_and(|it| self.lets_write(it.role, stream))
     }
 
-    /// How many of the acts a peer is shown, who `has` some. One that is not let in sees why, and
-    /// nothing later. One that we have never heard of sees what lets us in, since it may know more
-    /// than we do.
-    pub(super) fn shown_to(&self, peer: &Certificate, has: &Bits, ours: &Certificate) -> usize {
+    /// How many of the acts a peer is shown. One that is not let in sees why, and nothing later. One
+    /// that we have never heard of sees what lets us in, since it may know more than we do.
+    ///
+    /// What it `has` goes by the places in `tried`, which is this roll followed by its own acts.
+    pub(super) fn shown_to(
+        &self,
+        peer: &Certificate,
+        (has, tried): (&Bits, &Self),
+        ours: &Certificate,
+    ) -> usize {
         let judge = |of: &Certificate, register: &Register| {
             of.pass().map(|pass| register.standing(of.vouch.device, pass))
         };
@@ -190,11 +196,15 @@ impl Roll {
         };
         // Cuts that were made apart void each other, so with what it has besides, the peer may read
         // those acts otherwise than we do. Then it takes the cuts that settle that.
-        let is_in = |register: &Register| judge(subject, register).is_none_or(|it| it.is_ok());
+        let is_in = |register: &Register| match judge(subject, register) {
+            // It takes its own link at its word.
+            Some(Err((Exclusion::Unknown, _))) => have_one_link(subject, peer),
+            verdict => verdict.is_none_or(|it| it.is_ok()),
+        };
         let is_convincing = |&shown: &usize| {
             let mut theirs = has.clone();
             (0..shown).for_each(|at| theirs.insert(at));
-            is_in(&self.register_of(&theirs)) == is_in(&self.register)
+            is_in(&tried.register_of(&theirs)) == is_in(&self.register)
         };
         let least = last.map_or(0, |at| at + 1).min(self.version());
         let cuts = (least..self.version()).filter(|&at| self.is_cut(at)).map(|at| at + 1);

@@ -437,3 +437,61 @@ fn a_removed_player_who_hears_of_a_void_act_from_a_third_is_shown_what_voids_it(
     room.run(3000);
     assert_eq!(room.peer(removed).role(), Err(Exclusion::Removed));
 }
+
+#[test]
+fn a_removed_player_who_holds_a_void_act_that_no_member_has_is_shown_what_voids_it() {
+    let mut room = room_of(3);
+    let [ada, bo, removed] = [1, 2, 3];
+    for admin in [ada, bo] {
+        assign(&mut room, OWNER, admin, Some(Role::Admin)).unwrap();
+    }
+    room.run(1000);
+    [bo, removed].into_iter().for_each(|tab| room.disconnect(OWNER, tab));
+    assign(&mut room, ada, removed, None).unwrap();
+    room.run(1000);
+    assign(&mut room, OWNER, bo, Some(Role::Builder)).unwrap();
+    assign(&mut room, bo, ada, None).unwrap();
+    room.connect(bo, removed);
+    room.run(1000);
+    room.close(bo);
+
+    let acts = room.peer(OWNER).roll().version();
+    room.govern(OWNER, Order::Rules(Rules { read: true, chat: true, direct: true })).unwrap();
+    room.connect(OWNER, removed);
+    room.run(3000);
+    assert_eq!(room.peer(removed).role(), Err(Exclusion::Removed));
+    assert_eq!(room.peer(OWNER).roll().version(), acts + 1, "Bo's act is not kept");
+    assert_ne!(room.peer(removed).roll().rules(), room.peer(OWNER).roll().rules());
+}
+
+#[test]
+fn a_device_link_that_is_open_and_leads_nowhere_says_so() {
+    let mut room = room_of(2);
+    let [ada, bo] = [1, 2];
+    let [adas, bos] = [ada, bo].map(|tab| room.link_from(tab, Wanted::Device).unwrap());
+    room.run(1000);
+    // Ada's browser becomes a device of Bo's, so there is no Ada to be a device of.
+    room.open_by(ada, &bos);
+    room.run(3000);
+    assert_eq!(room.peer(ada).player(), room.peer(bo).player());
+    assert_eq!(fail_to_join(&mut room, &adas, OWNER), Exclusion::Closed);
+}
+
+#[test]
+fn a_device_link_that_only_a_void_removal_closed_does_not_outlive_its_player() {
+    let mut room = room_of(3);
+    let [ada, bo, removed] = [1, 2, 3];
+    let link = room.link_from(removed, Wanted::Device).unwrap();
+    for admin in [ada, bo] {
+        assign(&mut room, OWNER, admin, Some(Role::Admin)).unwrap();
+    }
+    room.run(1000);
+    room.disconnect(OWNER, bo);
+    assign(&mut room, ada, removed, None).unwrap();
+    room.run(1000);
+    assign(&mut room, OWNER, removed, None).unwrap();
+    assign(&mut room, bo, ada, None).unwrap();
+    room.connect(OWNER, bo);
+    room.run(3000);
+    assert_eq!(fail_to_join(&mut room, &link, OWNER), Exclusion::Closed);
+}
