@@ -46,6 +46,7 @@ sabotage "the old counter" crate/sync/src/author/clock.rs \
     'self.followed'
 
 # Format version 1's confirmation: a store that has saved vouches for all that its vector covers.
-sabotage "the old confirmation" crate/sync/src/store/mod.rs \
+# Under one seed in a hundred shows it, so 200 may all miss it.
+CAIRN_SEEDS=0..600 sabotage "the old confirmation" crate/sync/src/store/mod.rs \
     'self.journal.saved().within(Range::up_to(source, last))' \
     '(self.is_saved()).then(|| Range::up_to(source, self.replica.vector().get(source))).into_iter()'
