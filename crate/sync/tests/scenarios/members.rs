@@ -49,6 +49,14 @@ fn assign(room: &mut Room, by: usize, tab: usize, role: Option<Role>) -> Result<
     room.govern(by, Order::Assign(player, role))
 }
 
+/// Waits until everyone has heard of it.
+fn make_admins(room: &mut Room, tabs: [usize; 2]) {
+    for tab in tabs {
+        assign(room, OWNER, tab, Some(Role::Admin)).unwrap();
+    }
+    room.run(1000);
+}
+
 fn roles(room: &mut Room, seen_by: usize, tabs: &[usize]) -> Vec<Option<Role>> {
     let players: Vec<_> = tabs.iter().map(|&tab| room.peer(tab).player()).collect();
     players.into_iter().map(|player| room.peer(seen_by).roll().role_of(player)).collect()
@@ -135,10 +143,7 @@ fn what_a_sleeper_took_before_hearing_of_a_removal_reaches_all() {
 #[test]
 fn two_admins_who_remove_each_other_are_both_out() {
     let mut room = room_of(3);
-    for admin in [1, 2] {
-        assign(&mut room, OWNER, admin, Some(Role::Admin)).unwrap();
-    }
-    room.run(1000);
+    make_admins(&mut room, [1, 2]);
     [1, 2].into_iter().for_each(|tab| room.disconnect(OWNER, tab));
     assign(&mut room, 1, 2, None).unwrap();
     assign(&mut room, 2, 1, None).unwrap();
@@ -413,10 +418,7 @@ fn a_newcomer_sees_who_is_here_as_soon_as_it_has_the_world() {
 fn a_removed_player_who_hears_of_a_void_act_from_a_third_is_shown_what_voids_it() {
     let mut room = room_of(4);
     let [ada, bo, removed, third] = [1, 2, 3, 4];
-    for admin in [ada, bo] {
-        assign(&mut room, OWNER, admin, Some(Role::Admin)).unwrap();
-    }
-    room.run(1000);
+    make_admins(&mut room, [ada, bo]);
     [bo, third].into_iter().for_each(|tab| room.disconnect(OWNER, tab));
     assign(&mut room, ada, removed, None).unwrap();
     room.run(1000);
@@ -442,10 +444,7 @@ fn a_removed_player_who_hears_of_a_void_act_from_a_third_is_shown_what_voids_it(
 fn a_removed_player_who_holds_a_void_act_that_no_member_has_is_shown_what_voids_it() {
     let mut room = room_of(3);
     let [ada, bo, removed] = [1, 2, 3];
-    for admin in [ada, bo] {
-        assign(&mut room, OWNER, admin, Some(Role::Admin)).unwrap();
-    }
-    room.run(1000);
+    make_admins(&mut room, [ada, bo]);
     [bo, removed].into_iter().for_each(|tab| room.disconnect(OWNER, tab));
     assign(&mut room, ada, removed, None).unwrap();
     room.run(1000);
@@ -482,10 +481,7 @@ fn a_device_link_that_only_a_void_removal_closed_does_not_outlive_its_player() {
     let mut room = room_of(3);
     let [ada, bo, removed] = [1, 2, 3];
     let link = room.link_from(removed, Wanted::Device).unwrap();
-    for admin in [ada, bo] {
-        assign(&mut room, OWNER, admin, Some(Role::Admin)).unwrap();
-    }
-    room.run(1000);
+    make_admins(&mut room, [ada, bo]);
     room.disconnect(OWNER, bo);
     assign(&mut room, ada, removed, None).unwrap();
     room.run(1000);
