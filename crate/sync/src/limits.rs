@@ -77,6 +77,11 @@ pub(crate) const ACTS_A_MESSAGE: usize = 32;
 pub(crate) const ACTS_ON_TRIAL_MAX: usize = 1024;
 /// Of those, the ones that take something away. Each act may be weighed against each of them.
 pub(crate) const CUTS_ON_TRIAL_MAX: usize = 128;
+/// The same, in bytes, since an act can be padded.
+pub(crate) const TRIAL_BYTES_MAX: usize = 512 * 1024;
+/// The latest acts that a peer can say it has, which is more than an act can name. What only
+/// further ones cover is sent to it again.
+pub(crate) const HEADS_MAX: usize = 2048;
 /// Further invitations that are open at one time: a list that can still be read.
 pub const INVITATIONS_OPEN_MAX: usize = 256;
 /// A neighbour's past sessions that are remembered. Past this, we take a new one ourselves.

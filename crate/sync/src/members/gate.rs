@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::act::{Act, ActId};
 use super::bits::Bits;
+use super::heads::Heads;
 use super::roll::Roll;
 use super::trial::Trial;
 use super::{Exclusion, Standing};
@@ -40,10 +41,7 @@ pub(crate) enum Word {
 struct Caller {
     /// Once it is proven.
     certificate: Option<Certificate>,
-    /// Where its roll ended.
-    heads: Vec<ActId>,
-    /// How many of those we have told it that we have.
-    heads_told: usize,
+    heads: Heads,
     /// Its roll is the longer, so it sends first.
     goes_first: bool,
     /// How long our roll was when we introduced ourselves.
@@ -104,7 +102,8 @@ impl Gate {
                 let is_proven = certificate.is_of(room)
                     && writer.has_signed(Purpose::Introduce, &signed, signature)
                     && certificate.is_signed(room);
-                (caller.heads, caller.goes_first) = (heads, acts > caller.told_acts as u64);
+                caller.heads = Heads::new(&heads);
+                caller.goes_first = acts > caller.told_acts as u64;
                 caller.certificate = is_proven.then_some(*certificate);
                 is_proven
             }
@@ -185,7 +184,7 @@ impl Caller {
                     self.end_trial(context);
                     context.holdings.keep_act(act);
                 } else {
-                    self.trial.add(act);
+                    self.trial.add(act, roll);
                 }
             }
             self.has.add_all(&context.holdings.roll().up_to(&[id]));
@@ -228,28 +227,22 @@ impl Caller {
         if context.connections.clearance(id).is_some_and(|old| Some(old) != clearance) {
             return context.connections.start_over(id, context.now);
         }
-        self.has.add_all(&roll.up_to(&self.heads));
-        let heads: Vec<ActId> =
-            self.heads.iter().copied().filter(|&it| roll.place_of(it).is_some()).collect();
-        let lacks_heads = heads.len() < self.heads.len();
+        self.has.add_all(&self.heads.find_in(roll));
         // It shows us only what it takes to see that we are out, which depends on what we have.
-        if standings[0].is_ok() && self.they_welcome == Some(false) && heads.len() > self.heads_told
+        if standings[0].is_ok()
+            && self.they_welcome == Some(false)
+            && let Some(heads) = self.heads.take_news()
         {
-            self.heads_told = heads.len();
             context.connections.send(id, Lane::Live, &Message::Gate(Word::Has(heads)));
         }
-        if self.goes_first && lacks_heads && self.they_welcome.is_none() {
+        if self.goes_first && self.heads.are_lacking() && self.they_welcome.is_none() {
             self.reviewed = Some(roll.version());
             return;
         }
         let sizes = [roll.version(), self.has.len(), self.trial.len()];
         let known = self.shown.filter(|it| it.1 == sizes).map(|it| it.0);
-        let shown = known.unwrap_or_else(|| {
-            let (tried, ids) = self.trial.after(roll);
-            let mut has = tried.up_to(ids);
-            has.add_all(&self.has);
-            roll.shown_to(certificate, (&has, tried), ours)
-        });
+        let shown = known
+            .unwrap_or_else(|| roll.shown_to(certificate, &self.has, self.trial.after(roll), ours));
         self.shown = Some((shown, sizes));
         let lacking: Vec<usize> = (0..shown).filter(|&at| !self.has.contains(at)).collect();
         for places in lacking.chunks(ACTS_A_MESSAGE) {

@@ -14,12 +14,14 @@
 //! | `orders` | The acts that carry out what our player asks |
 //! | `membership` | Where we stand ourselves |
 //! | `gate` | Whom to let in, and getting the acts to them |
+//! | `heads` | Where the roll of one at the gate ends |
 //! | `trial` | The acts of one who is not let in |
 
 pub(crate) mod act;
 mod bits;
 mod conflicts;
 pub(crate) mod gate;
+mod heads;
 pub(crate) mod membership;
 pub(crate) mod orders;
 mod register;

@@ -249,7 +249,8 @@ impl Register {
             _ if fate == Fate::Void => return,
             Deed::Join { device, pass } => {
                 self.keys.insert(by.device, *device);
-                if let Some(offer) = self.offer_mut(|offer| offer.at == by.bases[0]) {
+                let mut offers = self.offers.iter_mut().map(|(_, offer)| offer);
+                if let Some(offer) = offers.find(|offer| offer.at == by.bases[0]) {
                     offer.uses.insert(by.device, at);
                 }
                 match pass.role() {
@@ -301,9 +302,7 @@ impl Register {
             }
         }
         for id in act.deed.closes() {
-            self.offer_mut(|offer| offer.id == *id)
-                .into_iter()
-                .for_each(|it| it.closed_at = Some(at));
+            self.offers.get_mut(id).into_iter().for_each(|it| it.closed_at = Some(at));
         }
     }
 
@@ -317,10 +316,6 @@ impl Register {
 
     fn listing(&mut self, player: PlayerId) -> &mut Listing {
         self.members.entry(player).or_default()
-    }
-
-    fn offer_mut(&mut self, is_it: impl Fn(&Offer) -> bool) -> Option<&mut Offer> {
-        self.offers.iter_mut().map(|(_, offer)| offer).find(|offer| is_it(offer))
     }
 
     /// A device and its player, unless either has been put out.

@@ -177,11 +177,12 @@ impl Roll {
     /// How many of the acts a peer is shown. One that is not let in sees why, and nothing later. One
     /// that we have never heard of sees what lets us in, since it may know more than we do.
     ///
-    /// What it `has` goes by the places in `tried`, which is this roll followed by its own acts.
+    /// It `has` some of ours, and acts of its own `on_trial`. `tried` is this roll with those.
     pub(super) fn shown_to(
         &self,
         peer: &Certificate,
-        (has, tried): (&Bits, &Self),
+        has: &Bits,
+        (tried, on_trial): (&Self, &[ActId]),
         ours: &Certificate,
     ) -> usize {
         let judge = |of: &Certificate, register: &Register| {
@@ -202,13 +203,15 @@ impl Roll {
             verdict => verdict.is_none_or(|it| it.is_ok()),
         };
         let is_convincing = |&shown: &usize| {
-            let mut theirs = has.clone();
-            (0..shown).for_each(|at| theirs.insert(at));
+            let mut theirs = tried.up_to(on_trial);
+            let held = (0..self.version()).filter(|&at| at < shown || has.contains(at));
+            held.filter_map(|at| tried.place_of(self.entries[at].id))
+                .for_each(|at| theirs.insert(at));
             is_in(&tried.register_of(&theirs)) == is_in(&self.register)
         };
         let least = last.map_or(0, |at| at + 1).min(self.version());
         let cuts = (least..self.version()).filter(|&at| self.is_cut(at)).map(|at| at + 1);
-        [least].into_iter().chain(cuts).find(is_convincing).unwrap_or(self.version())
+        [least].into_iter().chain(cuts).chain([self.version()]).find(is_convincing).unwrap_or(least)
     }
 }
 

@@ -7,6 +7,7 @@ mod invalid;
 mod outcast;
 mod posing;
 mod stranger;
+mod trial;
 mod viewer;
 mod wavering;
 

@@ -12,12 +12,12 @@ use crate::wire::message::{Message, SnapshotRequest};
 use crate::wire::operation::Body;
 use crate::{Admission, Exclusion, Grant, Link, Order, Player, PlayerId, Role, Wanted, encode};
 
-const OWNER: usize = 0;
-const FRIEND: usize = 1;
-const OUTCAST: usize = 2;
+pub const OWNER: usize = 0;
+pub const FRIEND: usize = 1;
+pub const OUTCAST: usize = 2;
 
 /// The outcast had this role. With the last act that it had then.
-fn room(role: Role) -> (Room, Act) {
+pub fn room(role: Role) -> (Room, Act) {
     let mut room = Room::owned(0);
     for tab in [FRIEND, OUTCAST] {
         room.add(Access::Edit);
@@ -34,7 +34,7 @@ fn room(role: Role) -> (Room, Act) {
     (room, last)
 }
 
-fn say(room: &mut Room, from: usize, message: &Message) {
+pub fn say(room: &mut Room, from: usize, message: &Message) {
     let owner = room.tabs[OWNER].id;
     room.peer(from).connections.send(owner, Lane::Live, message);
 }
