@@ -39,6 +39,15 @@ pub fn say(room: &mut Room, from: usize, message: &Message) {
     room.peer(from).connections.send(owner, Lane::Live, message);
 }
 
+pub fn assign(player: PlayerId, role: Option<Role>) -> Deed {
+    Deed::Assign(Assignment { player, role, closes: Vec::new(), operations: 0 })
+}
+
+pub fn signed(room: &Room, tab: usize, parents: &[&Act], deed: Deed) -> Act {
+    let (ids, mark) = (parents.iter().map(|it| it.id()).collect(), room.link.verifier().mark());
+    Act::sign(parents[0].depth + 1, ids, deed, &Player::new([tab as u8; 32]), mark)
+}
+
 /// Its certificate, and its next operation.
 fn graffiti(room: &mut Room) -> [Message; 2] {
     let (body, now) = (encode(&Body::Voxels(Edit::set(in_region(0), BLUE))), room.now(OUTCAST));
@@ -97,13 +106,10 @@ fn backdated(room: &mut Room, last: &Act) -> (Link, Vec<Act>) {
     let terms =
         Terms { key: ticket.invitation(), salt: 1, grant, is_once: false, name: "x".into() };
     let device = puppet.key().public();
-    let removal = |player: PlayerId| {
-        Deed::Assign(Assignment { player, role: None, closes: Vec::new(), operations: 0 })
-    };
     let deeds = [
         (Deed::Invite(terms), &outcast),
         (Deed::Join { device, pass: ticket.pass(device, false, mark) }, &puppet),
-        (removal(room.peer(FRIEND).player()), &puppet),
+        (assign(room.peer(FRIEND).player(), None), &puppet),
     ];
     let mut acts = vec![last.clone()];
     for (deed, by) in deeds {
@@ -135,10 +141,9 @@ fn nor_by_acts_that_it_dates_before_its_removal() {
 #[test]
 fn a_former_owner_cannot_date_a_removal_before_the_handover() {
     let (mut room, last) = room(Role::Builder);
-    let (heir, mark) = (room.peer(FRIEND).player(), room.link.verifier().mark());
+    let heir = room.peer(FRIEND).player();
     room.govern(OWNER, Order::Assign(heir, Some(Role::Owner))).unwrap();
-    let deed = Deed::Assign(Assignment { player: heir, role: None, closes: vec![], operations: 0 });
-    let act = Act::sign(last.depth + 1, vec![last.id()], deed, &Player::new([0; 32]), mark);
+    let act = signed(&room, OWNER, &[&last], assign(heir, None));
     assert!(room.peer(OWNER).holdings.keep_act(&act));
     room.run_until(|room| room.peer(FRIEND).roll().version() == room.peer(OWNER).roll().version());
     let roles = [OWNER, FRIEND].map(|tab| room.peer(tab).role());
@@ -151,8 +156,6 @@ fn a_builder_cannot_sign_what_only_an_admin_may() {
     let last = room.peer(OWNER).roll().acts().last().unwrap().clone();
     let (friend, mark) = (Player::new([FRIEND as u8; 32]), room.link.verifier().mark());
     let (key, owner) = (friend.key().public(), room.peer(OWNER).player());
-    let assign =
-        |player, role| Deed::Assign(Assignment { player, role, closes: vec![], operations: 0 });
     let invite =
         |grant| Deed::Invite(Terms { key, salt: 1, grant, is_once: false, name: "".into() });
     let deeds = [

@@ -1,29 +1,26 @@
 //! The acts of one who is not let in are tried, within bounds.
 
-use super::outcast::{FRIEND, OUTCAST, OWNER, room, say};
-use crate::connection::channel::Lane;
+use super::outcast::{FRIEND, OUTCAST, OWNER, assign, room, say, signed};
 use crate::identity::pass::Ticket;
 use crate::limits::{ACTS_A_MESSAGE, TRIAL_BYTES_MAX};
-use crate::members::act::{Act, Assignment, Deed, Terms};
+use crate::members::act::{Act, Deed, Terms};
 use crate::members::gate::Word;
 use crate::support::Room;
 use crate::wire::message::Message;
-use crate::{Exclusion, Grant, Order, Player, PlayerId, Role, Wanted, encode};
-
-fn assign(player: PlayerId, role: Option<Role>) -> Deed {
-    Deed::Assign(Assignment { player, role, closes: Vec::new(), operations: 0 })
-}
-
-fn signed(room: &Room, tab: usize, parents: &[&Act], deed: Deed) -> Act {
-    let (ids, mark) = (parents.iter().map(|it| it.id()).collect(), room.link.verifier().mark());
-    Act::sign(parents[0].depth + 1, ids, deed, &Player::new([tab as u8; 32]), mark)
-}
+use crate::{Exclusion, Grant, Order, Player, Role, Wanted, encode};
 
 fn plead(room: &mut Room, acts: &[Act]) {
     for some in acts.chunks(ACTS_A_MESSAGE) {
         say(room, OUTCAST, &Message::Gate(Word::Acts(some.to_vec())));
         room.run(5000);
     }
+}
+
+/// The outcast brings an act of the owner's that lets it back in.
+fn plead_pardon(room: &mut Room) {
+    let last = room.peer(OWNER).roll().acts().last().unwrap().clone();
+    let deed = assign(room.peer(OUTCAST).player(), Some(Role::Builder));
+    plead(room, &[signed(room, OWNER, &[&last], deed)]);
 }
 
 /// Whether an act that lets the outcast back in is still heard after so many bytes of padded ones.
@@ -38,9 +35,7 @@ fn is_heard_after(bytes: usize) -> bool {
     let count = bytes / encode(&padded(0)).len();
     let padding: Vec<Act> = (0..count as u64).map(padded).collect();
     plead(&mut room, &padding);
-    let last = room.peer(OWNER).roll().acts().last().unwrap().clone();
-    let pardon = signed(&room, OWNER, &[&last], assign(outcast, Some(Role::Builder)));
-    plead(&mut room, &[pardon]);
+    plead_pardon(&mut room);
     !room.peer(OWNER).roll().has_removed(outcast)
 }
 
@@ -63,9 +58,7 @@ fn a_trial_follows_acts_that_the_roll_gains_meanwhile() {
     let version = room.peer(OWNER).roll().version();
 
     // This rests on an act that came after the trial began.
-    let last = room.peer(OWNER).roll().acts().last().unwrap().clone();
-    let pardon = signed(&room, OWNER, &[&last], assign(outcast, Some(Role::Builder)));
-    plead(&mut room, &[pardon]);
+    plead_pardon(&mut room);
     assert_eq!(room.peer(OWNER).roll().role_of(outcast), Some(Role::Builder));
     assert!(room.peer(OWNER).roll().acts().skip(version).any(|it| *it == backdated));
 }
@@ -98,8 +91,7 @@ fn one_whom_no_part_of_the_roll_would_convince_is_not_shown_all_of_it() {
 
     // Bo's answer would void the stranger's removal, but their pass would still be unknown.
     let answer = Message::Gate(Word::Acts(vec![signed(&room, 7, &[&acts[1]], assign(ada, None))]));
-    let owner = room.tabs[OWNER].id;
-    room.peer(stranger).connections.send(owner, Lane::Live, &answer);
+    say(&mut room, stranger, &answer);
     room.run(5000);
     assert_eq!(room.peer(stranger).roll().version(), up_to_removal);
 }
