@@ -3,23 +3,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP } from "../support/browser.js";
+import { DAY_MS, shiftClock } from "../support/clock.js";
 import * as game from "../support/game.js";
 import { countMagenta, screenshot, untilDrawn } from "../support/pixels.js";
 import { setUp } from "../support/set-up.js";
 
 const { AIR, BLUE, MAGENTA, RED, button, call, fill, get, until, untilText, untilVoxel } = game;
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 async function leave(page) {
   await game.untilSaved(page);
   await page.close();
-}
-
-async function shiftClock(page, byMs) {
-  await (await game.worker(page, "world")).evaluate((shift) => {
-    self.trueNow ??= Date.now;
-    Date.now = () => self.trueNow() + shift;
-  }, byMs);
 }
 
 test("later work wins over busier work, whose builder is told and brings it back", async (t) => {

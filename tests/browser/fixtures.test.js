@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { restoreStorage } from "../fixtures/storage.js";
 import { DESKTOP } from "../support/browser.js";
+import { DAY_MS, setClock } from "../support/clock.js";
 import * as game from "../support/game.js";
 import { screenshot } from "../support/pixels.js";
 import { setUp } from "../support/set-up.js";
@@ -16,8 +17,10 @@ const VERSIONS = {
 const UNSAVED = [20, 60, 20];
 
 /** The address opens another world, so this one is found in the list. */
-async function openFromList(browser, server, storage) {
+async function openFromList(browser, server, storage, daysLater) {
   const machine = await browser.machine({ viewport: DESKTOP });
+  const storedAt = Math.max(...storage.stores.rooms.map(([, { usedAt }]) => usedAt));
+  await setClock(machine, server.url, storedAt + daysLater * DAY_MS);
   await restoreStorage(machine, server, storage);
   const page = await machine.open(server.url);
   await game.choose(page, "Menu");
@@ -65,9 +68,11 @@ async function opensWhole(t, version, expected) {
     await readFile(new URL(`../fixtures/${version}/browser.json`, import.meta.url)),
   );
   const { server, browser } = await setUp(t);
-  // The receipt's writer was random, so the digest is known only without it.
+  // The receipt's writer was random, and a member who comes back after a day signs their name
+  // again. So the digest is known only without the receipt, and on the same day.
   const saved = Object.entries(dump.local).filter(([key]) => !key.includes("/unsaved/"));
-  const first = await openFromList(browser, server, { ...dump, local: Object.fromEntries(saved) });
+  const asSaved = { ...dump, local: Object.fromEntries(saved) };
+  const first = await openFromList(browser, server, asSaved, 0);
   const { digest, complete, canEdit, warnings, player } = await game.status(first);
   assert.deepEqual([digest, complete, canEdit, warnings], [expected.digest, true, true, []]);
   assert.deepEqual([player.name, player.held], ["Cy", 0x02a8dcf5]);
@@ -77,7 +82,8 @@ async function opensWhole(t, version, expected) {
 
   const receiptKey = Object.keys(dump.local).find((key) => key.includes("/unsaved/"));
   const newer = { [`${receiptKey}-newer`]: btoa("\x03v3") };
-  const page = await openFromList(browser, server, { ...dump, local: { ...dump.local, ...newer } });
+  const withReceipts = { ...dump, local: { ...dump.local, ...newer } };
+  const page = await openFromList(browser, server, withReceipts, 5 * 365);
   await game.untilVoxel(page, UNSAVED, game.BLUE);
   await game.set(page, [3, 50, 3], game.RED);
   await game.untilSaved(page);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { DESKTOP, WINDOW } from "../support/browser.js";
+import { DESKTOP, runInWorkers, WINDOW } from "../support/browser.js";
 import * as game from "../support/game.js";
 import { countMagenta, screenshot, untilDrawn } from "../support/pixels.js";
 import { setUp } from "../support/set-up.js";
@@ -72,10 +72,7 @@ describe("dead workers", { concurrency: true }, () => {
         post(bytes);
       };
     };
-    await page.context().route("**/worker.js*", async (route) => {
-      const response = await route.fetch();
-      await route.fulfill({ response, body: `(${poison})();${await response.text()}` });
-    });
+    await runInWorkers(page.context(), page.url(), `(${poison})();`);
     await (await worker(page, "world")).evaluate(poison);
     await assert.rejects(game.set(page, [0, 60, 0], 0x01abcdef), /stopped the world twice/);
     assert.equal((await status(page)).diagnostics.worldRestarts, 2);

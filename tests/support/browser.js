@@ -55,6 +55,14 @@ export function withSettings(url, settings) {
   return { storageState: { origins: [{ origin: new URL(url).origin, localStorage: [stored] }] } };
 }
 
+/** Has each worker that starts from now on, of the app at `url`, run a script first. */
+export async function runInWorkers(context, url, script) {
+  // Fetched now, since a fetch that is under way when the machine closes fails the test.
+  const response = await context.request.get(new URL("worker.js", url).href);
+  const body = script + (await response.text());
+  await context.route("**/worker.js*", (route) => route.fulfill({ response, body }));
+}
+
 /** Collects what a page must never do, and fails the test for it at the end. */
 async function watch(context, faults) {
   await context.addInitScript(leaveOutHorizon);

@@ -155,6 +155,17 @@ fn anyone_may_release_the_claim_of_a_player_who_is_long_gone() {
 }
 
 #[test]
+fn an_owner_who_only_comes_to_look_keeps_their_claim() {
+    let (mut room, id) = claimed();
+    room.close(OWNER);
+    room.age(CLAIM_ABANDONED_MS);
+    room.open(OWNER);
+    room.write(OWNER, |me, now| me.set_player_name("Åsa", 0, now));
+    room.settle(&[OWNER, FRIEND]);
+    assert!(room.write(FRIEND, |me, now| me.release(id, now)).is_err());
+}
+
+#[test]
 fn an_undo_spares_what_was_claimed_since_and_goes_on_to_earlier_steps() {
     let mut room = Room::of_editors(2);
     let act = |room: &mut Room, action| room.act(FRIEND, action).map(drop);
