@@ -57,8 +57,8 @@ export async function keep(t, ...words) {
  * Starts a bot that ends with the test. It takes one call at a time. With a `niceness` it gives way
  * to browsers and the server, each of whose threads a crowd would leave a fiftieth of a core.
  */
-export function startBot(t, link, name, niceness = 0) {
-  const words = ["bot", link, "--name", name, "--patience", "60"];
+export function startBot(t, link, name, { niceness = 0, patienceS = 60, flags = [] } = {}) {
+  const words = ["bot", link, "--name", name, "--patience", `${patienceS}`, ...flags];
   const child = spawn("nice", ["-n", `${niceness}`, BINARY, ...words]);
   t.after(() => child.kill("SIGKILL"));
   const closed = once(child, "close");

@@ -20,8 +20,8 @@ const PATIENCE_MS = 60_000;
  * @param {() => T | Promise<T>} read
  * @param {(value: T) => unknown} [isDone]
  */
-export async function until(read, isDone = Boolean, pauseMs = 40) {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function until(read, isDone = Boolean, pauseMs = 40, patienceMs = PATIENCE_MS) {
+  const deadline = Date.now() + patienceMs;
   for (;;) {
     const value = await read();
     if (isDone(value)) return value;
