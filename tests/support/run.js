@@ -5,8 +5,8 @@ import { readdirSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { LAN_HOST } from "./server.js";
 
-/** For a whole file. It ends a hang, and is several times what the slowest takes. */
-const HANG_MS = 480_000;
+/** For a whole file. It ends a hang, and is several times what the slowest, the crowd, takes. */
+const HANG_MS = 720_000;
 
 const addresses = Object.values(networkInterfaces()).flat();
 const outward = addresses.filter(({ internal, family }) => !internal && family === "IPv4");
