@@ -88,9 +88,8 @@ async function opensWhole(t, version, expected) {
   await game.set(page, [3, 50, 3], game.RED);
   await game.untilSaved(page);
   await page.reload();
-  await game.untilStatus(page, (now) => now.historyMissing === 0);
+  const later = await game.untilStatus(page, (now) => now.historyMissing === 0);
   assert.deepEqual(await readRoom(page), ROOM);
-  const later = await game.status(page);
   assert.deepEqual([later.complete, later.canEdit, later.warnings], [true, true, []]);
   const local = await page.evaluate(() => Object.entries(localStorage));
   const left = local.filter(([key]) => key.includes("/unsaved/"));
